@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.rdmamap</groupId>
+    <artifactId>rdmamap-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>rdmamap-benchmarks</artifactId>
+  <description>JMH benchmarks, and the peers to compare with.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-ethtool</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-netlink</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-micrometer</artifactId>
+    </dependency>
+  </dependencies>
+</project>

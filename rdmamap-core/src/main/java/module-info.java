@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** What RDMA hardware a Linux host has, how it is wired and how it is doing. */
+@NullMarked
+module io.rdmamap {
+  requires transitive com.google.common;
+  requires static transitive org.jspecify;
+
+  exports io.rdmamap.device;
+}
