@@ -6,5 +6,7 @@ module io.rdmamap {
   requires transitive com.google.common;
   requires static transitive org.jspecify;
 
+  exports io.rdmamap;
+  exports io.rdmamap.counter;
   exports io.rdmamap.device;
 }

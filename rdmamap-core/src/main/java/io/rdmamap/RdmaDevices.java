@@ -1,0 +1,92 @@
+package io.rdmamap;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * The RDMA devices of this machine.
+ *
+ * <pre>{@code
+ * for (RdmaDevice device : RdmaDevices.list()) {
+ *   for (RdmaPort port : device.ports()) {
+ *     System.out.println(port.id() + " " + port.state() + " " + port.netdevs());
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>It reads {@code /}, unless the system property {@code rdmamap.root} or else the variable
+ * {@code RDMAMAP_ROOT} names another root. Nothing is cached. Thread-safe.
+ */
+public final class RdmaDevices {
+  private static final Deque<Redirection> OVERRIDES = new ArrayDeque<>();
+
+  private RdmaDevices() {}
+
+  /**
+   * Returns the devices, in natural order; none on a machine with no RDMA. See {@link
+   * RdmaHost#devices()}.
+   *
+   * @throws RdmaException if the configured root holds no sysfs, or the devices cannot be listed
+   */
+  public static ImmutableList<RdmaDevice> list() {
+    return host().devices();
+  }
+
+  /**
+   * Returns the host that {@link #list()} reads, for counters, look-ups and everything else.
+   *
+   * @throws RdmaException if the configured root holds no sysfs
+   */
+  public static RdmaHost host() {
+    synchronized (OVERRIDES) {
+      if (!OVERRIDES.isEmpty()) {
+        return OVERRIDES.getLast().host;
+      }
+    }
+    String root = System.getProperty("rdmamap.root", "");
+    if (root.isBlank()) {
+      root = System.getenv().getOrDefault("RDMAMAP_ROOT", "");
+    }
+    try {
+      return RdmaHost.at(Path.of(root.isBlank() ? "/" : root));
+    } catch (InvalidPathException e) {
+      throw new RdmaException("the root " + root + " is not a path: " + e.getReason(), e);
+    }
+  }
+
+  /**
+   * Points this class at another host, for every thread of the process, until the handle is closed.
+   * Overrides nest: the newest one that is still open holds, in whatever order they are closed.
+   */
+  public static Redirection override(RdmaHost host) {
+    Redirection redirection = new Redirection(requireNonNull(host));
+    synchronized (OVERRIDES) {
+      OVERRIDES.addLast(redirection);
+    }
+    return redirection;
+  }
+
+  /** The handle that ends an {@link #override}. */
+  public static final class Redirection implements AutoCloseable {
+    private final RdmaHost host;
+
+    private Redirection(RdmaHost host) {
+      this.host = host;
+    }
+
+    /** Ends the override. Closing again does nothing. */
+    @Override
+    public void close() {
+      synchronized (OVERRIDES) {
+        OVERRIDES.remove(this);
+      }
+    }
+  }
+}

@@ -1,0 +1,309 @@
+package io.rdmamap;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.counter.CounterSource;
+import io.rdmamap.counter.Sampler;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Guid;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.Netdev;
+import io.rdmamap.device.PartitionTable;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.counter.SysfsSampler;
+import io.rdmamap.internal.device.DeviceDir;
+import io.rdmamap.internal.device.DeviceReader;
+import io.rdmamap.internal.device.Devices;
+import io.rdmamap.internal.device.GidReader;
+import io.rdmamap.internal.device.NetClass;
+import io.rdmamap.internal.device.NetdevMapper;
+import io.rdmamap.internal.device.PciReader;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A machine, seen through a root: {@code /}, a mount such as {@code /host}, a process's root, a
+ * copied tree or a simulation. Links resolve inside the root and never lead out of it.
+ *
+ * <p>A host is immutable and thread-safe, and holds nothing open. Every call reads afresh, and none
+ * writes to sysfs, opens a device node or starts a process. A bad file costs only its own value. A
+ * call throws {@link RdmaException} only if the root has gone or the devices cannot be listed at
+ * all.
+ */
+public final class RdmaHost {
+  private final Path root;
+  private final Ticker ticker;
+  private final DeviceFilter filter;
+  private final Map<Class<?>, Object> sources;
+
+  private RdmaHost(Builder builder) {
+    this.root = builder.root;
+    this.ticker = builder.ticker;
+    this.filter = builder.filter;
+    this.sources = Map.copyOf(builder.sources);
+  }
+
+  /**
+   * Returns the host at a root: the folder that holds {@code sys}, or a sysfs mount itself.
+   *
+   * @throws RdmaException if the root does not exist or holds no sysfs
+   */
+  public static RdmaHost at(Path root) {
+    return builder().root(root).build();
+  }
+
+  /**
+   * Returns the host as a process sees it, such as one in a container. It needs the right to look
+   * at that process: the same user, or {@code CAP_SYS_PTRACE}.
+   *
+   * @throws RdmaException if there is no such process, or its root cannot be read
+   */
+  public static RdmaHost ofProcess(long pid) {
+    checkArgument(pid > 0, "a process ID is positive: %s", pid);
+    return at(Path.of("/proc", Long.toString(pid), "root"));
+  }
+
+  /** Starts a host at {@code /}, with the system's ticker, all devices and no sources. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Returns a builder that starts from this host. */
+  public Builder toBuilder() {
+    Builder builder = builder().root(root).ticker(ticker).filter(filter);
+    builder.sources.putAll(sources);
+    return builder;
+  }
+
+  /** Returns the root. */
+  public Path root() {
+    return root;
+  }
+
+  /** Returns the monotonic clock that times samples. */
+  public Ticker ticker() {
+    return ticker;
+  }
+
+  /** Returns the filter that every call applies before it reads. */
+  public DeviceFilter filter() {
+    return filter;
+  }
+
+  /** Returns the source that was given for an interface. */
+  public <T> Optional<T> source(Class<T> type) {
+    return Optional.ofNullable(type.cast(sources.get(type)));
+  }
+
+  /**
+   * Returns the devices, in natural order. It reads about 30 files a device and every GID slot, but
+   * no counter and no P_Key.
+   */
+  public ImmutableList<RdmaDevice> devices() {
+    return inventory().devices();
+  }
+
+  /** Returns what {@link #devices()} does, and what could not be read. */
+  public Inventory inventory() {
+    Devices devices = look();
+    return DeviceReader.read(devices, devices.all());
+  }
+
+  /** Returns the devices' names, in natural order. It reads no file. */
+  public ImmutableList<String> deviceNames() {
+    return look().all().stream().map(DeviceDir::name).collect(toImmutableList());
+  }
+
+  /** Returns the IDs of all ports, in order. It reads no file. */
+  public ImmutableList<PortId> portIds() {
+    return look().portIds();
+  }
+
+  /** Returns the device with this name, without reading any other. */
+  public Optional<RdmaDevice> device(String name) {
+    Devices devices = look();
+    return DeviceReader.read(devices, devices.find(List.of(name))).device(name);
+  }
+
+  /** Returns a device's node GUID, in one read. */
+  public Optional<Guid> nodeGuid(String device) {
+    return Optional.ofNullable(look().find(device))
+        .map(found -> DeviceReader.guid(found.dir(), "node_guid"));
+  }
+
+  /**
+   * Returns the devices of a PCI function. There can be several; its sub-functions' are left out.
+   */
+  public ImmutableList<RdmaDevice> devicesAt(PciAddress address) {
+    Devices devices = look();
+    return DeviceReader.read(devices, devices.at(address)).devices();
+  }
+
+  /** Returns the devices of a sub-function, by its auxiliary ID such as {@code mlx5_core.sf.2}. */
+  public ImmutableList<RdmaDevice> devicesAtAuxiliary(String id) {
+    Devices devices = look();
+    return DeviceReader.read(devices, devices.atAuxiliary(id)).devices();
+  }
+
+  /**
+   * Returns the ports that carry a netdev's RDMA traffic: several for some bonds, none for an
+   * ordinary interface. It costs a few reads if the netdev is a port's own or lies above one, and a
+   * scan of every GID table otherwise.
+   */
+  public ImmutableList<PortId> portsOf(String netdev) {
+    return new NetdevMapper(look()).portsOf(netdev);
+  }
+
+  /** Returns what {@link RdmaPort#netdevs()} would, for one port; none if there is no such port. */
+  public ImmutableList<String> netdevsOf(PortId port) {
+    return new NetdevMapper(look()).netdevsOf(port);
+  }
+
+  /**
+   * Returns the netdevs at the bottom of a port's VLANs and bonds, which keep the link's
+   * statistics. Those that this root cannot see, and bond members that serve another port, are left
+   * out.
+   */
+  public ImmutableList<String> physicalNetdevsOf(PortId port) {
+    return new NetdevMapper(look()).physicalNetdevsOf(port);
+  }
+
+  /** Returns the network interface with this name, whether or not it has to do with RDMA. */
+  public Optional<Netdev> netdev(String name) {
+    return new NetClass(Sysfs.at(root)).netdev(name);
+  }
+
+  /** Returns any PCI function, such as a GPU. */
+  public Optional<PciFunction> pciFunction(PciAddress address) {
+    return new PciReader(Sysfs.at(root)).function(address);
+  }
+
+  /**
+   * Returns the PCI functions that are NVIDIA, AMD or Intel display controllers, or accelerators of
+   * any make, by address. It reads one or two files of every PCI function.
+   */
+  public ImmutableList<PciFunction> gpus() {
+    return new PciReader(Sysfs.at(root)).gpus();
+  }
+
+  /**
+   * Reads a port's P_Key table. Each slot costs a firmware query, and a table can have 128.
+   *
+   * @throws IllegalArgumentException if there is no such port; the message names those there are
+   */
+  public PartitionTable partitionTable(PortId port) {
+    Devices devices = look();
+    Dir dir = devices.port(port);
+    if (dir == null) {
+      throw port.notAmong(devices.portIds());
+    }
+    return PartitionTable.of(GidReader.partitionKeys(dir), devices.sysfs().problems());
+  }
+
+  /**
+   * Reads every counter once, and keeps nothing open. For repeated reads use {@link #sampler()}.
+   */
+  public CounterSnapshot counters() {
+    return counters(CounterSelection.all());
+  }
+
+  /** Reads the selected counters once, and keeps nothing open. */
+  public CounterSnapshot counters(CounterSelection selection) {
+    try (Sampler sampler = sampler(selection, 0)) {
+      return sampler.sample();
+    }
+  }
+
+  /** Returns a sampler of every counter. The caller closes it. */
+  public Sampler sampler() {
+    return sampler(CounterSelection.all());
+  }
+
+  /** Returns a sampler of the selected counters. The caller closes it. */
+  public Sampler sampler(CounterSelection selection) {
+    return sampler(selection, Sampler.DEFAULT_MAX_OPEN_FILES);
+  }
+
+  /**
+   * Returns a sampler that keeps at most this many files open between reads. It opens and closes
+   * the others for each sample, and makes do with fewer if the process runs out. The caller closes
+   * it.
+   */
+  public Sampler sampler(CounterSelection selection, int maxOpenFiles) {
+    return new SysfsSampler(
+        root, ticker, filter, selection, source(CounterSource.class).orElse(null), maxOpenFiles);
+  }
+
+  private Devices look() {
+    return new Devices(Sysfs.at(root), filter);
+  }
+
+  @Override
+  public String toString() {
+    return "RdmaHost{root=" + root + ", " + filter + "}";
+  }
+
+  /** Builds an {@link RdmaHost}. Not thread-safe. */
+  public static final class Builder {
+    private Path root = Path.of("/");
+    private Ticker ticker = Ticker.systemTicker();
+    private DeviceFilter filter = DeviceFilter.all();
+    private final Map<Class<?>, Object> sources = new HashMap<>();
+
+    private Builder() {}
+
+    /** Sets the folder that holds {@code sys}, or a sysfs mount itself, on any file system. */
+    public Builder root(Path root) {
+      this.root = requireNonNull(root);
+      return this;
+    }
+
+    /** Sets the monotonic clock that times samples. */
+    public Builder ticker(Ticker ticker) {
+      this.ticker = requireNonNull(ticker);
+      return this;
+    }
+
+    /** Sets which devices and ports exist, as far as this host's callers can tell. */
+    public Builder filter(DeviceFilter filter) {
+      this.filter = requireNonNull(filter);
+      return this;
+    }
+
+    /**
+     * Sets where facts that are not files come from, such as a {@link CounterSource} or {@link
+     * InterfaceAddresses}. The other modules look for theirs here too. The host never closes one.
+     */
+    public <T> Builder source(Class<T> type, T source) {
+      checkArgument(type.isInterface(), "a source is keyed by its interface, not by %s", type);
+      sources.put(type, type.cast(requireNonNull(source)));
+      return this;
+    }
+
+    /**
+     * Returns the host.
+     *
+     * @throws RdmaException if the root does not exist or holds no sysfs
+     */
+    public RdmaHost build() {
+      Sysfs.at(root);
+      return new RdmaHost(this);
+    }
+  }
+}

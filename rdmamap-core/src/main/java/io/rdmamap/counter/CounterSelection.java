@@ -1,0 +1,151 @@
+package io.rdmamap.counter;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import io.rdmamap.device.DeviceFilter;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Which counters to read. On real adapters each read is a firmware command, so select no more than
+ * you need. Immutable.
+ */
+@AutoValue
+public abstract class CounterSelection {
+  CounterSelection() {}
+
+  private static CounterSelection of(ImmutableSet<String> patterns, boolean traffic) {
+    return new AutoValue_CounterSelection(patterns, traffic, DeviceFilter.all(), false);
+  }
+
+  /** Selects every counter of every device. */
+  public static CounterSelection all() {
+    return of(ImmutableSet.of("*"), false);
+  }
+
+  /** Selects only what {@link PortCounters#traffic()} needs: four files on most drivers. */
+  public static CounterSelection traffic() {
+    return of(ImmutableSet.of(), true);
+  }
+
+  /** Selects whole groups. */
+  public static CounterSelection groups(CounterGroup... groups) {
+    return of(
+        Arrays.stream(groups).map(group -> group.folder() + "/*").collect(toImmutableSet()), false);
+  }
+
+  /**
+   * Selects counters by name, such as {@code symbol_error}, or by folder and name, such as {@code
+   * cm_tx_retries/req}. A {@code *} stands for any text.
+   */
+  public static CounterSelection named(String... patterns) {
+    return of(ImmutableSet.copyOf(patterns), false);
+  }
+
+  /** Returns a selection of the counters of both, on the devices that both keep. */
+  public final CounterSelection plus(CounterSelection other) {
+    return new AutoValue_CounterSelection(
+        Sets.union(patterns(), other.patterns()).immutableCopy(),
+        wantsTraffic() || other.wantsTraffic(),
+        filter().and(other.filter()),
+        includesPortState() || other.includesPortState());
+  }
+
+  /** Returns this selection narrowed to the devices and ports that a filter keeps. */
+  public final CounterSelection on(DeviceFilter devices) {
+    return new AutoValue_CounterSelection(
+        patterns(), wantsTraffic(), filter().and(devices), includesPortState());
+  }
+
+  /** Returns this selection with each port's two states, at two more reads a port. */
+  public final CounterSelection withPortState() {
+    return new AutoValue_CounterSelection(patterns(), wantsTraffic(), filter(), true);
+  }
+
+  abstract ImmutableSet<String> patterns();
+
+  abstract boolean wantsTraffic();
+
+  /** The devices and ports to read, among those that the host's own filter keeps. */
+  public abstract DeviceFilter filter();
+
+  /** Whether each port's state and physical state are read too. */
+  public abstract boolean includesPortState();
+
+  /** Returns whether nothing but traffic is selected. */
+  public final boolean isTrafficOnly() {
+    return wantsTraffic() && patterns().isEmpty();
+  }
+
+  /** Returns false if no counter of the group can be selected, so that it need not be listed. */
+  public final boolean mayInclude(CounterGroup group) {
+    for (String pattern : patterns()) {
+      int slash = pattern.indexOf('/');
+      if (slash < 0 || matches(pattern.substring(0, slash), group.folder())) {
+        return true;
+      }
+    }
+    return wantsTraffic() && !group.isConnectionManager();
+  }
+
+  /** Returns the selected ones among all the counters that one port or device has. */
+  public final ImmutableList<CounterInfo> select(List<CounterInfo> available) {
+    if (patterns().contains("*")) {
+      return ImmutableList.copyOf(available);
+    }
+    Set<CounterInfo> traffic = new HashSet<>();
+    if (wantsTraffic()) {
+      for (TrafficField field : TrafficField.values()) {
+        traffic.addAll(bestParts(field, available));
+      }
+    }
+    return available.stream()
+        .filter(info -> traffic.contains(info) || isNamed(info))
+        .collect(toImmutableList());
+  }
+
+  private static List<CounterInfo> bestParts(TrafficField field, List<CounterInfo> available) {
+    for (TrafficField.Formula formula : field.formulas()) {
+      List<CounterInfo> parts =
+          available.stream()
+              .filter(
+                  info -> info.group() == formula.group() && formula.names().contains(info.name()))
+              .toList();
+      if (parts.size() == formula.names().size()) {
+        return parts;
+      }
+    }
+    return List.of();
+  }
+
+  private boolean isNamed(CounterInfo info) {
+    return patterns().stream()
+        .anyMatch(
+            pattern -> matches(pattern, pattern.contains("/") ? info.toString() : info.name()));
+  }
+
+  private static boolean matches(String pattern, String text) {
+    List<String> pieces = Splitter.on('*').splitToList(pattern);
+    if (pieces.size() == 1 || !text.startsWith(pieces.get(0))) {
+      return pattern.equals(text);
+    }
+    int at = pieces.get(0).length();
+    for (String piece : pieces.subList(1, pieces.size() - 1)) {
+      at = text.indexOf(piece, at);
+      if (at < 0) {
+        return false;
+      }
+      at += piece.length();
+    }
+    return text.substring(at).endsWith(Iterables.getLast(pieces));
+  }
+}

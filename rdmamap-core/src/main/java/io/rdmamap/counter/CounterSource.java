@@ -1,0 +1,27 @@
+package io.rdmamap.counter;
+
+/**
+ * Somewhere other than sysfs to get a port's hardware counters from, such as netlink in a
+ * container. Give one to a host's builder.
+ *
+ * <p>Sysfs wins wherever it could read a counter; the source supplies the rest. When a counter
+ * changes from one to the other, its delta starts again. Whoever made the source closes it: a host
+ * and its samplers never do. An implementation must be safe for use by several threads.
+ */
+public interface CounterSource extends AutoCloseable {
+  /** Returns a short name such as {@code netlink}, which each of its counters will carry. */
+  String name();
+
+  /**
+   * Reads all of a port's hardware counters at once.
+   *
+   * @param device the device as sysfs shows it; answer only if you see the same node GUID
+   * @return a set of the group {@link CounterGroup#HARDWARE}, or {@link CounterSet#unavailable}
+   *     with the cause. An exception is reported as a problem, and costs only these counters.
+   */
+  CounterSet hwCounters(DeviceIdentity device, int port);
+
+  /** Releases what the source holds. By default there is nothing. */
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,131 @@
+package io.rdmamap.counter;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a {@link CounterDelta}. */
+final class Deltas {
+  private Deltas() {}
+
+  static CounterDelta between(CounterSnapshot earlier, CounterSnapshot later) {
+    DeviceMatcher matcher = new DeviceMatcher(earlier, later);
+    ImmutableList.Builder<DeviceDelta> devices = ImmutableList.builder();
+    Duration overall = Duration.ofNanos(later.nanos() - earlier.nanos());
+    for (DeviceCounters device : later.devices()) {
+      DeviceCounters before = matcher.earlierSelf(device);
+      Comparison comparison =
+          before != null
+              ? new Comparison(
+                  Duration.ofNanos(Math.max(0, device.nanos() - before.nanos())),
+                  Change.Kind.NO_BASELINE)
+              : new Comparison(
+                  overall,
+                  matcher.wasReplugged(device) ? Change.Kind.RESET : Change.Kind.NO_BASELINE);
+      devices.add(comparison.device(before, device));
+    }
+    return new AutoValue_CounterDelta(overall, devices.build(), matcher.removed());
+  }
+
+  static Change find(List<CounterChange> changes, CounterGroup group, String name) {
+    for (CounterChange change : changes) {
+      if (change.info().group() == group && change.info().name().equals(name)) {
+        return change.change();
+      }
+    }
+    return Change.unknown(Change.Kind.UNAVAILABLE);
+  }
+
+  /**
+   * Compares the two readings of one device; {@code ifNew} is the kind for a counter with no past.
+   */
+  private record Comparison(Duration elapsed, Change.Kind ifNew) {
+    DeviceDelta device(@Nullable DeviceCounters earlier, DeviceCounters later) {
+      Map<Integer, PortCounters> earlierPorts = new HashMap<>();
+      if (earlier != null) {
+        earlier.ports().forEach(port -> earlierPorts.put(port.id().number(), port));
+      }
+      return new AutoValue_DeviceDelta(
+          later,
+          set(Optional.ofNullable(earlier).map(DeviceCounters::hardware), later.hardware()),
+          later.ports().stream()
+              .map(port -> port(Optional.ofNullable(earlierPorts.get(port.id().number())), port))
+              .collect(toImmutableList()));
+    }
+
+    private PortDelta port(Optional<PortCounters> earlier, PortCounters later) {
+      ImmutableList<CounterChange> changes =
+          later.groups().stream()
+              .flatMap(set -> set(earlier.map(port -> port.group(set.group())), set).stream())
+              .collect(toImmutableList());
+      return new AutoValue_PortDelta(
+          later,
+          earlier,
+          elapsed,
+          Traffic.of(field -> traffic(field.parts(later), changes)),
+          changes);
+    }
+
+    /** Scales the parts' changes, not their values, so that a wrap or reset of one part is seen. */
+    private static Change traffic(List<Counter> parts, List<CounterChange> changes) {
+      return parts.stream()
+          .map(
+              part ->
+                  find(changes, part.info().group(), part.name()).times(TrafficField.scale(part)))
+          .reduce(Change::plus)
+          .orElse(Change.unknown(Change.Kind.UNAVAILABLE));
+    }
+
+    private ImmutableList<CounterChange> set(Optional<CounterSet> earlier, CounterSet later) {
+      ImmutableList<CounterChange> changes =
+          later.counters().stream()
+              .map(
+                  now ->
+                      CounterChange.of(
+                          now, counter(earlier.flatMap(set -> set.counter(now.name())), now)))
+              .collect(toImmutableList());
+      if (changes.stream().noneMatch(change -> change.change().kind() == Change.Kind.RESET)) {
+        return changes;
+      }
+      // Beside a counter that was plainly reset, a fall is not trusted to be a wrap.
+      return changes.stream()
+          .map(
+              change ->
+                  change.change().kind() == Change.Kind.WRAP
+                      ? CounterChange.of(change.counter(), Change.unknown(Change.Kind.RESET))
+                      : change)
+          .collect(toImmutableList());
+    }
+
+    private Change counter(Optional<Counter> earlier, Counter later) {
+      CounterInfo info = later.info();
+      if (info.kind() != CounterInfo.Kind.COUNTER) {
+        return Change.unknown(Change.Kind.NOT_A_COUNTER);
+      } else if (!later.reading().isAvailable()) {
+        return Change.unknown(Change.Kind.UNAVAILABLE);
+      } else if (earlier.isEmpty() || !earlier.get().source().equals(later.source())) {
+        return Change.unknown(ifNew);
+      }
+      Change change = Change.between(earlier.get().reading(), later.reading(), elapsed);
+      if (change.kind() == Change.Kind.RESET && info.canWrap()) {
+        BigInteger range = BigInteger.ONE.shiftLeft(info.width().orElseThrow());
+        BigInteger increase =
+            range
+                .subtract(earlier.get().reading().value().orElseThrow())
+                .add(later.reading().value().orElseThrow());
+        // Going more than half way round is likelier a reset, and would be a false spike.
+        if (increase.signum() > 0 && increase.compareTo(range.shiftRight(1)) < 0) {
+          return Change.known(Change.Kind.WRAP, increase, elapsed);
+        }
+      }
+      return change;
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package io.rdmamap.counter;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.LinkRate;
+import io.rdmamap.device.PortId;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** How one port's counters moved between two snapshots. */
+@AutoValue
+public abstract class PortDelta {
+  PortDelta() {}
+
+  /** The port as the later snapshot has it. */
+  public abstract PortCounters later();
+
+  /** The port as the earlier snapshot has it, perhaps under another name. Empty after a replug. */
+  public abstract Optional<PortCounters> earlier();
+
+  /** The time between this device's two readings. */
+  public abstract Duration elapsed();
+
+  /** Bytes and packets: their increase and their rate. */
+  public abstract Traffic<Change> traffic();
+
+  /** Every counter of the later snapshot, with its change. */
+  public abstract ImmutableList<CounterChange> changes();
+
+  /** Returns the port's name in the later snapshot. */
+  public final PortId id() {
+    return later().id();
+  }
+
+  /** Returns one counter's change, which is {@code UNAVAILABLE} if the port has no such counter. */
+  public final Change change(CounterGroup group, String name) {
+    return Deltas.find(changes(), group, name);
+  }
+
+  /**
+   * Returns the share of the link's rate that was used to receive, where 1 is all of it. It can
+   * exceed 1 where a driver counts loopback traffic, or reports one member's rate for a bond.
+   */
+  public final OptionalDouble rxUtilization() {
+    return utilization(traffic().rxBytes());
+  }
+
+  /** Returns the share of the link's rate that was used to send; see {@link #rxUtilization()}. */
+  public final OptionalDouble txUtilization() {
+    return utilization(traffic().txBytes());
+  }
+
+  private OptionalDouble utilization(Change bytes) {
+    // If the link slowed down, the lower rate would overstate the share.
+    long capacity = Math.max(capacity(later()), earlier().map(PortDelta::capacity).orElse(0L));
+    return capacity == 0 || bytes.perSecond().isEmpty()
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(bytes.perSecond().getAsDouble() * Byte.SIZE / (double) capacity);
+  }
+
+  private static long capacity(PortCounters port) {
+    return port.rate().map(LinkRate::bitsPerSecond).orElse(0L);
+  }
+}

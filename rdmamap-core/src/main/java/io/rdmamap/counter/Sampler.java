@@ -1,0 +1,28 @@
+package io.rdmamap.counter;
+
+/**
+ * Reads the same counters again and again at the least cost, by keeping their files open. It
+ * follows devices as they are added, renamed and removed.
+ *
+ * <p>Safe for use by several threads, which take turns. An interrupt neither stops a sample nor
+ * harms later ones, and the thread keeps its interrupt status.
+ *
+ * <p>Only this library implements this interface, and later releases may add methods to it.
+ */
+public interface Sampler extends AutoCloseable {
+  /**
+   * How many files a sampler keeps open unless told otherwise. Each holds a page of kernel memory.
+   */
+  int DEFAULT_MAX_OPEN_FILES = 2048;
+
+  /**
+   * Takes a snapshot: one read for each selected counter, and one for each port's rate.
+   *
+   * @throws IllegalStateException if the sampler is closed
+   */
+  CounterSnapshot sample();
+
+  /** Closes every file. Closing again does nothing. */
+  @Override
+  void close();
+}

@@ -1,0 +1,211 @@
+package io.rdmamap.counter;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import io.rdmamap.device.PortId;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sums readings or changes over a {@link Scope}.
+ *
+ * @param <D> the type of a device
+ * @param <T> the type of a value
+ */
+abstract class Summation<D, T> {
+  /** One port's contribution. */
+  record Part<T>(DeviceIdentity device, PortId id, Traffic<T> traffic, Map<Key, T> values) {
+    /** The same for all the ports that show one physical link. */
+    Object link() {
+      return device.linkOwner().<Object>map(owner -> List.of(owner, id.number())).orElse(id);
+    }
+  }
+
+  /** What makes counters of different ports the same counter. */
+  record Key(CounterGroup group, String name, CounterInfo.Unit unit) {}
+
+  private final Map<Key, CounterInfo> infos = new HashMap<>();
+
+  abstract List<Part<T>> parts(D device);
+
+  /** Returns the value's number, or null if it cannot be added. */
+  abstract @Nullable BigInteger number(T value);
+
+  abstract boolean isSaturated(T value);
+
+  abstract T add(T a, T b);
+
+  static Summation<DeviceCounters, Reading> ofReadings() {
+    return new Summation<>() {
+      @Override
+      List<Part<Reading>> parts(DeviceCounters device) {
+        return device.ports().stream()
+            .map(
+                port ->
+                    new Part<>(
+                        device.identity(),
+                        port.id(),
+                        port.traffic(),
+                        index(port.counters(), Counter::info, Counter::reading)))
+            .toList();
+      }
+
+      @Override
+      @Nullable BigInteger number(Reading value) {
+        return value.value().orElse(null);
+      }
+
+      @Override
+      boolean isSaturated(Reading value) {
+        return value.isSaturated();
+      }
+
+      @Override
+      Reading add(Reading a, Reading b) {
+        return a.plus(b);
+      }
+    };
+  }
+
+  static Summation<DeviceDelta, Change> ofChanges() {
+    return new Summation<>() {
+      @Override
+      List<Part<Change>> parts(DeviceDelta device) {
+        return device.ports().stream()
+            .map(
+                port ->
+                    new Part<>(
+                        device.later().identity(),
+                        port.id(),
+                        port.traffic(),
+                        index(port.changes(), CounterChange::info, CounterChange::change)))
+            .toList();
+      }
+
+      @Override
+      @Nullable BigInteger number(Change value) {
+        return value.increase().orElse(null);
+      }
+
+      @Override
+      boolean isSaturated(Change value) {
+        return value.kind() == Change.Kind.SATURATED;
+      }
+
+      @Override
+      Change add(Change a, Change b) {
+        return a.plus(b);
+      }
+    };
+  }
+
+  final <C> Map<Key, T> index(
+      List<C> counters, Function<C, CounterInfo> infoOf, Function<C, T> valueOf) {
+    Map<Key, T> values = new HashMap<>();
+    for (C counter : counters) {
+      CounterInfo info = infoOf.apply(counter);
+      if (info.kind() == CounterInfo.Kind.COUNTER) {
+        Key key = new Key(info.group(), info.name(), info.unit());
+        infos.putIfAbsent(key, info);
+        values.put(key, valueOf.apply(counter));
+      }
+    }
+    return values;
+  }
+
+  final ImmutableList<Totals<T>> totals(
+      Scope scope, List<D> devices, Function<D, DeviceCounters> countersOf) {
+    List<DeviceIdentity> identities =
+        devices.stream().map(countersOf).map(DeviceCounters::identity).toList();
+    int[] adapters = Adapters.group(identities);
+    Map<String, List<Part<T>>> groups = new LinkedHashMap<>();
+    for (int i = 0; i < devices.size(); i++) {
+      for (Part<T> part : parts(devices.get(i))) {
+        String name =
+            switch (scope) {
+              case PORT -> part.id().toString();
+              case DEVICE -> part.id().device();
+              case ADAPTER -> identities.get(adapters[i]).name();
+              case HOST -> "host";
+            };
+        groups.computeIfAbsent(name, unused -> new ArrayList<>()).add(part);
+      }
+    }
+    return groups.entrySet().stream()
+        .map(group -> totals(group.getKey(), group.getValue()))
+        .collect(toImmutableList());
+  }
+
+  private Totals<T> totals(String name, List<Part<T>> parts) {
+    Set<Key> keys =
+        new TreeSet<>(
+            Comparator.comparing(Key::group).thenComparing(Key::name).thenComparing(Key::unit));
+    parts.forEach(part -> keys.addAll(part.values().keySet()));
+    ImmutableMap.Builder<CounterInfo, Total<T>> counters = ImmutableMap.builder();
+    for (Key key : keys) {
+      CounterInfo info = requireNonNull(infos.get(key));
+      counters.put(
+          info,
+          total(
+              info.countsWholeLink() ? onePerLink(parts, key) : parts,
+              part -> part.values().get(key)));
+    }
+    return new AutoValue_Totals<>(
+        name,
+        parts.stream().map(Part::id).collect(toImmutableList()),
+        Traffic.of(field -> total(parts, part -> part.traffic().get(field))),
+        counters.build());
+  }
+
+  /** Keeps each link's highest value, since a VF may show the link's count, or 0, or nothing. */
+  private Collection<Part<T>> onePerLink(List<Part<T>> parts, Key key) {
+    Comparator<Part<T>> informative =
+        Comparator.<Part<T>, Boolean>comparing(
+                part -> part.values().containsKey(key) && isSaturated(part.values().get(key)))
+            .thenComparing(part -> rank(part.values().get(key)));
+    Map<Object, Part<T>> best = new LinkedHashMap<>();
+    parts.forEach(
+        part -> best.merge(part.link(), part, (a, b) -> informative.compare(a, b) >= 0 ? a : b));
+    return best.values();
+  }
+
+  private BigInteger rank(@Nullable T value) {
+    BigInteger number = value == null ? null : number(value);
+    return number != null ? number : BigInteger.valueOf(value == null ? -2 : -1);
+  }
+
+  private Total<T> total(Collection<Part<T>> parts, Function<Part<T>, @Nullable T> valueOf) {
+    T sum = null;
+    T why = null;
+    ImmutableList.Builder<PortId> missing = ImmutableList.builder();
+    ImmutableList.Builder<PortId> saturated = ImmutableList.builder();
+    for (Part<T> part : parts) {
+      T value = valueOf.apply(part);
+      if (value != null && number(value) != null) {
+        sum = sum == null ? value : add(sum, value);
+      } else if (why == null) {
+        why = value;
+      }
+      if (value != null && isSaturated(value)) {
+        saturated.add(part.id());
+      } else if (value == null || number(value) == null) {
+        missing.add(part.id());
+      }
+    }
+    return new AutoValue_Total<>(
+        sum != null ? sum : requireNonNull(why), missing.build(), saturated.build());
+  }
+}

@@ -1,0 +1,166 @@
+package io.rdmamap.device;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses devices and ports by name. It is applied before anything is read, so nothing under a
+ * device that it leaves out is opened. Immutable.
+ */
+public final class DeviceFilter {
+  private static final DeviceFilter ALL = new DeviceFilter(ImmutableList.of());
+
+  private final ImmutableList<Clause> clauses;
+
+  private DeviceFilter(ImmutableList<Clause> clauses) {
+    this.clauses = clauses;
+  }
+
+  /** Returns the filter that keeps everything. */
+  public static DeviceFilter all() {
+    return ALL;
+  }
+
+  /** Returns a filter that keeps only the devices with exactly these names. */
+  public static DeviceFilter only(String... devices) {
+    return only(named(devices));
+  }
+
+  /** Returns a filter that keeps only what one of the terms matches; nothing, if there are none. */
+  public static DeviceFilter only(Iterable<Term> terms) {
+    return new DeviceFilter(ImmutableList.of(new Clause(false, ImmutableList.copyOf(terms))));
+  }
+
+  /** Returns a filter that keeps only these ports. */
+  public static DeviceFilter onlyPorts(Collection<PortId> ports) {
+    return only(ports.stream().map(id -> Term.named(id.device()).port(id.number())).toList());
+  }
+
+  /** Returns a filter that keeps all but the devices with exactly these names. */
+  public static DeviceFilter except(String... devices) {
+    return except(named(devices));
+  }
+
+  /** Returns a filter that keeps all but what one of the terms matches. */
+  public static DeviceFilter except(Iterable<Term> terms) {
+    return new DeviceFilter(ImmutableList.of(new Clause(true, ImmutableList.copyOf(terms))));
+  }
+
+  private static List<Term> named(String... devices) {
+    return Arrays.stream(devices).map(Term::named).toList();
+  }
+
+  /** Returns a filter that keeps what both this one and {@code other} keep. */
+  public DeviceFilter and(DeviceFilter other) {
+    return new DeviceFilter(
+        ImmutableList.<Clause>builder().addAll(clauses).addAll(other.clauses).build());
+  }
+
+  /** Returns whether the device is kept, though perhaps not with all of its ports. */
+  public boolean includesDevice(String device) {
+    for (Clause clause : clauses) {
+      if (!clause.keepsDevice(device)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns whether the port is kept. */
+  public boolean includesPort(PortId port) {
+    for (Clause clause : clauses) {
+      if (!clause.keepsPort(port)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof DeviceFilter filter && clauses.equals(filter.clauses);
+  }
+
+  @Override
+  public int hashCode() {
+    return clauses.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return clauses.isEmpty() ? "all devices" : Joiner.on(" and ").join(clauses);
+  }
+
+  /** A device name or the start of one, and perhaps a port number. */
+  @AutoValue
+  public abstract static class Term {
+    Term() {}
+
+    /** Returns a term for every port of the device with exactly this name. */
+    public static Term named(String device) {
+      return new AutoValue_DeviceFilter_Term(device, false, OptionalInt.empty());
+    }
+
+    /** Returns a term for a prefix. Take care: {@code mlx5_1} also matches {@code mlx5_11}. */
+    public static Term startingWith(String prefix) {
+      return new AutoValue_DeviceFilter_Term(prefix, true, OptionalInt.empty());
+    }
+
+    /** Returns this term narrowed to one port number. */
+    public final Term port(int number) {
+      checkArgument(number >= 0, "a port number is not negative: %s", number);
+      return new AutoValue_DeviceFilter_Term(name(), prefix(), OptionalInt.of(number));
+    }
+
+    abstract String name();
+
+    abstract boolean prefix();
+
+    abstract OptionalInt number();
+
+    final boolean matches(String device) {
+      return prefix() ? device.startsWith(name()) : device.equals(name());
+    }
+
+    @Override
+    public final String toString() {
+      return name()
+          + (prefix() ? "*" : "")
+          + (number().isPresent() ? "/" + number().getAsInt() : "");
+    }
+  }
+
+  private record Clause(boolean excluding, ImmutableList<Term> terms) {
+    boolean keepsDevice(String device) {
+      for (Term term : terms) {
+        // Excluding one port leaves the device's others.
+        if (term.matches(device) && !(excluding && term.number().isPresent())) {
+          return !excluding;
+        }
+      }
+      return excluding;
+    }
+
+    boolean keepsPort(PortId port) {
+      for (Term term : terms) {
+        if (term.matches(port.device()) && term.number().orElse(port.number()) == port.number()) {
+          return !excluding;
+        }
+      }
+      return excluding;
+    }
+
+    @Override
+    public String toString() {
+      return (excluding ? "except " : "only ") + terms;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.rdmamap.device;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.HexFormat;
+
+/**
+ * A 64-bit globally unique identifier of a node, a system or a port.
+ *
+ * @param bits the identifier, unsigned
+ */
+public record Guid(long bits) implements Comparable<Guid> {
+  /**
+   * Parses sixteen hexadecimal digits, as in {@code b8ce:f603:0071:f6fc} or {@code
+   * 0xb8cef6030071f6fc}.
+   *
+   * @throws IllegalArgumentException if the text is not a GUID
+   */
+  public static Guid parse(String text) {
+    String digits = (text.startsWith("0x") ? text.substring(2) : text).replace(":", "");
+    checkArgument(
+        digits.length() == 16 && Hex.isDigits(digits),
+        "expected a GUID such as b8ce:f603:0071:f6fc, not \"%s\"",
+        text);
+    return new Guid(HexFormat.fromHexDigitsToLong(digits));
+  }
+
+  /** Returns whether this is the zero GUID, which identifies nothing: unassigned VFs have it. */
+  public boolean isZero() {
+    return bits == 0;
+  }
+
+  @Override
+  public int compareTo(Guid other) {
+    return Long.compareUnsigned(bits, other.bits);
+  }
+
+  /** Returns the GUID as sysfs spells it. */
+  @Override
+  public String toString() {
+    return Hex.groups(bits);
+  }
+}

@@ -1,0 +1,98 @@
+package io.rdmamap.device;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.collect.ImmutableList;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** A PCI function, such as an adapter or a GPU, and where it sits in the machine. */
+@AutoValue
+public abstract class PciFunction {
+  PciFunction() {}
+
+  /** Starts a function of which only the address is known. */
+  public static Builder builder(PciAddress address) {
+    return new AutoValue_PciFunction.Builder()
+        .address(address)
+        .bridges(ImmutableList.of())
+        .localCpus(ImmutableList.of())
+        .virtualFunctions(ImmutableList.of());
+  }
+
+  /** The function's address. */
+  public abstract PciAddress address();
+
+  /** The vendor ID, such as {@code 0x15b3}. */
+  public abstract OptionalInt vendorId();
+
+  /** The device ID, such as {@code 0x1021}. */
+  public abstract OptionalInt deviceId();
+
+  /** The bound driver, such as {@code mlx5_core}. */
+  public abstract Optional<String> driver();
+
+  /** The NUMA node. Empty where the kernel does not know it, as in many virtual machines. */
+  public abstract OptionalInt numaNode();
+
+  /** The CPUs nearest to the function, ascending; none where they are not known. */
+  public abstract ImmutableList<Integer> localCpus();
+
+  /** The root complex, such as {@code pci0000:00}. Empty in a copied tree that lost its links. */
+  public abstract Optional<String> rootComplex();
+
+  /** The bridges between the root complex and the function, root port first. */
+  public abstract ImmutableList<PciAddress> bridges();
+
+  /** The link as it was negotiated. Empty on a VF, which has no link of its own. */
+  public abstract Optional<PciLink> currentLink();
+
+  /** The best link that the function can negotiate. */
+  public abstract Optional<PciLink> maximumLink();
+
+  /** The PF, if this is a VF and the PF is visible. A guest does not see it. */
+  public abstract Optional<PciAddress> physicalFunction();
+
+  /** The enabled VFs of a PF, in the order of their VF numbers. */
+  public abstract ImmutableList<PciAddress> virtualFunctions();
+
+  /** A VF's number on its PF, as {@code ip link set ... vf N} takes it. */
+  public abstract OptionalInt virtualFunctionIndex();
+
+  /** Returns a builder that starts from this function. */
+  public abstract Builder toBuilder();
+
+  /** Builds a {@link PciFunction}. A null argument means that the property is absent. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    Builder() {}
+
+    abstract Builder address(PciAddress address);
+
+    public abstract Builder vendorId(OptionalInt id);
+
+    public abstract Builder deviceId(OptionalInt id);
+
+    public abstract Builder driver(@Nullable String driver);
+
+    public abstract Builder numaNode(OptionalInt node);
+
+    public abstract Builder localCpus(Iterable<Integer> cpus);
+
+    public abstract Builder rootComplex(@Nullable String name);
+
+    public abstract Builder bridges(Iterable<PciAddress> bridges);
+
+    public abstract Builder currentLink(@Nullable PciLink link);
+
+    public abstract Builder maximumLink(@Nullable PciLink link);
+
+    public abstract Builder physicalFunction(@Nullable PciAddress address);
+
+    public abstract Builder virtualFunctions(Iterable<PciAddress> addresses);
+
+    public abstract Builder virtualFunctionIndex(OptionalInt index);
+
+    public abstract PciFunction build();
+  }
+}

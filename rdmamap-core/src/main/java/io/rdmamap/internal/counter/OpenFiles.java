@@ -1,0 +1,80 @@
+package io.rdmamap.internal.counter;
+
+import io.rdmamap.internal.fs.Attribute;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.FileBudget;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The files and folders that one device's readers depend on. */
+final class OpenFiles {
+  private record Listing(Dir dir, List<String> names) {}
+
+  private final FileBudget budget;
+  private final List<Attribute> files = new ArrayList<>();
+  private final List<Listing> listings = new ArrayList<>();
+  private final List<Dir> copiedGroups = new ArrayList<>();
+
+  OpenFiles(FileBudget budget) {
+    this.budget = budget;
+  }
+
+  Attribute add(Dir dir, String name) {
+    Attribute file = dir.attribute(name).keepOpen(budget);
+    files.add(file);
+    return file;
+  }
+
+  /** Lists a folder, and remembers the answer. One that cannot be listed is reported. */
+  List<String> list(Dir dir) {
+    List<String> names = dir.list();
+    listings.add(new Listing(dir, names));
+    return names;
+  }
+
+  List<String> listGroup(Dir dir) throws IOException {
+    List<String> names = dir.listOrThrow();
+    listings.add(new Listing(dir, names));
+    if (!dir.isKernfs()) {
+      copiedGroups.add(dir);
+    }
+    return names;
+  }
+
+  boolean allHeld() {
+    for (int i = 0; i < files.size(); i++) {
+      if (!files.get(i).isHeld()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A disk goes on serving a file that was replaced, where sysfs fails the read. */
+  boolean anyReplaced() {
+    for (int i = 0; i < copiedGroups.size(); i++) {
+      if (!copiedGroups.get(i).isUnchanged()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean anyListingChanged() {
+    try {
+      for (Listing listing : listings) {
+        if (!listing.dir.isUnchanged() || !listing.dir.listOrThrow().equals(listing.names)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  void release() {
+    files.forEach(Attribute::release);
+  }
+}

@@ -1,0 +1,100 @@
+package io.rdmamap.internal.counter;
+
+import io.rdmamap.counter.CounterGroup;
+import io.rdmamap.counter.CounterInfo;
+import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.counter.CounterSet;
+import io.rdmamap.counter.CounterSource;
+import io.rdmamap.counter.DeviceIdentity;
+import io.rdmamap.counter.PortCounters;
+import io.rdmamap.device.LinkRate;
+import io.rdmamap.device.PhysicalState;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortState;
+import io.rdmamap.internal.device.Values;
+import io.rdmamap.internal.fs.Dir;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the selected counters of one port. */
+final class PortReader {
+  private final PortCounters.Builder builder;
+  private final List<GroupReader> groups = new ArrayList<>();
+  private final List<CounterSet> sets = new ArrayList<>();
+  private final @Nullable SteadyValue<LinkRate> rate;
+  private final @Nullable SteadyValue<PortState> state;
+  private final @Nullable SteadyValue<PhysicalState> physicalState;
+  private final @Nullable SourceMerger merger;
+
+  /** Creates a reader; {@code oldCm} is the port's folder in the layout before Linux 5.2. */
+  PortReader(
+      Request request,
+      DeviceIdentity device,
+      PortId id,
+      Dir dir,
+      @Nullable Dir oldCm,
+      OpenFiles files) {
+    CounterSelection selection = request.selection();
+    List<String> entries = files.list(dir);
+    List<GroupReader.Listing> listings = new ArrayList<>();
+    List<CounterInfo> available = new ArrayList<>();
+    for (CounterGroup group : CounterGroup.values()) {
+      Dir holder =
+          entries.contains(group.folder()) ? dir : group.isConnectionManager() ? oldCm : null;
+      Dir folder =
+          holder == null || !selection.mayInclude(group) ? null : holder.child(group.folder());
+      if (folder != null) {
+        GroupReader.Listing listing =
+            GroupReader.Listing.of(group, folder, device.driver().orElse(null), files);
+        listings.add(listing);
+        available.addAll(listing.infos());
+      }
+    }
+    List<CounterInfo> selected = selection.select(available);
+    for (GroupReader.Listing listing : listings) {
+      groups.add(new GroupReader(listing, selected, files));
+    }
+    groups.removeIf(GroupReader::isIdle);
+
+    builder = PortCounters.builder(id);
+    boolean states = selection.includesPortState();
+    rate =
+        entries.contains("rate")
+            ? new SteadyValue<>(files.add(dir, "rate"), LinkRate::parse)
+            : null;
+    state =
+        states && entries.contains("state")
+            ? new SteadyValue<>(files.add(dir, "state"), Values::portState)
+            : null;
+    physicalState =
+        states && entries.contains("phys_state")
+            ? new SteadyValue<>(files.add(dir, "phys_state"), Values::physicalState)
+            : null;
+    CounterSource source = request.source();
+    boolean satisfied = selection.isTrafficOnly() && !selected.isEmpty();
+    merger =
+        source != null && selection.mayInclude(CounterGroup.HARDWARE) && !satisfied
+            ? new SourceMerger(source, selection, device, id.number(), dir)
+            : null;
+  }
+
+  PortCounters read(ByteBuffer scratch) {
+    sets.clear();
+    for (int i = 0; i < groups.size(); i++) {
+      sets.add(groups.get(i).read(scratch));
+    }
+    return builder
+        .groups(merger == null ? sets : merger.merge(sets))
+        .rate(rate == null ? null : rate.read(scratch))
+        .state(
+            Objects.requireNonNullElse(
+                state == null ? null : state.read(scratch), PortState.UNKNOWN))
+        .physicalState(
+            Objects.requireNonNullElse(
+                physicalState == null ? null : physicalState.read(scratch), PhysicalState.UNKNOWN))
+        .build();
+  }
+}

@@ -1,0 +1,156 @@
+package io.rdmamap.internal.counter;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Ticker;
+import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.counter.CounterSource;
+import io.rdmamap.counter.DeviceCounters;
+import io.rdmamap.counter.Sampler;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.device.DeviceDir;
+import io.rdmamap.internal.device.Devices;
+import io.rdmamap.internal.fs.Attribute;
+import io.rdmamap.internal.fs.FileBudget;
+import io.rdmamap.internal.fs.Sysfs;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The sampler. With a budget of no files it is also the reader of single snapshots. */
+public final class SysfsSampler implements Sampler {
+  private final Path root;
+  private final DeviceFilter filter;
+  private final Request request;
+  private final ByteBuffer scratch;
+  private Map<String, DeviceCounterReader> readers = new HashMap<>();
+  private Map<String, DeviceCounterReader> previous = new HashMap<>();
+  private Sysfs listing;
+  private boolean closed;
+
+  /** Creates a sampler, which opens nothing until its first sample. */
+  public SysfsSampler(
+      Path root,
+      Ticker ticker,
+      DeviceFilter filter,
+      CounterSelection selection,
+      @Nullable CounterSource source,
+      int maxOpenFiles) {
+    checkArgument(maxOpenFiles >= 0, "the number of open files is not negative: %s", maxOpenFiles);
+    this.root = root;
+    this.filter = filter.and(selection.filter());
+    this.request = new Request(selection, source, ticker, new FileBudget(maxOpenFiles));
+    // A direct buffer saves a copy on each read, but is too dear to make for one snapshot.
+    this.scratch =
+        maxOpenFiles > 0
+            ? ByteBuffer.allocateDirect(Attribute.SHORT_READ)
+            : ByteBuffer.allocate(Attribute.SHORT_READ);
+    this.listing = Sysfs.at(root);
+  }
+
+  @Override
+  public synchronized CounterSnapshot sample() {
+    checkState(!closed, "the sampler is closed");
+    FileBudget budget = request.budget();
+    while (true) {
+      int before = budget.held();
+      try {
+        CounterSnapshot snapshot = sampleOnce();
+        boolean suspect = budget.held() > before || !snapshot.problems().isEmpty();
+        if (!suspect || !isStarved()) {
+          return snapshot;
+        }
+      } catch (RdmaException e) {
+        if (!isStarved()) {
+          throw e;
+        }
+      }
+      budget.shrink();
+      releaseAll();
+    }
+  }
+
+  /** Returns whether the process is out of descriptors while this sampler holds some. */
+  private boolean isStarved() {
+    return request.budget().held() > 0 && !listing.canOpenFiles();
+  }
+
+  private CounterSnapshot sampleOnce() {
+    long start = request.ticker().read();
+    List<String> names = listing.deviceNames();
+    if (names.isEmpty()) {
+      // The class is made anew when its module is, and a root that has gone must say so.
+      listing = Sysfs.at(root);
+    }
+    Map<String, DeviceCounterReader> recycled = previous;
+    previous = readers;
+    readers = recycled;
+    List<DeviceCounters> devices = new ArrayList<>(names.size());
+    Set<Problem> problems = new LinkedHashSet<>();
+    Devices finder = null;
+    try {
+      for (String name : names) {
+        if (!filter.includesDevice(name)) {
+          continue;
+        }
+        DeviceCounterReader reader = previous.get(name);
+        if (reader != null && reader.isUpToDate()) {
+          previous.remove(name);
+        } else {
+          if (reader != null) {
+            reader.release();
+          }
+          finder = finder != null ? finder : new Devices(Sysfs.at(root), filter);
+          reader = find(finder, name, problems);
+        }
+        if (reader != null) {
+          readers.put(name, reader);
+          DeviceCounters counters = reader.read(scratch, problems);
+          if (counters != null) {
+            devices.add(counters);
+          }
+        }
+      }
+    } finally {
+      release(previous);
+    }
+    return CounterSnapshot.of(devices, problems, start, root);
+  }
+
+  private @Nullable DeviceCounterReader find(Devices finder, String name, Set<Problem> problems) {
+    DeviceDir device = finder.find(name);
+    if (device == null) {
+      problems.addAll(finder.sysfs().problems());
+      finder.sysfs().problems().clear();
+      return null;
+    }
+    return new DeviceCounterReader(request, finder.sysfs(), device);
+  }
+
+  private void releaseAll() {
+    release(readers);
+  }
+
+  private static void release(Map<String, DeviceCounterReader> some) {
+    if (!some.isEmpty()) {
+      some.values().forEach(DeviceCounterReader::release);
+      some.clear();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    releaseAll();
+  }
+}

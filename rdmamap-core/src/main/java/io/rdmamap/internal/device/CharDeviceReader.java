@@ -1,0 +1,108 @@
+package io.rdmamap.internal.device;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import io.rdmamap.device.CharDevice;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.PortId;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.fs.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the character devices of RDMA devices. It matches on {@code ibdev}, never on numbers. */
+final class CharDeviceReader {
+  private static final List<String> CLASSES =
+      List.of("infiniband_verbs", "infiniband_mad", "infiniband_cm");
+  private static final String RDMA_CM = "rdma_cm";
+
+  private record Entry(CharDevice.Kind kind, String name, Dir dir) {}
+
+  private final Sysfs sysfs;
+  private final @Nullable Dir nodes;
+  private final @Nullable CharDevice connectionManager;
+  private @Nullable Map<String, List<Entry>> wholeHost;
+
+  CharDeviceReader(Sysfs sysfs) {
+    this.sysfs = sysfs;
+    this.nodes = sysfs.top().dir("dev/infiniband");
+    Dir misc = sysfs.dir("class/misc/" + RDMA_CM);
+    this.connectionManager =
+        misc != null || isPresent(RDMA_CM)
+            ? describe(CharDevice.Kind.RDMA_CM, RDMA_CM, misc).build()
+            : null;
+  }
+
+  List<CharDevice> read(DeviceDir device, DeviceFilter filter) {
+    // They sit beside the device, which spares a search of every other device's.
+    List<Entry> entries = byOwner(device.hardware().parent()).get(device.name());
+    if (entries == null) {
+      wholeHost = wholeHost != null ? wholeHost : byOwner(sysfs.dir("class"));
+      entries = wholeHost.getOrDefault(device.name(), List.of());
+    }
+    List<CharDevice> found = new ArrayList<>();
+    for (CharDevice.Kind kind : CharDevice.Kind.values()) {
+      for (Entry entry : entries) {
+        if (entry.kind == kind) {
+          boolean perPort = kind == CharDevice.Kind.UMAD || kind == CharDevice.Kind.ISSM;
+          OptionalInt port = perPort ? Values.number(entry.dir, "port") : OptionalInt.empty();
+          if (port.isEmpty() || filter.includesPort(new PortId(device.name(), port.getAsInt()))) {
+            found.add(describe(kind, entry.name, entry.dir).port(port).build());
+          }
+        }
+      }
+    }
+    if (connectionManager != null) {
+      found.add(connectionManager);
+    }
+    return found;
+  }
+
+  private static Map<String, List<Entry>> byOwner(@Nullable Dir holder) {
+    Map<String, List<Entry>> found = new HashMap<>();
+    for (String className : CLASSES) {
+      Dir members = holder == null ? null : holder.child(className);
+      if (members == null) {
+        continue;
+      }
+      for (String name : members.list()) {
+        CharDevice.Kind kind = kindOf(name);
+        Dir dir = kind == null ? null : members.child(name);
+        String owner = dir == null ? null : dir.text("ibdev");
+        if (kind != null && dir != null && owner != null) {
+          found.putIfAbsent(owner, new ArrayList<>());
+          requireNonNull(found.get(owner)).add(new Entry(kind, name, dir));
+        }
+      }
+    }
+    return found;
+  }
+
+  private static CharDevice.@Nullable Kind kindOf(String name) {
+    for (CharDevice.Kind kind : CharDevice.Kind.values()) {
+      String prefix = Ascii.toLowerCase(kind.name());
+      if (name.startsWith(prefix) && Text.index(name.substring(prefix.length())) >= 0) {
+        return kind;
+      }
+    }
+    return null;
+  }
+
+  private CharDevice.Builder describe(CharDevice.Kind kind, String name, @Nullable Dir dir) {
+    CharDevice.Builder device = CharDevice.builder(kind, name).present(isPresent(name));
+    int[] numbers = dir == null ? null : dir.parse("dev", Values::majorMinor);
+    return numbers == null
+        ? device
+        : device.major(OptionalInt.of(numbers[0])).minor(OptionalInt.of(numbers[1]));
+  }
+
+  private boolean isPresent(String name) {
+    return nodes != null && nodes.has(name);
+  }
+}

@@ -1,0 +1,112 @@
+package io.rdmamap.internal.device;
+
+import io.rdmamap.device.NodeType;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
+import io.rdmamap.internal.fs.Dir;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The folder of one RDMA device, and the little that every reader needs to know of it. */
+public final class DeviceDir {
+  private final Devices devices;
+  private final String name;
+  private final Dir dir;
+  private @Nullable Hardware hardware;
+  private @Nullable List<Integer> portNumbers;
+
+  DeviceDir(Devices devices, String name, Dir dir) {
+    this.devices = devices;
+    this.name = name;
+    this.dir = dir;
+  }
+
+  /** Returns the device's name. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the device's folder. */
+  public Dir dir() {
+    return dir;
+  }
+
+  /** Returns the folders of the ports that the filter keeps. */
+  public SortedMap<PortId, Dir> ports() {
+    SortedMap<PortId, Dir> found = new TreeMap<>();
+    for (int number : portNumbers()) {
+      PortId id = new PortId(name, number);
+      Dir port = devices.filter().includesPort(id) ? dir.dir("ports/" + number) : null;
+      if (port != null) {
+        found.put(id, port);
+      }
+    }
+    return found;
+  }
+
+  List<Integer> portNumbers() {
+    if (portNumbers == null) {
+      Dir ports = dir.child("ports");
+      portNumbers = ports == null ? List.of() : ports.listNumbers();
+    }
+    return portNumbers;
+  }
+
+  Hardware hardware() {
+    if (hardware == null) {
+      hardware = Hardware.of(devices.sysfs(), devices.pciTree(), name, dir);
+    }
+    return hardware;
+  }
+
+  /** Returns the PCI function's address. */
+  public @Nullable PciAddress pciAddress() {
+    return hardware().address();
+  }
+
+  /** Returns the PF's address, if the device is on a VF. */
+  public @Nullable PciAddress physicalFunction() {
+    Dir pci = hardware().pci();
+    return pci == null ? null : PciTree.addressOf(pci, "physfn");
+  }
+
+  /** Returns the driver, judging by the tree's shape and never by the device's name. */
+  public @Nullable String driver() {
+    if (isRxe()) {
+      return "rxe";
+    }
+    Dir owner = hardware().pci() != null ? hardware().pci() : hardware().parent();
+    if (owner != null) {
+      return Values.driver(owner);
+    }
+    Dir software = devices.softwareDevices();
+    return software != null
+            && software.has(name)
+            && NodeType.RNIC.equals(dir.parse("node_type", Values::nodeType))
+        ? "siw"
+        : null;
+  }
+
+  /** Only rxe names its netdev in a file. */
+  boolean isRxe() {
+    return dir.has("parent");
+  }
+
+  /**
+   * Records that the device went away or was renamed, in place of the failures that this caused.
+   */
+  public void reportVanished() {
+    String prefix = dir.pathOf("");
+    devices.sysfs().problems().removeIf(problem -> problem.path().startsWith(prefix));
+    devices
+        .sysfs()
+        .problems()
+        .add(
+            Problem.of(
+                prefix.substring(0, prefix.length() - 1),
+                "the device was removed or renamed while it was being read"));
+  }
+}

@@ -1,0 +1,114 @@
+package io.rdmamap.internal.device;
+
+import io.rdmamap.device.GidEntry;
+import io.rdmamap.device.Guid;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.LinkRate;
+import io.rdmamap.device.NodeType;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PhysicalState;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortState;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.fs.Dir;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Reads whole devices. It reads no counter and no P_Key. */
+public final class DeviceReader {
+  private final Devices devices;
+  private final PciReader pci;
+  private final PortNetdevs netdevs;
+  private final CharDeviceReader charDevices;
+
+  private DeviceReader(Devices devices) {
+    this.devices = devices;
+    this.pci = new PciReader(devices.pciTree());
+    this.netdevs = new PortNetdevs(new NetClass(devices.sysfs()));
+    this.charDevices = new CharDeviceReader(devices.sysfs());
+  }
+
+  /** Reads these devices, leaving out any that goes away meanwhile. */
+  public static Inventory read(Devices devices, List<DeviceDir> chosen) {
+    List<RdmaDevice> found = new ArrayList<>();
+    if (!chosen.isEmpty()) {
+      DeviceReader reader = new DeviceReader(devices);
+      for (DeviceDir device : chosen) {
+        RdmaDevice value = reader.device(device);
+        if (device.dir().isCurrent()) {
+          found.add(value);
+        } else {
+          device.reportVanished();
+        }
+      }
+    }
+    return Inventory.of(found, devices.sysfs().problems());
+  }
+
+  private RdmaDevice device(DeviceDir device) {
+    Dir dir = device.dir();
+    NodeType nodeType =
+        Objects.requireNonNullElse(dir.parse("node_type", Values::nodeType), NodeType.UNKNOWN);
+    List<RdmaPort> ports = new ArrayList<>();
+    for (Map.Entry<PortId, Dir> port : device.ports().entrySet()) {
+      ports.add(port(device, nodeType, port.getKey(), port.getValue()));
+    }
+    Hardware hardware = device.hardware();
+    PciAddress address = hardware.address();
+    Dir subFunction = hardware.auxiliaryId() == null ? null : hardware.parent();
+    return RdmaDevice.builder(device.name())
+        .nodeType(nodeType)
+        .nodeGuid(guid(dir, "node_guid"))
+        .systemImageGuid(guid(dir, "sys_image_guid"))
+        .description(dir.text("node_desc"))
+        .firmwareVersion(dir.text("fw_ver"))
+        .boardId(dir.text("board_id"))
+        .hcaType(dir.text("hca_type"))
+        .hardwareRevision(dir.text("hw_rev"))
+        .driver(device.driver())
+        .pciFunction(address == null ? null : pci.read(address, hardware.pci()))
+        .auxiliaryId(hardware.auxiliaryId())
+        .subFunctionNumber(
+            subFunction == null ? OptionalInt.empty() : Values.number(subFunction, "sfnum"))
+        .ports(ports)
+        .charDevices(charDevices.read(device, devices.filter()))
+        .build();
+  }
+
+  private RdmaPort port(DeviceDir device, NodeType nodeType, PortId id, Dir dir) {
+    LinkLayer layer = linkLayer(dir);
+    List<GidEntry> gids = GidReader.read(dir, layer, nodeType);
+    Long mask = dir.parse("cap_mask", Values::unsigned);
+    return RdmaPort.builder(id)
+        .state(Objects.requireNonNullElse(dir.parse("state", Values::portState), PortState.UNKNOWN))
+        .physicalState(
+            Objects.requireNonNullElse(
+                dir.parse("phys_state", Values::physicalState), PhysicalState.UNKNOWN))
+        .linkLayer(layer)
+        .rate(dir.parse("rate", LinkRate::parse))
+        .lid(Values.number(dir, "lid"))
+        .smLid(Values.number(dir, "sm_lid"))
+        .lmc(Values.number(dir, "lid_mask_count"))
+        .capabilityMask(mask == null ? OptionalLong.empty() : OptionalLong.of(mask))
+        .gids(gids)
+        .netdevs(netdevs.all(device, id, dir, layer, gids))
+        .build();
+  }
+
+  /** Reads one of a device's GUIDs. */
+  public static @Nullable Guid guid(Dir device, String entry) {
+    return device.parse(entry, Guid::parse);
+  }
+
+  static LinkLayer linkLayer(Dir port) {
+    return Objects.requireNonNullElse(
+        port.parse("link_layer", Values::linkLayer), LinkLayer.UNKNOWN);
+  }
+}

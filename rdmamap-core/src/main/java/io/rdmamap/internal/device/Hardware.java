@@ -1,0 +1,69 @@
+package io.rdmamap.internal.device;
+
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.fs.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an RDMA device hangs off. Software devices have none of it.
+ *
+ * @param parent the folder of the PCI function or sub-function, which also holds its netdevs
+ * @param pci the folder of the PCI function
+ */
+record Hardware(
+    @Nullable Dir parent,
+    @Nullable PciAddress address,
+    @Nullable Dir pci,
+    @Nullable String auxiliaryId) {
+  private static final Hardware NONE = new Hardware(null, null, null, null);
+
+  static Hardware of(Sysfs sysfs, PciTree tree, String name, Dir device) {
+    Dir parent = device.probe("device");
+    PciAddress address = PciTree.addressOf(device, "device");
+    if (address != null) {
+      Dir pci = tree.find(address, parent);
+      // Asking again reports the link if it dangles.
+      return new Hardware(pci != null ? pci : device.child("device"), address, pci, null);
+    }
+    String linked = device.linkName("device");
+    if (parent == null && linked == null) {
+      return NONE;
+    }
+    String id = linked != null ? linked : auxiliaryIdOf(sysfs, name);
+    Dir pci = null;
+    if (id != null && isAuxiliaryId(id)) {
+      pci = parent != null && linked != null ? parent.parent() : tree.ownerOf(id);
+      parent = parent == null && pci != null ? pci.probe(id) : parent;
+    } else {
+      id = null;
+    }
+    address = pci == null ? null : PciAddress.tryParse(pci.name()).orElse(null);
+    return new Hardware(
+        parent != null ? parent : device.child("device"),
+        address,
+        address == null ? null : pci,
+        id);
+  }
+
+  /** Auxiliary devices are named module.function.number. */
+  private static boolean isAuxiliaryId(String name) {
+    int last = name.lastIndexOf('.');
+    return name.indexOf('.') < last && Text.index(name.substring(last + 1)) >= 0;
+  }
+
+  private static @Nullable String auxiliaryIdOf(Sysfs sysfs, String device) {
+    Dir bus = sysfs.dir("bus/auxiliary/devices");
+    if (bus != null) {
+      for (String id : bus.list()) {
+        Dir auxiliary = bus.probe(id);
+        Dir devices = auxiliary == null ? null : auxiliary.probe("infiniband");
+        if (devices != null && devices.has(device)) {
+          return id;
+        }
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,149 @@
+package io.rdmamap.internal.device;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import io.rdmamap.device.Guid;
+import io.rdmamap.device.Netdev;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code /sys/class/net}, each fact at most once. */
+public final class NetClass {
+  private static final String LOWER_LINK = "lower_";
+  private static final int IPOIB_ADDRESS_LENGTH = 59;
+
+  private final @Nullable Dir net;
+  private final Map<String, Optional<String>> addresses = new HashMap<>();
+  private final Map<String, List<String>> lowers = new HashMap<>();
+  private @Nullable Map<Long, List<String>> ipoibByGuid;
+
+  /** Creates a reader for one look at a root. */
+  public NetClass(Sysfs sysfs) {
+    this.net = sysfs.dir("class/net");
+  }
+
+  /** Returns the interface with this name. */
+  public Optional<Netdev> netdev(String name) {
+    Dir dir = dir(name);
+    if (dir == null) {
+      return Optional.empty();
+    }
+    Dir hardware = dir.probe("device");
+    return Optional.of(
+        Netdev.builder(name)
+            .index(Values.number(dir, "ifindex"))
+            .hardwareAddress(address(name))
+            .driver(hardware == null ? null : Values.driver(hardware))
+            .lowers(lowers(name))
+            .build());
+  }
+
+  /** The class also holds plain files, and interfaces come and go, so a miss is no problem. */
+  @Nullable Dir dir(String name) {
+    return net == null ? null : net.probe(name);
+  }
+
+  @Nullable String address(String name) {
+    Optional<String> address = addresses.get(name);
+    if (address == null) {
+      Dir dir = dir(name);
+      String text = dir == null ? null : dir.text("address");
+      address = Optional.ofNullable(text == null ? null : Ascii.toLowerCase(text));
+      addresses.put(name, address);
+    }
+    return address.orElse(null);
+  }
+
+  /** Returns the port GUID that ends an IPoIB address. Its subnet prefix may be stale. */
+  @Nullable Long ipoibGuid(String name) {
+    String address = address(name);
+    if (address == null || address.length() != IPOIB_ADDRESS_LENGTH) {
+      return null;
+    }
+    try {
+      return Guid.parse(address.substring(36)).bits();
+    } catch (IllegalArgumentException e) {
+      requireNonNull(dir(name)).report("address", "malformed: not an IPoIB address: " + address);
+      return null;
+    }
+  }
+
+  List<String> ipoibNetdevs(long portGuid) {
+    if (ipoibByGuid == null) {
+      ipoibByGuid = new HashMap<>();
+      for (String name : net == null ? List.<String>of() : net.list()) {
+        Long guid = ipoibGuid(name);
+        if (guid != null) {
+          ipoibByGuid.putIfAbsent(guid, new ArrayList<>());
+          requireNonNull(ipoibByGuid.get(guid)).add(name);
+        }
+      }
+    }
+    return ipoibByGuid.getOrDefault(portGuid, List.of());
+  }
+
+  List<String> lowers(String name) {
+    List<String> found = lowers.get(name);
+    if (found == null) {
+      Dir dir = dir(name);
+      found = dir == null ? List.of() : readLowers(name, dir);
+      lowers.put(name, found);
+    }
+    return found;
+  }
+
+  private List<String> readLowers(String name, Dir dir) {
+    List<String> found = new ArrayList<>();
+    for (String entry : dir.list()) {
+      if (entry.startsWith(LOWER_LINK)) {
+        found.add(entry.substring(LOWER_LINK.length()));
+      }
+    }
+    // An IPoIB child has no such link. On other kinds, iflink may name a veth's peer instead.
+    Long guid = found.isEmpty() ? ipoibGuid(name) : null;
+    String link = guid == null ? null : dir.probeText("iflink");
+    if (guid != null && link != null && !link.equals(dir.probeText("ifindex"))) {
+      for (String sibling : ipoibNetdevs(guid)) {
+        if (link.equals(requireNonNull(dir(sibling)).probeText("ifindex"))) {
+          found.add(sibling);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Returns an interface and everything beneath it, nearest first. */
+  Set<String> stack(String name) {
+    Set<String> stack = new LinkedHashSet<>();
+    Deque<String> pending = new ArrayDeque<>(List.of(name));
+    while (!pending.isEmpty()) {
+      String next = pending.remove();
+      if (stack.add(next)) {
+        pending.addAll(lowers(next));
+      }
+    }
+    return stack;
+  }
+
+  /** Returns the interfaces at the bottom of an interface's stack. */
+  List<String> leaves(String name) {
+    List<String> leaves = new ArrayList<>();
+    for (String member : stack(name)) {
+      if (lowers(member).isEmpty()) {
+        leaves.add(member);
+      }
+    }
+    return leaves;
+  }
+}

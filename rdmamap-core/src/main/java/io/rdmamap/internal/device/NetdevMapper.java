@@ -1,0 +1,166 @@
+package io.rdmamap.internal.device;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.Gid;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.NodeType;
+import io.rdmamap.device.PortId;
+import io.rdmamap.internal.fs.Dir;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Answers questions about one netdev or one port, reading as little as it can. */
+public final class NetdevMapper {
+  private final Devices devices;
+  private final NetClass net;
+  private final PortNetdevs netdevs;
+
+  /** Creates a mapper for one look at a root. */
+  public NetdevMapper(Devices devices) {
+    this.devices = devices;
+    this.net = new NetClass(devices.sysfs());
+    this.netdevs = new PortNetdevs(net);
+  }
+
+  private interface PortTest {
+    boolean test(DeviceDir device, PortId id, Dir port);
+  }
+
+  /** Returns the ports that carry a netdev's RDMA traffic, trying the cheap ways first. */
+  public ImmutableList<PortId> portsOf(String netdev) {
+    Set<String> stack = net.stack(netdev);
+    Set<Long> guids =
+        stack.stream().map(net::ipoibGuid).filter(Objects::nonNull).collect(toImmutableSet());
+    PortTest quick =
+        guids.isEmpty()
+            ? (device, id, port) -> anyIsIn(stack, netdevs.bound(device, id, port), port)
+            : (device, id, port) ->
+                firstGid(port).filter(gid -> guids.contains(gid.interfaceId())).isPresent();
+    ImmutableList<PortId> found = search(devices.find(likelyDevices(stack)), quick);
+    if (found.isEmpty()) {
+      found = search(devices.all(), quick);
+    }
+    // Only the whole GID table shows a container's macvlan, whose parent cannot be seen.
+    return found.isEmpty()
+        ? search(devices.all(), (device, id, port) -> anyIsIn(stack, all(device, id, port), port))
+        : found;
+  }
+
+  /** Returns every netdev of a port. */
+  public ImmutableList<String> netdevsOf(PortId id) {
+    DeviceDir device = devices.find(id.device());
+    Dir port = devices.port(id);
+    return device == null || port == null
+        ? ImmutableList.of()
+        : ImmutableList.copyOf(all(device, id, port));
+  }
+
+  /** Returns the visible netdevs at the bottom of a port's stack. */
+  public ImmutableList<String> physicalNetdevsOf(PortId id) {
+    DeviceDir device = devices.find(id.device());
+    Dir port = devices.port(id);
+    if (device == null || port == null) {
+      return ImmutableList.of();
+    }
+    // Upper devices come last: a bridge has other, unrelated interfaces beneath it too.
+    Optional<String> base =
+        firstVisible(netdevs.bound(device, id, port), port)
+            .or(() -> firstVisible(all(device, id, port), port));
+    List<String> own = netdevs.own(device, id.number());
+    return base.map(net::leaves).orElse(List.of()).stream()
+        .filter(leaf -> own.isEmpty() || own.contains(leaf) || !servesAnotherPort(leaf, device))
+        .collect(toImmutableList());
+  }
+
+  private Optional<String> firstVisible(Set<String> names, Dir port) {
+    return names.stream()
+        .filter(name -> net.dir(name) != null && !isNamesake(name, port))
+        .findFirst();
+  }
+
+  private boolean servesAnotherPort(String member, DeviceDir device) {
+    List<String> owners = hardwareDevices(member);
+    return !owners.isEmpty()
+        && !(owners.contains(device.name()) && device.portNumbers().size() == 1);
+  }
+
+  private List<String> hardwareDevices(String netdev) {
+    Dir dir = net.dir(netdev);
+    return Devices.namesUnder(dir == null ? null : dir.probe("device"));
+  }
+
+  private Set<String> likelyDevices(Set<String> stack) {
+    Set<String> names = new HashSet<>();
+    stack.forEach(netdev -> names.addAll(hardwareDevices(netdev)));
+    Dir software = devices.softwareDevices();
+    if (software != null) {
+      names.addAll(software.list());
+    }
+    return names;
+  }
+
+  private static ImmutableList<PortId> search(List<DeviceDir> candidates, PortTest test) {
+    List<PortId> found = new ArrayList<>();
+    for (DeviceDir device : candidates) {
+      device
+          .ports()
+          .forEach(
+              (id, port) -> {
+                if (test.test(device, id, port)) {
+                  found.add(id);
+                }
+              });
+    }
+    return ImmutableList.sortedCopyOf(found);
+  }
+
+  private Set<String> all(DeviceDir device, PortId id, Dir port) {
+    LinkLayer layer = DeviceReader.linkLayer(port);
+    return netdevs.all(device, id, port, layer, GidReader.read(port, layer, NodeType.UNKNOWN));
+  }
+
+  private boolean anyIsIn(Set<String> stack, Set<String> names, Dir port) {
+    return names.stream().anyMatch(name -> stack.contains(name) && !isNamesake(name, port));
+  }
+
+  /**
+   * A container's sysfs gives the name of the host's netdev, and the container's own {@code eth0}
+   * is another interface. The default GID holds the real one's MAC address.
+   */
+  private boolean isNamesake(String name, Dir port) {
+    if (port.has("counters") || port.has("hw_counters") || port.has("cm_rx_msgs")) {
+      return false;
+    }
+    Dir slots = port.dir("gid_attrs/ndevs");
+    String address = net.address(name);
+    if (slots == null || address == null || !name.equals(slots.probeText("0"))) {
+      return false;
+    }
+    return firstGid(port)
+        .flatMap(NetdevMapper::macAddressIn)
+        .filter(mac -> !mac.equals(address))
+        .isPresent();
+  }
+
+  private static Optional<String> macAddressIn(Gid gid) {
+    byte[] b = gid.toByteArray();
+    return gid.isLinkLocal() && b[11] == (byte) 0xff && b[12] == (byte) 0xfe
+        ? Optional.of(
+            HexFormat.ofDelimiter(":")
+                .formatHex(new byte[] {(byte) (b[8] ^ 2), b[9], b[10], b[13], b[14], b[15]}))
+        : Optional.empty();
+  }
+
+  private static Optional<Gid> firstGid(Dir port) {
+    Dir gids = port.child("gids");
+    return Optional.ofNullable(gids == null ? null : gids.parse("0", GidReader::parse));
+  }
+}

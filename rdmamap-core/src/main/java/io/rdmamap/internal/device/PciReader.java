@@ -1,0 +1,152 @@
+package io.rdmamap.internal.device;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PciLink;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.fs.Text;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads PCI functions. */
+public final class PciReader {
+  private static final String VF_LINK = "virtfn";
+
+  /** NVIDIA, AMD and Intel: any other display controller in a server is the console's. */
+  private static final Set<Integer> GPU_VENDORS = Set.of(0x10de, 0x1002, 0x8086);
+
+  private static final int DISPLAY_CLASS = 0x03;
+  private static final int ACCELERATOR_CLASS = 0x12;
+
+  private final PciTree tree;
+  private final Map<PciAddress, SortedMap<Integer, PciAddress>> virtualFunctions = new TreeMap<>();
+  private final Map<PciAddress, PciFunction> read = new TreeMap<>();
+
+  /** Creates a reader for one look at a root. */
+  public PciReader(Sysfs sysfs) {
+    this(new PciTree(sysfs));
+  }
+
+  PciReader(PciTree tree) {
+    this.tree = tree;
+  }
+
+  /** Returns the function at an address. */
+  public Optional<PciFunction> function(PciAddress address) {
+    return Optional.ofNullable(tree.find(address, null)).map(dir -> read(address, dir));
+  }
+
+  /** Returns the GPUs and other accelerators, by address. */
+  public ImmutableList<PciFunction> gpus() {
+    ImmutableList.Builder<PciFunction> gpus = ImmutableList.builder();
+    for (PciAddress address : tree.addresses()) {
+      Dir dir = tree.find(address, null);
+      if (dir != null && isGpu(dir)) {
+        gpus.add(read(address, dir));
+      }
+    }
+    return gpus.build();
+  }
+
+  private static boolean isGpu(Dir dir) {
+    int baseClass = Values.number(dir, "class").orElse(0) >> 16;
+    return baseClass == ACCELERATOR_CLASS
+        || (baseClass == DISPLAY_CLASS
+            && GPU_VENDORS.contains(Values.number(dir, "vendor").orElse(0)));
+  }
+
+  PciFunction read(PciAddress address, @Nullable Dir dir) {
+    PciFunction function = read.get(address);
+    if (function == null) {
+      PciFunction.Builder builder = PciFunction.builder(address);
+      if (dir != null) {
+        readAttributes(dir, builder);
+        readPlace(dir, builder);
+        readRelations(address, dir, builder);
+      }
+      function = builder.build();
+      read.put(address, function);
+    }
+    return function;
+  }
+
+  private static void readAttributes(Dir dir, PciFunction.Builder function) {
+    List<Integer> cpus = dir.parse("local_cpulist", Values::cpuList);
+    function
+        .vendorId(Values.number(dir, "vendor"))
+        .deviceId(Values.number(dir, "device"))
+        .driver(Values.driver(dir))
+        .numaNode(Values.optional(dir.parse("numa_node", Values::numaNode)))
+        .localCpus(cpus == null ? List.of() : cpus)
+        .currentLink(link(dir, "current"))
+        .maximumLink(link(dir, "max"));
+  }
+
+  private static @Nullable PciLink link(Dir dir, String which) {
+    Double speed = dir.parse(which + "_link_speed", Values::linkSpeed);
+    if (speed == null || speed == 0) {
+      return null;
+    }
+    // A function with no link of its own reports a width of 0 or of all ones.
+    int lanes = Values.number(dir, which + "_link_width").orElse(0);
+    return lanes > 0 && lanes <= 32 ? new PciLink(speed, lanes) : null;
+  }
+
+  private static void readPlace(Dir dir, PciFunction.Builder function) {
+    Deque<PciAddress> bridges = new ArrayDeque<>();
+    Dir above = dir.parent();
+    for (; PciAddress.tryParse(above.name()).isPresent(); above = above.parent()) {
+      bridges.addFirst(PciAddress.parse(above.name()));
+    }
+    if (PciTree.isRootComplex(above.name())) {
+      function.rootComplex(above.name()).bridges(bridges);
+    }
+  }
+
+  private void readRelations(PciAddress address, Dir dir, PciFunction.Builder function) {
+    PciAddress physical = PciTree.addressOf(dir, "physfn");
+    if (physical == null) {
+      function.virtualFunctions(virtualFunctionsOf(address, dir).values());
+      return;
+    }
+    function.physicalFunction(physical);
+    Dir physicalDir = dir.child("physfn");
+    if (physicalDir != null) {
+      for (Map.Entry<Integer, PciAddress> vf :
+          virtualFunctionsOf(physical, requireNonNull(tree.find(physical, physicalDir)))
+              .entrySet()) {
+        if (vf.getValue().compareTo(address) == 0) {
+          function.virtualFunctionIndex(OptionalInt.of(vf.getKey()));
+        }
+      }
+    }
+  }
+
+  private SortedMap<Integer, PciAddress> virtualFunctionsOf(PciAddress address, Dir dir) {
+    SortedMap<Integer, PciAddress> found = virtualFunctions.get(address);
+    if (found == null) {
+      found = new TreeMap<>();
+      for (String name : dir.list()) {
+        int index = name.startsWith(VF_LINK) ? Text.index(name.substring(VF_LINK.length())) : -1;
+        PciAddress vf = index < 0 ? null : PciTree.addressOf(dir, name);
+        if (vf != null) {
+          found.put(index, vf);
+        }
+      }
+      virtualFunctions.put(address, found);
+    }
+    return found;
+  }
+}

@@ -1,0 +1,187 @@
+package io.rdmamap.internal.fs;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One file of sysfs. It can be kept open between reads, within a budget. */
+public final class Attribute {
+  /** The longest attribute: a page, on the machines with the largest pages. */
+  public static final int MOST_BYTES = 64 * 1024;
+
+  /** Enough for any number and nearly any text, so that one read is the rule. */
+  public static final int SHORT_READ = 256;
+
+  private static final int MOST_INTERRUPTS = 100;
+
+  private final Dir dir;
+  private final String name;
+  private @Nullable FileBudget budget;
+  private @Nullable FileChannel held;
+
+  Attribute(Dir dir, String name) {
+    this.dir = dir;
+    this.name = name;
+  }
+
+  /** Lets this file stay open after a read while the budget lasts, until {@link #release}. */
+  public Attribute keepOpen(FileBudget within) {
+    budget = within;
+    return this;
+  }
+
+  /** Returns the file's name. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns whether the next read goes to the same file as the last, whatever was renamed. */
+  public boolean isHeld() {
+    return held != null;
+  }
+
+  /**
+   * Reads the value afresh.
+   *
+   * @return the bytes from 0 to the position: in {@code scratch}, or elsewhere if they are too many
+   */
+  public ByteBuffer read(ByteBuffer scratch) throws IOException {
+    boolean interrupted = false;
+    try {
+      for (int attempt = 0; ; attempt++) {
+        try {
+          return readOnce(scratch);
+        } catch (ClosedChannelException e) {
+          // An interrupt closes the channel, and any other that is read while the flag is set.
+          interrupted |= Thread.interrupted();
+          if (attempt == MOST_INTERRUPTS) {
+            throw e;
+          }
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private ByteBuffer readOnce(ByteBuffer scratch) throws IOException {
+    FileChannel channel = held != null ? held : open();
+    boolean keep = false;
+    try {
+      channel.read(scratch.clear(), 0);
+      ByteBuffer bytes = scratch.hasRemaining() ? scratch : readLong(channel);
+      // A file that failed is not kept: once its device has gone, it would fail for good.
+      keep = held != null || (budget != null && budget.tryTake());
+      return bytes;
+    } finally {
+      if (keep) {
+        held = channel;
+      } else if (held != null) {
+        release();
+      } else {
+        channel.close();
+      }
+    }
+  }
+
+  private static ByteBuffer readLong(FileChannel channel) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(MOST_BYTES + 1);
+    channel.read(bytes, 0);
+    if (!bytes.hasRemaining()) {
+      throw new BadContentException("longer than 64 KiB, which no attribute is");
+    }
+    return bytes;
+  }
+
+  private FileChannel open() throws IOException {
+    Path path = dir.entry(name);
+    if (path != null && dir.isKernfs()) {
+      try {
+        return Io.open(path);
+      } catch (NoSuchFileException | AccessDeniedException e) {
+        throw e;
+      } catch (IOException e) {
+        // Perhaps a link. The careful way follows it, or fails with the real cause.
+      }
+    }
+    // A copied tree can hold a pipe, whose open would block, or a device node.
+    Node node = new Resolver(dir.sysfs()).resolve(dir, name);
+    if (node == null) {
+      throw new NoSuchFileException(name);
+    } else if (node.file() == null || !node.attributes().isRegularFile()) {
+      throw new BadContentException("not a regular file");
+    }
+    return Io.open(node.file());
+  }
+
+  /** Closes the file if it is open. A later read opens it again. */
+  public void release() {
+    FileChannel channel = held;
+    if (channel != null) {
+      held = null;
+      requireNonNull(budget).giveBack();
+      try {
+        channel.close();
+      } catch (IOException e) {
+        // Nothing was written, and the descriptor is gone either way.
+      }
+    }
+  }
+
+  /** Reads the value as trimmed text. */
+  public String text() throws IOException {
+    return Text.decode(read(dir.sysfs().buffer()));
+  }
+
+  /** Returns the text; null if the file is absent, or with a problem if it cannot be read. */
+  @Nullable String textOrReport() {
+    try {
+      return text();
+    } catch (NoSuchFileException e) {
+      return null;
+    } catch (IOException e) {
+      report(describe(e));
+      return null;
+    }
+  }
+
+  /**
+   * Reads and parses the value; null if it is absent, or with a problem if it cannot be had.
+   *
+   * @param parser throws {@link IllegalArgumentException} with the cause
+   */
+  public <T> @Nullable T parse(Function<String, T> parser) {
+    String text = textOrReport();
+    return text == null ? null : parse(text, parser);
+  }
+
+  /** As {@link #parse(Function)}, for text that was read from this file already. */
+  public <T> @Nullable T parse(String text, Function<String, T> parser) {
+    try {
+      return parser.apply(text);
+    } catch (IllegalArgumentException e) {
+      report("malformed: " + Text.abbreviate(String.valueOf(e.getMessage())));
+      return null;
+    }
+  }
+
+  /** Records a problem with this file. */
+  public void report(String message) {
+    dir.report(name, message);
+  }
+
+  /** Returns why a read failed, in words for a user. */
+  public static String describe(IOException e) {
+    return (e instanceof BadContentException ? "malformed: " : "read failed: ") + Io.describe(e);
+  }
+}

@@ -1,0 +1,12 @@
+package io.rdmamap.internal.fs;
+
+import java.io.IOException;
+
+/** A file exists but cannot be an attribute. */
+public final class BadContentException extends IOException {
+  private static final long serialVersionUID = 1L;
+
+  BadContentException(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,296 @@
+package io.rdmamap.internal.fs;
+
+import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.device.Problem;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A folder inside the root, with every link on the way resolved. Unless a method says that it
+ * throws, what is absent gives null quietly, and what cannot be read gives null and a problem.
+ */
+public final class Dir {
+  private final Sysfs sysfs;
+  private final @Nullable Dir parent;
+  private final String name;
+  private final @Nullable Path location;
+  private final BasicFileAttributes attributes;
+  private final Map<String, Dir> children;
+
+  /** The path by which the caller came here. Problems name it, since people know it. */
+  private final String path;
+
+  private Dir(
+      Sysfs sysfs,
+      @Nullable Dir parent,
+      String name,
+      @Nullable Path location,
+      BasicFileAttributes attributes,
+      Map<String, Dir> children,
+      String path) {
+    this.sysfs = sysfs;
+    this.parent = parent;
+    this.name = name;
+    this.location = location;
+    this.attributes = attributes;
+    this.children = children;
+    this.path = path;
+  }
+
+  static Dir top(Sysfs sysfs, Path root, BasicFileAttributes attributes) {
+    return new Dir(sysfs, null, "", root, attributes, new HashMap<>(), "");
+  }
+
+  /** Returns an imaginary {@code /} that holds nothing but a sysfs mount. */
+  static Dir aboveMount(Sysfs sysfs, Path mount, BasicFileAttributes attributes) {
+    Dir top = new Dir(sysfs, null, "", null, attributes, new HashMap<>(), "");
+    top.addChild("sys", mount, attributes);
+    return top;
+  }
+
+  /** Returns the folder's own name, which is not the name of a link that led here. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the folder that really holds this one. The top is its own parent. */
+  public Dir parent() {
+    return parent != null ? parent : this;
+  }
+
+  /** Returns whether this is the root. */
+  public boolean isTop() {
+    return parent == null;
+  }
+
+  /** Returns an entry's path as the host names it. */
+  public String pathOf(String entry) {
+    return path + "/" + entry;
+  }
+
+  /**
+   * Returns a value that stays equal through a rename, and differs once the folder is made anew.
+   */
+  public @Nullable Object key() {
+    return attributes.fileKey();
+  }
+
+  /** Returns whether this seems to be real sysfs, whose folders, unlike a disk's, have no size. */
+  public boolean isKernfs() {
+    return attributes.size() == 0;
+  }
+
+  /** Returns whether the same folder is still in the same place. */
+  public boolean isCurrent() {
+    BasicFileAttributes now = statAgain();
+    return now != null && Objects.equals(now.fileKey(), key());
+  }
+
+  /** As {@link #isCurrent}, and also that no entry of a copy was added, removed or replaced. */
+  public boolean isUnchanged() {
+    BasicFileAttributes now = statAgain();
+    return now != null
+        && Objects.equals(now.fileKey(), key())
+        && now.lastModifiedTime().equals(attributes.lastModifiedTime());
+  }
+
+  private @Nullable BasicFileAttributes statAgain() {
+    try {
+      return location == null ? null : Io.stat(location);
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  /** Returns the folder at a relative path of the caller's own making; see {@link #child}. */
+  public @Nullable Dir dir(String relative) {
+    int slash = relative.indexOf('/');
+    if (slash < 0) {
+      return child(relative);
+    }
+    Dir first = child(relative.substring(0, slash));
+    return first == null ? null : first.dir(relative.substring(slash + 1));
+  }
+
+  /** Returns the folder with a name that may come from outside: {@code ../x} is simply absent. */
+  public @Nullable Dir child(String entry) {
+    try {
+      return resolveDir(entry);
+    } catch (IOException e) {
+      report(entry, Io.describe(e));
+      return null;
+    }
+  }
+
+  /** As {@link #child}, but throws instead of reporting a problem. */
+  public @Nullable Dir resolveDir(String entry) throws IOException {
+    Node node = new Resolver(sysfs).resolve(this, entry);
+    if (node == null) {
+      return null;
+    } else if (node.file() != null) {
+      throw new NotDirectoryException(entry);
+    }
+    Dir dir = node.dir();
+    return new Dir(
+        sysfs, dir.parent, dir.name, dir.location, dir.attributes, dir.children, pathOf(entry));
+  }
+
+  /** As {@link #child}, for a probe whose failure is no problem. */
+  public @Nullable Dir probe(String entry) {
+    try {
+      return resolveDir(entry);
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  /** Returns whether an entry leads anywhere, without opening it. */
+  public boolean has(String entry) {
+    try {
+      return new Resolver(sysfs).resolve(this, entry) != null;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Returns the last name in a link's target, even if it dangles; null if this is no link. */
+  public @Nullable String linkName(String entry) {
+    try {
+      Path link = entry(entry);
+      Path last = link == null ? null : Io.readLink(link).getFileName();
+      return last == null ? null : last.toString();
+    } catch (IOException | UnsupportedOperationException e) {
+      return null;
+    }
+  }
+
+  /**
+   * Returns the entries in natural order, without what archivers and file managers leave behind.
+   */
+  public List<String> list() {
+    try {
+      return listOrThrow();
+    } catch (IOException e) {
+      reportUnlistable(e);
+      return List.of();
+    }
+  }
+
+  /** Records that this folder could not be listed. */
+  public void reportUnlistable(IOException e) {
+    sysfs.problems().add(Problem.of(path, "cannot list: " + Io.describe(e)));
+  }
+
+  /** As {@link #list}, but throws instead of reporting a problem. */
+  public List<String> listOrThrow() throws IOException {
+    List<String> names = new ArrayList<>();
+    for (String entry : location == null ? List.of("sys") : Io.list(location)) {
+      if (!Text.isStray(entry)) {
+        names.add(entry);
+      }
+    }
+    names.sort(NaturalOrder.INSTANCE);
+    return names;
+  }
+
+  /** Returns the entries that are numbers, such as ports and slots, ascending. */
+  public List<Integer> listNumbers() {
+    List<Integer> numbers = new ArrayList<>();
+    for (String entry : list()) {
+      int number = Text.index(entry);
+      if (number >= 0) {
+        numbers.add(number);
+      }
+    }
+    return numbers;
+  }
+
+  /** Returns an attribute without reading it yet. */
+  public Attribute attribute(String entry) {
+    return new Attribute(this, entry);
+  }
+
+  /** Returns an attribute's text, trimmed. A blank one counts as absent. */
+  public @Nullable String text(String entry) {
+    String text = attribute(entry).textOrReport();
+    return text == null || text.isEmpty() ? null : text;
+  }
+
+  /** As {@link #text}, for an attribute whose read fails in the ordinary course of things. */
+  public @Nullable String probeText(String entry) {
+    try {
+      String text = attribute(entry).text();
+      return text.isEmpty() ? null : text;
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  /** Reads and parses an attribute; see {@link Attribute#parse}. */
+  public <T> @Nullable T parse(String entry, Function<String, T> parser) {
+    return attribute(entry).parse(parser);
+  }
+
+  /** Records a problem with an entry. */
+  public void report(String entry, String message) {
+    sysfs.problems().add(Problem.of(pathOf(entry), message));
+  }
+
+  /** Returns the place of an entry, or null if the name could lead anywhere else. */
+  @Nullable Path entry(String entry) throws IOException {
+    if (location == null
+        || entry.isEmpty()
+        || entry.equals(".")
+        || entry.equals("..")
+        || entry.indexOf('/') >= 0
+        || entry.indexOf('\0') >= 0) {
+      return null;
+    }
+    try {
+      Path resolved = location.resolve(entry);
+      // Windows has other separators, and drive letters.
+      return location.getFileSystem().getSeparator().equals("/")
+              || location.equals(resolved.getParent())
+          ? resolved
+          : null;
+    } catch (InvalidPathException e) {
+      throw new IOException("the name cannot be spelt in this locale; set LC_ALL=C.UTF-8", e);
+    }
+  }
+
+  @Nullable Dir knownChild(String entry) {
+    return children.get(entry);
+  }
+
+  Dir addChild(String entry, Path place, BasicFileAttributes found) {
+    Dir child = new Dir(sysfs, this, entry, place, found, new HashMap<>(), pathOf(entry));
+    children.put(entry, child);
+    return child;
+  }
+
+  boolean isAboveMount() {
+    return location == null;
+  }
+
+  Dir top() {
+    return parent == null ? this : parent.top();
+  }
+
+  Node node() {
+    return new Node(this, null, attributes);
+  }
+
+  Sysfs sysfs() {
+    return sysfs;
+  }
+}

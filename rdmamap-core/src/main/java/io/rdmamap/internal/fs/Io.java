@@ -1,0 +1,71 @@
+package io.rdmamap.internal.fs;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** The calls into the file system. None follows a link: {@link Dir} does that, inside the root. */
+final class Io {
+  private static final Set<OpenOption> READ =
+      Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
+
+  private Io() {}
+
+  static BasicFileAttributes stat(Path path) throws IOException {
+    return Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+  }
+
+  /** The root is the caller's own choice, and {@code /proc/PID/root} is a link. */
+  static BasicFileAttributes statRoot(Path root) throws IOException {
+    return Files.readAttributes(root, BasicFileAttributes.class);
+  }
+
+  static Path readLink(Path link) throws IOException {
+    return Files.readSymbolicLink(link);
+  }
+
+  static List<String> list(Path directory) throws IOException {
+    List<String> names = new ArrayList<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+      for (Path entry : entries) {
+        names.add(entry.getFileName().toString());
+      }
+    } catch (DirectoryIteratorException e) {
+      throw requireNonNull(e.getCause());
+    }
+    return names;
+  }
+
+  static FileChannel open(Path file) throws IOException {
+    return FileChannel.open(file, READ);
+  }
+
+  /** Returns the cause without the real path, which differs between a host and its copy. */
+  static String describe(IOException e) {
+    if (e instanceof AccessDeniedException) {
+      return "permission denied";
+    } else if (e instanceof NoSuchFileException) {
+      return "no such file";
+    } else if (e instanceof NotDirectoryException) {
+      return "not a directory";
+    }
+    String reason = e instanceof FileSystemException failure ? failure.getReason() : e.getMessage();
+    return reason != null ? reason : e.getClass().getSimpleName();
+  }
+}

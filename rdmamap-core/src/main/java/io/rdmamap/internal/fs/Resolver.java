@@ -1,0 +1,85 @@
+package io.rdmamap.internal.fs;
+
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows links one name at a time, as the kernel would if the root were {@code /}. The platform
+ * cannot be left to do it: an absolute link, or {@code toRealPath}, leads to the reader's own host.
+ */
+final class Resolver {
+  private static final int MOST_LINKS = 40;
+
+  private final Sysfs sysfs;
+  private int links;
+
+  Resolver(Sysfs sysfs) {
+    this.sysfs = sysfs;
+  }
+
+  /** Returns what a name leads to, or null if the folder has no such entry. */
+  @Nullable Node resolve(Dir from, String name) throws IOException {
+    Dir known = from.knownChild(name);
+    if (known != null) {
+      return known.node();
+    }
+    Path path = from.entry(name);
+    if (path == null) {
+      return null;
+    }
+    BasicFileAttributes attributes;
+    try {
+      attributes = Io.stat(path);
+    } catch (NoSuchFileException e) {
+      return null;
+    }
+    if (attributes.isSymbolicLink()) {
+      return follow(from, Io.readLink(path));
+    }
+    return attributes.isDirectory()
+        ? from.addChild(name, path, attributes).node()
+        : new Node(from, path, attributes);
+  }
+
+  private Node follow(Dir from, Path target) throws IOException {
+    if (++links > MOST_LINKS) {
+      throw new IOException("too many levels of links");
+    }
+    Dir start = from;
+    if (target.isAbsolute()) {
+      start = from.top();
+      Path root = sysfs.root().toAbsolutePath().normalize();
+      // Some ways of copying a tree point its links at the copy's own place on the disk.
+      if (root.getNameCount() > 0 && target.startsWith(root)) {
+        Dir mount = start.isAboveMount() ? start.knownChild("sys") : null;
+        Node node = walk(mount != null ? mount : start, root.relativize(target));
+        if (node != null) {
+          return node;
+        }
+      }
+    }
+    Node node = walk(start, target);
+    if (node == null) {
+      throw new IOException("dangling link to " + target);
+    }
+    return node;
+  }
+
+  private @Nullable Node walk(Dir from, Path path) throws IOException {
+    Node node = from.node();
+    for (Path part : path) {
+      String name = part.toString();
+      if (node == null || node.file() != null) {
+        return null;
+      } else if (name.equals("..")) {
+        node = node.dir().parent().node();
+      } else if (!name.isEmpty() && !name.equals(".")) {
+        node = resolve(node.dir(), name);
+      }
+    }
+    return node;
+  }
+}

@@ -1,0 +1,139 @@
+package io.rdmamap.internal.fs;
+
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One look at a root. It remembers the folders that it has resolved and the problems that it has
+ * met, so make a new one for each question. It holds nothing open, and is not thread-safe.
+ */
+public final class Sysfs {
+  private final Path root;
+  private final Set<Problem> problems = new LinkedHashSet<>();
+  private final Dir top;
+  private final @Nullable Dir sys;
+  private final ByteBuffer buffer = ByteBuffer.allocate(Attribute.SHORT_READ);
+
+  /**
+   * Finds sysfs at or under a root.
+   *
+   * @throws RdmaException if the root does not exist or holds no sysfs
+   */
+  public static Sysfs at(Path root) {
+    try {
+      return new Sysfs(root);
+    } catch (NoSuchFileException e) {
+      throw new RdmaException("the root " + root + " does not exist", e);
+    } catch (IOException e) {
+      throw new RdmaException("cannot read the root " + root + ": " + Io.describe(e), e);
+    }
+  }
+
+  private Sysfs(Path root) throws IOException {
+    this.root = root;
+    BasicFileAttributes attributes = Io.statRoot(root);
+    if (!attributes.isDirectory()) {
+      throw new NotDirectoryException(root.toString());
+    }
+    Dir folder = Dir.top(this, root, attributes);
+    Dir under = folder.resolveDir("sys");
+    if (under != null && looksLikeSysfs(under)) {
+      top = folder;
+      sys = under;
+    } else if (looksLikeSysfs(folder)) {
+      top = Dir.aboveMount(this, root, attributes);
+      sys = top.resolveDir("sys");
+    } else if (root.equals(Path.of("/"))) {
+      // Another operating system: it has no RDMA devices that we know of, and that is no error.
+      top = folder;
+      sys = null;
+    } else {
+      throw new RdmaException(
+          "the root "
+              + root
+              + " holds no sysfs: it has neither sys/class nor class."
+              + " Name the folder that holds sys, or a sysfs mount");
+    }
+  }
+
+  private static boolean looksLikeSysfs(Dir dir) throws IOException {
+    return dir.resolveDir("class") != null || dir.resolveDir("devices") != null;
+  }
+
+  /** Returns the folder that stands for {@code /}. */
+  public Dir top() {
+    return top;
+  }
+
+  /** Returns a folder by its path under {@code /sys}, or null as {@link Dir#dir} does. */
+  public @Nullable Dir dir(String path) {
+    return sys == null ? null : sys.dir(path);
+  }
+
+  /** Returns {@code class/infiniband}, or null on a host with no RDMA. */
+  public @Nullable Dir deviceClass() {
+    try {
+      Dir classes = sys == null ? null : sys.resolveDir("class");
+      return classes == null ? null : classes.resolveDir("infiniband");
+    } catch (IOException e) {
+      throw cannotListDevices(e);
+    }
+  }
+
+  /**
+   * Lists the RDMA class afresh, in natural order.
+   *
+   * @throws RdmaException if it cannot be read, which must not look like a host with no devices
+   */
+  public List<String> deviceNames() {
+    Dir devices = deviceClass();
+    try {
+      return devices == null ? List.of() : devices.listOrThrow();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw cannotListDevices(e);
+    }
+  }
+
+  private RdmaException cannotListDevices(IOException e) {
+    return new RdmaException(
+        "cannot list /sys/class/infiniband of the root " + root + ": " + Io.describe(e), e);
+  }
+
+  /** Returns the problems met so far, each once, for the caller to read, add to or clear. */
+  public Set<Problem> problems() {
+    return problems;
+  }
+
+  /** Returns whether the process can still open a file, which is how running out of them shows. */
+  public boolean canOpenFiles() {
+    try {
+      Io.list(root);
+      return true;
+    } catch (AccessDeniedException | NoSuchFileException e) {
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  Path root() {
+    return root;
+  }
+
+  ByteBuffer buffer() {
+    return buffer;
+  }
+}

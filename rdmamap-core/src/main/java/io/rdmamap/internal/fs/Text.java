@@ -1,0 +1,67 @@
+package io.rdmamap.internal.fs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+
+/** Undoes what copying does to names and values. */
+public final class Text {
+  private static final int LONGEST_MESSAGE = 160;
+
+  private Text() {}
+
+  /**
+   * Returns the bytes up to the position as text, without a byte order mark, padding or line end.
+   */
+  public static String decode(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.position()];
+    buffer.get(0, bytes);
+    // FF FE or FE FF, as PowerShell saves text.
+    boolean utf16 = bytes.length >= 2 && bytes[0] < 0 && bytes[1] < 0 && bytes[0] + bytes[1] == -3;
+    String text = new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8);
+    int end = text.length();
+    while (end > 0
+        && (text.charAt(end - 1) == '\0' || Character.isWhitespace(text.charAt(end - 1)))) {
+      end--;
+    }
+    return text.substring(end > 0 && text.charAt(0) == '\uFEFF' ? 1 : 0, end).strip();
+  }
+
+  /** Returns the number that a name such as a port's spells in the kernel's way, or -1. */
+  public static int index(String name) {
+    int length = name.length();
+    if (length == 0 || length > 9 || (length > 1 && name.charAt(0) == '0')) {
+      return -1;
+    }
+    int value = 0;
+    for (int i = 0; i < length; i++) {
+      char c = name.charAt(i);
+      if (c < '0' || c > '9') {
+        return -1;
+      }
+      value = value * 10 + (c - '0');
+    }
+    return value;
+  }
+
+  /** Shortens a message that quotes a file, which may be 64 KiB long. */
+  public static String abbreviate(String message) {
+    return Ascii.truncate(message, LONGEST_MESSAGE, "...");
+  }
+
+  static boolean isStray(String name) {
+    return switch (name) {
+      case ".DS_Store",
+          ".gitkeep",
+          ".gitignore",
+          ".directory",
+          "__MACOSX",
+          "Thumbs.db",
+          "desktop.ini" ->
+          true;
+      default -> name.startsWith("._") || name.endsWith("Zone.Identifier");
+    };
+  }
+}
