@@ -40,9 +40,10 @@
     <jmh.version>1.37</jmh.version>
 
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepDisableWarningsInGeneratedCode</errorprone.common>
-    <errorprone.main>${errorprone.common} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rdmamap -XepOpt:NullAway:JSpecifyMode=false</errorprone.main>
+    <errorprone.main>${errorprone.common} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.rdmamap -XepOpt:NullAway:JSpecifyMode=false</errorprone.main>
     <errorprone.test>${errorprone.common} -Xep:NullAway:OFF</errorprone.test>
     <javac.lint>-Xlint:all,-processing,-requires-automatic,-requires-transitive-automatic,-module,-serial,-try,-classfile</javac.lint>
+    <!-- Any warning fails the build. Set this to false to see them all at once. -->
     <javac.failOnWarning>true</javac.failOnWarning>
     <!-- Modules override this to read AutoValue's annotations, which have no module name. -->
     <javac.reads>-g</javac.reads>

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -54,7 +53,7 @@ record CatalogSection(
         sections.add(heading(CELLS.splitToList(line.substring(1, line.length() - 1))));
       } else if (!line.startsWith("#")) {
         List<String> cells = CELLS.splitToList(line);
-        Iterables.getLast(sections).add(cells.get(0), cells.get(1), cells.get(2));
+        sections.get(sections.size() - 1).add(cells.get(0), cells.get(1), cells.get(2));
       }
     }
     return ImmutableList.copyOf(sections);

@@ -13,6 +13,10 @@ public abstract class Counter {
 
   Counter() {}
 
+  static Counter create(CounterInfo info, Reading reading, String source) {
+    return new AutoValue_Counter(info, reading, source);
+  }
+
   /**
    * Returns a counter, whose reading is flagged as saturated if it stands at the ceiling.
    *

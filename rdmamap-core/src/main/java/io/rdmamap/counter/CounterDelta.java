@@ -14,6 +14,11 @@ import java.util.Optional;
 public abstract class CounterDelta {
   CounterDelta() {}
 
+  static CounterDelta create(
+      Duration elapsed, ImmutableList<DeviceDelta> devices, ImmutableList<String> removed) {
+    return new AutoValue_CounterDelta(elapsed, devices, removed);
+  }
+
   /** The time between the starts of the two snapshots, on the host's monotonic ticker. */
   public abstract Duration elapsed();
 

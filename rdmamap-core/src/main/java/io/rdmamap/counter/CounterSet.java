@@ -155,8 +155,7 @@ public final class CounterSet {
   }
 
   private Counter at(int index) {
-    return new AutoValue_Counter(
-        layout.infos.get(index), readingAt(index), layout.sources.get(index));
+    return Counter.create(layout.infos.get(index), readingAt(index), layout.sources.get(index));
   }
 
   private Reading readingAt(int index) {

@@ -31,7 +31,7 @@ final class Deltas {
                   matcher.wasReplugged(device) ? Change.Kind.RESET : Change.Kind.NO_BASELINE);
       devices.add(comparison.device(before, device));
     }
-    return new AutoValue_CounterDelta(overall, devices.build(), matcher.removed());
+    return CounterDelta.create(overall, devices.build(), matcher.removed());
   }
 
   static Change find(List<CounterChange> changes, CounterGroup group, String name) {
@@ -52,7 +52,7 @@ final class Deltas {
       if (earlier != null) {
         earlier.ports().forEach(port -> earlierPorts.put(port.id().number(), port));
       }
-      return new AutoValue_DeviceDelta(
+      return DeviceDelta.create(
           later,
           set(Optional.ofNullable(earlier).map(DeviceCounters::hardware), later.hardware()),
           later.ports().stream()
@@ -65,7 +65,7 @@ final class Deltas {
           later.groups().stream()
               .flatMap(set -> set(earlier.map(port -> port.group(set.group())), set).stream())
               .collect(toImmutableList());
-      return new AutoValue_PortDelta(
+      return PortDelta.create(
           later,
           earlier,
           elapsed,

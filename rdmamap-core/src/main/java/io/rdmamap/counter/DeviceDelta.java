@@ -8,6 +8,11 @@ import com.google.common.collect.ImmutableList;
 public abstract class DeviceDelta {
   DeviceDelta() {}
 
+  static DeviceDelta create(
+      DeviceCounters later, ImmutableList<CounterChange> changes, ImmutableList<PortDelta> ports) {
+    return new AutoValue_DeviceDelta(later, changes, ports);
+  }
+
   /** The device as the later snapshot has it. */
   public abstract DeviceCounters later();
 

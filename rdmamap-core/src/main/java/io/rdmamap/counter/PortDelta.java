@@ -13,6 +13,15 @@ import java.util.OptionalDouble;
 public abstract class PortDelta {
   PortDelta() {}
 
+  static PortDelta create(
+      PortCounters later,
+      Optional<PortCounters> earlier,
+      Duration elapsed,
+      Traffic<Change> traffic,
+      ImmutableList<CounterChange> changes) {
+    return new AutoValue_PortDelta(later, earlier, elapsed, traffic, changes);
+  }
+
   /** The port as the later snapshot has it. */
   public abstract PortCounters later();
 

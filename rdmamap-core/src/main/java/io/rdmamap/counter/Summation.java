@@ -163,7 +163,7 @@ abstract class Summation<D, T> {
               info.countsWholeLink() ? onePerLink(parts, key) : parts,
               part -> part.values().get(key)));
     }
-    return new AutoValue_Totals<>(
+    return Totals.create(
         name,
         parts.stream().map(Part::id).collect(toImmutableList()),
         Traffic.of(field -> total(parts, part -> part.traffic().get(field))),
@@ -205,7 +205,7 @@ abstract class Summation<D, T> {
         missing.add(part.id());
       }
     }
-    return new AutoValue_Total<>(
+    return Total.create(
         sum != null ? sum : requireNonNull(why), missing.build(), saturated.build());
   }
 }

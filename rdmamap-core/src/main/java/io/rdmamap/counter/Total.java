@@ -13,6 +13,11 @@ import io.rdmamap.device.PortId;
 public abstract class Total<T> {
   Total() {}
 
+  static <T> Total<T> create(
+      T value, ImmutableList<PortId> missing, ImmutableList<PortId> saturated) {
+    return new AutoValue_Total<>(value, missing, saturated);
+  }
+
   /** The sum of the parts that have a number. It has none itself if no part has. */
   public abstract T value();
 

@@ -17,6 +17,14 @@ import java.util.Optional;
 public abstract class Totals<T> {
   Totals() {}
 
+  static <T> Totals<T> create(
+      String name,
+      ImmutableList<PortId> ports,
+      Traffic<Total<T>> traffic,
+      ImmutableMap<CounterInfo, Total<T>> counters) {
+    return new AutoValue_Totals<>(name, ports, traffic, counters);
+  }
+
   /** The port's or the device's name, the name of an adapter's first device, or {@code host}. */
   public abstract String name();
 
