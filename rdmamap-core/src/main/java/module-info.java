@@ -9,4 +9,5 @@ module io.rdmamap {
   exports io.rdmamap;
   exports io.rdmamap.counter;
   exports io.rdmamap.device;
+  exports io.rdmamap.queue;
 }

@@ -1,0 +1,130 @@
+package io.rdmamap.queue;
+
+import static com.google.common.collect.Iterables.getOnlyElement;
+import static com.google.common.truth.Truth.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.time.Duration;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class KernelLogTest {
+  private static final String RXE = "rxe0: cq#2 rxe_cq_post: queue full";
+  private static final List<RdmaDevice> DEVICES =
+      List.of(
+          pci("smi1", "0000:3b:00.0"),
+          pci("uplink", "0000:3b:00.0"),
+          pci("ibp6s0", "0000:06:00.0"),
+          pci("hns_0", "0000:7d:00.0"),
+          pci("hns_1", "0000:7d:00.1"),
+          RdmaDevice.builder("rxe0").build());
+
+  private static RdmaDevice pci(String name, String address) {
+    return RdmaDevice.builder(name)
+        .pciFunction(PciFunction.builder(PciAddress.parse(address)).build())
+        .build();
+  }
+
+  private static List<CqOverrun> read(byte[] log) {
+    return KernelLog.cqOverruns(new ByteArrayInputStream(log), DEVICES);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          mlx4_core 0000:06:00.0: CQ overrun on CQN 000087|mlx4|ibp6s0|135
+          ib_mthca 0000:06:00.0: CQ overrun on CQN 00008a|mthca|ibp6s0|138
+          mlx5_core 0000:3b:00.0: cq_err_event_notifier:515:(pid 0): CQ error on CQN 0x87, syndrome 0x1|mlx5|uplink|135
+          mlx4_core 0000:07:00.0: CQ overrun on CQN 000087|mlx4||135
+          rxe0: cq#12 rxe_cq_post: queue full|rxe|rxe0|12
+          myrxe0: cq#12 rxe_cq_post: queue full|rxe||12
+          hns3 0000:7d:00.1 hns_0: CQ 0x1f overflow|hns|hns_1|31
+          hfi1 0000:06:00.0: hfi1_0: CQ is full!|rdmavt|ibp6s0|
+          iw_cxgb4: cq overflow cqid 1025|cxgb4||1025
+          [qedr_iw_qp_event:304(qedr0)]QP error received: QED_IWARP_EVENT_CQ_OVERFLOW|qedr||
+          """)
+  void eachDriversLineIsTiedToItsDevice(String line, String driver, String device, Long cq) {
+    CqOverrun overrun = getOnlyElement(KernelLog.cqOverruns("[    5.000000] " + line, DEVICES));
+    assertThat(overrun.driver()).isEqualTo(driver);
+    assertThat(overrun.device().orElse(null)).isEqualTo(device);
+    assertThat(overrun.driverCqNumber().stream().boxed().findAny().orElse(null)).isEqualTo(cq);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        RXE,
+        "[   61.250000] " + RXE,
+        "<3>[   61.250000][  T315] " + RXE,
+        "kern  :err   : [Fri Dec 25 06:02:11 2026] " + RXE,
+        "3,812,61250000,-;" + RXE,
+        "Dec 25 06:02:11 node1 kernel: [   61.250000] " + RXE,
+        "2026-12-25T06:02:11.000001+00:00 node1 kernel: message repeated 3 times: [ " + RXE + "]",
+        "{\"PRIORITY\":\"3\",\"MESSAGE\":\"" + RXE + "\",\"_TRANSPORT\":\"kernel\"}",
+        "    MESSAGE=" + RXE,
+        "\033[32m[   61.250000] \033[0m\033[33mrxe0: \033[0m\033[31mcq#2 rxe_cq_post: queue full",
+        "\ufeffrxe0:\u00a0cq#2\trxe_cq_post:  queue full  ",
+      })
+  void everyFormOfLogIsRead(String line) {
+    CqOverrun overrun = getOnlyElement(KernelLog.cqOverruns("first\r\n\r\n" + line, DEVICES));
+    assertThat(overrun.device()).hasValue("rxe0");
+    assertThat(overrun.lineNumber()).isEqualTo(3);
+    assertThat(overrun.line()).contains(RXE);
+    assertThat(overrun.uptime().orElse(null))
+        .isEqualTo(line.contains("250000") ? Duration.ofMillis(61_250) : null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "mlx4_core 0000:06:00.0: CQ access violation on CQN 000087",
+        "mlx5_core 0000:3b:00.0: f:1:(pid 0): CQ error on CQN 0x87, syndrome 0x2",
+        "mlx5_core 0000:3b:00.0: f:1:(pid 0): CQ error on CQN 0x87, syndrome 0x10",
+        "rxe0: qp#17 post_one_send: send queue full",
+        "rxe_cq_post: 22 callbacks suppressed",
+        "Dec 25 06:02:11 node1 sudo[812]: COMMAND=/usr/bin/grep " + RXE,
+      })
+  void lookalikesAreNotOverruns(String line) {
+    assertThat(KernelLog.cqOverruns(line, DEVICES)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "UTF-16LE", "ISO-8859-1"})
+  void savedLogsGiveTheSameResult(String charset) throws IOException {
+    String log = "caf\u00e9\r\n" + RXE + "\r\n";
+    byte[] bytes = log.getBytes(Charset.forName(charset));
+    var zipped = new ByteArrayOutputStream();
+    try (var out = new GZIPOutputStream(zipped)) {
+      out.write(bytes);
+    }
+    CqOverrun expected = getOnlyElement(KernelLog.cqOverruns(log, DEVICES));
+    assertThat(read(bytes)).containsExactly(expected);
+    assertThat(read(zipped.toByteArray())).containsExactly(expected);
+  }
+
+  @Test
+  void whatIsNotTextIsRefusedRatherThanFoundClean() {
+    assertThat(assertThrows(RdmaException.class, () -> read("LPKSHHRH".getBytes(UTF_8))))
+        .hasMessageThat()
+        .contains("journalctl");
+    assertThat(assertThrows(RdmaException.class, () -> read(new byte[17 << 20])))
+        .hasMessageThat()
+        .contains("longer than 16 MiB");
+    assertThat(read(new byte[0])).isEmpty();
+  }
+}
