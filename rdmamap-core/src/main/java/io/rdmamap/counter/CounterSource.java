@@ -21,6 +21,14 @@ public interface CounterSource extends AutoCloseable {
    */
   CounterSet hwCounters(DeviceIdentity device, int port);
 
+  /**
+   * Returns whether to ask this source only about ports that have no counter folder in sysfs. By
+   * default it is asked about every port, as it may have counters that sysfs lacks.
+   */
+  default boolean isFallback() {
+    return false;
+  }
+
   /** Releases what the source holds. By default there is nothing. */
   @Override
   default void close() {}

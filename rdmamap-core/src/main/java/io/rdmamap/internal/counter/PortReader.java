@@ -74,7 +74,11 @@ final class PortReader {
             ? new SteadyValue<>(files.add(dir, "phys_state"), Values::physicalState)
             : null;
     CounterSource source = request.source();
-    boolean satisfied = selection.isTrafficOnly() && !selected.isEmpty();
+    boolean shown =
+        entries.contains(CounterGroup.HARDWARE.folder()) || entries.contains("counters");
+    boolean satisfied =
+        (selection.isTrafficOnly() && !selected.isEmpty())
+            || (shown && source != null && source.isFallback());
     merger =
         source != null && selection.mayInclude(CounterGroup.HARDWARE) && !satisfied
             ? new SourceMerger(source, selection, device, id.number(), dir)
