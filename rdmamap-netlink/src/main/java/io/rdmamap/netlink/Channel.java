@@ -1,0 +1,145 @@
+package io.rdmamap.netlink;
+
+import static io.rdmamap.netlink.RequestFailure.malformed;
+
+import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Sends requests and frames their replies, on a socket that it opens at need. Not thread-safe. */
+final class Channel implements AutoCloseable {
+  private static final int NOOP = 1;
+  private static final int ERROR = 2;
+  private static final int DONE = 3;
+  private static final int MAX_ERRNO = 4095;
+
+  /** The kernel fills up to 32 KiB of what is offered, or a page where pages are larger. */
+  private static final int BUFFER_BYTES = 64 * 1024;
+
+  private final NetlinkSource source;
+  private final Duration timeLimit;
+  private final ByteBuffer buffer =
+      ByteBuffer.allocate(BUFFER_BYTES).order(ByteOrder.nativeOrder());
+  private @Nullable NetlinkSocket socket;
+  private int sequence;
+
+  Channel(NetlinkSource source, Duration timeLimit) {
+    this.source = source;
+    this.timeLimit = timeLimit;
+  }
+
+  /**
+   * Passes the attributes of each message of the reply to {@code reader}, which must not keep them.
+   *
+   * @throws RequestFailure perhaps after some messages have been passed
+   */
+  void exchange(Request request, Consumer<Attributes> reader) {
+    NetlinkSocket open = socket();
+    boolean reusable = false;
+    try {
+      // Not the host's ticker: a simulated one stands still, and this wait is real.
+      long start = System.nanoTime();
+      open.send(request.encode(++sequence));
+      int length;
+      do {
+        length = receive(open, timeLimit.minusNanos(System.nanoTime() - start));
+      } while (!readDatagram(length, request, reader));
+      reusable = true;
+    } catch (RequestFailure e) {
+      reusable = e.errno() != 0;
+      throw e;
+    } catch (IOException e) {
+      throw new RequestFailure("the netlink socket failed: " + e.getMessage(), e);
+    } finally {
+      // The kernel refuses a new dump while one is unfinished, so start afresh.
+      if (!reusable) {
+        close();
+      }
+    }
+  }
+
+  private NetlinkSocket socket() {
+    if (socket == null) {
+      try {
+        socket = source.open();
+      } catch (IOException e) {
+        throw new NetlinkUnavailableException(
+            Reason.NO_SOCKET, "cannot open a socket: " + e.getMessage(), e);
+      }
+    }
+    return socket;
+  }
+
+  private int receive(NetlinkSocket open, Duration left) throws IOException {
+    int length =
+        left.isNegative() || left.isZero()
+            ? NetlinkSocket.TIMED_OUT
+            : open.receive(buffer.array(), left);
+    if (length < 0) {
+      throw new RequestFailure(
+          "the kernel did not finish its reply in " + timeLimit.toMillis() + " ms", null);
+    }
+    if (length > BUFFER_BYTES) {
+      throw malformed("a datagram of " + length + " bytes was cut to " + BUFFER_BYTES);
+    }
+    return length;
+  }
+
+  /** Returns whether the reply is complete. */
+  private boolean readDatagram(int length, Request request, Consumer<Attributes> reader) {
+    int at = 0;
+    while (at < length) {
+      int left = length - at;
+      if (left < Request.HEADER) {
+        throw malformed("a message's header is cut off after " + left + " bytes");
+      }
+      long size = Integer.toUnsignedLong(buffer.getInt(at));
+      if (size < Request.HEADER || size > left) {
+        throw malformed("a message claims " + size + " bytes where " + left + " remain");
+      }
+      if (buffer.getInt(at + 8) == sequence && readMessage(at, (int) size, request, reader)) {
+        return true;
+      }
+      at += Attributes.align((int) size);
+    }
+    return false;
+  }
+
+  private boolean readMessage(int at, int size, Request request, Consumer<Attributes> reader) {
+    int type = Short.toUnsignedInt(buffer.getShort(at + 4));
+    if (type == request.type()) {
+      reader.accept(new Attributes(buffer, at + Request.HEADER, at + size));
+      return !request.isDump();
+    }
+    if (type == NOOP) {
+      return false;
+    }
+    if (type != ERROR && !(type == DONE && request.isDump())) {
+      throw malformed("a message of type " + type + " answers a request of type " + request.type());
+    }
+    if (size < Request.HEADER + Integer.BYTES) {
+      throw malformed("the last message has no status");
+    }
+    int status = buffer.getInt(at + Request.HEADER);
+    if (status < -MAX_ERRNO) {
+      throw malformed("the last message has the status " + status);
+    }
+    if (status < 0) {
+      throw RequestFailure.refused(-status);
+    }
+    return type == DONE; // An error of 0 is an acknowledgement.
+  }
+
+  @Override
+  public void close() {
+    NetlinkSocket open = socket;
+    socket = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.rdmamap.netlink;
+
+import com.google.common.base.Suppliers;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.device.Guid;
+import io.rdmamap.device.Problem;
+import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Keeps two hosts' data apart. A socket speaks for this process's kernel, while a host's root may
+ * be a copy of another machine, so a device counts only if both show its name with one node GUID.
+ */
+final class KernelView {
+  /** The host's devices that the kernel has too, in the host's order, and why not the others. */
+  record Match(List<KernelDevice> devices, List<Problem> problems) {}
+
+  private final RdmaHost host;
+  private final Channel channel;
+  private final Supplier<Boolean> sameKernel = Suppliers.memoize(this::isSameKernel);
+  private Map<String, KernelDevice> listed = Map.of();
+
+  KernelView(RdmaHost host, Channel channel) {
+    this.host = host;
+    this.channel = channel;
+  }
+
+  /** Pairs up the host's devices. If it has none, the kernel is not asked. */
+  Match match() {
+    List<String> names = host.deviceNames();
+    var match = new Match(new ArrayList<>(), new ArrayList<>());
+    if (names.isEmpty()) {
+      return match;
+    }
+    refresh();
+    for (String name : names) {
+      find(name, host.nodeGuid(name))
+          .ifPresentOrElse(
+              match.devices()::add,
+              () -> match.problems().add(Problem.of("netlink:" + name, whyNot(name))));
+    }
+    if (match.devices().isEmpty()) {
+      throw otherHost();
+    }
+    return match;
+  }
+
+  /** Throws unless the socket's kernel is the one that the root shows. */
+  void requireSameKernel() {
+    if (match().devices().isEmpty() && !sameKernel.get()) {
+      throw otherHost();
+    }
+  }
+
+  void refresh() {
+    Map<String, KernelDevice> devices = new HashMap<>();
+    try {
+      channel.exchange(
+          Request.dump(Nldev.GET),
+          reply -> {
+            KernelDevice device = DeviceReplies.device(reply);
+            devices.put(device.name(), device);
+          });
+    } catch (RequestFailure e) {
+      throw new RequestFailure("cannot list the RDMA devices: " + e.getMessage(), e);
+    }
+    listed = devices;
+  }
+
+  /** Looks in the list of the last {@link #refresh}. */
+  Optional<KernelDevice> find(String name, Optional<Guid> nodeGuid) {
+    KernelDevice device = listed.get(name);
+    if (device == null) {
+      return Optional.empty();
+    }
+    boolean bothKnown = nodeGuid.isPresent() && device.nodeGuid().isPresent();
+    if (bothKnown && !nodeGuid.equals(device.nodeGuid())) {
+      return Optional.empty();
+    }
+    // Virtual functions everywhere have a GUID of zero, so it proves nothing.
+    boolean proven = bothKnown && !nodeGuid.get().isZero();
+    return proven || sameKernel.get() ? Optional.of(device) : Optional.empty();
+  }
+
+  String whyNot(String name) {
+    return listed.containsKey(name)
+        ? "its node GUID does not show it to be this kernel's device of that name"
+        : "the kernel has no such device in this process's network namespace";
+  }
+
+  /**
+   * Any mounted sysfs is the running kernel's, and whoever gave the host a source vouches for it.
+   */
+  private boolean isSameKernel() {
+    return host.source(NetlinkSource.class).isPresent() || isSysfs("sys/class") || isSysfs("class");
+  }
+
+  private boolean isSysfs(String folder) {
+    try {
+      return Files.getFileStore(host.root().resolve(folder)).type().equals("sysfs");
+    } catch (IOException | UnsupportedOperationException absent) {
+      return false;
+    }
+  }
+
+  private NetlinkUnavailableException otherHost() {
+    return new NetlinkUnavailableException(
+        Reason.OTHER_HOST,
+        "no device under "
+            + host.root()
+            + " is one that this process's kernel shows it; that root is another host's, or another"
+            + " network namespace's",
+        null);
+  }
+}

@@ -1,0 +1,49 @@
+package io.rdmamap.netlink;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds a thread's process and its command in {@code /proc}. */
+final class Processes {
+  static final Processes OWN = new Processes(Path.of("/proc"), ProcessHandle.current().pid());
+
+  // The kernel escapes a line feed in the name above this line, but not a carriage return.
+  private static final Pattern TGID = Pattern.compile("\nTgid:\\s*([1-9]\\d{0,8})\n");
+
+  private final Path proc;
+  private final long self;
+
+  Processes(Path proc, long self) {
+    this.proc = proc;
+    this.self = self;
+  }
+
+  Owner ownerOf(int threadId) {
+    int pid = threadId;
+    try {
+      // Where /proc belongs to another PID namespace, its numbers are other processes.
+      if (Files.readSymbolicLink(proc.resolve("self")).toString().equals(Long.toString(self))) {
+        Matcher tgid = TGID.matcher(new String(read(threadId, "status"), ISO_8859_1));
+        if (tgid.find()) {
+          pid = Integer.parseInt(tgid.group(1));
+          String comm = new String(read(pid, "comm"), UTF_8);
+          String command = comm.endsWith("\n") ? comm.substring(0, comm.length() - 1) : comm;
+          return Owner.process(pid, command).withThread(threadId);
+        }
+      }
+      return Owner.process(pid);
+    } catch (IOException endedOrHidden) {
+      return Owner.process(pid).withThread(threadId);
+    }
+  }
+
+  private byte[] read(int id, String file) throws IOException {
+    return Files.readAllBytes(proc.resolve(id + "/" + file));
+  }
+}

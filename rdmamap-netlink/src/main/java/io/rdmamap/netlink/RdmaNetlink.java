@@ -1,0 +1,208 @@
+package io.rdmamap.netlink;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+
+import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.CounterSet;
+import io.rdmamap.counter.CounterSource;
+import io.rdmamap.counter.DeviceIdentity;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * Reads a host's connections, queues and hardware counters over RDMA netlink. It needs no privilege
+ * and changes nothing.
+ *
+ * <pre>{@code
+ * try (var netlink = RdmaNetlink.open(RdmaDevices.host())) {
+ *   for (Connection connection : netlink.connections()) ...
+ * }
+ * }</pre>
+ *
+ * <p>It reads the devices and ports that the host's filter keeps. A host with no devices gives
+ * empty listings, and opens no socket. A device that cannot be read is one of a listing's problems.
+ * If nothing can be read, a method throws {@link NetlinkUnavailableException}, or another {@link
+ * io.rdmamap.device.RdmaException} when the kernel fails to list its devices.
+ *
+ * <p>It is also a {@link CounterSource}, for containers, whose sysfs hides the counters.
+ *
+ * <p>Thread-safe; calls take turns. It holds at most one socket, from its first read until {@link
+ * #close}, in the network namespace of the thread that read.
+ */
+public final class RdmaNetlink implements CounterSource {
+  private static final Duration DEFAULT_TIME_LIMIT = Duration.ofSeconds(10);
+  private static final Duration LONGEST_TIME_LIMIT = Duration.ofDays(1);
+
+  private final Object lock = new Object();
+  private final RdmaHost host;
+  private final NetlinkSource source;
+  private final Channel channel;
+  private final KernelView view;
+  private boolean closed;
+
+  private RdmaNetlink(RdmaHost host, Duration timeLimit) {
+    this.host = host;
+    this.source = host.source(NetlinkSource.class).orElseGet(LiveSource::new);
+    this.channel = new Channel(source, timeLimit);
+    this.view = new KernelView(host, channel);
+  }
+
+  /**
+   * Returns a client for the host's {@link NetlinkSource}, or else for the running kernel, with a
+   * time limit of 10 seconds. Nothing is read or loaded yet.
+   */
+  public static RdmaNetlink open(RdmaHost host) {
+    return open(host, DEFAULT_TIME_LIMIT);
+  }
+
+  /**
+   * As {@link #open(RdmaHost)}, with the time that one request may take: one list of one device. A
+   * driver that blocks inside the kernel cannot be cut short.
+   */
+  public static RdmaNetlink open(RdmaHost host, Duration timeLimit) {
+    checkArgument(
+        !timeLimit.isNegative()
+            && !timeLimit.isZero()
+            && timeLimit.compareTo(LONGEST_TIME_LIMIT) <= 0,
+        "the time limit must be positive and at most a day, not %s",
+        timeLimit);
+    return new RdmaNetlink(host, timeLimit);
+  }
+
+  /**
+   * Lists the rdma_cm IDs, with a wildcard listener once on each device. It costs two dumps a
+   * device, the sysfs attributes of each device that has a bound ID, and two {@code /proc} files an
+   * owner.
+   */
+  public Listing<Connection> connections() {
+    return read(ResourceReader::connections);
+  }
+
+  /**
+   * Counts the rdma_cm IDs by state, for monitoring: one dump a device, and no owner is looked up.
+   */
+  public Listing<ConnectionCounts> connectionCounts() {
+    return read(Owner::process, ResourceReader::connectionCounts);
+  }
+
+  /**
+   * Lists the queue pairs, but for those of a driver's own type. The kernel queries the driver for
+   * each, which on real adapters is a firmware command; {@link #resourceCounts} only counts them.
+   */
+  public Listing<QueuePair> queuePairs() {
+    return read(ResourceReader::queuePairs);
+  }
+
+  /** Lists the completion queues, in one dump a device. */
+  public Listing<CompletionQueue> completionQueues() {
+    return read(ResourceReader::completionQueues);
+  }
+
+  /** Lists the memory regions, in one dump a device. */
+  public Listing<MemoryRegion> memoryRegions() {
+    return read(ResourceReader::memoryRegions);
+  }
+
+  /** Reads the four lists that have owners, from which the totals of each process follow. */
+  public Resources resources() {
+    return read(
+        reader ->
+            Resources.of(
+                reader.connections(),
+                reader.queuePairs(),
+                reader.completionQueues(),
+                reader.memoryRegions()));
+  }
+
+  /** Counts each device's resources, in one dump for all devices. */
+  public Listing<ResourceCounts> resourceCounts() {
+    return read(ResourceReader::resourceCounts);
+  }
+
+  /** Lists each port with its netdev, in one dump a device. */
+  public Listing<PortNetdev> ports() {
+    return read(ResourceReader::ports);
+  }
+
+  /**
+   * Returns how devices are shown to network namespaces; empty before Linux 5.2. Unlike the
+   * listings, this asks the kernel even if the host has no devices.
+   */
+  public Optional<NamespaceMode> namespaceMode() {
+    synchronized (lock) {
+      checkOpen();
+      view.requireSameKernel();
+      List<Optional<NamespaceMode>> reply = new ArrayList<>(1);
+      try {
+        channel.exchange(
+            Request.single(Nldev.SYS_GET),
+            attributes -> reply.add(DeviceReplies.namespaceMode(attributes)));
+      } catch (RequestFailure e) {
+        if (e.errno() == Errno.EINVAL) {
+          return Optional.empty();
+        }
+        throw e;
+      }
+      return reply.get(0);
+    }
+  }
+
+  /** Returns {@code netlink}, the source that its counters carry. */
+  @Override
+  public String name() {
+    return HwCounterReader.SOURCE;
+  }
+
+  /**
+   * Reads a port's {@code hw_counters}, enabled optional ones included, in one message and one
+   * query of the driver. A failure is an unavailable set with its cause, not an exception.
+   *
+   * <p>Netlink has neither {@code counters/} nor the CM statistics. As mlx5 keeps its byte counts
+   * only there, a pod with such an adapter still has none.
+   */
+  @Override
+  public CounterSet hwCounters(DeviceIdentity device, int port) {
+    checkArgument(port >= 0, "a port number is not negative: %s", port);
+    synchronized (lock) {
+      checkOpen();
+      return new HwCounterReader(channel, view).read(device, port);
+    }
+  }
+
+  /**
+   * Returns this client as a source that is asked only about ports whose sysfs shows no counters,
+   * as in a container. Elsewhere it costs nothing, and loads no JNA. Closing it closes this client.
+   */
+  public CounterSource asFallback() {
+    return new FallbackSource(this);
+  }
+
+  /** Closes the socket, after any read in progress. Later reads throw IllegalStateException. */
+  @Override
+  public void close() {
+    synchronized (lock) {
+      closed = true;
+      channel.close();
+    }
+  }
+
+  private <T> T read(Function<ResourceReader, T> what) {
+    return read(source::ownerOf, what);
+  }
+
+  private <T> T read(IntFunction<Owner> processes, Function<ResourceReader, T> what) {
+    synchronized (lock) {
+      checkOpen();
+      return what.apply(new ResourceReader(host, channel, view.match(), processes));
+    }
+  }
+
+  private void checkOpen() {
+    checkState(!closed, "the netlink client is closed");
+  }
+}

@@ -1,0 +1,211 @@
+package io.rdmamap.netlink;
+
+import io.rdmamap.RdmaHost;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
+
+/** One read of the matched devices. A request that fails costs only its own device's list. */
+final class ResourceReader {
+  /** What differs between the dumps of two kinds of resource. */
+  private record Kind<T>(
+      String name,
+      int command,
+      int table,
+      int entry,
+      ToLongFunction<T> key,
+      Function<T, OptionalInt> port) {}
+
+  private static final Kind<Connection> CM_IDS =
+      new Kind<>(
+          "cm_id",
+          Nldev.CM_ID_GET,
+          Nldev.CM_ID_TABLE,
+          Nldev.CM_ID_ENTRY,
+          connection -> connection.id().orElse(Repeats.NO_KEY),
+          Connection::port);
+  private static final Kind<QueuePair> QPS =
+      new Kind<>(
+          "qp", Nldev.QP_GET, Nldev.QP_TABLE, Nldev.QP_ENTRY, ResourceReader::key, QueuePair::port);
+  private static final Kind<CompletionQueue> CQS =
+      new Kind<>(
+          "cq",
+          Nldev.CQ_GET,
+          Nldev.CQ_TABLE,
+          Nldev.CQ_ENTRY,
+          queue -> queue.id().orElse(Repeats.NO_KEY),
+          queue -> OptionalInt.empty());
+  private static final Kind<MemoryRegion> MRS =
+      new Kind<>(
+          "mr",
+          Nldev.MR_GET,
+          Nldev.MR_TABLE,
+          Nldev.MR_ENTRY,
+          region -> region.id().orElse(Repeats.NO_KEY),
+          region -> OptionalInt.empty());
+
+  private final RdmaHost host;
+  private final Channel channel;
+  private final KernelView.Match match;
+  private final ResourceEntries entries;
+
+  ResourceReader(
+      RdmaHost host, Channel channel, KernelView.Match match, IntFunction<Owner> processes) {
+    this.host = host;
+    this.channel = channel;
+    this.match = match;
+    this.entries = new ResourceEntries(processes);
+  }
+
+  Listing<Connection> connections() {
+    return list(
+        CM_IDS,
+        device -> {
+          var netdevs = new ConnectionNetdevs(() -> host.device(device.name()), ownNetdevs(device));
+          return entry -> entries.connection(device.name(), entry, netdevs);
+        });
+  }
+
+  Listing<ConnectionCounts> connectionCounts() {
+    return perDevice(
+        CM_IDS.name(),
+        (device, out) -> {
+          List<Connection> connections = new ArrayList<>();
+          dump(
+              CM_IDS, device, entry -> entries.connection(device.name(), entry, null), connections);
+          out.add(ConnectionCounts.of(device.name(), connections));
+        });
+  }
+
+  Listing<QueuePair> queuePairs() {
+    return list(QPS, device -> entry -> entries.queuePair(device.name(), entry));
+  }
+
+  Listing<CompletionQueue> completionQueues() {
+    return list(CQS, device -> entry -> entries.completionQueue(device.name(), entry));
+  }
+
+  Listing<MemoryRegion> memoryRegions() {
+    return list(MRS, device -> entry -> entries.memoryRegion(device.name(), entry));
+  }
+
+  Listing<PortNetdev> ports() {
+    return perDevice("ports", this::readPorts);
+  }
+
+  Listing<ResourceCounts> resourceCounts() {
+    Map<Long, Map<String, Long>> byIndex = new HashMap<>();
+    RequestFailure whyMissing = new RequestFailure("the kernel's summary left it out", null);
+    try {
+      if (!match.devices().isEmpty()) {
+        channel.exchange(
+            Request.dump(Nldev.RES_GET),
+            reply -> {
+              DeviceReplies.Table table = DeviceReplies.summary(reply);
+              byIndex.put(table.deviceIndex(), table.values());
+            });
+      }
+    } catch (RequestFailure e) {
+      whyMissing = e;
+    }
+    RequestFailure failure = whyMissing;
+    return perDevice(
+        "summary",
+        (device, out) -> {
+          Map<String, Long> counts = byIndex.get(device.index());
+          if (counts == null) {
+            throw failure;
+          }
+          out.add(ResourceCounts.of(device.name(), counts));
+        });
+  }
+
+  /** Every port has its own QP 0 and 1; other numbers are the device's, with a port or without. */
+  private static long key(QueuePair pair) {
+    return pair.number() <= 1 ? (long) pair.port().orElse(0) << 32 | pair.number() : pair.number();
+  }
+
+  private List<PortNetdev> ownNetdevs(KernelDevice device) {
+    List<PortNetdev> ports = new ArrayList<>();
+    try {
+      readPorts(device, ports);
+      return ports;
+    } catch (RequestFailure e) {
+      return ports; // These are only the second choice for a connection's netdev.
+    }
+  }
+
+  private void readPorts(KernelDevice device, List<PortNetdev> out) {
+    Map<Integer, PortNetdev> ports = new TreeMap<>();
+    try {
+      channel.exchange(
+          Request.dump(Nldev.PORT_GET, device),
+          reply -> {
+            PortNetdev port = DeviceReplies.port(device.name(), reply);
+            ports.put(port.port().number(), port);
+          });
+    } finally {
+      ports.values().stream().filter(p -> host.filter().includesPort(p.port())).forEach(out::add);
+    }
+    // When a driver fails to answer for a port, the kernel ends the dump as if it were complete.
+    if (!ports.containsKey(device.lastPort())) {
+      throw new RequestFailure("the kernel's list ended before port " + device.lastPort(), null);
+    }
+  }
+
+  private <T> Listing<T> list(
+      Kind<T> kind, Function<KernelDevice, Function<Attributes, T>> decoder) {
+    return perDevice(kind.name(), (device, out) -> dump(kind, device, decoder.apply(device), out));
+  }
+
+  private <T> void dump(
+      Kind<T> kind, KernelDevice device, Function<Attributes, T> decoder, List<T> out) {
+    var unique = new Repeats<>(kind.key());
+    Map<Integer, Boolean> keptPorts = new HashMap<>();
+    Function<Integer, Boolean> keeps =
+        port -> host.filter().includesPort(new PortId(device.name(), port));
+    try {
+      // With no port in the request: one would drop the wildcard listeners.
+      channel.exchange(
+          Request.dump(kind.command(), device),
+          reply -> {
+            while (reply.next(kind.table())) {
+              Attributes table = reply.nested();
+              while (table.next(kind.entry())) {
+                T value = decoder.apply(table.nested());
+                OptionalInt port = kind.port().apply(value);
+                if (port.isEmpty() || keptPorts.computeIfAbsent(port.getAsInt(), keeps)) {
+                  unique.add(value);
+                }
+              }
+            }
+          });
+    } finally {
+      out.addAll(unique.entries());
+    }
+  }
+
+  private <T> Listing<T> perDevice(String what, BiConsumer<KernelDevice, List<T>> read) {
+    List<T> found = new ArrayList<>();
+    List<String> complete = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>(match.problems());
+    for (KernelDevice device : match.devices()) {
+      try {
+        read.accept(device, found);
+        complete.add(device.name());
+      } catch (RequestFailure e) {
+        problems.add(Problem.of("netlink:" + device.name() + "/" + what, e.detail()));
+      }
+    }
+    return Listing.of(found, complete, problems);
+  }
+}

@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Connections, queues and container counters over RDMA netlink. */
+@NullMarked
+module io.rdmamap.netlink {
+  requires transitive io.rdmamap;
+  requires com.sun.jna;
+
+  exports io.rdmamap.netlink;
+}

@@ -1,0 +1,96 @@
+package io.rdmamap.netlink;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.google.common.testing.EqualsTester;
+import java.net.Inet6Address;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ValuesTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0.0.0.0:0",
+        "192.0.2.1:65535",
+        "[::]:4420",
+        "[2001:db8::1]:7175",
+        "[::ffff:192.0.2.1]:7175",
+        "[fe80::1%5]:1",
+        "[fe80::2:c903:0:1]:0x80000000013f1c06/ffff"
+      })
+  void addressesRoundTrip(String text) {
+    assertThat(CmAddress.parse(text).toString()).isEqualTo(text);
+    assertThat(CmAddress.parse(text).isWildcard()).isEqualTo(text.matches("0\\..*|\\[::].*"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "localhost:1",
+        "192.0.2.1",
+        "192.0.2.1:65536",
+        "::1:7",
+        "[1.2.3.4]:7",
+        "1.2.3:7",
+        "1.2.3.4:0x1/1"
+      })
+  void otherTextIsRejected(String text) {
+    assertThrows(IllegalArgumentException.class, () -> CmAddress.parse(text));
+  }
+
+  @Test
+  void aMappedAddressStaysIpv6() {
+    assertThat(CmAddress.parse("[::ffff:192.0.2.1]:1").ipAddress().get())
+        .isInstanceOf(Inet6Address.class);
+  }
+
+  @Test
+  void valuesAreEqualByValue() {
+    new EqualsTester()
+        .addEqualityGroup(CmAddress.parse("192.0.2.1:1"), CmAddress.parse("192.0.2.1:1"))
+        .addEqualityGroup(CmAddress.parse("192.0.2.1:2"))
+        .addEqualityGroup(CmAddress.parse("[::ffff:192.0.2.1]:1"))
+        .addEqualityGroup(QpState.RTS, QpState.of(3))
+        .addEqualityGroup(QpType.UC)
+        .addEqualityGroup(QpState.of(99), QpState.of(99))
+        .addEqualityGroup(Owner.process(7, "a"), Owner.process(7, "a").withThread(8).wholeProcess())
+        .addEqualityGroup(Owner.process(7, "a").withThread(8))
+        .testEquals();
+  }
+
+  @Test
+  void ownersSortProcessesFirst() {
+    assertThat(
+            List.of(
+                Owner.process(9, "z"), Owner.process(10), Owner.kernel("ib_core"), Owner.unknown()))
+        .isInStrictOrder();
+  }
+
+  @Test
+  void onlyCopiesOfOneListenerAreMerged() {
+    Connection any =
+        Connection.builder("a0", ConnectionState.LISTEN)
+            .source(CmAddress.parse("0.0.0.0:4420"))
+            .owner(Owner.kernel("nvmet_rdma"))
+            .build();
+    Connection onA1 = any.toBuilder().device("a1").build();
+    var merged =
+        MergedConnection.merge(
+            List.of(
+                any,
+                any,
+                any.toBuilder().port(1).build(),
+                onA1,
+                onA1.toBuilder().portSpace(PortSpace.UDP).build(),
+                onA1.toBuilder().owner(Owner.process(5)).build(),
+                onA1));
+    assertThat(merged.stream().map(each -> String.join("+", each.devices())))
+        .containsExactly("a0+a1", "a0+a1", "a0", "a1", "a1")
+        .inOrder();
+  }
+}
