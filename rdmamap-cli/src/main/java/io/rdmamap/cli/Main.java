@@ -1,0 +1,81 @@
+package io.rdmamap.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.time.Duration;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+
+/** The command's entry point. */
+@Command(
+    name = "rdmamap",
+    description =
+        "Shows what RDMA hardware this Linux host has, how it is wired and how it is doing.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      ListCommand.class,
+      CountersCommand.class,
+      WatchCommand.class,
+    },
+    footer = {
+      "%nExamples:",
+      "  rdmamap list                      devices, ports and netdevs",
+      "  rdmamap counters --json           every counter, for a script",
+      "  rdmamap watch --device mlx5_0     live rates",
+      "  rdmamap COMMAND --help            a command's options and examples",
+    })
+public final class Main {
+  static final int FAILED = 1;
+  static final int WRONG_CALL = 2;
+
+  private Main() {}
+
+  /** Runs the command and exits with its status. */
+  public static void main(String[] args) {
+    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    System.exit(run(new Output(out, err, Destination.ofStandardOutput()), args));
+  }
+
+  /** Runs the command inside this process, as if into a file, and returns its exit status. */
+  public static int run(PrintWriter out, PrintWriter err, String... args) {
+    return run(new Output(out, err, Destination.FILE), args);
+  }
+
+  static int run(Output output, String... args) {
+    CommandLine line = new CommandLine(new Main());
+    line.getSubcommands()
+        .values()
+        .forEach(command -> command.<HostCommand>getCommand().writeTo(output));
+    int status =
+        line.setOut(output.out())
+            .setErr(output.err())
+            .setColorScheme(
+                CommandLine.Help.defaultColorScheme(
+                    output.hasColor() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .registerConverter(Duration.class, Intervals::parse)
+            .setParameterExceptionHandler((e, unused) -> wrongCall(e, output))
+            .execute(args);
+    output.out().flush();
+    output.err().flush();
+    return status;
+  }
+
+  private static int wrongCall(ParameterException e, Output output) {
+    CommandLine command = e.getCommandLine();
+    output.note("rdmamap: " + e.getMessage());
+    CommandLine.UnmatchedArgumentException.printSuggestions(e, output.err());
+    output.note("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return command.getCommand() instanceof HostCommand host
+        ? host.statusOf(WRONG_CALL)
+        : WRONG_CALL;
+  }
+}
