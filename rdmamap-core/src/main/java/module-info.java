@@ -7,7 +7,10 @@ module io.rdmamap {
   requires static transitive org.jspecify;
 
   exports io.rdmamap;
+  exports io.rdmamap.capture;
   exports io.rdmamap.counter;
   exports io.rdmamap.device;
   exports io.rdmamap.queue;
+  exports io.rdmamap.internal.capture to
+      io.rdmamap.testkit;
 }

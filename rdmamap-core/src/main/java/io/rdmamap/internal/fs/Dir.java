@@ -163,6 +163,16 @@ public final class Dir {
     }
   }
 
+  /** Returns a link's target as it is spelt; null if this is no link. */
+  public @Nullable String linkTarget(String entry) {
+    try {
+      Path link = entry(entry);
+      return link == null ? null : Io.readLink(link).toString();
+    } catch (IOException | UnsupportedOperationException e) {
+      return null;
+    }
+  }
+
   /** Returns the last name in a link's target, even if it dangles; null if this is no link. */
   public @Nullable String linkName(String entry) {
     try {

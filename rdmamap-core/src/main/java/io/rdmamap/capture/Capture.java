@@ -1,0 +1,175 @@
+package io.rdmamap.capture;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.capture.AtomicFile;
+import io.rdmamap.internal.capture.CaptureFile;
+import io.rdmamap.internal.capture.CaptureReader;
+import io.rdmamap.internal.capture.CaptureWriter;
+import io.rdmamap.internal.capture.Entry;
+import io.rdmamap.internal.capture.HostWalk;
+import io.rdmamap.internal.capture.Pseudonyms;
+import io.rdmamap.internal.capture.TreeMasker;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A host's RDMA-related files, with the ways in which they failed to read, as one text. The
+ * testkit's {@code FakeHost} and the command's {@code --root} replay it.
+ *
+ * <pre>{@code
+ * Capture.builder(RdmaDevices.host()).masked().take().writeTo(Path.of("node17.capture"));
+ * }</pre>
+ *
+ * <p>Taking one reads every attribute, counter, GID slot and P_Key of the devices that the host's
+ * filter keeps, once each: some hundreds of firmware commands a port. Immutable.
+ */
+public final class Capture {
+  private final String text;
+  private final ImmutableList<String> devices;
+  private final ImmutableList<String> sections;
+  private final ImmutableList<Problem> problems;
+
+  private Capture(Builder builder) {
+    RdmaHost host = builder.host;
+    Pseudonyms pseudonyms = new Pseudonyms();
+    Masker masker = new Masker(builder.masked ? pseudonyms : null);
+    HostWalk walk = new HostWalk(host.root(), host.filter());
+    List<Entry> entries =
+        builder.masked ? TreeMasker.mask(walk.entries(), pseudonyms) : walk.entries();
+
+    List<Problem> found = new ArrayList<>(walk.problems());
+    List<CaptureSection> wanted = new ArrayList<>(List.of(new AddressSection(walk.netdevs())));
+    wanted.addAll(builder.sections.values());
+    Map<String, List<String>> lines = new LinkedHashMap<>();
+    for (CaptureSection section : wanted) {
+      try {
+        lines.put(section.name(), ImmutableList.copyOf(section.lines(host, masker)));
+      } catch (RdmaException e) {
+        found.add(Problem.of("[" + section.name() + "]", "left out: " + e.getMessage()));
+      }
+    }
+    text = CaptureWriter.text(comments(host.filter(), masker, found), entries, lines);
+    devices = walk.devices().stream().map(masker::name).collect(ImmutableList.toImmutableList());
+    sections = ImmutableList.copyOf(lines.keySet());
+    problems = ImmutableList.copyOf(found);
+    // Better to hear of a limit now, while the host is at hand to capture in parts.
+    CaptureReader.checkSize("this host's capture", text.length());
+    CaptureReader.parse("this host's capture", text);
+  }
+
+  private static List<String> comments(DeviceFilter filter, Masker masker, List<Problem> problems) {
+    List<String> comments = new ArrayList<>();
+    if (masker.isMasking()) {
+      comments.add("Addresses, GUIDs and host names are masked.");
+    }
+    if (!filter.equals(DeviceFilter.all())) {
+      comments.add("Filter: " + masker.name(filter.toString()));
+    }
+    for (Problem problem : problems) {
+      // A message is free text, and may hold anything.
+      String detail = masker.isMasking() ? masker.name(problem.path()) : problem.toString();
+      comments.add("Incomplete: " + detail);
+    }
+    return comments;
+  }
+
+  /** Captures a host's files and interface addresses, unmasked. */
+  public static Capture of(RdmaHost host) {
+    return builder(host).take();
+  }
+
+  /** Starts a capture that can be masked, or have more sections. */
+  public static Builder builder(RdmaHost host) {
+    return new Builder(requireNonNull(host));
+  }
+
+  /** The file's content, in printable ASCII with LF line ends. */
+  public String text() {
+    return text;
+  }
+
+  /** The names that the devices have in the capture. */
+  public ImmutableList<String> deviceNames() {
+    return devices;
+  }
+
+  /** The names of the sections beside the files. */
+  public ImmutableList<String> sectionNames() {
+    return sections;
+  }
+
+  /**
+   * What is missing from the capture, such as a section whose source failed. A file that could not
+   * be read is not among these: its failure was captured.
+   */
+  public ImmutableList<Problem> problems() {
+    return problems;
+  }
+
+  /**
+   * Writes the capture, replacing any file of that name. The file is either whole or untouched.
+   *
+   * @throws RdmaException if it cannot be written
+   */
+  public void writeTo(Path file) {
+    try {
+      AtomicFile.write(file, text.getBytes(US_ASCII));
+    } catch (IOException e) {
+      throw new RdmaException("cannot write " + file + ": " + AtomicFile.describe(e), e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Capture{devices=" + devices + ", sections=" + sections + "}";
+  }
+
+  /** Chooses what a capture holds. Not thread-safe. */
+  public static final class Builder {
+    private final RdmaHost host;
+    private final Map<String, CaptureSection> sections = new LinkedHashMap<>();
+    private boolean masked;
+
+    private Builder(RdmaHost host) {
+      this.host = host;
+    }
+
+    /** Replaces addresses, GUIDs and host names, as {@link Masker} describes. */
+    public Builder masked() {
+      masked = true;
+      return this;
+    }
+
+    /** Adds a section. Its name must be well formed, and not in use. */
+    public Builder section(CaptureSection section) {
+      String name = section.name();
+      checkArgument(
+          CaptureFile.isFreeSectionName(name) && !sections.containsKey(name),
+          "\"%s\" is in use, or is not a section name of lower-case letters, digits, dots and hyphens",
+          name);
+      sections.put(name, section);
+      return this;
+    }
+
+    /**
+     * Reads the host now.
+     *
+     * @throws RdmaException if its devices cannot be listed, or the capture would be too large
+     */
+    public Capture take() {
+      return new Capture(this);
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package io.rdmamap.internal.capture;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import io.rdmamap.internal.capture.Entry.Kind;
+import io.rdmamap.internal.fs.Attribute;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Text;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Turns files, links and folders into entries, at their real paths and with their failures. */
+final class Copier {
+  private final Map<String, Entry> entries = new LinkedHashMap<>();
+  private final Map<String, List<String>> listings = new HashMap<>();
+  private final ByteBuffer scratch = ByteBuffer.allocate(Attribute.SHORT_READ);
+
+  List<Entry> entries() {
+    return List.copyOf(entries.values());
+  }
+
+  static String pathOf(Dir dir) {
+    return dir.isTop() ? "" : pathOf(dir.parent()) + "/" + dir.name();
+  }
+
+  /** Records a folder, and returns its names; none if it is absent or cannot be listed. */
+  List<String> list(@Nullable Dir dir) {
+    return dir == null ? List.of() : listings.computeIfAbsent(pathOf(dir), path -> list(dir, path));
+  }
+
+  private List<String> list(Dir dir, String path) {
+    try {
+      return dir.listOrThrow();
+    } catch (AccessDeniedException e) {
+      add(Kind.DENIED_DIRECTORY, path, "");
+    } catch (NoSuchFileException e) {
+      // Removed since it was found.
+    } catch (IOException e) {
+      add(Kind.UNLISTABLE, path, reason(e));
+    }
+    return List.of();
+  }
+
+  /** Records the way to a folder, links included, and returns it; null if there is none. */
+  @Nullable Dir folder(@Nullable Dir from, String relative) {
+    Dir dir = from;
+    for (String name : Splitter.on('/').split(relative)) {
+      dir = dir == null ? null : child(dir, name);
+    }
+    return dir;
+  }
+
+  private @Nullable Dir child(Dir holder, String name) {
+    String path = pathOf(holder) + "/" + name;
+    String target = holder.linkTarget(name);
+    Dir dir = null;
+    try {
+      dir = holder.resolveDir(name);
+    } catch (NotDirectoryException e) {
+      file(holder, name);
+      return null;
+    } catch (AccessDeniedException e) {
+      list(holder);
+      if (target != null) {
+        // Some folder on the link's way is closed, so the link stands for it.
+        add(Kind.DENIED_DIRECTORY, path, "");
+      }
+      return null;
+    } catch (IOException e) {
+      // It dangles or loops, and is recorded as it is.
+    }
+    if (dir != null && !dir.isTop()) {
+      entries.putIfAbsent(pathOf(dir), new Entry(Kind.DIRECTORY, pathOf(dir), ""));
+    }
+    if (target != null) {
+      add(Kind.LINK, path, dir == null ? inside(holder, target) : relative(holder, dir));
+    }
+    return dir;
+  }
+
+  private static String inside(Dir holder, String target) {
+    return EntryParser.leavesRoot(pathOf(holder), target)
+        ? target.replaceAll("(^|/)(\\.\\.(/|$))+", "/")
+        : target;
+  }
+
+  /** As kernfs spells a link: up to the common folder, then down to the target's own name. */
+  private static String relative(Dir from, Dir to) {
+    if (to.isTop()) {
+      return "/";
+    }
+    String holder = pathOf(to.parent()) + "/";
+    StringBuilder up = new StringBuilder();
+    Dir common = from;
+    for (; !holder.startsWith(pathOf(common) + "/"); common = common.parent()) {
+      up.append("../");
+    }
+    return up + holder.substring(pathOf(common).length() + 1) + to.name();
+  }
+
+  /** Records the plain files of a folder whose names are wanted. */
+  void files(@Nullable Dir dir, Predicate<String> wanted) {
+    for (String name : list(dir)) {
+      if (dir != null
+          && wanted.test(name)
+          && dir.linkName(name) == null
+          && dir.probe(name) == null) {
+        file(dir, name);
+      }
+    }
+  }
+
+  /** Records every entry of a folder that should hold only files, in the cheapest way. */
+  void attributes(@Nullable Dir dir) {
+    for (String name : list(dir)) {
+      if (dir != null) {
+        file(dir, name);
+      }
+    }
+  }
+
+  /**
+   * Records a file, reading it at most once, and returns its trimmed text; empty if it has none.
+   */
+  String file(Dir dir, String name) {
+    String path = pathOf(dir) + "/" + name;
+    if (!entries.containsKey(path)) {
+      try {
+        add(Kind.FILE, path, content(dir.attribute(name).read(scratch)));
+      } catch (NoSuchFileException e) {
+        return "";
+      } catch (AccessDeniedException e) {
+        add(Kind.DENIED, path, "");
+      } catch (IOException e) {
+        add(e instanceof FileSystemException ? Kind.UNOPENABLE : Kind.UNREADABLE, path, reason(e));
+      }
+    }
+    Entry entry = entries.get(path);
+    return entry != null && entry.kind() == Kind.FILE ? entry.text().strip() : "";
+  }
+
+  private static String content(ByteBuffer read) {
+    byte[] bytes = new byte[read.position()];
+    read.get(0, bytes);
+    String text = new String(bytes, UTF_8);
+    return text.indexOf('\ufffd') < 0 ? text : Text.decode(read) + "\n";
+  }
+
+  /** Records that a device node exists, without opening it. */
+  void node(@Nullable Dir dir, String name) {
+    if (dir != null && dir.has(name)) {
+      add(Kind.NODE, pathOf(dir) + "/" + name, "");
+    }
+  }
+
+  private void add(Kind kind, String path, String text) {
+    entries.put(path, new Entry(kind, path, text));
+  }
+
+  private static String reason(IOException e) {
+    String reason = e instanceof FileSystemException failure ? failure.getReason() : e.getMessage();
+    return reason != null ? reason : e.getClass().getSimpleName();
+  }
+}

@@ -1,0 +1,83 @@
+package io.rdmamap.internal.capture;
+
+import com.google.common.collect.ImmutableSet;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.internal.device.PciReader;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Copies PCI functions and sub-functions, with the bridges above them and their SR-IOV kin. */
+final class HardwareWalk {
+  /** Only these: config, vpd and rom wake the device, and hold serial numbers. */
+  private static final ImmutableSet<String> FILES =
+      ImmutableSet.of(
+          "vendor",
+          "device",
+          "class",
+          "revision",
+          "subsystem_vendor",
+          "subsystem_device",
+          "numa_node",
+          "local_cpulist",
+          "current_link_speed",
+          "current_link_width",
+          "max_link_speed",
+          "max_link_width",
+          "sriov_numvfs",
+          "sriov_totalvfs",
+          "sfnum",
+          "uevent");
+
+  private final Copier copier;
+  private final Sysfs sysfs;
+  private final Set<String> done = new HashSet<>();
+
+  HardwareWalk(Copier copier, Sysfs sysfs) {
+    this.copier = copier;
+    this.sysfs = sysfs;
+  }
+
+  void gpus() {
+    for (PciFunction gpu : new PciReader(sysfs).gpus()) {
+      Dir listed = onBus("pci", gpu.address().toString());
+      if (listed == null && gpu.rootComplex().isPresent()) {
+        StringBuilder path = new StringBuilder("devices/" + gpu.rootComplex().get());
+        gpu.bridges().forEach(bridge -> path.append('/').append(bridge));
+        listed = sysfs.dir(path + "/" + gpu.address());
+      }
+      copy(listed);
+    }
+  }
+
+  void copy(@Nullable Dir device) {
+    if (device == null || !done.add(Copier.pathOf(device))) {
+      return;
+    }
+    copier.files(device, FILES::contains);
+    for (String name : copier.list(device)) {
+      if (name.equals("driver") || name.equals("subsystem")) {
+        copier.folder(device, name);
+      } else if (name.equals("physfn") || name.startsWith("virtfn")) {
+        copy(copier.folder(device, name));
+      }
+    }
+    onBus(isPci(device) ? "pci" : "auxiliary", device.name());
+    for (Dir above = device.parent(); !above.isTop(); above = above.parent()) {
+      if (isPci(above)) {
+        copy(above);
+      }
+    }
+  }
+
+  private @Nullable Dir onBus(String bus, String name) {
+    return copier.folder(sysfs.top(), "sys/bus/" + bus + "/devices/" + name);
+  }
+
+  private static boolean isPci(Dir dir) {
+    return PciAddress.tryParse(dir.name()).isPresent();
+  }
+}

@@ -1,0 +1,88 @@
+package io.rdmamap.internal.capture;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Masks a captured tree. Text in a file that it does not know is dropped, not trusted. */
+public final class TreeMasker {
+  private static final ImmutableSet<String> IDENTIFIERS =
+      ImmutableSet.of("node_guid", "sys_image_guid", "address");
+
+  /** What says nothing about which machine this is, once names are masked. */
+  private static final Pattern HARMLESS =
+      Pattern.compile(
+          "node_type|fw_ver|hca_type|hw_rev|board_id|parent|uevent|ibdev|dev|state|phys_state|rate"
+              + "|link_layer|lid|sm_lid|cap_mask|vendor|device|class|revision|subsystem_(vendor|device)"
+              + "|local_cpulist|(current|max)_link_speed|dev_id|flags|operstate|mode|slaves|pkey"
+              + "|phys_port_name|netns_mode");
+
+  private static final Pattern HARMLESS_FOLDER =
+      Pattern.compile(".*/(counters(_ext)?|hw_counters|cm_[a-z_]+|pkeys|gid_attrs/(types|ndevs))");
+
+  private static final ImmutableSet<String> DRIVERS_DESCRIPTIONS =
+      ImmutableSet.of("", "rxe", "Software iWARP stack", "Broadcom NetXtreme-C/E RoCE Driver HCA");
+
+  /** As rdma-ndd writes it: the host, then the device. */
+  private static final Pattern HOST_AND_DEVICE =
+      Pattern.compile("(\\S+)( (?:HCA-[0-9]+|(?:mlx[45]|hfi1)_(?:bond_)?[0-9]+))");
+
+  private final Pseudonyms pseudonyms;
+  private final Map<String, String> descriptions = new HashMap<>();
+
+  private TreeMasker(Pseudonyms pseudonyms) {
+    this.pseudonyms = pseudonyms;
+  }
+
+  public static List<Entry> mask(List<Entry> entries, Pseudonyms pseudonyms) {
+    TreeMasker masker = new TreeMasker(pseudonyms);
+    for (Entry entry : entries) {
+      if (entry.name().equals("node_desc")) {
+        masker.descriptions.put(entry.parent(), entry.text().strip());
+      }
+    }
+    return entries.stream().map(masker::mask).toList();
+  }
+
+  private Entry mask(Entry entry) {
+    String text = entry.text();
+    if (entry.kind() == Entry.Kind.FILE) {
+      String value = text.strip();
+      String masked = value(entry, value);
+      text = masked.equals(value) ? text : masked + "\n";
+    } else {
+      text = pseudonyms.names(text);
+    }
+    return new Entry(entry.kind(), pseudonyms.names(entry.path()), text);
+  }
+
+  private String value(Entry entry, String value) {
+    String name = entry.name();
+    if (IDENTIFIERS.contains(name) || entry.parent().endsWith("/gids")) {
+      return pseudonyms.groups(value);
+    }
+    // bnxt_re repeats the description as its hca_type.
+    if (name.equals("node_desc")
+        || (name.equals("hca_type") && value.equals(descriptions.get(entry.parent())))) {
+      return description(value);
+    }
+    boolean harmless =
+        HARMLESS.matcher(name).matches()
+            || HARMLESS_FOLDER.matcher(entry.parent()).matches()
+            || (!name.contains("serial") && value.matches("-?[0-9]{0,9}"));
+    return harmless ? pseudonyms.names(value) : "masked";
+  }
+
+  private String description(String value) {
+    if (DRIVERS_DESCRIPTIONS.contains(value)) {
+      return value;
+    }
+    Matcher usual = HOST_AND_DEVICE.matcher(value);
+    return usual.matches()
+        ? pseudonyms.hostName(usual.group(1)) + usual.group(2)
+        : pseudonyms.hostName(value);
+  }
+}
