@@ -1,0 +1,41 @@
+package io.rdmamap.testkit;
+
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** All that a builder has been told. Building does not change it, so it can be built again. */
+final class Blueprint {
+  record Switch(String name, PciSpec pci) {}
+
+  record Nic(String netdev, String driver, PciSpec pci) {}
+
+  record Upper(NetLayout.Kind kind, String name, List<String> lowers) {}
+
+  final List<Switch> switches = new ArrayList<>();
+  final List<PciSpec> gpus = new ArrayList<>();
+  final List<Nic> nics = new ArrayList<>();
+  final List<DeviceSpec> devices = new ArrayList<>();
+  final List<Upper> uppers = new ArrayList<>();
+  final Map<String, List<InetAddress>> addresses = new LinkedHashMap<>();
+
+  /** Raw changes, applied in order once the host stands. */
+  final List<Consumer<FakeHost>> overrides = new ArrayList<>();
+
+  @Nullable HostPreset preset;
+  @Nullable Replay capture;
+  boolean containerView;
+  boolean exclusiveNamespaces;
+
+  boolean hasHardware() {
+    return !(switches.isEmpty()
+        && gpus.isEmpty()
+        && nics.isEmpty()
+        && devices.isEmpty()
+        && uppers.isEmpty());
+  }
+}

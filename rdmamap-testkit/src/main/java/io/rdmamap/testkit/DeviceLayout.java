@@ -1,0 +1,270 @@
+package io.rdmamap.testkit;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.rdmamap.testkit.DeviceProfile.MLX5;
+import static io.rdmamap.testkit.DeviceProfile.MLX5_BOND;
+import static io.rdmamap.testkit.DeviceProfile.MLX5_ROCE;
+import static io.rdmamap.testkit.DeviceProfile.MLX5_SF;
+import static io.rdmamap.testkit.DeviceProfile.MLX5_VF;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Doubles;
+import io.rdmamap.testkit.Driver.Transport;
+import io.rdmamap.testkit.NetLayout.Kind;
+import io.rdmamap.testkit.NetLayout.Netdev;
+import io.rdmamap.testkit.internal.fs.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks one device's settings against its profile, and writes it. */
+final class DeviceLayout {
+  private static final long FIRST_GUID = 0x0002_c903_0000_0000L;
+
+  private final HostLayout host;
+  private final DeviceSpec spec;
+  private final String name;
+  private final int ordinal;
+  private final Driver driver;
+  private final int ports;
+  private final String rate;
+  private final List<String> netdevs = new ArrayList<>();
+
+  /** The earlier device whose card this one is on. */
+  private final @Nullable DeviceLayout adapter;
+
+  private PciLayout.@Nullable Function function;
+  private @Nullable Node parentDir;
+  private long systemImageGuid;
+
+  DeviceLayout(HostLayout host, DeviceSpec spec, int ordinal) {
+    this.host = host;
+    this.spec = spec;
+    this.name = spec.name;
+    this.ordinal = ordinal;
+    boolean child = spec.profile == MLX5_VF || spec.profile == MLX5_SF;
+    checkArgument(
+        !child || spec.parent != null, "%s needs parent(...), its physical function", name);
+    checkArgument(
+        child || spec.parent == null, "%s is a %s, which has no parent", name, spec.profile);
+    checkArgument(!child || spec.sibling == null, "%s is on its parent's adapter already", name);
+    String other = child ? spec.parent : spec.sibling;
+    adapter = other == null ? null : host.earlier(other, name);
+    driver = Driver.of(child ? parentProfile(requireNonNull(adapter)) : spec.profile);
+    ports = spec.ports == 0 ? driver.ports : spec.ports;
+    rate = requireNonNullElse(spec.rate, child ? requireNonNull(adapter).rate : driver.rate);
+    checkSettings();
+    chooseNetdevs();
+  }
+
+  private DeviceProfile parentProfile(DeviceLayout parent) {
+    DeviceProfile profile = parent.spec.profile;
+    checkArgument(
+        profile == MLX5_ROCE
+            || profile == MLX5_BOND
+            || (profile == MLX5 && spec.profile == MLX5_VF),
+        "%s cannot be a %s of %s, which is a %s",
+        name,
+        spec.profile,
+        parent.name,
+        profile);
+    return profile;
+  }
+
+  private void checkSettings() {
+    boolean software = driver.pci == null;
+    checkArgument(
+        (!software && spec.profile != MLX5_SF) || (spec.pci.isDefault() && spec.sibling == null),
+        "%s is a %s, which has no PCI function of its own",
+        name,
+        spec.profile);
+    checkArgument(
+        adapter == null || adapter.driver.pci != null,
+        "%s cannot share an adapter with a software device",
+        name);
+    checkArgument(
+        ports == 1 || !(software || spec.profile == MLX5_BOND),
+        "%s is a %s, which has one port",
+        name,
+        spec.profile);
+    checkArgument(spec.bond == null || spec.profile == MLX5_BOND, "%s is not a MLX5_BOND", name);
+    checkArgument(
+        spec.gidSlots == 0 || spec.gidSlots >= driver.gidTypes.size(),
+        "%s needs %s GID slots for its default GIDs",
+        name,
+        driver.gidTypes.size());
+    for (int port : spec.downPorts) {
+      checkArgument(port >= 1 && port <= ports, "%s has no port %s, only %s", name, port, ports);
+    }
+  }
+
+  private void chooseNetdevs() {
+    boolean infiniband = driver.transport == Transport.INFINIBAND;
+    int wanted = driver.transport == Transport.EFA ? 0 : spec.profile == MLX5_BOND ? 2 : ports;
+    if (spec.netdevs == null) {
+      while (netdevs.size() < wanted) {
+        netdevs.add(host.net.freeName(infiniband ? "ib" : "eth"));
+      }
+      return;
+    }
+    checkArgument(
+        spec.netdevs.size() == wanted || (infiniband && spec.netdevs.isEmpty()),
+        "%s has %s netdev(s), but was given %s",
+        name,
+        wanted,
+        spec.netdevs);
+    netdevs.addAll(spec.netdevs);
+  }
+
+  /** Writes the PCI function and its netdevs. */
+  void writeHardware() {
+    PciModel model = driver.pci;
+    if (model == null) {
+      return;
+    }
+    PciLayout.Function card = adapter == null ? null : adapter.function;
+    PciLayout.Function own;
+    if (card == null) {
+      own = host.pci.add(name, spec.pci, model);
+    } else if (spec.profile == MLX5_VF) {
+      own = host.pci.addVirtual(name, card, spec.pci);
+    } else {
+      own = spec.profile == MLX5_SF ? card : host.pci.addBeside(name, card, spec.pci, model);
+    }
+    Node parent = spec.profile == MLX5_SF ? host.pci.addAuxiliary(own, ordinal) : own.dir();
+    function = own;
+    parentDir = parent;
+    if (spec.profile == MLX5_BOND) {
+      Node second = host.pci.addBeside(name, own, new PciSpec(), model).dir();
+      host.net.addEthernet(netdevs.get(0), parent, 1, megabits());
+      host.net.addEthernet(netdevs.get(1), second, 1, megabits());
+      host.net.addUpper(
+          Kind.BOND, spec.bond == null ? host.net.freeName("bond") : spec.bond, netdevs);
+      return;
+    }
+    for (int port = 1; port <= netdevs.size(); port++) {
+      if (driver.transport == Transport.INFINIBAND) {
+        host.net.addIpoib(netdevs.get(port - 1), parent, port, portGuid(port), megabits());
+      } else {
+        host.net.addEthernet(netdevs.get(port - 1), parent, port, megabits());
+      }
+    }
+  }
+
+  void writeMissingNetdev(Set<String> upperNames) {
+    if (driver.pci == null) {
+      String netdev = netdevs.get(0);
+      if (!host.net.has(netdev) && !upperNames.contains(netdev)) {
+        host.net.addEthernet(netdev, null, 1, megabits());
+      }
+    }
+  }
+
+  /** Writes the RDMA device itself, and returns the netdevs that its live ports stand on. */
+  List<String> writeDevice() {
+    if (driver.pci == null) {
+      checkSoftwareNetdev();
+    }
+    long guid = nodeGuid();
+    systemImageGuid = adapter == null ? guid : adapter.systemImageGuid;
+    Node dir =
+        ClassDevices.add(host.sys, "infiniband", parentDir, name)
+            .put("node_type", driver.transport.nodeType)
+            .put("node_guid", Spelling.guid(guid))
+            .put("sys_image_guid", Spelling.guid(systemImageGuid))
+            .put("node_desc", "node01 " + name)
+            .put("uevent", "NAME=" + name);
+    driver.attributes.forEach(dir::put);
+    if (driver.pci == null && driver.transport == Transport.ROCE) {
+      dir.put("parent", netdevs.get(0));
+    }
+    PortLayout.writeHwCounters(dir, driver.deviceHwCounters);
+    List<String> used = new ArrayList<>();
+    for (int number = 1; number <= ports; number++) {
+      writePort(dir, number);
+      if (!netdevs.isEmpty() && !spec.downPorts.contains(number)) {
+        used.add(netdev(number).name());
+      }
+    }
+    host.charDevices.add(spec, driver, ports, parentDir);
+    spec.files.forEach(
+        (path, content) -> {
+          dir.at(path).parent().create();
+          dir.at(path).write(content.getBytes(UTF_8));
+        });
+    return used;
+  }
+
+  private void checkSoftwareNetdev() {
+    Netdev netdev = host.net.get(netdevs.get(0), name);
+    boolean rxe = driver.transport == Transport.ROCE;
+    checkArgument(netdev.kind() != Kind.IPOIB, "%s needs Ethernet, not %s", name, netdev.name());
+    checkArgument(
+        !rxe || netdev.kind() != Kind.VLAN,
+        "the kernel puts no rxe device on a VLAN: put %s on the netdev beneath %s",
+        name,
+        netdev.name());
+    for (DeviceLayout other : host.devices()) {
+      checkArgument(
+          other.ordinal >= ordinal
+              || other.driver.pci != null
+              || other.driver.transport != driver.transport
+              || !other.netdevs.equals(netdevs),
+          "%s and %s are both on %s, but a netdev takes one device of a driver",
+          other.name,
+          name,
+          netdev.name());
+    }
+  }
+
+  private void writePort(Node device, int number) {
+    Node port = device.dir("ports/" + number);
+    PortLayout.write(port, driver, rate, host.nextLid());
+    if (driver.legacy) {
+      Node cm = device.dir(name);
+      host.sys.dir("class/infiniband_cm").link(name, cm);
+      PortLayout.writeCmCounters(cm.dir(Integer.toString(number)));
+    } else if (driver.transport.hasManagementDatagrams()) {
+      PortLayout.writeCmCounters(port);
+    }
+    String gid =
+        switch (driver.transport) {
+          case ROCE -> Spelling.gid(Spelling.LINK_LOCAL, Spelling.eui64(netdev(number).mac()));
+          case IWARP -> Spelling.gid(netdev(number).mac() << 16, 0);
+          case INFINIBAND, EFA -> Spelling.gid(Spelling.LINK_LOCAL, portGuid(number));
+        };
+    new GidTable(port)
+        .create(
+            spec.gidSlots == 0 ? driver.gidSlots : spec.gidSlots,
+            gid,
+            driver.gidTypes,
+            driver.transport.isEthernet() ? netdev(number).name() : null);
+  }
+
+  private Netdev netdev(int port) {
+    Netdev own = host.net.get(netdevs.get(port - 1), name);
+    return driver.transport == Transport.ROCE ? host.net.masterOrSelf(own) : own;
+  }
+
+  private long nodeGuid() {
+    if (spec.nodeGuid != null) {
+      return spec.nodeGuid;
+    }
+    return driver.pci == null
+        ? Spelling.eui64(host.net.get(netdevs.get(0), name).mac())
+        : FIRST_GUID + 0x100L * (ordinal + 1);
+  }
+
+  /** mlx5 and hfi1 give their one port the node's GUID; mlx4 numbers its ports on from it. */
+  private long portGuid(int port) {
+    return nodeGuid() + (ports == 1 ? 0 : port);
+  }
+
+  private long megabits() {
+    Double gigabits = Doubles.tryParse(rate.replaceFirst(" .*", ""));
+    return gigabits == null ? -1 : Math.round(gigabits * 1000);
+  }
+}

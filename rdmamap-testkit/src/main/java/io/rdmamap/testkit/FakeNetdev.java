@@ -1,0 +1,141 @@
+package io.rdmamap.testkit;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.net.InetAddresses;
+import io.rdmamap.testkit.internal.fs.Node;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Changes one network interface of a {@link FakeHost}. It is thread-safe. */
+public final class FakeNetdev {
+  private static final String LOWER = "lower_";
+
+  private final Machine machine;
+  private final String name;
+
+  FakeNetdev(Machine machine, String name) {
+    this.machine = machine;
+    this.name = name;
+  }
+
+  /** The interface's name. */
+  public String name() {
+    return name;
+  }
+
+  /** The driver of its parent device, such as {@code mlx5_core}; empty for a virtual interface. */
+  public Optional<String> driver() {
+    return machine.get(() -> driverOf(dir()));
+  }
+
+  /** The interfaces directly beneath a VLAN, macvlan or bond. */
+  public ImmutableList<FakeNetdev> lowers() {
+    return dir().children().stream()
+        .map(Node::name)
+        .filter(entry -> entry.startsWith(LOWER))
+        .map(entry -> new FakeNetdev(machine, entry.substring(LOWER.length())))
+        .collect(toImmutableList());
+  }
+
+  /** The IP addresses, oldest first. */
+  public ImmutableList<InetAddress> addresses() {
+    return machine.get(() -> ImmutableList.copyOf(machine.addresses.getOrDefault(name, List.of())));
+  }
+
+  /**
+   * Adds an IPv4 or IPv6 address. Each RoCE port beneath this interface gets its GIDs, one for each
+   * type, in the first free slots.
+   */
+  public FakeNetdev addAddress(String address) {
+    add(parse(address));
+    return this;
+  }
+
+  /** Removes an address. Its GID slots become holes, and later GIDs keep their indexes. */
+  public FakeNetdev removeAddress(String address) {
+    InetAddress parsed = parse(address);
+    String gid = Spelling.gid(parsed);
+    machine.run(
+        () -> {
+          // A capture may know an address from its GIDs alone.
+          boolean[] found = {own().remove(parsed)};
+          for (FakeDevice device : machine.devices) {
+            device.whenPlugged(
+                () -> device.ports().forEach(port -> found[0] |= port.gids().remove(gid, name)));
+          }
+          checkArgument(found[0], "%s has no address %s; it has %s", name, address, addresses());
+        });
+    return this;
+  }
+
+  void add(InetAddress address) {
+    machine.run(
+        () -> {
+          checkArgument(
+              !own().contains(address), "%s has %s already", name, address.getHostAddress());
+          List<String> beneath = selfAndBeneath().stream().map(FakeNetdev::name).toList();
+          for (FakeDevice device : machine.devices) {
+            device.whenPlugged(
+                () -> {
+                  for (FakePort port : device.ports()) {
+                    GidTable gids = port.gids();
+                    if (gids.netdev().filter(beneath::contains).isPresent() && gids.isRoce()) {
+                      gids.add(Spelling.gid(address), name);
+                    }
+                  }
+                });
+          }
+          own().add(address);
+        });
+  }
+
+  List<FakeNetdev> selfAndBeneath() {
+    List<FakeNetdev> all = new ArrayList<>(List.of(this));
+    for (int i = 0; i < all.size(); i++) {
+      all.get(i).lowers().stream().filter(lower -> !all.contains(lower)).forEach(all::add);
+    }
+    return all;
+  }
+
+  Node dir() {
+    return machine.classDir("net").at(name);
+  }
+
+  private List<InetAddress> own() {
+    return machine.addresses.computeIfAbsent(name, unused -> new ArrayList<>());
+  }
+
+  static Optional<String> driverOf(Node classDevice) {
+    Node link = classDevice.at("device/driver");
+    return link.isLink() ? Optional.of(link.linkTarget().replaceAll(".*/", "")) : Optional.empty();
+  }
+
+  static InetAddress parse(String address) {
+    checkArgument(
+        !address.contains("%") && InetAddresses.isInetAddress(address),
+        "\"%s\" is not an IP address such as 192.0.2.1 or 2001:db8::1, with no prefix or zone",
+        address);
+    return InetAddresses.forString(address);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof FakeNetdev that && machine == that.machine && name.equals(that.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

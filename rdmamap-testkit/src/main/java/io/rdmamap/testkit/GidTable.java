@@ -1,0 +1,104 @@
+package io.rdmamap.testkit;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import io.rdmamap.testkit.internal.fs.Failure;
+import io.rdmamap.testkit.internal.fs.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A port's GID table, kept as the kernel keeps it: first free slot, and no renumbering. */
+final class GidTable {
+  private final Node gids;
+  private final Node types;
+  private final Node netdevs;
+
+  GidTable(Node port) {
+    gids = port.at("gids");
+    types = port.at("gid_attrs/types");
+    netdevs = port.at("gid_attrs/ndevs");
+  }
+
+  /** Writes a table whose first slots hold the default GID, once for each type. */
+  void create(int slots, String defaultGid, List<String> gidTypes, @Nullable String netdev) {
+    gids.create();
+    types.create();
+    netdevs.create();
+    for (int slot = 0; slot < slots; slot++) {
+      if (slot < gidTypes.size()) {
+        set(Integer.toString(slot), defaultGid, gidTypes.get(slot), netdev);
+      } else {
+        clear(Integer.toString(slot));
+      }
+    }
+  }
+
+  /** The netdev of the default GID. */
+  Optional<String> netdev() {
+    return netdevs.at("0").text().filter(name -> !name.isEmpty());
+  }
+
+  /** Whether addresses become GIDs here. An iWARP port has a netdev too, but one fixed GID. */
+  boolean isRoce() {
+    return netdev().isPresent() && gids.at("0").text().orElse("").startsWith("fe80:");
+  }
+
+  void add(String gid, String netdev) {
+    if (!slotsOf(gid, netdev).isEmpty()) {
+      return;
+    }
+    List<String> wanted = new ArrayList<>();
+    for (String slot : slotsOf(gids.at("0").text().orElse(""), netdev().orElse(""))) {
+      types.at(slot).text().ifPresent(wanted::add);
+    }
+    List<String> free = new ArrayList<>();
+    for (int slot = 0; free.size() < wanted.size(); slot++) {
+      Node file = gids.at(Integer.toString(slot));
+      checkState(file.exists(), "%s has no room for an address of %s", gids, netdev);
+      if (file.text().orElse("").equals(Spelling.NO_GID)) {
+        free.add(file.name());
+      }
+    }
+    for (int i = 0; i < wanted.size(); i++) {
+      set(free.get(i), gid, wanted.get(i), netdev);
+    }
+  }
+
+  /** Empties the slots of an address, and says whether it had any. Default GIDs stay. */
+  boolean remove(String gid, String netdev) {
+    List<String> slots = slotsOf(gid, netdev);
+    if (!slots.contains("0")) {
+      slots.forEach(this::clear);
+    }
+    return !slots.isEmpty();
+  }
+
+  private List<String> slotsOf(String gid, String netdev) {
+    List<String> slots = new ArrayList<>();
+    for (Node file : gids.children()) {
+      if (file.text().orElse("").equals(gid)
+          && netdevs.at(file.name()).text().orElse("").equals(netdev)) {
+        slots.add(file.name());
+      }
+    }
+    return slots;
+  }
+
+  private void set(String slot, String gid, String type, @Nullable String netdev) {
+    gids.put(slot, gid);
+    types.put(slot, type);
+    if (netdev == null) {
+      netdevs.putError(slot, Failure.EINVAL);
+    } else {
+      netdevs.put(slot, netdev);
+    }
+  }
+
+  private void clear(String slot) {
+    gids.put(slot, Spelling.NO_GID);
+    types.putError(slot, Failure.EINVAL);
+    netdevs.putError(slot, Failure.EINVAL);
+  }
+}

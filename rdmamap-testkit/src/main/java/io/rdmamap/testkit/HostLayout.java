@@ -1,0 +1,106 @@
+package io.rdmamap.testkit;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.rdmamap.testkit.internal.fs.Node;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Writes a blueprint into an empty tree, in the order in which the parts depend on each other. */
+final class HostLayout {
+  final Node sys;
+  final PciLayout pci;
+  final NetLayout net;
+  final CharDeviceLayout charDevices;
+  private final Map<String, DeviceLayout> devices = new LinkedHashMap<>();
+  private int lastLid = 1;
+
+  private HostLayout(Node root, Blueprint blueprint) {
+    sys = root.dir("sys");
+    pci = new PciLayout(sys, chosenAddresses(blueprint));
+    net = new NetLayout(sys, chosenNetdevs(blueprint));
+    charDevices = new CharDeviceLayout(root);
+  }
+
+  /** Returns the netdevs that the devices' ports stand on, which get an address by default. */
+  static Set<String> write(Node root, Blueprint blueprint) {
+    root.dir("dev");
+    return new HostLayout(root, blueprint).write(blueprint);
+  }
+
+  private Set<String> write(Blueprint blueprint) {
+    blueprint.switches.forEach(s -> pci.addSwitch(s.name(), s.pci()));
+    for (int i = 0; i < blueprint.gpus.size(); i++) {
+      pci.add("GPU " + i, blueprint.gpus.get(i), PciModel.GPU);
+    }
+    for (Blueprint.Nic nic : blueprint.nics) {
+      Node function = pci.add(nic.netdev(), nic.pci(), PciModel.ethernet(nic.driver())).dir();
+      net.addEthernet(nic.netdev(), function, 1, 10_000);
+    }
+    for (DeviceSpec spec : blueprint.devices) {
+      checkArgument(!devices.containsKey(spec.name), "two devices are named %s", spec.name);
+      devices.put(spec.name, new DeviceLayout(this, spec, devices.size()));
+    }
+    devices.values().forEach(DeviceLayout::writeHardware);
+    // A software device may stand on any netdev; one that nothing else declares is made for it.
+    Set<String> upperNames = new HashSet<>();
+    blueprint.uppers.forEach(upper -> upperNames.add(upper.name()));
+    devices.values().forEach(device -> device.writeMissingNetdev(upperNames));
+    blueprint.uppers.forEach(upper -> net.addUpper(upper.kind(), upper.name(), upper.lowers()));
+
+    Set<String> portNetdevs = new LinkedHashSet<>();
+    devices.values().forEach(device -> portNetdevs.addAll(device.writeDevice()));
+    if (!devices.isEmpty()) {
+      charDevices.addHostWide();
+      sys.dir("module/ib_core/parameters")
+          .put("netns_mode", blueprint.exclusiveNamespaces ? "N" : "Y");
+    }
+    return portNetdevs;
+  }
+
+  /** Returns a device that was declared before {@code user}. */
+  DeviceLayout earlier(String name, String user) {
+    DeviceLayout device = devices.get(name);
+    if (device == null) {
+      throw new IllegalArgumentException(
+          user + " refers to " + name + ", but the devices before it are " + devices.keySet());
+    }
+    return device;
+  }
+
+  Iterable<DeviceLayout> devices() {
+    return devices.values();
+  }
+
+  int nextLid() {
+    return ++lastLid;
+  }
+
+  private static List<String> chosenAddresses(Blueprint blueprint) {
+    List<PciSpec> specs = new ArrayList<>(blueprint.gpus);
+    blueprint.switches.forEach(s -> specs.add(s.pci()));
+    blueprint.nics.forEach(nic -> specs.add(nic.pci()));
+    blueprint.devices.forEach(device -> specs.add(device.pci));
+    return specs.stream().flatMap(spec -> Stream.ofNullable(spec.address)).toList();
+  }
+
+  private static Set<String> chosenNetdevs(Blueprint blueprint) {
+    Set<String> names = new HashSet<>();
+    blueprint.nics.forEach(nic -> names.add(nic.netdev()));
+    blueprint.uppers.forEach(upper -> names.add(upper.name()));
+    for (DeviceSpec device : blueprint.devices) {
+      names.addAll(Objects.requireNonNullElse(device.netdevs, List.of()));
+      if (device.bond != null) {
+        names.add(device.bond);
+      }
+    }
+    return names;
+  }
+}

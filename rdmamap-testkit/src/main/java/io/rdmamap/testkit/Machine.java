@@ -1,0 +1,65 @@
+package io.rdmamap.testkit;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.testkit.internal.PluginContext.TrafficListener;
+import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.fs.Tree;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The state that a host's handles share. The tree's monitor guards all of it. */
+final class Machine {
+  final AccessLog log = new AccessLog();
+  final Tree tree = new Tree(log::add);
+  final Node root = tree.root();
+  final FakeClock clock = new FakeClock(tree);
+  final Map<String, List<InetAddress>> addresses = new HashMap<>();
+  final List<TrafficListener> trafficListeners = new ArrayList<>();
+
+  /** Unplugged ones too. */
+  final List<FakeDevice> devices = new ArrayList<>();
+
+  /** Makes a handle for each device in the tree, however the tree was written. */
+  void discoverDevices() {
+    for (Node entry : classDir("infiniband").children()) {
+      if (entry.isDirectory()) {
+        devices.add(new FakeDevice(this, entry.name(), entry.real()));
+      }
+    }
+    clock.onAdvance(step -> pluggedDevices().forEach(device -> device.accrue(step)));
+  }
+
+  ImmutableList<FakeDevice> pluggedDevices() {
+    return get(
+        () ->
+            devices.stream()
+                .filter(FakeDevice::isPlugged)
+                .sorted(Comparator.comparing(FakeDevice::name, NaturalOrder.INSTANCE))
+                .collect(toImmutableList()));
+  }
+
+  Node classDir(String name) {
+    return root.at("sys/class/" + name);
+  }
+
+  /** Makes a change of several files that readers see as one. */
+  void run(Runnable change) {
+    synchronized (tree) {
+      change.run();
+    }
+  }
+
+  <T> T get(Supplier<T> query) {
+    synchronized (tree) {
+      return query.get();
+    }
+  }
+}

@@ -1,0 +1,255 @@
+package io.rdmamap.testkit.internal.fs;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a {@link Tree}, from the kernel's side: nothing done here is logged or fails by fault.
+ * It uses streams, which unlike channels survive an interrupt.
+ */
+public final class Node {
+  private final Tree tree;
+  private final Path path;
+
+  Node(Tree tree, Path path) {
+    this.tree = tree;
+    this.path = path;
+  }
+
+  public Node at(String relative) {
+    return new Node(tree, path.resolve(relative));
+  }
+
+  public Node parent() {
+    return new Node(tree, requireNonNull(path.getParent()));
+  }
+
+  public boolean isRoot() {
+    return path.getNameCount() == 0;
+  }
+
+  public String name() {
+    return String.valueOf(path.getFileName());
+  }
+
+  /** Returns this place with every link resolved. It must exist. */
+  public Node real() {
+    return new Node(tree, get(path::toRealPath));
+  }
+
+  public boolean exists() {
+    return get(() -> Files.exists(path));
+  }
+
+  public boolean isDirectory() {
+    return get(() -> Files.isDirectory(path));
+  }
+
+  public boolean isLink() {
+    return get(() -> Files.isSymbolicLink(path));
+  }
+
+  public String linkTarget() {
+    return get(() -> Files.readSymbolicLink(path).toString());
+  }
+
+  /** The entries in name order; none if this is not a directory. */
+  public ImmutableList<Node> children() {
+    return get(
+        () -> {
+          ImmutableList.Builder<Node> children = ImmutableList.builder();
+          if (Files.isDirectory(path)) {
+            try (DirectoryStream<Path> stream = Files.newDirectoryStream(path)) {
+              stream.forEach(child -> children.add(new Node(tree, child)));
+            }
+          }
+          return children.build();
+        });
+  }
+
+  /** The value without its surrounding space; empty if the file is missing or holds an error. */
+  public Optional<String> text() {
+    return get(
+        () -> {
+          if (!Files.isRegularFile(path)) {
+            return Optional.empty();
+          }
+          byte[] content = content();
+          return Content.error(content) == null
+              ? Optional.of(new String(content, UTF_8).strip())
+              : Optional.empty();
+        });
+  }
+
+  byte[] content() {
+    return get(
+        () -> {
+          try (InputStream in = Files.newInputStream(path)) {
+            return in.readNBytes(in.available());
+          }
+        });
+  }
+
+  /** Creates the directory {@code relative} and its parents, and returns it. */
+  public Node dir(String relative) {
+    return at(relative).create();
+  }
+
+  /** Makes this a directory, with its parents. */
+  public Node create() {
+    run(() -> createDirectories(path));
+    return this;
+  }
+
+  // Files.createDirectories finds its way by exceptions, which cost more than the rest of a build.
+  private static void createDirectories(Path path) throws IOException {
+    if (!Files.isDirectory(path)) {
+      createDirectories(requireNonNull(path.getParent()));
+      Files.createDirectory(path);
+    }
+  }
+
+  /** Writes an attribute of this directory as the kernel prints it, with a final newline. */
+  public Node put(String name, Object value) {
+    at(name).write((value + "\n").getBytes(UTF_8));
+    return this;
+  }
+
+  /** Writes an attribute of this directory that opens, but has an error instead of a value. */
+  public Node putError(String name, Failure failure) {
+    at(name).write(Content.failing(failure.message()));
+    return this;
+  }
+
+  /** As {@link #put}, if the attribute exists. */
+  public Node update(String name, Object value) {
+    return at(name).exists() ? put(name, value) : this;
+  }
+
+  public void write(byte[] content) {
+    run(
+        () -> {
+          try (OutputStream out = Files.newOutputStream(path)) {
+            out.write(content);
+          }
+        });
+  }
+
+  /** Adds a link spelt as kernfs spells it: relative, and ending in the target's own name. */
+  public Node link(String name, Node target) {
+    Path up = path.relativize(requireNonNull(target.path.getParent()));
+    at(name).linkTo(up.resolve(target.name()).toString());
+    return this;
+  }
+
+  public void linkTo(String target) {
+    run(() -> Files.createSymbolicLink(path, path.getFileSystem().getPath(target)));
+  }
+
+  public void moveTo(Node target) {
+    run(() -> Files.move(path, target.path));
+  }
+
+  /** Deletes this entry and what is beneath it, if it exists. Links are not followed. */
+  public void delete() {
+    run(
+        () -> {
+          if (Files.exists(path, NOFOLLOW_LINKS)) {
+            realChildren().forEach(Node::delete);
+            tree.delete(path);
+          }
+        });
+  }
+
+  ImmutableList<Node> realChildren() {
+    return isLink() ? ImmutableList.of() : children();
+  }
+
+  /** Makes this entry and all that is now beneath it fail for readers. */
+  public void fail(Failure failure) {
+    run(
+        () -> {
+          if (!Failure.HIDDEN.equals(fault())) {
+            setFault(failure);
+            Failure beneath =
+                failure.stage() == Failure.Stage.DENIED ? Failure.UNREACHABLE : failure;
+            realChildren().forEach(child -> child.fail(beneath));
+          }
+        });
+  }
+
+  /** Undoes {@link #fail} for this entry and all beneath it. What is hidden stays so. */
+  public void heal() {
+    run(
+        () -> {
+          if (!Failure.HIDDEN.equals(fault())) {
+            setFault(null);
+            realChildren().forEach(Node::heal);
+          }
+        });
+  }
+
+  @Nullable Failure fault() {
+    return tree.hasFaults() ? tree.fault(get(() -> Tree.key(path))) : null;
+  }
+
+  /** Sets the fault of this entry alone. */
+  public void setFault(@Nullable Failure failure) {
+    tree.setFault(get(() -> Tree.key(path)), failure);
+  }
+
+  private interface Action {
+    void run() throws IOException;
+  }
+
+  private interface Query<T> {
+    T get() throws IOException;
+  }
+
+  private void run(Action action) {
+    get(
+        () -> {
+          action.run();
+          return true;
+        });
+  }
+
+  private <T> T get(Query<T> query) {
+    synchronized (tree) {
+      checkState(tree.isOpen(), "this FakeHost is closed");
+      try {
+        return query.get();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e.getMessage(), e);
+      }
+    }
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Node that && path.equals(that.path);
+  }
+
+  @Override
+  public int hashCode() {
+    return path.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+}

@@ -1,0 +1,124 @@
+package io.rdmamap.testkit.internal.fs;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.jimfs.Configuration;
+import com.google.common.jimfs.Jimfs;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystem;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of one simulated host. The simulated kernel changes them through {@link Node}; readers
+ * come through {@link #readersRoot()}.
+ *
+ * <p>This object's monitor guards everything, so a change made while holding it is atomic for
+ * readers. Faults and open files are tied to file keys, which makes them follow a rename.
+ */
+public final class Tree implements AutoCloseable {
+  // Values are a few bytes long, and jimfs's default block is 8 KiB.
+  private static final Configuration CONFIGURATION =
+      Configuration.unix().toBuilder()
+          .setWorkingDirectory("/")
+          .setBlockSize(64)
+          .setMaxCacheSize(0)
+          .build();
+
+  private final FileSystem jimfs = Jimfs.newFileSystem(CONFIGURATION);
+  private final LayerFileSystem layer;
+  private final Consumer<Access> log;
+  private final Map<Object, Failure> faults = new HashMap<>();
+  private final Set<Handle> handles = new LinkedHashSet<>();
+
+  /** An open file or directory stream. */
+  interface Handle {
+    String path();
+
+    /** Tells the handle that the file with this key has been deleted. */
+    default void deleted(Object key) {}
+  }
+
+  public Tree(Consumer<Access> log) {
+    this.log = log;
+    this.layer = new LayerFileSystem(this, jimfs);
+  }
+
+  public Node root() {
+    return new Node(this, jimfs.getPath("/"));
+  }
+
+  /** The root as readers see it: with faults, sysfs's sizes and the log. */
+  public Path readersRoot() {
+    return layer.getPath("/");
+  }
+
+  /** The paths of the files and directory streams that readers have not closed. */
+  public synchronized ImmutableList<String> openHandles() {
+    return handles.stream().map(Handle::path).collect(ImmutableList.toImmutableList());
+  }
+
+  void record(Access access) {
+    log.accept(access);
+  }
+
+  synchronized void opened(Handle handle) {
+    handles.add(handle);
+  }
+
+  synchronized void closed(Handle handle) {
+    handles.remove(handle);
+  }
+
+  synchronized @Nullable Failure fault(Object key) {
+    return faults.get(key);
+  }
+
+  synchronized boolean hasFaults() {
+    return !faults.isEmpty();
+  }
+
+  synchronized void setFault(Object key, @Nullable Failure failure) {
+    if (failure == null) {
+      faults.remove(key);
+    } else {
+      faults.put(key, failure);
+    }
+  }
+
+  /** Deletes one entry. jimfs would go on serving it to open channels; kernfs does not. */
+  synchronized void delete(Path path) throws IOException {
+    Object key = key(path);
+    Files.delete(path);
+    faults.remove(key);
+    for (Handle handle : handles) {
+      handle.deleted(key);
+    }
+  }
+
+  static Object key(Path path) throws IOException {
+    return Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS).fileKey();
+  }
+
+  public boolean isOpen() {
+    return jimfs.isOpen();
+  }
+
+  @Override
+  public void close() {
+    try {
+      jimfs.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
