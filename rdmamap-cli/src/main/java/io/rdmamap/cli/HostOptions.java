@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -13,8 +14,9 @@ import picocli.CommandLine.Option;
 final class HostOptions {
   @Option(
       names = "--root",
-      paramLabel = "DIR",
-      description = "The folder that holds sys/, or a sysfs mount. Default: $RDMAMAP_ROOT, or /.")
+      paramLabel = "DIR|FILE",
+      description =
+          "The folder that holds sys/, a sysfs mount, or a capture file. Default: $RDMAMAP_ROOT, or /.")
   private @Nullable Path root;
 
   @Option(
@@ -23,10 +25,22 @@ final class HostOptions {
       description = "Look through the root of this process, such as one in a container.")
   private @Nullable Long pid;
 
+  @Option(
+      names = "--simulate",
+      paramLabel = "PRESET",
+      description = "Show a simulated host: laptop, roce-server, gpu-node, sriov-host or pod.")
+  private @Nullable String preset;
+
   @Mixin private FilterOptions filter = new FilterOptions();
 
   Target open() {
     checkArgument(root == null || pid == null, "give --root or --pid, not both");
+    if (preset != null) {
+      checkArgument(root == null && pid == null, "--simulate cannot go with --root or --pid");
+      return FakeTarget.simulate(preset, filter::narrow);
+    } else if (root != null && Files.exists(root) && !Files.isDirectory(root)) {
+      return FakeTarget.replay(root, filter::narrow);
+    }
     RdmaHost whole =
         root != null
             ? RdmaHost.at(root)
