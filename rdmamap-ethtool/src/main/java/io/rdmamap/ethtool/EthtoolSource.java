@@ -1,0 +1,73 @@
+package io.rdmamap.ethtool;
+
+import com.google.common.collect.ImmutableMap;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * Where a netdev's statistics come from. Give one to {@code RdmaHost.builder().source(
+ * EthtoolSource.class, source)}; a host with none uses {@link #system()}.
+ *
+ * <p>Implementations must be safe for concurrent use. Those here are, and hold nothing open.
+ */
+@FunctionalInterface
+public interface EthtoolSource {
+  /**
+   * Reads all the statistics of one netdev. A live read takes the kernel's global network
+   * configuration lock and may ask firmware, so poll in seconds, not milliseconds.
+   *
+   * @throws EthtoolException if they cannot be had
+   */
+  Statistics statistics(String netdev);
+
+  /** The best live source: {@link #ioctl()} if JNA loads, else {@link #program()}. */
+  static EthtoolSource system() {
+    try {
+      return ioctl();
+    } catch (EthtoolException e) {
+      return program();
+    }
+  }
+
+  /**
+   * Asks the kernel directly, with no privilege and no program. It has no time limit: it waits as
+   * long as the kernel does.
+   *
+   * @throws EthtoolException if JNA is absent or cannot load its native part
+   */
+  static EthtoolSource ioctl() {
+    return OptionalJna.ioctlSource();
+  }
+
+  /**
+   * Runs {@code ethtool -S}, found on the {@code PATH} or in the sbin folders at each read, with a
+   * limit of 5 seconds.
+   */
+  static EthtoolSource program() {
+    return program(Duration.ofSeconds(5));
+  }
+
+  /** As {@link #program()}, with another time limit for each read. */
+  static EthtoolSource program(Duration timeLimit) {
+    return new ProgramSource(() -> ProgramSource.find(System.getenv("PATH")), timeLimit);
+  }
+
+  /** Runs this {@code ethtool}, with a time limit for each read. */
+  static EthtoolSource program(Path executable, Duration timeLimit) {
+    Path absolute = executable.toAbsolutePath();
+    return new ProgramSource(() -> absolute, timeLimit);
+  }
+
+  /** Answers from saved statistics, by netdev name. See {@link Statistics#read(Path)}. */
+  static EthtoolSource saved(Map<String, Statistics> byNetdev) {
+    var copy = ImmutableMap.copyOf(byNetdev);
+    return netdev -> {
+      Statistics statistics = copy.get(netdev);
+      if (statistics == null) {
+        throw EthtoolException.noSuchInterface(netdev, "in the saved statistics");
+      }
+      return statistics;
+    };
+  }
+}

@@ -1,0 +1,84 @@
+package io.rdmamap.ethtool;
+
+import com.google.common.collect.ImmutableMap;
+import io.rdmamap.counter.Reading;
+import io.rdmamap.device.Problem;
+import io.rdmamap.ethtool.Spellings.Meaning;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Sorts raw statistics into lanes. */
+final class LaneExtractor {
+  private record Side(int slot, Direction direction) {}
+
+  private final Map<Meaning, Statistic> firstSeen = new HashMap<>();
+  private final Map<Side, Map<LaneMetric, Reading>> readings = new HashMap<>();
+  private final Set<Side> aliased = new HashSet<>();
+  private final Set<Meaning> ambiguous = new HashSet<>();
+  private final List<Problem> problems;
+
+  private LaneExtractor(List<Problem> problems) {
+    this.problems = new ArrayList<>(problems);
+  }
+
+  static Lanes extract(Statistics statistics) {
+    var extractor = new LaneExtractor(statistics.problems());
+    for (Statistic statistic : statistics.entries()) {
+      Meaning meaning = Spellings.of(statistic.name());
+      if (meaning != null) {
+        extractor.add(meaning, statistic);
+      }
+    }
+    return extractor.lanes(statistics);
+  }
+
+  private void add(Meaning meaning, Statistic statistic) {
+    var side = new Side(meaning.slot(), meaning.direction());
+    var flow = readings.computeIfAbsent(side, s -> new EnumMap<>(LaneMetric.class));
+    Statistic first = firstSeen.putIfAbsent(meaning, statistic);
+    if (first == null) {
+      flow.putIfAbsent(meaning.metric(), Reading.of(statistic.value()));
+      if (meaning.aliased()) {
+        aliased.add(side);
+      }
+    } else if (first.value() != statistic.value() && ambiguous.add(meaning)) {
+      // Neither the first, the last nor the sum is known to be right.
+      String why =
+          "\""
+              + first
+              + "\" disagrees with \""
+              + statistic
+              + "\"; is this the output of several runs or interfaces?";
+      flow.put(meaning.metric(), Reading.unavailable(Reading.Reason.MALFORMED, why));
+      problems.add(Problem.of(first.name(), why));
+    }
+  }
+
+  private Lanes lanes(Statistics statistics) {
+    var lanes = new ArrayList<Lane>();
+    for (int priority = 0; priority < Spellings.PRIORITIES; priority++) {
+      Flow rx = flow(priority, Direction.RX);
+      Flow tx = flow(priority, Direction.TX);
+      if (!rx.readings().isEmpty() || !tx.readings().isEmpty()) {
+        lanes.add(Lane.create(priority, rx, tx));
+      }
+    }
+    return Lanes.create(
+        lanes, both(Spellings.GLOBAL), both(Spellings.UNTAGGED), statistics, problems);
+  }
+
+  private ImmutableMap<Direction, Flow> both(int slot) {
+    return ImmutableMap.of(
+        Direction.RX, flow(slot, Direction.RX), Direction.TX, flow(slot, Direction.TX));
+  }
+
+  private Flow flow(int slot, Direction direction) {
+    var side = new Side(slot, direction);
+    return Flow.create(readings.getOrDefault(side, Map.of()), aliased.contains(side));
+  }
+}

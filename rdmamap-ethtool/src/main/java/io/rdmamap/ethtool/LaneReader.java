@@ -1,0 +1,169 @@
+package io.rdmamap.ethtool;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.device.Netdev;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
+import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.ethtool.LaneSnapshot.Stamp;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * Reads a host's priority lanes, through the host's {@link EthtoolSource} if it has one, else
+ * through {@link EthtoolSource#system()}.
+ *
+ * <p>A live source is asked only for a netdev that has the same interface index and hardware
+ * address under the host's root as in this process's network namespace. So this machine mounted at
+ * {@code /host} gets its lanes, and a copy of another machine's tree does not.
+ *
+ * <p>Safe for concurrent use; it keeps nothing open. Each call costs one {@link
+ * EthtoolSource#statistics} for each physical netdev.
+ */
+public final class LaneReader {
+  private final RdmaHost host;
+
+  private LaneReader(RdmaHost host) {
+    this.host = requireNonNull(host);
+  }
+
+  /** A reader for this host. Nothing is read or loaded yet. */
+  public static LaneReader on(RdmaHost host) {
+    return new LaneReader(host);
+  }
+
+  /**
+   * The lanes of exactly this netdev, which need have no RDMA port.
+   *
+   * @throws EthtoolException if its statistics cannot be had
+   */
+  public Lanes netdev(String name) {
+    EthtoolSource source = host.source(EthtoolSource.class).orElseGet(EthtoolSource::system);
+    if (source instanceof LiveSource live) {
+      LiveSource.checkName(name);
+      live.checkIsLocal(
+          host.netdev(name)
+              .orElseThrow(() -> EthtoolException.noSuchInterface(name, "under " + host.root())),
+          host.root());
+    }
+    return Lanes.of(source.statistics(name));
+  }
+
+  /** The lanes beneath one port, or why there are none. */
+  public PortLanes port(PortId port) {
+    return requireNonNull(snapshotOfPorts(List.of(port)).ports().get(port));
+  }
+
+  /** The lanes beneath every port that the host's filter lets through. */
+  public LaneSnapshot snapshot() {
+    return snapshotOfPorts(host.portIds());
+  }
+
+  /** The lanes beneath these ports. A netdev that fails costs only its own lanes. */
+  public LaneSnapshot snapshotOfPorts(Iterable<PortId> ports) {
+    var pass = new Pass();
+    ports.forEach(pass::readPort);
+    return pass.snapshot();
+  }
+
+  /** The lanes of exactly these netdevs. A netdev that fails costs only its own lanes. */
+  public LaneSnapshot snapshotOfNetdevs(Iterable<String> names) {
+    var pass = new Pass();
+    names.forEach(pass::readNetdev);
+    return pass.snapshot();
+  }
+
+  /** One snapshot in the making. */
+  private final class Pass {
+    private final Map<String, Lanes> netdevs = new HashMap<>();
+    private final Map<String, Stamp> stamps = new HashMap<>();
+    private final Map<String, EthtoolException> failures = new HashMap<>();
+    private final Map<PortId, PortLanes> ports = new HashMap<>();
+    private final List<Problem> problems = new ArrayList<>();
+
+    void readPort(PortId port) {
+      ImmutableList<String> names = host.physicalNetdevsOf(port);
+      names.forEach(this::readNetdev);
+      var lanes =
+          ImmutableSortedMap.copyOf(
+              Maps.filterKeys(netdevs, names::contains), NaturalOrder.INSTANCE);
+      boolean none = lanes.values().stream().allMatch(l -> l.lanes().isEmpty());
+      ports.put(
+          port,
+          PortLanes.create(
+              port, names, lanes, none ? Optional.of(whyNoLanes(port, names)) : Optional.empty()));
+    }
+
+    void readNetdev(String name) {
+      if (netdevs.containsKey(name) || failures.containsKey(name)) {
+        return;
+      }
+      String path = "/sys/class/net/" + name;
+      try {
+        Lanes lanes = lanesOrNone(name);
+        long nanos = host.ticker().read();
+        stamps.put(
+            name,
+            new Stamp(nanos, host.netdev(name).map(Netdev::index).orElse(OptionalInt.empty())));
+        netdevs.put(name, lanes);
+        lanes.problems().forEach(problem -> problems.add(Problem.of(path, problem.message())));
+      } catch (RuntimeException e) {
+        var failure =
+            e instanceof EthtoolException known
+                ? known
+                : new EthtoolException(
+                    Reason.FAILED, "cannot read the lanes of " + name + ": " + e, e);
+        failures.put(name, failure);
+        problems.add(Problem.of(path, String.valueOf(failure.getMessage())));
+      }
+    }
+
+    /** A driver with no statistics has answered; nothing failed. */
+    private Lanes lanesOrNone(String name) {
+      try {
+        return netdev(name);
+      } catch (EthtoolException e) {
+        if (e.reason() == Reason.NO_STATISTICS) {
+          return Lanes.NONE;
+        }
+        throw e;
+      }
+    }
+
+    private String whyNoLanes(PortId port, List<String> names) {
+      if (!names.isEmpty()) {
+        return names.stream().map(this::whyNoLanes).collect(joining("; "));
+      }
+      return host.portIds().contains(port)
+          ? "it has no netdev here, and lanes are counted by Ethernet netdevs"
+          : "there is no port " + port;
+    }
+
+    private String whyNoLanes(String name) {
+      EthtoolException failure = failures.get(name);
+      return failure != null
+          ? String.valueOf(failure.getMessage())
+          : name + ": " + netdevs.getOrDefault(name, Lanes.NONE).whyNoLanes().orElseThrow();
+    }
+
+    LaneSnapshot snapshot() {
+      return LaneSnapshot.create(
+          netdevs,
+          ports,
+          Maps.transformValues(failures, EthtoolException::reason),
+          problems,
+          stamps);
+    }
+  }
+}

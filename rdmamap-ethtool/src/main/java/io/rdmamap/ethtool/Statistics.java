@@ -1,0 +1,100 @@
+package io.rdmamap.ethtool;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** A netdev's raw statistics, in the driver's order, duplicates included. Immutable. */
+@AutoValue
+public abstract class Statistics {
+  /** The most text that is read, 16 MiB. Real adapters print well under 1 MiB. */
+  public static final int MAX_TEXT_BYTES = 16 << 20;
+
+  Statistics() {}
+
+  /** Statistics that you already have, for a source of your own. */
+  public static Statistics of(Iterable<Statistic> entries) {
+    return create(ImmutableList.copyOf(entries), List.of());
+  }
+
+  static Statistics create(List<Statistic> entries, List<Problem> problems) {
+    return new AutoValue_Statistics(ImmutableList.copyOf(entries), ImmutableList.copyOf(problems));
+  }
+
+  /**
+   * Parses what {@code ethtool -S} printed, or any excerpt of it, in time linear in its length.
+   * Headings, prompts and prose are passed over; a statistic with a bad value becomes a problem.
+   *
+   * @throws EthtoolException if the text holds no statistic or is over {@link #MAX_TEXT_BYTES}
+   */
+  public static Statistics parse(String text) {
+    return StatisticsParser.parse(text, "the text");
+  }
+
+  /**
+   * Reads a saved file in UTF-8, UTF-16 or UTF-32, as {@link #parse} does.
+   *
+   * @throws EthtoolException also if the file cannot be read
+   */
+  public static Statistics read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(in, file.toString());
+    } catch (IOException e) {
+      throw unreadable(file.toString(), e);
+    }
+  }
+
+  /**
+   * Reads a stream to its end, or to just past the size limit, and leaves it open.
+   *
+   * @param origin what messages call the stream, such as "standard input"
+   */
+  public static Statistics read(InputStream in, String origin) {
+    try {
+      return StatisticsParser.parse(
+          SavedText.decode(in.readNBytes(MAX_TEXT_BYTES + 1), origin), origin);
+    } catch (IOException e) {
+      throw unreadable(origin, e);
+    }
+  }
+
+  private static EthtoolException unreadable(String origin, IOException e) {
+    String why =
+        e instanceof NoSuchFileException
+            ? "no such file"
+            : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
+    return new EthtoolException(
+        EthtoolException.Reason.FAILED, "cannot read " + origin + ": " + why, e);
+  }
+
+  /** Every statistic. */
+  public abstract ImmutableList<Statistic> entries();
+
+  /** Lines of text that named a statistic but gave no usable value. */
+  public abstract ImmutableList<Problem> problems();
+
+  /** The unsigned value of the first statistic with exactly this name. A linear search. */
+  public final OptionalLong first(String name) {
+    for (Statistic entry : entries()) {
+      if (entry.name().equals(name)) {
+        return OptionalLong.of(entry.value());
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  /** The text that {@code ethtool -S} prints for these statistics. */
+  public final String toText() {
+    var text = new StringBuilder("NIC statistics:\n");
+    entries().forEach(entry -> text.append("     ").append(entry).append('\n'));
+    return text.toString();
+  }
+}

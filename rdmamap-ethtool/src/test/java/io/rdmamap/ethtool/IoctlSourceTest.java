@@ -1,0 +1,163 @@
+package io.rdmamap.ethtool;
+
+import static com.google.common.truth.Truth.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import io.rdmamap.ethtool.EthtoolException.Reason;
+import java.io.File;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@EnabledOnOs(OS.LINUX)
+class IoctlSourceTest {
+  @BeforeAll
+  static void loadJna() {
+    assertThat(EthtoolSource.system()).isInstanceOf(IoctlSource.class);
+  }
+
+  /** A kernel whose set of statistics depends on how many calls it has had. */
+  private static final class Kernel implements IoctlSource.Channel {
+    private final boolean checksCount;
+    private final IntFunction<List<Statistic>> atCall;
+    private int calls;
+    private boolean closed;
+
+    Kernel(boolean checksCount, IntFunction<List<Statistic>> atCall) {
+      this.checksCount = checksCount;
+      this.atCall = atCall;
+    }
+
+    Statistics read() {
+      return new IoctlSource(name -> this).statistics("eth0");
+    }
+
+    @Override
+    public int ethtool(GuardedBuffer buffer) {
+      List<Statistic> now = atCall.apply(calls++);
+      Pointer block = buffer.pointer();
+      if (block.getInt(0) == IoctlSource.GSSET_INFO) {
+        block.setInt(16, now.size());
+        return 0;
+      }
+      boolean names = block.getInt(0) == IoctlSource.GSTRINGS;
+      int countAt = names ? 8 : 4;
+      assertThat(block.getInt(countAt)).isNotEqualTo(0); // 0 would switch the kernel's check off.
+      if (checksCount && block.getInt(countAt) != now.size()) {
+        block.setInt(countAt, 0);
+        return 0;
+      }
+      block.setInt(countAt, now.size());
+      int width = names ? 32 : 8;
+      for (int i = 0, at = countAt + 4; i < now.size(); i++, at += width) {
+        if (at + width > buffer.capacity()) {
+          return Libc.EFAULT;
+        } else if (names) {
+          block.write(at, Arrays.copyOf(now.get(i).name().getBytes(UTF_8), 32), 0, 32);
+        } else {
+          block.setLong(at, now.get(i).value());
+        }
+      }
+      return 0;
+    }
+
+    @Override
+    public Optional<LiveSource.Identity> identity() {
+      return Optional.empty();
+    }
+
+    @Override
+    public void close() {
+      closed = true;
+    }
+  }
+
+  private static List<Statistic> set(String prefix, int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> new Statistic(prefix + i, prefix.hashCode() + i))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aChangeBetweenAnyTwoCallsNeverMixesTwoSets(boolean checksCount) {
+    List<Statistic> before = set("old", 10);
+    for (int count : new int[] {3, 10, 11, 20_000}) {
+      List<Statistic> after = set("new", count);
+      for (int moment : new int[] {1, 2, 3}) {
+        var kernel = new Kernel(checksCount, call -> call < moment ? before : after);
+        assertThat(kernel.read().entries()).isEqualTo(after);
+      }
+    }
+  }
+
+  @Test
+  void aSetThatNeverSettlesIsAnError() {
+    var kernel = new Kernel(true, call -> set("q", call + 1));
+    assertThat(assertThrows(EthtoolException.class, kernel::read))
+        .hasMessageThat()
+        .contains("changed during each of 32 reads");
+    assertThat(kernel.closed).isTrue();
+  }
+
+  @Test
+  void namesMayBeFullPaddedOrRepeated() {
+    var full = new Statistic("x".repeat(32), -1);
+    var kernel =
+        new Kernel(true, call -> List.of(full, new Statistic("rx_ppp0_frames    ", 2), full));
+    assertThat(kernel.read().entries())
+        .containsExactly(full, new Statistic("rx_ppp0_frames", 2), full)
+        .inOrder();
+  }
+
+  @Test
+  void theRealKernelCannotWritePastTheBuffer() {
+    var getcwd = NativeLibrary.getInstance("c").getFunction("getcwd");
+    try (var buffer = new GuardedBuffer(100_000)) {
+      Pointer end = buffer.pointer().share(buffer.capacity());
+      assertThat(getcwd.invokePointer(new Object[] {end.share(-4096), 4096L})).isNotNull();
+      assertThat(getcwd.invokePointer(new Object[] {end.share(-1), 4096L})).isNull();
+      assertThat(Libc.errno()).isEqualTo(Libc.EFAULT);
+    }
+  }
+
+  @Test
+  void theRealKernelsErrorsDiffer() {
+    assertThat(reason("lo")).isEqualTo(Reason.NO_STATISTICS);
+    for (String name : List.of("rdmamap-none", "-h", "lo:1", "lo\0x", "", "a b", "l".repeat(16))) {
+      assertThat(reason(name)).isEqualTo(Reason.NO_SUCH_INTERFACE);
+    }
+  }
+
+  @Test
+  void identifiesLoopback() {
+    var source = (LiveSource) EthtoolSource.ioctl();
+    assertThat(source.identity("lo")).hasValue(new LiveSource.Identity(1, "00:00:00:00:00:00"));
+    assertThat(source.identity("rdmamap-none")).isEmpty();
+  }
+
+  @Test
+  void failuresLeaveNoDescriptor() {
+    int before = new File("/proc/self/fd").list().length;
+    for (int i = 0; i < 500; i++) {
+      assertThat(reason("lo")).isEqualTo(Reason.NO_STATISTICS);
+    }
+    assertThat(new File("/proc/self/fd").list().length).isLessThan(before + 50);
+  }
+
+  private static Reason reason(String netdev) {
+    return assertThrows(EthtoolException.class, () -> EthtoolSource.ioctl().statistics(netdev))
+        .reason();
+  }
+}

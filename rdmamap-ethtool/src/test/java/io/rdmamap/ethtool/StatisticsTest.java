@@ -1,0 +1,168 @@
+package io.rdmamap.ethtool;
+
+import static com.google.common.truth.Truth.assertThat;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.rdmamap.ethtool.EthtoolException.Reason;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StatisticsTest {
+  private static final Statistics CLEAN =
+      Statistics.of(
+          List.of(new Statistic("rx_prio3_bytes", 42), new Statistic("rx_prio3_pause", 7)));
+
+  private static Statistics read(byte[] bytes) {
+    return Statistics.read(new ByteArrayInputStream(bytes), "paste");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "NIC statistics:\n     rx_prio3_bytes: 42\n     rx_prio3_pause: 7\n",
+        "rx_prio3_bytes: 42\n     rx_prio3_pause: 7",
+        "rx_prio3_bytes:42\rrx_prio3_pause:7\r\u001a",
+        "\trx_prio3_bytes:\t42\t\r\n\r\n\trx_prio3_pause :   7  \r\n",
+        "\u00a0\u00a0rx_prio3_bytes:\u00a042\n\u00a0\u00a0rx_prio3_pause:\u00a07\n",
+        "root@node:~# ethtool -S eth0 | grep prio3\nrx_prio3_bytes: 42\nrx_prio3_pause: 7\nroot@node:~# ",
+        "$ sudo ethtool -S eth0 | grep -v : 0\nrx_prio3_bytes: 42\nrx_prio3_pause: 7\n",
+        "my_host: ~ $ ethtool -S eth0\nrx_prio3_bytes: 42\nrx_prio3_pause: 7\n",
+        "Last login: Fri Dec 25 06:10:46\n10:15\nrx_prio3_bytes: 42\nrx_prio3_pause: 7\n",
+        "Note: taken under load\n# run: 2\n```\nrx_prio3_bytes: 42\nrx_prio3_pause: 7\n```\n",
+        "12:     rx_prio3_bytes: 42\n--\n14-     rx_prio3_pause: 7\n",
+        "12:rx_prio3_bytes: 42\n14:rx_prio3_pause: 7\n",
+        "eth0.txt:     rx_prio3_bytes: 42\neth0.txt:14:     rx_prio3_pause: 7\n",
+        "node01: NIC statistics:\nnode01:      rx_prio3_bytes: 42\nnode01:      rx_prio3_pause: 7",
+        "> NIC statistics:\n>      rx_prio3_bytes: 42\n> >      rx_prio3_pause: 7\n",
+        "     rx_\u001b[01;31m\u001b[Kprio3\u001b[m\u001b[K_bytes: 42\n     rx_prio3_pause: 7\n",
+        "     rx_prio3_bytes: 42   <-- RoCE: 3 is ours\n     rx_prio3_pause: 7 # rising\n",
+        "     rx_prio3_bytes: 42   # was: 40\n     rx_prio3_pause: 7\n",
+        "rx_prio3_bytes:     42\nrx_prio3_pause:\t7 # was: 5\n",
+      })
+  void aPasteReadsAsTheCleanText(String paste) {
+    assertThat(Statistics.parse(paste)).isEqualTo(CLEAN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void aByteOrderMarkNamesTheEncoding(String charset) {
+    String text = "\ufeffrx_prio3_bytes: 42\r\nrx_prio3_pause: 7\r\n";
+    assertThat(read(text.getBytes(Charset.forName(charset)))).isEqualTo(CLEAN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE", "windows-1252"})
+  void textWithNoMarkIsRecognised(String charset) {
+    String text = "j\u00f6rg$ ethtool -S eth0\n" + CLEAN.toText().replace("     ", "\u00a0\u00a0");
+    assertThat(read(text.getBytes(Charset.forName(charset)))).isEqualTo(CLEAN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "[0]: rx_ucast_packets",
+        "0: rcv_pkts",
+        "0_1: xmit_pkts",
+        "0 [XDP]: xmit_pkts",
+        "Tx Queue#",
+        "ucast pkts tx",
+        "65-127 bytes",
+        "port.rx_size_64"
+      })
+  void awkwardNamesSurvive(String name) {
+    assertThat(Statistics.parse("     " + name + "   : 5\n" + name + ": 6").entries())
+        .containsExactly(new Statistic(name, 5), new Statistic(name, 6))
+        .inOrder();
+  }
+
+  @Test
+  void valuesAreUnsigned() {
+    var statistics = Statistics.parse("a: 18446744073709551615\nb: 9223372036854775808\na: 1");
+    assertThat(statistics.first("a")).hasValue(-1L);
+    assertThat(statistics.first("b")).hasValue(Long.MIN_VALUE);
+    assertThat(statistics.first("c")).isEmpty();
+    assertThat(statistics.toText()).contains("a: 18446744073709551615\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"18446744073709551616", "-1", "N/A", "1,234", "1.2E+11", "0x10", ""})
+  void aBadValueCostsOneStatistic(String value) {
+    var statistics = Statistics.parse(CLEAN.toText() + "     tx_prio3_bytes: " + value + "\n");
+    assertThat(statistics.entries()).isEqualTo(CLEAN.entries());
+    assertThat(statistics.problems()).hasSize(1);
+    assertThat(statistics.problems().get(0).message())
+        .startsWith("line 4: \"tx_prio3_bytes\" has the value \"" + value + "\"");
+  }
+
+  @Test
+  void problemsAreBounded() {
+    var statistics = Statistics.parse(CLEAN.toText() + "a_b: x\n".repeat(1000));
+    assertThat(statistics.problems()).hasSize(21);
+    assertThat(statistics.problems().get(20).message()).startsWith("980 more");
+  }
+
+  @Test
+  void textWithNoStatisticsIsRefusedWithTheCause() {
+    assertRefused(" \r\n", "it is empty");
+    assertRefused("NIC statistics:\n", "ends with \"NIC statistics:\"");
+    assertRefused("$ ethtool -S lo\nno stats available\n", "no stats available");
+    assertRefused("Cannot get stats strings information: No such device\n", "No such device");
+    assertRefused("rx_bytes: lots\n", "line 1: \"rx_bytes\" has the value \"lots\"");
+    assertRefused("\u001f\u008b\b\0", "compressed");
+    assertRefused("\u007fELF\2\1\1\0\0\0\0", "binary");
+    assertRefused("\u001b]0;title\u0007", "\"?]0;title?\"");
+    assertRefused("x".repeat(100_000), "x...\"");
+  }
+
+  private static void assertRefused(String text, String cause) {
+    var e = assertThrows(EthtoolException.class, () -> read(text.getBytes(ISO_8859_1)));
+    assertThat(e.reason()).isEqualTo(Reason.NO_STATISTICS);
+    assertThat(e).hasMessageThat().startsWith("paste ");
+    assertThat(e).hasMessageThat().contains(cause);
+  }
+
+  @Test
+  void theSizeLimitIsExact() {
+    String full = CLEAN.toText() + " ".repeat((16 << 20) - CLEAN.toText().length());
+    assertThat(read(full.getBytes(UTF_8))).isEqualTo(CLEAN);
+    var e = assertThrows(EthtoolException.class, () -> Statistics.parse(full + " "));
+    assertThat(e.reason()).isEqualTo(Reason.TOO_LARGE);
+  }
+
+  @Test
+  void anEndlessStreamIsRefused() {
+    var endless =
+        new InputStream() {
+          @Override
+          public int read() {
+            return 'y';
+          }
+
+          @Override
+          public int read(byte[] into, int offset, int length) {
+            return length;
+          }
+        };
+    var e = assertThrows(EthtoolException.class, () -> Statistics.read(endless, "yes"));
+    assertThat(e).hasMessageThat().contains("yes is over the limit of 16 MiB");
+  }
+
+  @Test
+  void anUnreadableFileIsNamed(@TempDir Path folder) {
+    assertThat(assertThrows(EthtoolException.class, () -> Statistics.read(folder.resolve("gone"))))
+        .hasMessageThat()
+        .endsWith("gone: no such file");
+    assertThat(assertThrows(EthtoolException.class, () -> Statistics.read(folder)))
+        .hasMessageThat()
+        .startsWith("cannot read " + folder);
+  }
+}
