@@ -1,7 +1,7 @@
 /*
  * The two plainest ways to read every counter file. Neither parses nor lists a folder while timed.
  *
- *   loop held|reopen SECONDS
+ *   loop held|reopen NAMES SECONDS        NAMES is a pattern of file names, such as tx_*
  *
  * Prints the number of files and the mean nanoseconds of one pass over them.
  */
@@ -43,8 +43,10 @@ static void pass(const glob_t *files, const int *held) {
 
 int main(int argc, char **argv) {
   glob_t files;
-  if (argc != 3 || glob("/sys/class/infiniband/*/ports/*/*counters/*", 0, NULL, &files) != 0) {
-    fputs("usage: loop held|reopen SECONDS, on a host with RDMA counters\n", stderr);
+  char pattern[256];
+  snprintf(pattern, sizeof pattern, "/sys/class/infiniband/*/ports/*/*counters/%s", argc == 4 ? argv[2] : "");
+  if (argc != 4 || glob(pattern, 0, NULL, &files) != 0) {
+    fputs("usage: loop held|reopen NAMES SECONDS, on a host with RDMA counters\n", stderr);
     return 2;
   }
   int *held = NULL;
@@ -60,7 +62,7 @@ int main(int argc, char **argv) {
   do {
     pass(&files, held);
     passes++;
-  } while ((elapsed = now() - start) < atof(argv[2]) * 1e9);
+  } while ((elapsed = now() - start) < atof(argv[3]) * 1e9);
   printf("%zu %.0f\n", files.gl_pathc, elapsed / passes);
   return 0;
 }

@@ -19,9 +19,9 @@ import org.openjdk.jmh.annotations.TearDown;
 @State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class CounterBenchmark {
-  /** Which folders to read: {@code *}, or {@code counters} alone as procfs does. */
+  /** Which counters to read, as a selection's pattern. */
   @Param("*")
-  public String folders;
+  public String names;
 
   private RdmaHost host;
   private CounterSelection selection;
@@ -33,8 +33,7 @@ public class CounterBenchmark {
   @Setup(Level.Trial)
   public void open() {
     host = RdmaHost.at(Path.of("/"));
-    selection =
-        folders.equals("*") ? CounterSelection.all() : CounterSelection.named(folders + "/*");
+    selection = CounterSelection.named(names);
     sampler = host.sampler(selection, Integer.MAX_VALUE);
   }
 

@@ -2,9 +2,10 @@ package io.rdmamap.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import com.google.common.math.Quantiles;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.counter.CounterGroup;
+import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.PortCounters;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -28,37 +29,32 @@ final class CounterComparison {
 
   private CounterComparison() {}
 
-  /** Takes the folder that holds the peers' programs. */
+  /** Takes the folder that holds the peers' programs, then cases such as {@code sample,*,held}. */
   public static void main(String[] args) throws RunnerException {
-    String seconds = "," + TURN_MILLIS / 1000.0;
-    String loop = args[0] + "/loop,";
-    String procfs = args[0] + "/procfs" + seconds;
-    List<PortCounters> ports = RdmaHost.at(Path.of("/")).counters().ports();
-    int files = ports.stream().mapToInt(port -> port.counters().size()).sum();
-    int shared =
-        ports.stream().mapToInt(port -> port.group(CounterGroup.PORT).counters().size()).sum();
-    System.out.printf(
-        Locale.ROOT,
-        "%d ports; medians of %d turns, and the ratio's quartiles%n",
-        ports.size(),
-        TURNS);
-    System.out.println(
-        "work      files  peer        ours ms   peer ms  ours/peer (quartiles)  ns/file  B/file");
-    compare("sample", "*", files, "C pread", loop + "held" + seconds);
-    compare("snapshot", "*", files, "C reopen", loop + "reopen" + seconds);
-    if (ports.size() <= 8) {
-      compare("sample", "counters", shared, "procfs", procfs);
-      compare("snapshot", "counters", shared, "procfs", procfs);
+    RdmaHost host = RdmaHost.at(Path.of("/"));
+    for (String spelling : List.of(args).subList(1, args.length)) {
+      List<String> parts = Splitter.on(',').splitToList(spelling);
+      String names = parts.get(1);
+      String peer = parts.get(2);
+      String program = peer.equals("procfs") ? "procfs" : "loop," + peer + "," + names;
+      compare(
+          parts.get(0),
+          names,
+          host.counters(CounterSelection.named(names)).ports(),
+          peer,
+          args[0] + "/" + program + "," + TURN_MILLIS / 1000.0);
     }
   }
 
-  private static void compare(String work, String folders, int files, String peer, String command)
+  private static void compare(
+      String work, String names, List<PortCounters> ports, String peer, String command)
       throws RunnerException {
+    int files = ports.stream().mapToInt(port -> port.counters().size()).sum();
     Collection<IterationResult> turns =
         new Runner(
                 new OptionsBuilder()
                     .include(CounterBenchmark.class.getName() + "." + work)
-                    .param("folders", folders)
+                    .param("names", names)
                     .mode(Mode.AverageTime)
                     .timeUnit(TimeUnit.NANOSECONDS)
                     .forks(1)
@@ -66,7 +62,7 @@ final class CounterComparison {
                     .warmupTime(TimeValue.seconds(1))
                     .measurementIterations(TURNS)
                     .measurementTime(TimeValue.milliseconds(TURN_MILLIS))
-                    // JMH stops profilers in reverse, so the peer's start is not counted as ours.
+                    // In this order, starting the peer does not count as our allocation.
                     .addProfiler(PeerProfiler.class, command)
                     .addProfiler(GCProfiler.class)
                     .verbosity(VerboseMode.SILENT)
@@ -82,8 +78,10 @@ final class CounterComparison {
     Quantiles.ScaleAndIndex median = Quantiles.median();
     System.out.printf(
         Locale.ROOT,
-        "%-8s %6d  %-9s %9.3f %9.3f  %9.3f (%.3f-%.3f) %7.0f %7.1f%n",
+        "%5d %-8s %-10s %6d  %-6s %9.3f %9.3f  %9.3f (%.3f-%.3f) %7.0f %7.1f%n",
+        ports.size(),
         work,
+        names,
         files,
         peer,
         median.compute(ours) / 1e6,
