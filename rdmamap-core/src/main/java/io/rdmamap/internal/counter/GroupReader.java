@@ -9,6 +9,7 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.BadContentException;
 import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.OpenDir;
 import io.rdmamap.internal.fs.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -45,6 +46,7 @@ final class GroupReader {
     }
   }
 
+  private final Dir dir;
   private final CounterSet template;
   private final Attribute[] attributes;
   private final long[] values;
@@ -54,6 +56,7 @@ final class GroupReader {
 
   /** Creates a reader of those of the selected counters that are in this folder. */
   GroupReader(Listing listing, List<CounterInfo> selected, OpenFiles files) {
+    dir = listing.dir();
     List<CounterInfo> infos = new ArrayList<>(selected);
     infos.removeIf(info -> info.group() != listing.group());
     infos.sort(Comparator.comparing(CounterInfo::name));
@@ -85,28 +88,35 @@ final class GroupReader {
 
   CounterSet read(ByteBuffer scratch) {
     failures.clear();
-    if (primer != null) {
-      try {
-        primer.read(scratch);
-      } catch (IOException e) {
-        // Nobody asked for this value; the others only cost more without it.
-      }
-    } else if (first >= 0) {
-      read(first, scratch);
-    }
-    for (int i = 0; i < attributes.length; i++) {
-      if (i != first) {
-        read(i, scratch);
-      }
+    boolean opensMany = attributes.length > 2 && !attributes[attributes.length - 1].isHeld();
+    try (OpenDir folder = opensMany ? OpenDir.of(dir) : null) {
+      readAll(scratch, folder);
     }
     return template.withValues(values, failures);
   }
 
-  private void read(int index, ByteBuffer scratch) {
+  private void readAll(ByteBuffer scratch, @Nullable OpenDir folder) {
+    if (primer != null) {
+      try {
+        primer.read(scratch, folder);
+      } catch (IOException e) {
+        // Nobody asked for this value; the others only cost more without it.
+      }
+    } else if (first >= 0) {
+      read(first, scratch, folder);
+    }
+    for (int i = 0; i < attributes.length; i++) {
+      if (i != first) {
+        read(i, scratch, folder);
+      }
+    }
+  }
+
+  private void read(int index, ByteBuffer scratch, @Nullable OpenDir folder) {
     Attribute attribute = attributes[index];
     Reading reading;
     try {
-      ByteBuffer bytes = attribute.read(scratch);
+      ByteBuffer bytes = attribute.read(scratch, folder);
       values[index] = CounterText.plainValue(bytes);
       if (values[index] != CounterText.NOT_PLAIN) {
         return;

@@ -54,11 +54,16 @@ public final class Attribute {
    * @return the bytes from 0 to the position: in {@code scratch}, or elsewhere if they are too many
    */
   public ByteBuffer read(ByteBuffer scratch) throws IOException {
+    return read(scratch, null);
+  }
+
+  /** As {@link #read(ByteBuffer)}, through this file's folder if that is open. */
+  public ByteBuffer read(ByteBuffer scratch, @Nullable OpenDir folder) throws IOException {
     boolean interrupted = false;
     try {
       for (int attempt = 0; ; attempt++) {
         try {
-          return readOnce(scratch);
+          return readOnce(scratch, folder);
         } catch (ClosedChannelException e) {
           // An interrupt closes the channel, and any other that is read while the flag is set.
           interrupted |= Thread.interrupted();
@@ -74,8 +79,8 @@ public final class Attribute {
     }
   }
 
-  private ByteBuffer readOnce(ByteBuffer scratch) throws IOException {
-    FileChannel channel = held != null ? held : open();
+  private ByteBuffer readOnce(ByteBuffer scratch, @Nullable OpenDir folder) throws IOException {
+    FileChannel channel = held != null ? held : open(folder);
     boolean keep = false;
     try {
       channel.read(scratch.clear(), 0);
@@ -103,11 +108,11 @@ public final class Attribute {
     return bytes;
   }
 
-  private FileChannel open() throws IOException {
-    Path path = dir.entry(name);
-    if (path != null && dir.isKernfs()) {
+  private FileChannel open(@Nullable OpenDir folder) throws IOException {
+    Path path = dir.isKernfs() ? dir.entry(name) : null;
+    if (path != null) {
       try {
-        return Io.open(path);
+        return folder != null ? folder.open(path.getFileName()) : Io.open(path);
       } catch (NoSuchFileException | AccessDeniedException e) {
         throw e;
       } catch (IOException e) {

@@ -8,9 +8,7 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +23,7 @@ public final class Dir {
   private final String name;
   private final @Nullable Path location;
   private final BasicFileAttributes attributes;
-  private final Map<String, Dir> children;
+  private final Entries entries;
 
   /** The path by which the caller came here. Problems name it, since people know it. */
   private final String path;
@@ -36,24 +34,24 @@ public final class Dir {
       String name,
       @Nullable Path location,
       BasicFileAttributes attributes,
-      Map<String, Dir> children,
+      Entries entries,
       String path) {
     this.sysfs = sysfs;
     this.parent = parent;
     this.name = name;
     this.location = location;
     this.attributes = attributes;
-    this.children = children;
+    this.entries = entries;
     this.path = path;
   }
 
   static Dir top(Sysfs sysfs, Path root, BasicFileAttributes attributes) {
-    return new Dir(sysfs, null, "", root, attributes, new HashMap<>(), "");
+    return new Dir(sysfs, null, "", root, attributes, new Entries(), "");
   }
 
   /** Returns an imaginary {@code /} that holds nothing but a sysfs mount. */
   static Dir aboveMount(Sysfs sysfs, Path mount, BasicFileAttributes attributes) {
-    Dir top = new Dir(sysfs, null, "", null, attributes, new HashMap<>(), "");
+    Dir top = new Dir(sysfs, null, "", null, attributes, new Entries(), "");
     top.addChild("sys", mount, attributes);
     return top;
   }
@@ -136,13 +134,14 @@ public final class Dir {
   public @Nullable Dir resolveDir(String entry) throws IOException {
     Node node = new Resolver(sysfs).resolve(this, entry);
     if (node == null) {
+      entries.setFolder(entry, null);
       return null;
     } else if (node.file() != null) {
       throw new NotDirectoryException(entry);
     }
     Dir dir = node.dir();
     return new Dir(
-        sysfs, dir.parent, dir.name, dir.location, dir.attributes, dir.children, pathOf(entry));
+        sysfs, dir.parent, dir.name, dir.location, dir.attributes, dir.entries, pathOf(entry));
   }
 
   /** As {@link #child}, for a probe whose failure is no problem. */
@@ -166,7 +165,7 @@ public final class Dir {
   /** Returns a link's target as it is spelt; null if this is no link. */
   public @Nullable String linkTarget(String entry) {
     try {
-      Path link = entry(entry);
+      Path link = isKnownAbsent(entry) ? null : entry(entry);
       return link == null ? null : Io.readLink(link).toString();
     } catch (IOException | UnsupportedOperationException e) {
       return null;
@@ -176,7 +175,7 @@ public final class Dir {
   /** Returns the last name in a link's target, even if it dangles; null if this is no link. */
   public @Nullable String linkName(String entry) {
     try {
-      Path link = entry(entry);
+      Path link = isKnownAbsent(entry) ? null : entry(entry);
       Path last = link == null ? null : Io.readLink(link).getFileName();
       return last == null ? null : last.toString();
     } catch (IOException | UnsupportedOperationException e) {
@@ -189,7 +188,8 @@ public final class Dir {
    */
   public List<String> list() {
     try {
-      return listOrThrow();
+      List<String> known = entries.listing();
+      return known != null ? known : listOrThrow();
     } catch (IOException e) {
       reportUnlistable(e);
       return List.of();
@@ -201,7 +201,7 @@ public final class Dir {
     sysfs.problems().add(Problem.of(path, "cannot list: " + Io.describe(e)));
   }
 
-  /** As {@link #list}, but throws instead of reporting a problem. */
+  /** As {@link #list}, but always asks afresh, and throws instead of reporting a problem. */
   public List<String> listOrThrow() throws IOException {
     List<String> names = new ArrayList<>();
     for (String entry : location == null ? List.of("sys") : Io.list(location)) {
@@ -210,6 +210,7 @@ public final class Dir {
       }
     }
     names.sort(NaturalOrder.INSTANCE);
+    entries.setListing(names);
     return names;
   }
 
@@ -279,13 +280,21 @@ public final class Dir {
   }
 
   @Nullable Dir knownChild(String entry) {
-    return children.get(entry);
+    return entries.folder(entry);
   }
 
   Dir addChild(String entry, Path place, BasicFileAttributes found) {
-    Dir child = new Dir(sysfs, this, entry, place, found, new HashMap<>(), pathOf(entry));
-    children.put(entry, child);
+    Dir child = new Dir(sysfs, this, entry, place, found, new Entries(), pathOf(entry));
+    entries.setFolder(entry, child);
     return child;
+  }
+
+  boolean isKnownAbsent(String entry) {
+    return entries.isKnownAbsent(entry);
+  }
+
+  @Nullable Path location() {
+    return location;
   }
 
   boolean isAboveMount() {

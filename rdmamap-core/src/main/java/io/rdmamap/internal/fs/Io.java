@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -14,11 +15,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The calls into the file system. None follows a link: {@link Dir} does that, inside the root. */
 final class Io {
@@ -54,6 +57,25 @@ final class Io {
 
   static FileChannel open(Path file) throws IOException {
     return FileChannel.open(file, READ);
+  }
+
+  @SuppressWarnings("StreamResourceLeak") // The caller closes it.
+  static @Nullable SecureDirectoryStream<Path> openDirectory(Path directory) throws IOException {
+    DirectoryStream<Path> stream = Files.newDirectoryStream(directory);
+    if (stream instanceof SecureDirectoryStream<Path> secure) {
+      return secure;
+    }
+    stream.close();
+    return null;
+  }
+
+  static FileChannel open(SecureDirectoryStream<Path> directory, Path name) throws IOException {
+    SeekableByteChannel channel = directory.newByteChannel(name, READ);
+    if (channel instanceof FileChannel file) {
+      return file;
+    }
+    channel.close();
+    throw new IOException("not a file channel");
   }
 
   /** Returns the cause without the real path, which differs between a host and its copy. */

@@ -26,7 +26,7 @@ final class Resolver {
     if (known != null) {
       return known.node();
     }
-    Path path = from.entry(name);
+    Path path = from.isKnownAbsent(name) ? null : from.entry(name);
     if (path == null) {
       return null;
     }
