@@ -132,6 +132,10 @@ public final class CmAddress {
     return family == Family.IPV4 ? (int) low == 0 : high == 0 && low == 0;
   }
 
+  CmAddress withGid(Gid gid) {
+    return new CmAddress(family, gid.prefix(), gid.interfaceId(), service, zone);
+  }
+
   private InetAddress inet() {
     byte[] bytes = gid().toByteArray();
     try {

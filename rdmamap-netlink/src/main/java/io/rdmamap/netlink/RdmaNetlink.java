@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.rdmamap.RdmaHost;
+import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
@@ -72,6 +73,14 @@ public final class RdmaNetlink implements CounterSource {
         "the time limit must be positive and at most a day, not %s",
         timeLimit);
     return new RdmaNetlink(host, timeLimit);
+  }
+
+  /**
+   * Returns the section that adds connections, queues and netlink's counters to a capture. A masked
+   * capture keeps process IDs and port numbers, and leaves out commands.
+   */
+  public static CaptureSection captureSection() {
+    return new NetlinkSection();
   }
 
   /**

@@ -10,7 +10,7 @@ public final class Plugins {
   /** Each plugin's class, and a class of the optional module that it needs. */
   private static final ImmutableMap<String, String> NEEDS =
       ImmutableMap.<String, String>builder()
-          // .put("io.rdmamap.testkit.x.XPlugin", "io.rdmamap.x.XSource")
+          .put("io.rdmamap.testkit.netlink.NetlinkPlugin", "io.rdmamap.netlink.NetlinkSource")
           .build();
 
   public static final ImmutableList<Plugin> PRESENT = load();
@@ -55,7 +55,10 @@ public final class Plugins {
 
   private static Plugin instantiate(String className) {
     try {
-      return Class.forName(className).asSubclass(Plugin.class).getConstructor().newInstance();
+      // A plugin shares an exported package with its entry class, so it is better not public.
+      var constructor = Class.forName(className).asSubclass(Plugin.class).getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return constructor.newInstance();
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("the testkit's jar lacks a usable " + className, e);
     }

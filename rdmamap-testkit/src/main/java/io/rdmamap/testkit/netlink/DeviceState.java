@@ -1,0 +1,103 @@
+package io.rdmamap.testkit.netlink;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import io.rdmamap.netlink.CompletionQueue;
+import io.rdmamap.netlink.Connection;
+import io.rdmamap.netlink.MemoryRegion;
+import io.rdmamap.netlink.QueuePair;
+import io.rdmamap.testkit.FakeDevice;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the simulated kernel tracks for one registration of a device. */
+final class DeviceState {
+  /** What the kernel says that a port is attached to. */
+  record Attachment(String netdev, OptionalInt index) {}
+
+  final FakeDevice device;
+  final int index;
+  final NavigableMap<Long, Connection> connections = new TreeMap<>();
+  final NavigableMap<Long, QueuePair> queuePairs = new TreeMap<>();
+  final NavigableMap<Long, CompletionQueue> completionQueues = new TreeMap<>();
+  final NavigableMap<Long, MemoryRegion> memoryRegions = new TreeMap<>();
+
+  /** By port: counters that sysfs does not have. */
+  final Map<Integer, Map<String, Long>> extraCounters = new HashMap<>();
+
+  /** The error number that a list, such as {@code qp}, fails with. */
+  final Map<String, Integer> failures = new HashMap<>();
+
+  // What a capture recorded, in place of what a simulation works out.
+  final Map<Integer, Attachment> attachments = new HashMap<>();
+  final Map<String, Long> counts = new LinkedHashMap<>();
+
+  /** The identity of the device's folder, which changes when it is plugged in again. */
+  @Nullable Object folderKey;
+
+  private long nextId;
+  private int nextQpNumber = 17;
+
+  DeviceState(FakeDevice device, int index) {
+    this.device = device;
+    this.index = index;
+  }
+
+  Connection put(Connection given) {
+    given.port().ifPresent(device::port);
+    long id = given.id().orElseGet(() -> unused(connections));
+    Connection connection = given.toBuilder().id(id).build();
+    connections.put(id, connection);
+    return connection;
+  }
+
+  void put(QueuePair pair) {
+    pair.port().ifPresent(device::port);
+    checkArgument(pair.number() >>> 24 == 0, "a QP number has 24 bits: %s", pair.number());
+    queuePairs.put(key(pair), pair);
+  }
+
+  CompletionQueue put(CompletionQueue given) {
+    checkArgument(given.depth() > 0, "a depth is positive, not %s", given.depth());
+    long id = given.id().orElseGet(() -> unused(completionQueues));
+    CompletionQueue queue = given.toBuilder().id(id).build();
+    completionQueues.put(id, queue);
+    return queue;
+  }
+
+  void put(MemoryRegion given) {
+    long id = given.id().orElseGet(() -> unused(memoryRegions));
+    memoryRegions.put(id, given.toBuilder().id(id).build());
+  }
+
+  static long key(QueuePair pair) {
+    return pair.number() > 1 ? pair.number() : (long) pair.port().orElse(0) << 24 | pair.number();
+  }
+
+  int newQpNumber() {
+    while (queuePairs.containsKey((long) nextQpNumber)) {
+      nextQpNumber++;
+    }
+    return nextQpNumber++;
+  }
+
+  void removeAllOf(int pid) {
+    OptionalInt process = OptionalInt.of(pid);
+    connections.values().removeIf(each -> each.owner().pid().equals(process));
+    queuePairs.values().removeIf(each -> each.owner().pid().equals(process));
+    completionQueues.values().removeIf(each -> each.owner().pid().equals(process));
+    memoryRegions.values().removeIf(each -> each.owner().pid().equals(process));
+  }
+
+  private long unused(Map<Long, ?> taken) {
+    while (taken.containsKey(nextId)) {
+      nextId++;
+    }
+    return nextId++;
+  }
+}

@@ -1,0 +1,76 @@
+package io.rdmamap.testkit.netlink;
+
+import io.rdmamap.netlink.CompletionQueue;
+import io.rdmamap.netlink.MemoryRegion;
+import io.rdmamap.netlink.Owner;
+import io.rdmamap.netlink.QpState;
+import io.rdmamap.netlink.QpType;
+import io.rdmamap.netlink.QueuePair;
+import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.FakePort;
+import io.rdmamap.testkit.HostPreset;
+
+/** The programs that run on each preset host. */
+final class Presets {
+  private Presets() {}
+
+  static void furnish(HostPreset preset, FakeHost fake, FakeConnections connections) {
+    switch (preset) {
+      case LAPTOP -> {
+        FakePort port = fake.port("rxe0", 1);
+        Owner server = Owner.process(2310, "rping");
+        connections.listen(server, "0.0.0.0:7174");
+        connections.connect(port, server, "192.0.2.1:7174", "192.0.2.1:45777");
+        connections.connect(
+            port, Owner.process(2318, "rping"), "192.0.2.1:45777", "192.0.2.1:7174");
+      }
+      case ROCE_SERVER -> {
+        FakePort port = fake.port("mlx5_0", 1);
+        Owner target = Owner.kernel("nvmet_rdma");
+        Owner java = Owner.process(4211, "java");
+        connections.listen(port, target, "198.51.100.1:4420").listen(java, "[::]:18515");
+        connections.connect(port, target, "198.51.100.1:4420", "198.51.100.21:50112");
+        connections.connect(
+            port, java.withThread(4236), "[2001:db8::1]:18515", "[2001:db8::7]:38204");
+        connections.connect(
+            fake.port("mlx5_1", 1),
+            java.withThread(4237),
+            "203.0.113.1:41866",
+            "203.0.113.9:18515");
+        connections.add(MemoryRegion.builder("mlx5_0", 256L << 20).owner(java).build());
+      }
+      case GPU_NODE -> {
+        for (int rank = 0; rank < 8; rank++) {
+          trainer(connections, "mlx5_" + rank, Owner.process(9100 + rank, "python3"));
+        }
+        connections.connect(
+            fake.port("mlx5_bond_0", 1),
+            Owner.kernel("nvme_rdma"),
+            "198.51.100.1:50112",
+            "198.51.100.9:4420");
+      }
+      case POD ->
+          connections.connect(
+              fake.port("mlx5_0", 1),
+              Owner.process(7, "java"),
+              "192.0.2.12:40416",
+              "192.0.2.40:18515");
+      case SRIOV_HOST -> {}
+    }
+  }
+
+  /** NCCL connects its queue pairs without rdma_cm. */
+  private static void trainer(FakeConnections connections, String device, Owner owner) {
+    for (int number = 200; number < 202; number++) {
+      connections.add(
+          QueuePair.builder(device, number, QpType.RC, QpState.RTS)
+              .port(1)
+              .remoteNumber(number + 110)
+              .owner(owner)
+              .build());
+    }
+    connections
+        .add(CompletionQueue.builder(device, 1023).users(4).owner(owner).build())
+        .add(MemoryRegion.builder(device, 2L << 30).owner(owner).build());
+  }
+}

@@ -1,0 +1,193 @@
+package io.rdmamap.testkit.netlink;
+
+import com.google.common.collect.ImmutableMap;
+import io.rdmamap.netlink.NamespaceMode;
+import io.rdmamap.testkit.FakePort;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** Answers one request as Linux's nldev does. */
+final class Replies {
+  private static final int NLDEV = 0x1400;
+  private static final int ERROR = 2;
+  private static final int DONE = 3;
+  private static final int EINVAL = 22;
+
+  private static final int GET = 1;
+  private static final int PORT_GET = 5;
+  private static final int SYS_GET = 6;
+  private static final int RES_GET = 9;
+  private static final int QP_GET = 10;
+  private static final int CM_ID_GET = 11;
+  private static final int CQ_GET = 12;
+  private static final int MR_GET = 13;
+  private static final int STAT_GET = 17;
+
+  /** The commands about one device, by the names that problems give them. */
+  static final ImmutableMap<Integer, String> LISTS =
+      ImmutableMap.<Integer, String>builder()
+          .put(PORT_GET, "ports")
+          .put(QP_GET, "qp")
+          .put(CM_ID_GET, "cm_id")
+          .put(CQ_GET, "cq")
+          .put(MR_GET, "mr")
+          .put(STAT_GET, "hw_counters")
+          .build();
+
+  private final Kernel kernel;
+  private final int command;
+  private final boolean isDump;
+  private final int sequence;
+  private final Map<Integer, Integer> arguments = new HashMap<>();
+  private final List<byte[]> out = new ArrayList<>();
+
+  Replies(Kernel kernel, byte[] datagram) {
+    this.kernel = kernel;
+    ByteBuffer request = ByteBuffer.wrap(datagram).order(ByteOrder.nativeOrder());
+    command = request.getShort(4) - NLDEV;
+    isDump = (request.getShort(6) & 0x300) != 0;
+    sequence = request.getInt(8);
+    for (int at = 16; at + 8 <= datagram.length; at += 8) {
+      arguments.put((int) request.getShort(at + 2), request.getInt(at + 4));
+    }
+  }
+
+  List<byte[]> datagrams() {
+    boolean rightForm = isDump != (command == SYS_GET || command == STAT_GET);
+    int errno = rightForm ? answer() : EINVAL;
+    if (isDump || errno != 0) {
+      out.add(Message.status(isDump ? DONE : ERROR, sequence, errno));
+    }
+    return out;
+  }
+
+  private int answer() {
+    switch (command) {
+      case GET -> kernel.devices().forEach(this::device);
+      case RES_GET -> kernel.devices().forEach(this::summary);
+      case SYS_GET -> {
+        Optional<NamespaceMode> mode = kernel.namespaceMode();
+        if (mode.isEmpty()) {
+          return EINVAL;
+        }
+        int shared = mode.get() == NamespaceMode.SHARED ? 1 : 0;
+        out.add(new Message(NLDEV + command, sequence).u8(Attribute.NETNS_MODE, shared).toBytes());
+      }
+      default -> {
+        return kernel.byIndex(argument(Attribute.DEV_INDEX)).map(this::answer).orElse(EINVAL);
+      }
+    }
+    return 0;
+  }
+
+  private int answer(DeviceState state) {
+    Integer failure = state.failures.get(LISTS.get(command));
+    if (failure != null) {
+      return failure;
+    }
+    switch (command) {
+      case PORT_GET -> state.device.ports().forEach(port -> port(state, port));
+      case QP_GET ->
+          table(state, Attribute.QP_TABLE, state.queuePairs.values(), Entries::queuePair);
+      case CM_ID_GET ->
+          table(state, Attribute.CM_ID_TABLE, state.connections.values(), Entries::connection);
+      case CQ_GET ->
+          table(
+              state, Attribute.CQ_TABLE, state.completionQueues.values(), Entries::completionQueue);
+      case MR_GET ->
+          table(state, Attribute.MR_TABLE, state.memoryRegions.values(), Entries::memoryRegion);
+      case STAT_GET -> {
+        return counters(state, argument(Attribute.PORT_INDEX));
+      }
+      default -> {
+        return EINVAL;
+      }
+    }
+    return 0;
+  }
+
+  private int argument(int type) {
+    return arguments.getOrDefault(type, -1);
+  }
+
+  private Message about(DeviceState state) {
+    return new Message(NLDEV + command, sequence)
+        .u32(Attribute.DEV_INDEX, state.index)
+        .string(Attribute.DEV_NAME, state.device.name());
+  }
+
+  /** Sends no node GUID: that would take a read of the very sysfs that a test may be breaking. */
+  private void device(DeviceState state) {
+    int lastPort = state.device.ports().stream().mapToInt(FakePort::number).max().orElse(0);
+    out.add(about(state).u32(Attribute.PORT_INDEX, lastPort).toBytes());
+  }
+
+  private void port(DeviceState state, FakePort port) {
+    Message message = about(state).u32(Attribute.PORT_INDEX, port.number());
+    kernel
+        .attachment(state, port)
+        .ifPresent(
+            to ->
+                message
+                    .u32(Attribute.NDEV_INDEX, to.index())
+                    .string(Attribute.NDEV_NAME, to.netdev()));
+    out.add(message.toBytes());
+  }
+
+  private void summary(DeviceState state) {
+    Map<String, Long> counts = new LinkedHashMap<>(state.counts);
+    counts.put("cq", (long) state.completionQueues.size());
+    counts.put("qp", (long) state.queuePairs.size());
+    counts.put("cm_id", (long) state.connections.size());
+    counts.put("mr", (long) state.memoryRegions.size());
+    if (!state.failures.isEmpty()) {
+      counts.putAll(state.counts); // A list that a capture could not read still has its count.
+    }
+    out.add(named(about(state), Attribute.SUMMARY, counts));
+  }
+
+  private int counters(DeviceState state, int number) {
+    Map<String, Long> counters = new LinkedHashMap<>();
+    for (FakePort port : state.device.ports()) {
+      if (port.number() == number) {
+        counters.putAll(state.extraCounters.getOrDefault(number, Map.of()));
+        counters.putAll(port.hwCounters());
+      }
+    }
+    if (counters.isEmpty()) {
+      return EINVAL;
+    }
+    out.add(named(about(state).u32(Attribute.PORT_INDEX, number), Attribute.HW_COUNTERS, counters));
+    return 0;
+  }
+
+  /** The types of a table's entry, name and value follow its own. */
+  private static byte[] named(Message message, int table, Map<String, Long> values) {
+    message.begin(table);
+    values.forEach(
+        (name, value) ->
+            message.begin(table + 1).string(table + 2, name).u64(table + 3, value).end());
+    return message.end().toBytes();
+  }
+
+  private <T> void table(
+      DeviceState state, int table, Collection<T> entries, BiConsumer<Message, T> write) {
+    var remaining = entries.iterator();
+    while (remaining.hasNext()) {
+      Message page = about(state).begin(table);
+      while (remaining.hasNext() && !page.isFull()) {
+        write.accept(page.begin(table + 1), remaining.next());
+        page.end();
+      }
+      out.add(page.end().toBytes());
+    }
+  }
+}
