@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rdmamap.capture.Capture;
 import io.rdmamap.capture.CaptureSection;
+import io.rdmamap.netlink.RdmaNetlink;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ final class CaptureCommand extends HostCommand {
 
   /** What the other modules add to a capture. */
   private static List<CaptureSection> sections() {
-    return List.of();
+    return List.of(RdmaNetlink.captureSection());
   }
 
   @Override

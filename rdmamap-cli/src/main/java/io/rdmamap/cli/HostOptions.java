@@ -34,6 +34,10 @@ final class HostOptions {
   @Mixin private FilterOptions filter = new FilterOptions();
 
   Target open() {
+    return NetlinkTarget.around(choose());
+  }
+
+  private Target choose() {
     checkArgument(root == null || pid == null, "give --root or --pid, not both");
     if (preset != null) {
       checkArgument(root == null && pid == null, "--simulate cannot go with --root or --pid");

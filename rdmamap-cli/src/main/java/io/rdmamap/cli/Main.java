@@ -22,6 +22,8 @@ import picocli.CommandLine.ParameterException;
       ListCommand.class,
       CountersCommand.class,
       WatchCommand.class,
+      ConnectionsCommand.class,
+      QueuesCommand.class,
       CaptureCommand.class,
     },
     footer = {
