@@ -44,13 +44,18 @@ public final class AccessLog {
 
   /**
    * Returns a view of the paths that contain these whole components, such as {@code "mlx5_1"}
-   * (which does not match {@code mlx5_10}) or {@code "ports/1/counters"}.
+   * (which does not match {@code mlx5_10}) or {@code "ports/1/counters"}. With a leading slash,
+   * they must start the path.
    */
   public AccessLog under(String components) {
     String trimmed = CharMatcher.is('/').trimFrom(components);
     checkArgument(!trimmed.isEmpty(), "name at least one path component");
     String wanted = "/" + trimmed + "/";
-    return new AccessLog(accesses, paths.and(path -> (path + "/").contains(wanted)));
+    boolean anchored = components.startsWith("/");
+    return new AccessLog(
+        accesses,
+        paths.and(
+            path -> anchored ? (path + "/").startsWith(wanted) : (path + "/").contains(wanted)));
   }
 
   /** The files opened for reading. */

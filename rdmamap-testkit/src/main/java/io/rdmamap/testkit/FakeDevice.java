@@ -130,10 +130,11 @@ public final class FakeDevice {
     return change(
         () -> {
           List<Node> entries = new ArrayList<>(charDevices());
-          for (Node entry : charDevices()) {
+          Node netdevs = dir().at("device/net");
+          for (Node entry : entries) {
             remove(machine.root.at("dev/infiniband").at(entry.name()));
           }
-          for (Node netdev : dir().at("device/net").children()) {
+          for (Node netdev : netdevs.children()) {
             if (netdev.at("addr_len").text().orElse("").equals("20")) {
               entries.add(machine.classDir("net").at(netdev.name()));
             }
