@@ -1,0 +1,136 @@
+package io.rdmamap.device;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.collect.ImmutableList;
+import com.google.common.net.InetAddresses;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One difference between two inventories of a host. */
+@AutoValue
+public abstract class InventoryChange {
+  InventoryChange() {}
+
+  /** What changed. Later releases may add kinds. */
+  public enum Kind {
+    DEVICE_ADDED,
+    DEVICE_REMOVED,
+    DEVICE_RENAMED,
+    PORT_ADDED,
+    PORT_REMOVED,
+    /** The logical state, the physical state or both. */
+    STATE_CHANGED,
+    RATE_CHANGED,
+    GID_ADDED,
+    GID_REMOVED,
+    /** The same GID, of the same type, now has another index. A cached index is stale. */
+    GID_MOVED
+  }
+
+  /**
+   * Returns what differs: removed devices first, then the rest in the later inventory's order.
+   * Reads nothing. A device is followed through a rename by its node GUID and its place on the bus.
+   * A device that was removed and put back between the two shows no change.
+   */
+  public static ImmutableList<InventoryChange> between(Inventory earlier, Inventory later) {
+    return InventoryComparison.between(earlier, later);
+  }
+
+  static Builder builder(Kind kind, @Nullable RdmaDevice earlier, @Nullable RdmaDevice later) {
+    return new AutoValue_InventoryChange.Builder()
+        .kind(kind)
+        .earlierDevice(earlier)
+        .laterDevice(later);
+  }
+
+  /** What changed. */
+  public abstract Kind kind();
+
+  /** The device as it was; empty if it was added. */
+  public abstract Optional<RdmaDevice> earlierDevice();
+
+  /** The device as it is; empty if it was removed. */
+  public abstract Optional<RdmaDevice> laterDevice();
+
+  /** The port as it was, for a change to a port or its GIDs. */
+  public abstract Optional<RdmaPort> earlierPort();
+
+  /** The port as it is, for a change to a port or its GIDs. */
+  public abstract Optional<RdmaPort> laterPort();
+
+  /** The entry that was removed or moved. */
+  public abstract Optional<GidEntry> earlierGid();
+
+  /** The entry that was added, or where it moved to. */
+  public abstract Optional<GidEntry> laterGid();
+
+  /** Returns the device's latest name. */
+  public final String device() {
+    return laterDevice().or(this::earlierDevice).orElseThrow().name();
+  }
+
+  /** Returns the port under the device's latest name; empty for a change to a whole device. */
+  public final Optional<PortId> port() {
+    return laterPort().or(this::earlierPort).map(port -> new PortId(device(), port.number()));
+  }
+
+  /**
+   * Returns the change in words, such as {@code mlx5_0/1: GID 10.0.0.1 moved from index 3 to 5}.
+   */
+  @Override
+  public final String toString() {
+    return port().map(PortId::toString).orElseGet(this::device) + ": " + words();
+  }
+
+  private String words() {
+    return switch (kind()) {
+      case DEVICE_ADDED, PORT_ADDED -> "added";
+      case DEVICE_REMOVED, PORT_REMOVED -> "removed";
+      case DEVICE_RENAMED -> "renamed from " + earlierDevice().orElseThrow().name();
+      case STATE_CHANGED -> state(earlierPort()) + " became " + state(laterPort());
+      case RATE_CHANGED -> rate(earlierPort()) + " became " + rate(laterPort());
+      case GID_ADDED -> gid(laterGid()) + " added at index " + index(laterGid());
+      case GID_REMOVED -> gid(earlierGid()) + " removed from index " + index(earlierGid());
+      case GID_MOVED ->
+          gid(laterGid()) + " moved from index " + index(earlierGid()) + " to " + index(laterGid());
+    };
+  }
+
+  private static String state(Optional<RdmaPort> port) {
+    return port.orElseThrow().state() + " (" + port.orElseThrow().physicalState() + ")";
+  }
+
+  private static String rate(Optional<RdmaPort> port) {
+    return port.flatMap(RdmaPort::rate).map(LinkRate::toString).orElse("an unknown rate");
+  }
+
+  private static String gid(Optional<GidEntry> found) {
+    GidEntry entry = found.orElseThrow();
+    return entry.type()
+        + " GID "
+        + entry.ipAddress().map(InetAddresses::toAddrString).orElseGet(entry.gid()::toString);
+  }
+
+  private static int index(Optional<GidEntry> entry) {
+    return entry.orElseThrow().index();
+  }
+
+  @AutoValue.Builder
+  abstract static class Builder {
+    abstract Builder kind(Kind kind);
+
+    abstract Builder earlierDevice(@Nullable RdmaDevice device);
+
+    abstract Builder laterDevice(@Nullable RdmaDevice device);
+
+    abstract Builder earlierPort(@Nullable RdmaPort port);
+
+    abstract Builder laterPort(@Nullable RdmaPort port);
+
+    abstract Builder earlierGid(@Nullable GidEntry entry);
+
+    abstract Builder laterGid(@Nullable GidEntry entry);
+
+    abstract InventoryChange build();
+  }
+}

@@ -1,0 +1,124 @@
+package io.rdmamap.health;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import io.rdmamap.counter.CounterDelta;
+import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.queue.CqOverrun;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was seen of a host at one moment and, after {@link #since}, at an earlier one. It holds at
+ * most those two moments, so a monitor may chain calls for ever.
+ */
+public final class Evidence {
+  private final Inventory inventory;
+  private final ImmutableMap<Class<?>, Object> inputs;
+  private final @Nullable Evidence earlier;
+  private final @Nullable CounterDelta delta;
+
+  private record Overruns(ImmutableList<CqOverrun> lines) {}
+
+  private Evidence(
+      Inventory inventory, ImmutableMap<Class<?>, Object> inputs, @Nullable Evidence earlier) {
+    this.inventory = requireNonNull(inventory);
+    this.inputs = inputs;
+    this.earlier = earlier;
+    CounterSnapshot before = earlier == null ? null : earlier.counters().orElse(null);
+    CounterSnapshot now = (CounterSnapshot) inputs.get(CounterSnapshot.class);
+    this.delta = before == null || now == null ? null : now.since(before);
+  }
+
+  /** Returns evidence for the rules that need no counters. */
+  public static Evidence of(Inventory inventory) {
+    return new Evidence(inventory, ImmutableMap.of(), null);
+  }
+
+  /** Returns evidence of an inventory and the counters that were read with it. */
+  public static Evidence of(Inventory inventory, CounterSnapshot counters) {
+    return of(inventory).with(CounterSnapshot.class, counters);
+  }
+
+  /** Returns this evidence with the input of a rule from another module, keyed by its type. */
+  public <T> Evidence with(Class<T> type, T input) {
+    Map<Class<?>, Object> more = new LinkedHashMap<>(inputs);
+    more.put(type, type.cast(requireNonNull(input)));
+    return new Evidence(inventory, ImmutableMap.copyOf(more), earlier);
+  }
+
+  /** Returns this evidence with what a search of the kernel log found, which may be nothing. */
+  public Evidence withCqOverruns(List<CqOverrun> overruns) {
+    return with(Overruns.class, new Overruns(ImmutableList.copyOf(overruns)));
+  }
+
+  /**
+   * Returns this evidence together with an earlier one, which rules about change need.
+   *
+   * @throws IllegalArgumentException if the counters of {@code earlier} were read after these
+   */
+  public Evidence since(Evidence earlier) {
+    return new Evidence(inventory, inputs, new Evidence(earlier.inventory, earlier.inputs, null));
+  }
+
+  /** Returns the devices and ports, in or out of any policy's scope. */
+  public Inventory inventory() {
+    return inventory;
+  }
+
+  /** Returns the counters, if they were read. */
+  public Optional<CounterSnapshot> counters() {
+    return input(CounterSnapshot.class);
+  }
+
+  /** Returns how the counters moved, if they were read at both moments. */
+  public Optional<CounterDelta> delta() {
+    return Optional.ofNullable(delta);
+  }
+
+  /** Returns the overruns in the kernel log, if it was searched. */
+  public Optional<ImmutableList<CqOverrun>> cqOverruns() {
+    return input(Overruns.class).map(Overruns::lines);
+  }
+
+  /** Returns the input that was given for a type. */
+  public <T> Optional<T> input(Class<T> type) {
+    return Optional.ofNullable(type.cast(inputs.get(type)));
+  }
+
+  /** Returns the earlier moment, with its own inputs. */
+  public Optional<Evidence> earlier() {
+    return Optional.ofNullable(earlier);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Evidence that
+        && inventory.equals(that.inventory)
+        && inputs.equals(that.inputs)
+        && earlier().equals(that.earlier())
+        && delta().equals(that.delta());
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * inventory.hashCode() + inputs.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "Evidence{devices="
+        + inventory.devices().size()
+        + ", inputs="
+        + inputs.keySet().stream().map(Class::getSimpleName).toList()
+        + ", moments="
+        + (earlier == null ? 1 : 2)
+        + "}";
+  }
+}

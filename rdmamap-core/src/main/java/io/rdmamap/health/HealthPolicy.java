@@ -1,0 +1,232 @@
+package io.rdmamap.health;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaPort;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** Rules, what the host should look like, and which ports count. Immutable and thread-safe. */
+public final class HealthPolicy {
+  private static final String NO_DATA = "no-data";
+  private static final HealthPolicy STANDARD = standardRules().build();
+
+  private final ImmutableMap<String, HealthRule> rules;
+  private final ImmutableMap<String, Severity> severities;
+  private final ImmutableSet<String> required;
+  private final Expectations expected;
+
+  private HealthPolicy(Builder builder) {
+    this.rules = ImmutableMap.copyOf(builder.rules);
+    this.severities = ImmutableMap.copyOf(builder.severities);
+    this.required = ImmutableSet.copyOf(builder.required);
+    this.expected =
+        new Expectations(
+            builder.scope, ImmutableSet.copyOf(builder.ports), builder.activePorts, builder.rate);
+  }
+
+  private static Builder standardRules() {
+    Builder builder = new Builder();
+    StandardRules.all().forEach(builder::add);
+    return builder;
+  }
+
+  /** Returns the core's rules, on every port that is in use, with no expectations. */
+  public static HealthPolicy standard() {
+    return STANDARD;
+  }
+
+  /** Returns a builder that starts from {@link #standard()}. */
+  public static Builder builder() {
+    return STANDARD.toBuilder();
+  }
+
+  /** Returns a builder that starts from this policy. */
+  public Builder toBuilder() {
+    Builder builder = new Builder().scope(expected.scope()).expectPorts(expected.ports());
+    builder.rules.putAll(rules);
+    builder.severities.putAll(severities);
+    builder.required.addAll(required);
+    builder.activePorts = expected.activePorts();
+    builder.rate = expected.bitsPerSecond();
+    return builder;
+  }
+
+  /** Returns the rules, in the order in which they run. */
+  public ImmutableList<HealthRule> rules() {
+    return rules.values().asList();
+  }
+
+  /** Returns the counters that the rules need, on the ports in scope. */
+  public CounterSelection counters() {
+    return rules.values().stream()
+        .map(HealthRule::counters)
+        .reduce(CounterSelection.named(), CounterSelection::plus)
+        .on(expected.scope());
+  }
+
+  /**
+   * Applies every rule. Reads nothing. A rule that throws costs only its own findings, and makes
+   * the verdict {@code UNKNOWN} at best, as does having no port to judge.
+   */
+  public HealthReport judge(Evidence evidence) {
+    Inspection inspection = new Inspection(evidence, expected);
+    List<Finding> findings = new ArrayList<>();
+    for (HealthRule rule : rules.values()) {
+      try {
+        rule.check(inspection).stream()
+            .filter(this::isInScope)
+            .forEach(finding -> findings.add(adjust(rule.name(), finding)));
+      } catch (RuntimeException e) {
+        findings.add(
+            Finding.builder(rule.name(), Severity.UNKNOWN, "the rule failed: " + e).build());
+      }
+    }
+    if (inspection.portsInScope().isEmpty()) {
+      findings.add(noPorts(evidence));
+    } else if (inspection.ports().isEmpty() && !rules.containsKey(ExpectedPortsRule.NAME)) {
+      findings.add(Finding.builder(NO_DATA, Severity.UNKNOWN, "no port is in use").build());
+    }
+    return HealthReport.of(findings, Lists.transform(inspection.ports(), RdmaPort::id));
+  }
+
+  private Finding noPorts(Evidence evidence) {
+    boolean hidden = !evidence.inventory().ports().isEmpty();
+    return Finding.builder(
+            NO_DATA,
+            Severity.UNKNOWN,
+            hidden ? "no port is in scope: " + expected.scope() : "there is no RDMA port to judge")
+        .advice("check the device filter, the root, and that the adapter's RDMA driver is loaded")
+        .build();
+  }
+
+  private boolean isInScope(Finding finding) {
+    return finding
+        .portId()
+        .map(expected.scope()::includesPort)
+        .or(() -> finding.device().map(expected.scope()::includesDevice))
+        .orElse(true);
+  }
+
+  private Finding adjust(String rule, Finding finding) {
+    Severity severity = finding.severity();
+    if (severity.isFault()) {
+      severity = severities.getOrDefault(rule, severity);
+    } else if (severity == Severity.SKIPPED && required.contains(rule)) {
+      severity = Severity.UNKNOWN;
+    }
+    return finding.toBuilder().severity(severity).build();
+  }
+
+  @Override
+  public String toString() {
+    return "HealthPolicy{rules=" + rules.keySet() + ", " + expected + "}";
+  }
+
+  /**
+   * Builds a {@link HealthPolicy}. Not thread-safe. A method that takes a rule's name throws {@link
+   * IllegalArgumentException} if there is no such rule, and names those that there are.
+   */
+  public static final class Builder {
+    private final Map<String, HealthRule> rules = new LinkedHashMap<>();
+    private final Map<String, Severity> severities = new HashMap<>();
+    private final Set<String> required = new HashSet<>();
+    private final Set<PortId> ports = new LinkedHashSet<>();
+    private DeviceFilter scope = DeviceFilter.all();
+    private OptionalInt activePorts = OptionalInt.empty();
+    private OptionalLong rate = OptionalLong.empty();
+
+    private Builder() {}
+
+    /** Sets the ports that count, for all rules alike. Leave a management NIC out with this. */
+    public Builder scope(DeviceFilter scope) {
+      this.scope = requireNonNull(scope);
+      return this;
+    }
+
+    /** Adds ports that must exist and be active. */
+    public Builder expectPorts(Collection<PortId> ports) {
+      this.ports.addAll(ImmutableList.copyOf(ports));
+      return this;
+    }
+
+    /** Sets how many ports must be active, at {@link #expectRate} or more if that is set. */
+    public Builder expectActivePorts(int count) {
+      checkArgument(count > 0, "the number of expected ports is positive, not %s", count);
+      this.activePorts = OptionalInt.of(count);
+      return this;
+    }
+
+    /** Sets the least rate of the expected ports or, if none are expected, of every active one. */
+    public Builder expectRate(long bitsPerSecond) {
+      checkArgument(bitsPerSecond > 0, "the expected rate is positive, not %s", bitsPerSecond);
+      this.rate = OptionalLong.of(bitsPerSecond);
+      return this;
+    }
+
+    /** Adds a rule, in place of any that has its name. */
+    public Builder add(HealthRule rule) {
+      rules.put(requireNonNull(rule.name()), rule);
+      return this;
+    }
+
+    /** Removes a rule. */
+    public Builder remove(String rule) {
+      rules.remove(known(rule));
+      severities.remove(rule);
+      required.remove(rule);
+      return this;
+    }
+
+    /** Gives this severity to every {@code DEGRADED} or {@code FAILED} finding of a rule. */
+    public Builder severity(String rule, Severity severity) {
+      severities.put(known(rule), requireNonNull(severity));
+      return this;
+    }
+
+    /** Makes the verdict {@code UNKNOWN} at best wherever this rule lacks its inputs. */
+    public Builder require(String rule) {
+      required.add(known(rule));
+      return this;
+    }
+
+    private String known(String rule) {
+      checkArgument(
+          rules.containsKey(rule),
+          "no rule \"%s\": the rules are %s",
+          rule,
+          String.join(", ", rules.keySet()));
+      return rule;
+    }
+
+    /**
+     * Returns the policy.
+     *
+     * @throws IllegalArgumentException if an expected port is outside the scope
+     */
+    public HealthPolicy build() {
+      for (PortId port : ports) {
+        checkArgument(
+            scope.includesPort(port), "%s is expected, but is out of scope (%s)", port, scope);
+      }
+      return new HealthPolicy(this);
+    }
+  }
+}

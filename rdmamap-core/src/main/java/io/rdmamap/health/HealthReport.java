@@ -1,0 +1,51 @@
+package io.rdmamap.health;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.device.PortId;
+import java.util.Comparator;
+import java.util.List;
+
+/** A verdict, and the findings that led to it. */
+@AutoValue
+public abstract class HealthReport {
+  private static final Comparator<Finding> ORDER =
+      Comparator.comparing(Finding::severity)
+          .reversed()
+          .thenComparing(finding -> finding.device().orElse(""), NaturalOrder.INSTANCE)
+          .thenComparingInt(finding -> finding.port().orElse(-1));
+
+  HealthReport() {}
+
+  static HealthReport of(List<Finding> findings, List<PortId> ports) {
+    ImmutableList<Finding> sorted = ImmutableList.sortedCopyOf(ORDER, findings);
+    return new AutoValue_HealthReport(
+        sorted.isEmpty() ? Verdict.HEALTHY : sorted.get(0).severity().verdict(),
+        sorted,
+        ImmutableList.copyOf(ports));
+  }
+
+  /** What the most severe finding means. A known fault outranks missing data. */
+  public abstract Verdict verdict();
+
+  /** All findings, the most severe first, then by port. */
+  public abstract ImmutableList<Finding> findings();
+
+  /** Returns the findings of one rule. */
+  public final ImmutableList<Finding> findings(String rule) {
+    return findings().stream().filter(f -> f.rule().equals(rule)).collect(toImmutableList());
+  }
+
+  /** The ports that were judged; see {@link Inspection#ports()}. */
+  public abstract ImmutableList<PortId> ports();
+
+  /** Returns the findings that keep the verdict from being {@code HEALTHY}. */
+  public final ImmutableList<Finding> reasons() {
+    return findings().stream()
+        .filter(finding -> finding.severity().verdict() != Verdict.HEALTHY)
+        .collect(toImmutableList());
+  }
+}
