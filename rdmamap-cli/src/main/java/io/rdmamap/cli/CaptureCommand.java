@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rdmamap.capture.Capture;
 import io.rdmamap.capture.CaptureSection;
+import io.rdmamap.ethtool.EthtoolCapture;
 import io.rdmamap.netlink.RdmaNetlink;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,7 +34,7 @@ final class CaptureCommand extends HostCommand {
 
   /** What the other modules add to a capture. */
   private static List<CaptureSection> sections() {
-    return List.of(RdmaNetlink.captureSection());
+    return List.of(EthtoolCapture.section(), RdmaNetlink.captureSection());
   }
 
   @Override

@@ -22,6 +22,7 @@ import picocli.CommandLine.ParameterException;
       ListCommand.class,
       CountersCommand.class,
       WatchCommand.class,
+      LanesCommand.class,
       ConnectionsCommand.class,
       QueuesCommand.class,
       CaptureCommand.class,

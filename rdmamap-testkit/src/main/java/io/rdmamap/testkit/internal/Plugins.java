@@ -10,6 +10,7 @@ public final class Plugins {
   /** Each plugin's class, and a class of the optional module that it needs. */
   private static final ImmutableMap<String, String> NEEDS =
       ImmutableMap.<String, String>builder()
+          .put("io.rdmamap.testkit.ethtool.LanesPlugin", "io.rdmamap.ethtool.EthtoolSource")
           .put("io.rdmamap.testkit.netlink.NetlinkPlugin", "io.rdmamap.netlink.NetlinkSource")
           .build();
 
