@@ -1,0 +1,209 @@
+package io.rdmamap.netlink;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.health.Evidence;
+import io.rdmamap.health.Finding;
+import io.rdmamap.health.HealthRule;
+import io.rdmamap.health.Inspection;
+import io.rdmamap.health.Severity;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * The health rule {@code qp-errors}: queue pairs in the state {@code ERR} or {@code SQE}.
+ *
+ * <p>A port is degraded if more of its queue pairs than the limit fell into error between two
+ * moments, or if its management queue pair is in error. Older errors, and all that one moment
+ * shows, are a note: a program may keep a dead queue pair for ever. One whose rdma_cm ID was
+ * disconnected is ignored, because an orderly disconnect also ends in {@code ERR}. Immutable.
+ */
+public final class QpErrorRule implements HealthRule {
+  private static final String NAME = "qp-errors";
+  private static final int NAMED = 3;
+  private static final int NO_PORT = -1;
+
+  /** The queue pairs in error at one moment, and the devices for which that is all of them. */
+  private record Errors(List<QueuePair> pairs, Set<String> complete, List<Problem> problems) {}
+
+  /** A number is used again, so the owner is part of which queue pair this is. */
+  private record Identity(String device, int number, Owner owner) {
+    static Identity of(QueuePair pair) {
+      return new Identity(pair.device(), pair.number(), pair.owner());
+    }
+  }
+
+  private final int limit;
+
+  private QpErrorRule(int limit) {
+    this.limit = limit;
+  }
+
+  /** Returns the rule for which one new error is too many. */
+  public static QpErrorRule standard() {
+    return tolerating(0);
+  }
+
+  /** Returns the rule that allows each port this many new errors between two moments. */
+  public static QpErrorRule tolerating(int newErrors) {
+    checkArgument(newErrors >= 0, "a limit is not negative: %s", newErrors);
+    return new QpErrorRule(newErrors);
+  }
+
+  /**
+   * Returns the evidence with this rule's input, read now. It costs {@link RdmaNetlink#queuePairs},
+   * and {@link RdmaNetlink#connections} if any is in error. If netlink fails, the rule will say
+   * why.
+   */
+  public static Evidence gather(Evidence evidence, RdmaNetlink netlink) {
+    try {
+      Listing<QueuePair> pairs = netlink.queuePairs();
+      boolean anyError = pairs.entries().stream().anyMatch(QueuePair::isInError);
+      return with(evidence, pairs, anyError ? netlink.connections() : List.of());
+    } catch (RdmaException e) {
+      Problem cause = Problem.of("netlink", String.valueOf(e.getMessage()));
+      return evidence.with(Errors.class, new Errors(List.of(), Set.of(), List.of(cause)));
+    }
+  }
+
+  /** As {@link #gather}, from lists that were already read. */
+  public static Evidence with(
+      Evidence evidence, Listing<QueuePair> pairs, Iterable<Connection> connections) {
+    record Key(String device, int number) {}
+    Set<Key> disconnected = new HashSet<>();
+    for (Connection id : connections) {
+      if (id.state().equals(ConnectionState.DISCONNECT)
+          || id.state().equals(ConnectionState.DESTROYING)) {
+        id.qpNumber().ifPresent(number -> disconnected.add(new Key(id.device(), number)));
+      }
+    }
+    List<QueuePair> failed =
+        pairs.entries().stream()
+            .filter(
+                qp -> qp.isInError() && !disconnected.contains(new Key(qp.device(), qp.number())))
+            .toList();
+    return evidence.with(
+        Errors.class, new Errors(failed, pairs.completeDevices(), pairs.problems()));
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<Finding> check(Inspection inspection) {
+    Optional<Errors> input = inspection.evidence().input(Errors.class);
+    if (input.isEmpty()) {
+      return List.of(Finding.skipped(NAME, "the queue pairs were not read"));
+    }
+    Errors now = input.get();
+    List<String> devices = inspection.devices().stream().map(RdmaDevice::name).toList();
+    if (now.complete().isEmpty() && now.pairs().isEmpty() && !devices.isEmpty()) {
+      return List.of(Finding.skipped(NAME, whyNot(now, devices.get(0))));
+    }
+    Optional<Errors> earlier = inspection.evidence().earlier().flatMap(e -> e.input(Errors.class));
+    Set<Identity> old =
+        earlier.stream().flatMap(e -> e.pairs().stream()).map(Identity::of).collect(toSet());
+    Set<PortId> judged = inspection.ports().stream().map(RdmaPort::id).collect(toSet());
+
+    List<Finding> findings = new ArrayList<>();
+    for (String device : devices) {
+      if (!now.complete().contains(device)) {
+        findings.add(
+            Finding.builder(NAME, Severity.SKIPPED, whyNot(now, device)).device(device).build());
+      }
+      boolean comparable = earlier.filter(e -> e.complete().contains(device)).isPresent();
+      Map<Integer, List<QueuePair>> byPort =
+          now.pairs().stream()
+              .filter(pair -> pair.device().equals(device))
+              .collect(groupingBy(pair -> pair.port().orElse(NO_PORT), TreeMap::new, toList()));
+      byPort.forEach(
+          (port, pairs) -> {
+            List<QueuePair> fresh =
+                pairs.stream().filter(qp -> comparable && !old.contains(Identity.of(qp))).toList();
+            if (port == NO_PORT) {
+              findings.add(judge(pairs, fresh).device(device).build());
+            } else if (judged.contains(new PortId(device, port))) {
+              findings.add(judge(pairs, fresh).port(new PortId(device, port)).build());
+            }
+          });
+    }
+    return findings;
+  }
+
+  private Finding.Builder judge(List<QueuePair> all, List<QueuePair> fresh) {
+    List<QueuePair> management =
+        all.stream()
+            .filter(qp -> qp.type().equals(QpType.GSI) || qp.type().equals(QpType.SMI))
+            .toList();
+    if (!management.isEmpty()) {
+      return Finding.builder(
+              NAME,
+              Severity.DEGRADED,
+              "the management queue pair is in error: " + names(management))
+          .value(management.get(0).state().name())
+          .limit(QpState.RTS.name())
+          .advice(
+              "New connections need it. Look in the kernel log, and reload the driver if it stays so.");
+    }
+    String advice =
+        "See 'rdmamap queues --state err,sqe' and the program's completion errors. Retries that ran"
+            + " out point to the link or the peer; anything else points to the program.";
+    return fresh.size() > limit
+        ? Finding.builder(
+                NAME, Severity.DEGRADED, count(fresh) + " fell into error: " + names(fresh))
+            .value(count(fresh))
+            .limit(limit + " in the interval")
+            .advice(advice)
+        : Finding.builder(NAME, Severity.NOTE, count(all) + " in error: " + names(all))
+            .value(count(all))
+            .advice(advice);
+  }
+
+  private static String count(List<QueuePair> pairs) {
+    return pairs.size() + (pairs.size() == 1 ? " queue pair" : " queue pairs");
+  }
+
+  private static String names(List<QueuePair> pairs) {
+    return pairs.stream()
+        .limit(NAMED)
+        .map(
+            qp ->
+                "QP "
+                    + qp.number()
+                    + (qp.owner().equals(Owner.unknown()) ? "" : " of " + qp.owner()))
+        .collect(
+            joining(
+                ", ", "", pairs.size() > NAMED ? " and " + (pairs.size() - NAMED) + " more" : ""));
+  }
+
+  private static String whyNot(Errors errors, String device) {
+    Set<String> paths = Set.of("netlink", "netlink:" + device, "netlink:" + device + "/qp");
+    return "the queue pairs were not read"
+        + errors.problems().stream()
+            .filter(problem -> paths.contains(problem.path()))
+            .findFirst()
+            .map(problem -> ": " + problem.message())
+            .orElse("");
+  }
+
+  @Override
+  public String toString() {
+    return NAME;
+  }
+}
