@@ -1,0 +1,91 @@
+package io.rdmamap.micrometer;
+
+import com.google.common.collect.ImmutableList;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.DoubleSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** All that the meters of one name share. There is one instance a name, compared by identity. */
+final class Metric {
+  static final String BYTES = "bytes";
+  static final String PACKETS = "packets";
+  static final String SECONDS = "seconds";
+
+  private final boolean isCounter;
+  private final String name;
+  private final @Nullable String unit;
+  private final String description;
+  private final ImmutableList<String> tagKeys;
+
+  Metric(
+      boolean isCounter,
+      String name,
+      @Nullable String unit,
+      String description,
+      String... tagKeys) {
+    this.isCounter = isCounter;
+    this.name = name;
+    this.unit = unit;
+    this.description = description;
+    this.tagKeys = ImmutableList.copyOf(tagKeys);
+  }
+
+  static Metric counter(String name, @Nullable String unit, String description, String... tagKeys) {
+    return new Metric(true, name, unit, description, tagKeys);
+  }
+
+  static Metric gauge(String name, @Nullable String unit, String description, String... tagKeys) {
+    return new Metric(false, name, unit, description, tagKeys);
+  }
+
+  Meter register(MeterRegistry registry, Tags common, List<String> tagValues, DoubleSupplier value) {
+    Tags tags = common;
+    for (int i = 0; i < tagKeys.size(); i++) {
+      tags = tags.and(tagKeys.get(i), printable(tagValues.get(i)));
+    }
+    // A meter holds its object weakly but its function strongly, so the function keeps it alive.
+    return isCounter
+        ? FunctionCounter.builder(name, value, unused -> value.getAsDouble())
+            .baseUnit(unit)
+            .description(description)
+            .tags(tags)
+            .register(registry)
+        : Gauge.builder(name, value, unused -> value.getAsDouble())
+            .baseUnit(unit)
+            .description(description)
+            .tags(tags)
+            .register(registry);
+  }
+
+  /**
+   * Spells out the characters that text formats have no escape for. A terminal would act on them,
+   * and PCP takes several for the end of a line.
+   */
+  static String printable(String text) {
+    StringBuilder result = new StringBuilder(text.length());
+    for (char c : text.toCharArray()) {
+      int type = Character.getType(c);
+      if (type == Character.CONTROL && c != '\n') {
+        result.append(String.format(Locale.ROOT, "\\x%02x", (int) c));
+      } else if (type == Character.FORMAT
+          || type == Character.LINE_SEPARATOR
+          || type == Character.PARAGRAPH_SEPARATOR) {
+        result.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
+      } else {
+        result.append(c);
+      }
+    }
+    return result.toString();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,73 @@
+package io.rdmamap.micrometer;
+
+import io.rdmamap.counter.Reading;
+import io.rdmamap.device.Problem;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The values and problems of one read. One thread fills it, and nobody changes it afterwards. */
+final class Readout {
+  private final Map<Series, Double> values = new HashMap<>();
+  private final Set<Problem> problems = new LinkedHashSet<>();
+  private boolean failed;
+
+  static Readout failure(String source, String message) {
+    Readout readout = new Readout();
+    readout.problems.add(Problem.of(source, message));
+    readout.markFailed();
+    return readout;
+  }
+
+  static Readout failure(String source, Throwable cause) {
+    String message = cause instanceof RuntimeException ? cause.getMessage() : null;
+    return failure(source, message != null ? message : cause.toString());
+  }
+
+  void put(Metric metric, List<String> tagValues, double value) {
+    values.put(new Series(metric, tagValues), value);
+  }
+
+  /** Adds a reading, unless it has no number. */
+  void put(Metric metric, List<String> tagValues, Reading reading) {
+    if (reading.isAvailable()) {
+      put(metric, tagValues, reading.doubleValue());
+    }
+  }
+
+  void report(Collection<Problem> more) {
+    problems.addAll(more);
+  }
+
+  /** Says that more was lost than single values. */
+  void markFailed() {
+    failed = true;
+  }
+
+  void add(Readout other) {
+    values.putAll(other.values);
+    problems.addAll(other.problems);
+    failed |= other.failed;
+  }
+
+  /** Returns the value, or NaN if it was not read. */
+  double value(Series series) {
+    Double value = values.get(series);
+    return value == null ? Double.NaN : value;
+  }
+
+  Set<Series> series() {
+    return values.keySet();
+  }
+
+  Set<Problem> problems() {
+    return problems;
+  }
+
+  boolean hasFailed() {
+    return failed;
+  }
+}
