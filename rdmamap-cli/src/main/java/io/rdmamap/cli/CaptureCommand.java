@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rdmamap.capture.Capture;
 import io.rdmamap.capture.CaptureSection;
-import io.rdmamap.ethtool.EthtoolCapture;
+import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.netlink.RdmaNetlink;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +34,7 @@ final class CaptureCommand extends HostCommand {
 
   /** What the other modules add to a capture. */
   private static List<CaptureSection> sections() {
-    return List.of(EthtoolCapture.section(), RdmaNetlink.captureSection());
+    return List.of(LaneReader.captureSection(), RdmaNetlink.captureSection());
   }
 
   @Override

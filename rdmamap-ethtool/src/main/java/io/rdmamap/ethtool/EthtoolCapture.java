@@ -7,22 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Adds the raw statistics beneath every port to a capture, at the cost of one {@link
- * LaneReader#snapshot()}. The testkit replays them.
+ * The raw statistics beneath every port, for the testkit to replay.
  *
  * <p>A line {@code netdev NAME} is followed by a line {@code VALUE NAME} for each statistic, or by
  * {@code failed REASON}. Statistics name no address, so masking changes only a netdev's name.
  */
-public final class EthtoolCapture implements CaptureSection {
-  private static final EthtoolCapture INSTANCE = new EthtoolCapture();
-
-  private EthtoolCapture() {}
-
-  /** The section, for {@code Capture.builder(host).section(...)}. It is stateless. */
-  public static CaptureSection section() {
-    return INSTANCE;
-  }
-
+final class EthtoolCapture implements CaptureSection {
   @Override
   public String name() {
     return "ethtool";
@@ -33,8 +23,8 @@ public final class EthtoolCapture implements CaptureSection {
     LaneSnapshot snapshot = LaneReader.on(host).snapshot();
     if (snapshot.netdevs().isEmpty() && !snapshot.failures().isEmpty()) {
       // The user should hear now that the capture has no lanes, not at its replay.
-      throw new EthtoolException(
-          snapshot.failures().values().asList().get(0), snapshot.problems().get(0).message());
+      var first = snapshot.failures().entrySet().iterator().next();
+      throw new EthtoolException(first.getValue(), snapshot.whyFailed(first.getKey()));
     }
     List<String> lines = new ArrayList<>();
     snapshot

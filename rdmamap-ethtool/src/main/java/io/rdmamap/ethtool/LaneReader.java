@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.Netdev;
 import io.rdmamap.device.PortId;
@@ -41,6 +42,11 @@ public final class LaneReader {
   /** A reader for this host. Nothing is read or loaded yet. */
   public static LaneReader on(RdmaHost host) {
     return new LaneReader(host);
+  }
+
+  /** The section that adds lanes to a capture, at the cost of one {@link #snapshot()}. */
+  public static CaptureSection captureSection() {
+    return new EthtoolCapture();
   }
 
   /**
@@ -109,7 +115,7 @@ public final class LaneReader {
       if (netdevs.containsKey(name) || failures.containsKey(name)) {
         return;
       }
-      String path = "/sys/class/net/" + name;
+      String path = LaneSnapshot.pathOf(name);
       try {
         Lanes lanes = lanesOrNone(name);
         long nanos = host.ticker().read();

@@ -62,6 +62,19 @@ public abstract class LaneSnapshot {
     return deltas.build();
   }
 
+  static String pathOf(String netdev) {
+    return "/sys/class/net/" + netdev;
+  }
+
+  /** The message of one of {@link #failures()}. */
+  final String whyFailed(String netdev) {
+    return problems().stream()
+        .filter(problem -> problem.path().equals(pathOf(netdev)))
+        .findFirst()
+        .orElseThrow()
+        .message();
+  }
+
   private LanesDelta delta(String name, Lanes lanes, LaneSnapshot earlier) {
     Stamp now = Objects.requireNonNull(stamps().get(name));
     String formerName = earlier.nameOf(now.index(), name);

@@ -14,7 +14,7 @@ import io.rdmamap.counter.Change;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.ethtool.EthtoolCapture;
+import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import io.rdmamap.ethtool.EthtoolSource;
@@ -259,7 +259,7 @@ class SimulatedLanesTest {
     RdmaHost byProgram =
         host.toBuilder().source(EthtoolSource.class, EthtoolSource.program()).build();
     assertThat(askLoopback(byProgram, lo, 1, "02:00:00:00:00:01")).isEqualTo(Reason.NOT_LOCAL);
-    Capture capture = Capture.builder(host).section(EthtoolCapture.section()).take();
+    Capture capture = Capture.builder(host).section(LaneReader.captureSection()).take();
     assertThat(capture.problems().toString()).contains("cannot be asked for statistics");
   }
 
@@ -281,7 +281,7 @@ class SimulatedLanesTest {
           .replaceWith(Statistics.parse("[0]: a b: 18446744073709551615\n[0]: a b: 2"));
       FakeLanes.on(fake).netdev("eth3").fail(Reason.NO_STATISTICS);
       original = LaneReader.on(fake.host()).snapshot();
-      Capture.builder(fake.host()).section(EthtoolCapture.section()).take().writeTo(file);
+      Capture.builder(fake.host()).section(LaneReader.captureSection()).take().writeTo(file);
     }
     try (var replay = FakeHost.load(file)) {
       replay.port("mlx5_0", 1).receive(4096);

@@ -2,7 +2,7 @@ package io.rdmamap.testkit.ethtool;
 
 import io.rdmamap.device.Netdev;
 import io.rdmamap.ethtool.Direction;
-import io.rdmamap.ethtool.EthtoolCapture;
+import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import io.rdmamap.ethtool.EthtoolSource;
@@ -107,7 +107,7 @@ public final class FakeLanes {
     context.source(EthtoolSource.class, lanes::statistics);
     context.onTraffic(lanes::carry);
     context.onAdvance(step -> lanes.nics.values().forEach(nic -> nic.advance(step)));
-    context.loadSection(EthtoolCapture.section().name(), lines -> SectionLoader.load(lines, lanes));
+    context.loadSection(LaneReader.captureSection().name(), lines -> SectionLoader.load(lines, lanes));
     if (context.preset().isPresent()) {
       for (FakeNetdev netdev : context.fake().netdevs()) {
         lanes.netdev(netdev.name()).flow(0, BACKGROUND_RX, BACKGROUND_TX);

@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Replays what {@link io.rdmamap.ethtool.EthtoolCapture} wrote. */
+/** Replays what {@link io.rdmamap.ethtool.LaneReader#captureSection()} wrote. */
 final class SectionLoader {
   private SectionLoader() {}
 

@@ -1,0 +1,227 @@
+package io.rdmamap.ethtool;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.counter.Change;
+import io.rdmamap.counter.Reading;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.health.Evidence;
+import io.rdmamap.health.Finding;
+import io.rdmamap.health.HealthRule;
+import io.rdmamap.health.Inspection;
+import io.rdmamap.health.Severity;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * The health rule {@code pause-storm}: an Ethernet port's lane, or its whole link, is paused for
+ * much of the time. It needs a {@link LaneSnapshot} at both moments, given to {@link
+ * Evidence#with}.
+ *
+ * <p>Time paused decides where the driver reports it, and the rate of pause frames elsewhere. The
+ * mlx5 storm watchdog is heeded too. Immutable and thread-safe.
+ */
+public final class PauseStormRule implements HealthRule {
+  private static final String NAME = "pause-storm";
+  private static final String WATCHDOG = "tx_pause_storm_error_events";
+  private static final PauseStormRule STANDARD = new PauseStormRule(0.1, 0.9, 1000);
+
+  private final double degradedFraction;
+  private final double failedFraction;
+  private final double framesPerSecond;
+
+  private PauseStormRule(double degradedFraction, double failedFraction, double framesPerSecond) {
+    this.degradedFraction = degradedFraction;
+    this.failedFraction = failedFraction;
+    this.framesPerSecond = framesPerSecond;
+  }
+
+  /** Degraded over 10% of the time or 1,000 frames a second; failed over 90% of the time. */
+  public static PauseStormRule standard() {
+    return STANDARD;
+  }
+
+  /** This rule with other limits, from 0 to 1, on the time paused. A limit of 1 is never passed. */
+  public PauseStormRule withPausedFraction(double degradedOver, double failedOver) {
+    checkArgument(
+        0 <= degradedOver && degradedOver <= failedOver && failedOver <= 1,
+        "expected 0 <= degraded <= failed <= 1, not %s and %s",
+        degradedOver,
+        failedOver);
+    return new PauseStormRule(degradedOver, failedOver, framesPerSecond);
+  }
+
+  /** This rule with another limit for drivers that count pause frames but no time. */
+  public PauseStormRule withFramesPerSecond(double degradedOver) {
+    checkArgument(degradedOver >= 0, "a rate is not negative: %s", degradedOver);
+    return new PauseStormRule(degradedFraction, failedFraction, degradedOver);
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<Finding> check(Inspection inspection) {
+    List<PortId> ports =
+        inspection.ports().stream()
+            .filter(port -> port.linkLayer().equals(LinkLayer.ETHERNET))
+            .map(RdmaPort::id)
+            .toList();
+    if (ports.isEmpty()) {
+      return List.of();
+    }
+    Evidence evidence = inspection.evidence();
+    LaneSnapshot later = evidence.input(LaneSnapshot.class).orElse(null);
+    LaneSnapshot earlier = evidence.earlier().flatMap(e -> e.input(LaneSnapshot.class)).orElse(null);
+    if (later == null || earlier == null) {
+      return List.of(Finding.skipped(NAME, "it needs the lanes at both ends of an interval"));
+    }
+    var findings = ImmutableList.<Finding>builder();
+    Map<String, LanesDelta> deltas = later.since(earlier);
+    for (PortId port : ports) {
+      PortLanes beneath = later.ports().get(port);
+      if (beneath == null || beneath.netdevs().isEmpty()) {
+        findings.add(
+            skipped(port, beneath == null ? "its lanes were not read" : beneath.whyNoLanes().orElseThrow()));
+        continue;
+      }
+      for (String netdev : beneath.netdevs()) {
+        LanesDelta delta = deltas.get(netdev);
+        if (delta == null) {
+          findings.add(skipped(port, later.whyFailed(netdev)));
+        } else {
+          new NetdevCheck(port, netdev, findings).run(delta);
+          watchdog(port, netdev, earlier, later, delta).ifPresent(findings::add);
+        }
+      }
+    }
+    return findings.build();
+  }
+
+  private static Finding skipped(PortId port, String why) {
+    return Finding.builder(NAME, Severity.SKIPPED, why).port(port).build();
+  }
+
+  /** The adapter sent pauses for so long that it gave up, and may have dropped packets since. */
+  private static Optional<Finding> watchdog(
+      PortId port, String netdev, LaneSnapshot earlier, LaneSnapshot later, LanesDelta delta) {
+    Change events = Change.between(watchdog(earlier, netdev), watchdog(later, netdev), delta.elapsed());
+    if (!events.hasRisen()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Finding.builder(
+                NAME,
+                Severity.DEGRADED,
+                netdev + " sent pauses for so long that its watchdog turned them off")
+            .port(port)
+            .value(WATCHDOG + " " + events)
+            .limit("no increase")
+            .advice(advice(Direction.TX))
+            .build());
+  }
+
+  private static Reading watchdog(LaneSnapshot snapshot, String netdev) {
+    return snapshot.netdevs().getOrDefault(netdev, Lanes.NONE).statistics().first(WATCHDOG).stream()
+        .mapToObj(Reading::of)
+        .findFirst()
+        .orElse(Reading.unavailable(Reading.Reason.NOT_EXPOSED, WATCHDOG));
+  }
+
+  private static String advice(Direction direction) {
+    return direction == Direction.RX
+        ? "the switch is holding this host back: check its port's pause counters and PFC watchdog, ECN, and the receivers of this traffic"
+        : "this host is not draining its adapter: check the PCIe link, memory bandwidth, NUMA placement and the kernel log";
+  }
+
+  /** Judges the lanes and the global pause of one netdev. */
+  private final class NetdevCheck {
+    private final PortId port;
+    private final String netdev;
+    private final ImmutableList.Builder<Finding> findings;
+    private int judged;
+    private int unknown;
+
+    NetdevCheck(PortId port, String netdev, ImmutableList.Builder<Finding> findings) {
+      this.port = port;
+      this.netdev = netdev;
+      this.findings = findings;
+    }
+
+    void run(LanesDelta delta) {
+      for (Direction direction : Direction.values()) {
+        for (LaneDelta lane : delta.lanes()) {
+          judge("priority " + lane.priority(), direction, lane.flow(direction));
+        }
+        judge("the whole link", direction, delta.globalPause(direction));
+      }
+      if (unknown > 0) {
+        findings.add(
+            skipped(port, netdev + " has pause counters with no rate: they are new or were reset, or no time passed"));
+      } else if (judged == 0) {
+        findings.add(skipped(port, netdev + " reports no pause counters"));
+      }
+    }
+
+    private void judge(String what, Direction direction, FlowDelta flow) {
+      OptionalDouble paused = flow.pausedFraction();
+      OptionalDouble frames = flow.pauseFrames().perSecond();
+      if (paused.isPresent()) {
+        judged++;
+        double fraction = paused.getAsDouble();
+        if (fraction > degradedFraction) {
+          boolean failed = fraction > failedFraction;
+          report(
+              failed ? Severity.FAILED : Severity.DEGRADED,
+              what,
+              direction,
+              ofTheTime(fraction),
+              ofTheTime(failed ? failedFraction : degradedFraction));
+        }
+      } else if (frames.isPresent()) {
+        judged++;
+        if (frames.getAsDouble() > framesPerSecond) {
+          report(Severity.DEGRADED, what, direction, rate(frames.getAsDouble()), rate(framesPerSecond));
+        }
+      } else if (flow.changes().containsKey(LaneMetric.PAUSE_FRAMES)
+          || flow.changes().containsKey(LaneMetric.PAUSE_MICROS)) {
+        unknown++;
+      }
+    }
+
+    private void report(Severity severity, String what, Direction direction, String value, String limit) {
+      String message =
+          direction == Direction.RX
+              ? "the peer paused " + what + " of " + netdev
+              : netdev + " paused its peer on " + what;
+      findings.add(
+          Finding.builder(NAME, severity, message + ": " + value)
+              .port(port)
+              .value(value)
+              .limit(limit)
+              .advice(advice(direction))
+              .build());
+    }
+  }
+
+  private static String ofTheTime(double fraction) {
+    return String.format(Locale.ROOT, "%.1f%% of the time", fraction * 100);
+  }
+
+  private static String rate(double frames) {
+    return String.format(Locale.ROOT, "%.0f frames/s", frames);
+  }
+
+  @Override
+  public String toString() {
+    return NAME + "{degraded over " + ofTheTime(degradedFraction) + " or " + rate(framesPerSecond) + ", failed over " + ofTheTime(failedFraction) + "}";
+  }
+}
