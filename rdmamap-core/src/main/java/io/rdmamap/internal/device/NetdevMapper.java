@@ -10,6 +10,7 @@ import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PortId;
 import io.rdmamap.internal.fs.Dir;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -74,22 +75,18 @@ public final class NetdevMapper {
     Optional<String> base =
         firstVisible(netdevs.bound(device, id, port), port)
             .or(() -> firstVisible(all(device, id, port), port));
-    List<String> own = netdevs.own(device, id.number());
-    return base.map(net::leaves).orElse(List.of()).stream()
-        .filter(leaf -> own.isEmpty() || own.contains(leaf) || !servesAnotherPort(leaf, device))
-        .collect(toImmutableList());
+    List<String> leaves = base.map(net::leaves).orElse(List.of());
+    Set<String> served = new HashSet<>(netdevs.own(device, id.number()));
+    base.ifPresent(bond -> served.addAll(netdevs.aggregated(device, bond)));
+    return Collections.disjoint(leaves, served)
+        ? ImmutableList.copyOf(leaves)
+        : leaves.stream().filter(served::contains).collect(toImmutableList());
   }
 
   private Optional<String> firstVisible(Set<String> names, Dir port) {
     return names.stream()
         .filter(name -> net.dir(name) != null && !isNamesake(name, port))
         .findFirst();
-  }
-
-  private boolean servesAnotherPort(String member, DeviceDir device) {
-    List<String> owners = hardwareDevices(member);
-    return !owners.isEmpty()
-        && !(owners.contains(device.name()) && device.portNumbers().size() == 1);
   }
 
   private List<String> hardwareDevices(String netdev) {

@@ -104,7 +104,7 @@ final class PortNetdevs {
   }
 
   /** Returns the members of a bond that the adapter itself merges into this one device (LAG). */
-  private List<String> aggregated(DeviceDir device, String bond) {
+  List<String> aggregated(DeviceDir device, String bond) {
     List<String> members = new ArrayList<>();
     PciAddress address = device.isRxe() ? null : device.pciAddress();
     if (address != null && net.lowers(bond).size() > 1) {
@@ -114,12 +114,18 @@ final class PortNetdevs {
         if (dir != null
             && other != null
             && isSameCard(address, other)
-            && Devices.namesUnder(dir.probe("device")).isEmpty()) {
+            && hasNoPortOfItsOwn(dir, device)) {
           members.add(member);
         }
       }
     }
     return members;
+  }
+
+  /** mlx5 removes the second function's device; mlx4 shows its two ports as one. */
+  private static boolean hasNoPortOfItsOwn(Dir member, DeviceDir device) {
+    List<String> owners = Devices.namesUnder(member.probe("device"));
+    return owners.isEmpty() || (owners.contains(device.name()) && device.portNumbers().size() == 1);
   }
 
   private static boolean isSameCard(PciAddress a, PciAddress b) {
