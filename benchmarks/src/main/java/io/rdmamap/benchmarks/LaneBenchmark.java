@@ -88,7 +88,7 @@ public class LaneBenchmark {
             .getPrimaryResult()
             .getScore();
     System.out.println(EthtoolSource.ioctl().statistics(NETDEV).entries().size() + " statistics");
-    System.out.println("read           mean us  99.9% error  times faster than the bare program");
+    System.out.println("read           mean us     error us  times faster than the bare program");
     for (RunResult run : runs) {
       var result = run.getPrimaryResult();
       System.out.printf(

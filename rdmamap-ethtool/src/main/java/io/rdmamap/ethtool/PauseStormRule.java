@@ -80,7 +80,8 @@ public final class PauseStormRule implements HealthRule {
     }
     Evidence evidence = inspection.evidence();
     LaneSnapshot later = evidence.input(LaneSnapshot.class).orElse(null);
-    LaneSnapshot earlier = evidence.earlier().flatMap(e -> e.input(LaneSnapshot.class)).orElse(null);
+    LaneSnapshot earlier =
+        evidence.earlier().flatMap(e -> e.input(LaneSnapshot.class)).orElse(null);
     if (later == null || earlier == null) {
       return List.of(Finding.skipped(NAME, "it needs the lanes at both ends of an interval"));
     }
@@ -90,7 +91,9 @@ public final class PauseStormRule implements HealthRule {
       PortLanes beneath = later.ports().get(port);
       if (beneath == null || beneath.netdevs().isEmpty()) {
         findings.add(
-            skipped(port, beneath == null ? "its lanes were not read" : beneath.whyNoLanes().orElseThrow()));
+            skipped(
+                port,
+                beneath == null ? "its lanes were not read" : beneath.whyNoLanes().orElseThrow()));
         continue;
       }
       for (String netdev : beneath.netdevs()) {
@@ -113,7 +116,8 @@ public final class PauseStormRule implements HealthRule {
   /** The adapter sent pauses for so long that it gave up, and may have dropped packets since. */
   private static Optional<Finding> watchdog(
       PortId port, String netdev, LaneSnapshot earlier, LaneSnapshot later, LanesDelta delta) {
-    Change events = Change.between(watchdog(earlier, netdev), watchdog(later, netdev), delta.elapsed());
+    Change events =
+        Change.between(watchdog(earlier, netdev), watchdog(later, netdev), delta.elapsed());
     if (!events.hasRisen()) {
       return Optional.empty();
     }
@@ -165,7 +169,10 @@ public final class PauseStormRule implements HealthRule {
       }
       if (unknown > 0) {
         findings.add(
-            skipped(port, netdev + " has pause counters with no rate: they are new or were reset, or no time passed"));
+            skipped(
+                port,
+                netdev
+                    + " has pause counters with no rate: they are new or were reset, or no time passed"));
       } else if (judged == 0) {
         findings.add(skipped(port, netdev + " reports no pause counters"));
       }
@@ -189,7 +196,12 @@ public final class PauseStormRule implements HealthRule {
       } else if (frames.isPresent()) {
         judged++;
         if (frames.getAsDouble() > framesPerSecond) {
-          report(Severity.DEGRADED, what, direction, rate(frames.getAsDouble()), rate(framesPerSecond));
+          report(
+              Severity.DEGRADED,
+              what,
+              direction,
+              rate(frames.getAsDouble()),
+              rate(framesPerSecond));
         }
       } else if (flow.changes().containsKey(LaneMetric.PAUSE_FRAMES)
           || flow.changes().containsKey(LaneMetric.PAUSE_MICROS)) {
@@ -197,7 +209,8 @@ public final class PauseStormRule implements HealthRule {
       }
     }
 
-    private void report(Severity severity, String what, Direction direction, String value, String limit) {
+    private void report(
+        Severity severity, String what, Direction direction, String value, String limit) {
       String message =
           direction == Direction.RX
               ? "the peer paused " + what + " of " + netdev
@@ -222,6 +235,13 @@ public final class PauseStormRule implements HealthRule {
 
   @Override
   public String toString() {
-    return NAME + "{degraded over " + ofTheTime(degradedFraction) + " or " + rate(framesPerSecond) + ", failed over " + ofTheTime(failedFraction) + "}";
+    return NAME
+        + "{degraded over "
+        + ofTheTime(degradedFraction)
+        + " or "
+        + rate(framesPerSecond)
+        + ", failed over "
+        + ofTheTime(failedFraction)
+        + "}";
   }
 }

@@ -36,7 +36,8 @@ class PauseStormRuleTest {
   }
 
   /** The findings for ten seconds on one netdev. */
-  private List<Finding> findings(String driver, Consumer<FakeNic> before, Consumer<FakeNic> during) {
+  private List<Finding> findings(
+      String driver, Consumer<FakeNic> before, Consumer<FakeNic> during) {
     try (var fake = FakeHost.builder().ethernet("eth0", driver).rxe("rxe0", "eth0").build()) {
       FakeNic nic = FakeLanes.on(fake).netdev("eth0");
       before.accept(nic);
@@ -71,8 +72,10 @@ class PauseStormRuleTest {
 
   @Test
   void globalPauseCountsToo() {
-    var found = findings("mlx5_core", FakeNic::useGlobalPause, nic -> nic.globalPauseStorm(RX, 0.217));
-    assertThat(getOnlyElement(found).message()).endsWith("the whole link of eth0: 21.7% of the time");
+    var found =
+        findings("mlx5_core", FakeNic::useGlobalPause, nic -> nic.globalPauseStorm(RX, 0.217));
+    assertThat(getOnlyElement(found).message())
+        .endsWith("the whole link of eth0: 21.7% of the time");
   }
 
   @Test
@@ -80,7 +83,9 @@ class PauseStormRuleTest {
     assertThat(
             findings(
                 "mlx5_core",
-                nic -> nic.pause(RX, 3, 1L << 40, ofSeconds(9999)).set("tx_pause_storm_error_events", 4),
+                nic ->
+                    nic.pause(RX, 3, 1L << 40, ofSeconds(9999))
+                        .set("tx_pause_storm_error_events", 4),
                 nic -> nic.pause(RX, 3, 1_000_000, ofSeconds(1))))
         .isEmpty();
   }
@@ -88,7 +93,8 @@ class PauseStormRuleTest {
   @Test
   void framesDecideWhereTheDriverCountsNoTime() {
     assertThat(findings("ice", nic -> nic.pause(RX, 3, 10_000, ofSeconds(9)))).isEmpty();
-    assertThat(getOnlyElement(findings("ice", nic -> nic.pause(RX, 3, 25_000, ofSeconds(9)))).value())
+    assertThat(
+            getOnlyElement(findings("ice", nic -> nic.pause(RX, 3, 25_000, ofSeconds(9)))).value())
         .hasValue("2500 frames/s");
   }
 

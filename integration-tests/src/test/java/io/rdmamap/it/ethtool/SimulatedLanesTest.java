@@ -14,7 +14,6 @@ import io.rdmamap.counter.Change;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import io.rdmamap.ethtool.EthtoolSource;

@@ -2,10 +2,10 @@ package io.rdmamap.testkit.ethtool;
 
 import io.rdmamap.device.Netdev;
 import io.rdmamap.ethtool.Direction;
-import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import io.rdmamap.ethtool.EthtoolSource;
+import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.Statistics;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakeNetdev;
@@ -107,7 +107,8 @@ public final class FakeLanes {
     context.source(EthtoolSource.class, lanes::statistics);
     context.onTraffic(lanes::carry);
     context.onAdvance(step -> lanes.nics.values().forEach(nic -> nic.advance(step)));
-    context.loadSection(LaneReader.captureSection().name(), lines -> SectionLoader.load(lines, lanes));
+    context.loadSection(
+        LaneReader.captureSection().name(), lines -> SectionLoader.load(lines, lanes));
     if (context.preset().isPresent()) {
       for (FakeNetdev netdev : context.fake().netdevs()) {
         lanes.netdev(netdev.name()).flow(0, BACKGROUND_RX, BACKGROUND_TX);
