@@ -204,6 +204,8 @@
             <failOnWarning>${javac.failOnWarning}</failOnWarning>
             <compilerArgs>
               <arg>${javac.lint}</arg>
+              <!-- Linking string concatenation at run time would slow a first call by a fifth. -->
+              <arg>-XDstringConcat=inline</arg>
               <arg>-XDcompilePolicy=simple</arg>
               <arg>--should-stop=ifError=FLOW</arg>
               <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
