@@ -11,6 +11,7 @@ import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -87,7 +88,7 @@ public final class HealthPolicy {
    * the verdict {@code UNKNOWN} at best, as does having no port to judge.
    */
   public HealthReport judge(Evidence evidence) {
-    Inspection inspection = new Inspection(evidence, expected);
+    Inspection inspection = new Inspection(evidence, expected, rules());
     List<Finding> findings = new ArrayList<>();
     for (HealthRule rule : rules.values()) {
       try {
@@ -185,6 +186,18 @@ public final class HealthPolicy {
     public Builder add(HealthRule rule) {
       rules.put(requireNonNull(rule.name()), rule);
       return this;
+    }
+
+    /**
+     * Gives a {@link CounterRule} one limit in place of its own; see {@link CounterRule#over}.
+     *
+     * @throws IllegalArgumentException if the rule is of another kind
+     */
+    public Builder limit(String rule, long count, Duration window, Severity severity) {
+      if (rules.get(known(rule)) instanceof CounterRule counting) {
+        return add(counting.withoutLimits().over(count, window, severity));
+      }
+      throw new IllegalArgumentException("the rule " + rule + " has no limit on a counter");
     }
 
     /** Removes a rule. */

@@ -1,27 +1,36 @@
 package io.rdmamap.health;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.rdmamap.counter.CounterDelta;
+import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.device.InventoryChange;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PhysicalState;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import java.util.List;
+import java.util.Set;
 
 /** What a rule is given: the evidence, and the ports that the policy cares about. */
 public final class Inspection {
   private final Evidence evidence;
   private final Expectations expected;
+  private final ImmutableList<HealthRule> rules;
+  private final ImmutableSet<String> followers;
   private final ImmutableList<InventoryChange> changes;
   private final ImmutableSet<PortId> wereActive;
   private final ImmutableList<RdmaPort> inScope;
   private final ImmutableList<RdmaPort> inUse;
 
-  Inspection(Evidence evidence, Expectations expected) {
+  Inspection(Evidence evidence, Expectations expected, ImmutableList<HealthRule> rules) {
+    this.rules = rules;
     this.evidence = evidence;
     this.expected = expected;
     this.changes =
@@ -34,12 +43,33 @@ public final class Inspection {
             .filter(change -> change.kind() == InventoryChange.Kind.STATE_CHANGED)
             .filter(change -> isUp(change.earlierPort().orElseThrow()))
             .map(change -> change.laterPort().orElseThrow().id())
-            .collect(ImmutableSet.toImmutableSet());
+            .collect(toImmutableSet());
     this.inScope =
         evidence.inventory().ports().stream()
             .filter(port -> expected.scope().includesPort(port.id()))
             .collect(toImmutableList());
     this.inUse = inScope.stream().filter(this::isInUse).collect(toImmutableList());
+    this.followers = followers(devices());
+  }
+
+  /** Returns the VFs and sub-functions whose physical function is judged too. */
+  private static ImmutableSet<String> followers(List<RdmaDevice> devices) {
+    Set<PciAddress> parents =
+        devices.stream()
+            .filter(device -> !isVirtual(device))
+            .flatMap(device -> device.pciAddress().stream())
+            .collect(toImmutableSet());
+    return devices.stream()
+        .filter(Inspection::isVirtual)
+        .filter(
+            device ->
+                device
+                    .pciFunction()
+                    .map(pci -> pci.physicalFunction().orElse(pci.address()))
+                    .filter(parents::contains)
+                    .isPresent())
+        .map(RdmaDevice::name)
+        .collect(toImmutableSet());
   }
 
   private boolean isInUse(RdmaPort port) {
@@ -68,8 +98,9 @@ public final class Inspection {
 
   /** Returns the devices of {@link #ports()}. */
   public ImmutableList<RdmaDevice> devices() {
+    Set<String> names = inUse.stream().map(port -> port.id().device()).collect(toImmutableSet());
     return evidence.inventory().devices().stream()
-        .filter(device -> device.ports().stream().anyMatch(inUse::contains))
+        .filter(device -> names.contains(device.name()))
         .collect(toImmutableList());
   }
 
@@ -91,6 +122,20 @@ public final class Inspection {
 
   boolean mustBeUp(PortId port) {
     return expected.ports().contains(port) || wasActive(port);
+  }
+
+  ImmutableList<HealthRule> rules() {
+    return rules;
+  }
+
+  /** One bad cable shows on a PF and on each of its VFs, and should be one finding. */
+  boolean repeatsItsParent(PortId port, CounterInfo counter) {
+    return counter.countsWholeLink() && followers.contains(port.device());
+  }
+
+  static boolean isVirtual(RdmaDevice device) {
+    return device.auxiliaryId().isPresent()
+        || device.pciFunction().flatMap(PciFunction::physicalFunction).isPresent();
   }
 
   static boolean isUp(RdmaPort port) {

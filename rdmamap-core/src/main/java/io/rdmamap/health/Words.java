@@ -1,13 +1,32 @@
 package io.rdmamap.health;
 
+import com.google.common.base.Joiner;
+import com.google.common.collect.Iterables;
+import io.rdmamap.counter.CounterInfo;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.util.List;
 
 /** How findings spell quantities. */
 final class Words {
+  static final String NEEDS_INTERVAL = "needs two samples, an interval apart";
+  private static final int MOST_NAMED = 8;
+
   private Words() {}
+
+  static String ports(List<PortId> ports) {
+    int more = ports.size() - MOST_NAMED;
+    return Joiner.on(", ").join(Iterables.limit(ports, MOST_NAMED))
+        + (more > 0 ? " and " + more + " more" : "");
+  }
+
+  /** The connection manager's four folders all use the same file names. */
+  static String counter(CounterInfo info) {
+    return info.group().isConnectionManager() ? info.toString() : info.name();
+  }
 
   static String rate(long bitsPerSecond) {
     return plain(BigDecimal.valueOf(bitsPerSecond, 9)) + " Gb/s";

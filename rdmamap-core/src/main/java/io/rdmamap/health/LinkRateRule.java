@@ -1,0 +1,95 @@
+package io.rdmamap.health;
+
+import io.rdmamap.device.InventoryChange;
+import io.rdmamap.device.LinkRate;
+import io.rdmamap.device.RdmaPort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Active ports run at the expected rate, and none has slowed down. */
+final class LinkRateRule implements HealthRule {
+  private static final String NAME = "link-rate";
+  private static final String ADVICE =
+      "check the rating of the cable, and the speed and width that the switch port allows";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<Finding> check(Inspection inspection) {
+    List<Finding> findings = new ArrayList<>();
+    OptionalLong least = inspection.expected().bitsPerSecond();
+    if (least.isPresent()) {
+      inspection.ports().stream()
+          .filter(Inspection::isUp)
+          .forEach(port -> judge(port, least.getAsLong(), inspection).ifPresent(findings::add));
+    } else {
+      findings.add(Finding.skipped(NAME, "no rate is expected"));
+    }
+    for (InventoryChange change : inspection.changes()) {
+      if (change.kind() == InventoryChange.Kind.RATE_CHANGED) {
+        long before = liveRate(change.earlierPort());
+        long now = liveRate(change.laterPort());
+        if (now > 0 && now < before) {
+          findings.add(
+              Finding.builder(
+                      NAME,
+                      Severity.DEGRADED,
+                      "the rate fell from " + Words.rate(before) + " to " + Words.rate(now))
+                  .port(change.port().orElseThrow())
+                  .value(Words.rate(now))
+                  .limit(Words.rate(before))
+                  .advice(ADVICE)
+                  .build());
+        }
+      }
+    }
+    return findings;
+  }
+
+  /** A port with no link reports a made-up rate, so it counts as 0. */
+  private static long liveRate(Optional<RdmaPort> port) {
+    return port.filter(Inspection::isUp)
+        .flatMap(RdmaPort::rate)
+        .map(LinkRate::bitsPerSecond)
+        .orElse(0L);
+  }
+
+  private static Optional<Finding> judge(RdmaPort port, long least, Inspection inspection) {
+    boolean matters = matters(port, inspection);
+    Finding.Builder finding;
+    if (port.rate().isEmpty()) {
+      finding =
+          Finding.builder(
+              NAME,
+              matters ? Severity.UNKNOWN : Severity.SKIPPED,
+              "the port's rate could not be read");
+    } else if (port.rate().get().bitsPerSecond() < least) {
+      finding =
+          Finding.builder(
+                  NAME,
+                  matters ? Severity.FAILED : Severity.NOTE,
+                  "the link runs at " + port.rate().get() + ", expected " + Words.rate(least))
+              .value(Words.rate(port.rate().get().bitsPerSecond()));
+    } else {
+      return Optional.empty();
+    }
+    return Optional.of(finding.port(port.id()).limit(Words.rate(least)).advice(ADVICE).build());
+  }
+
+  /** Beside eight fast ports that are expected, a ninth for storage may be slow. */
+  private static boolean matters(RdmaPort port, Inspection inspection) {
+    Expectations expected = inspection.expected();
+    if (expected.ports().contains(port.id())) {
+      return true;
+    } else if (expected.activePorts().isPresent()) {
+      return ExpectedPortsRule.count(inspection, expected.bitsPerSecond())
+          < expected.activePorts().getAsInt();
+    }
+    return expected.ports().isEmpty();
+  }
+}

@@ -1,0 +1,78 @@
+package io.rdmamap.health;
+
+import com.google.common.collect.Iterables;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.PhysicalState;
+import io.rdmamap.device.PortState;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A port that is expected, or was active a moment ago, is active. Any other may be unused. */
+final class PortStateRule implements HealthRule {
+  private static final String NAME = "port-state";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<Finding> check(Inspection inspection) {
+    List<Finding> findings = new ArrayList<>();
+    for (RdmaPort port : inspection.portsInScope()) {
+      judge(port, inspection)
+          .ifPresent(
+              finding ->
+                  findings.add(
+                      finding.port(port.id()).value(Words.state(port)).limit("ACTIVE").build()));
+    }
+    for (RdmaDevice device : inspection.devices()) {
+      if (device.driver().equals(Optional.of("efa"))) {
+        findings.add(
+            Finding.builder(NAME, Severity.SKIPPED, "EFA says ACTIVE whatever its link does")
+                .device(device.name())
+                .build());
+      }
+    }
+    return findings;
+  }
+
+  private static Optional<Finding.Builder> judge(RdmaPort port, Inspection inspection) {
+    String state = Words.state(port);
+    if (port.state().equals(PortState.UNKNOWN)) {
+      return Optional.of(
+          Finding.builder(NAME, Severity.UNKNOWN, "the port's state could not be read")
+              .advice("look for driver or firmware errors in the kernel log"));
+    } else if (port.state().equals(PortState.ACTIVE_DEFER)
+        || (port.isActive() && port.physicalState().equals(PhysicalState.LINK_ERROR_RECOVERY))) {
+      return Optional.of(
+          Finding.builder(NAME, Severity.DEGRADED, "the link is recovering from errors: " + state)
+              .advice("reseat or replace the cable and its transceivers"));
+    } else if (port.isActive() || Inspection.awaitsManager(port)) {
+      return Optional.empty();
+    } else if (inspection.mustBeUp(port.id())) {
+      String message =
+          inspection.wasActive(port.id())
+              ? "the link went down: it was active, and is " + state
+              : "the port is expected to be active, but is " + state;
+      return Optional.of(Finding.builder(NAME, Severity.FAILED, message).advice(advice(port)));
+    }
+    return Optional.of(
+        Finding.builder(NAME, Severity.NOTE, "the port is " + state + ", and is taken to be unused")
+            .advice("if it should be up, expect it by name, and " + advice(port)));
+  }
+
+  private static String advice(RdmaPort port) {
+    if (port.linkLayer().equals(LinkLayer.ETHERNET)) {
+      return "check that "
+          + Iterables.getFirst(port.netdevs(), "its netdev")
+          + " is up and has a carrier";
+    }
+    return port.physicalState().equals(PhysicalState.DISABLED)
+        ? "check who disabled the port (ibportstate)"
+        : "check the cable and the switch port";
+  }
+}
