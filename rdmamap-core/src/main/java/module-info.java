@@ -11,6 +11,7 @@ module io.rdmamap {
   exports io.rdmamap.counter;
   exports io.rdmamap.device;
   exports io.rdmamap.health;
+  exports io.rdmamap.placement;
   exports io.rdmamap.queue;
   exports io.rdmamap.internal.capture to
       io.rdmamap.testkit;

@@ -12,6 +12,7 @@ import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Guid;
+import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Netdev;
 import io.rdmamap.device.PartitionTable;
@@ -21,16 +22,20 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.health.Evidence;
+import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.internal.counter.SysfsSampler;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.DeviceReader;
 import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.device.GidReader;
+import io.rdmamap.internal.device.LiveAddresses;
 import io.rdmamap.internal.device.NetClass;
 import io.rdmamap.internal.device.NetdevMapper;
 import io.rdmamap.internal.device.PciReader;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.placement.Endpoints;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -187,6 +192,24 @@ public final class RdmaHost {
   /** Returns the network interface with this name, whether or not it has to do with RDMA. */
   public Optional<Netdev> netdev(String name) {
     return new NetClass(Sysfs.at(root)).netdev(name);
+  }
+
+  /**
+   * Returns the source of IP addresses that this host was given, or else this process's own. Those
+   * answer only for an interface that has the same index and hardware address under the root.
+   */
+  public InterfaceAddresses interfaceAddresses() {
+    return source(InterfaceAddresses.class).orElseGet(() -> new LiveAddresses(root));
+  }
+
+  /** Reads {@link #devices()}, and starts a search of their GIDs. */
+  public Endpoints endpoints() {
+    return Endpoints.of(inventory().ports(), interfaceAddresses());
+  }
+
+  /** Reads {@link #inventory()} and the counters that a policy's rules need, for it to judge. */
+  public Evidence evidence(HealthPolicy policy) {
+    return Evidence.of(inventory(), counters(policy.counters()));
   }
 
   /** Returns any PCI function, such as a GPU. */

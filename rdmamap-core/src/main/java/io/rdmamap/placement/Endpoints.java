@@ -1,0 +1,227 @@
+package io.rdmamap.placement;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableList;
+import com.google.common.net.InetAddresses;
+import io.rdmamap.device.Gid;
+import io.rdmamap.device.GidEntry;
+import io.rdmamap.device.InterfaceAddresses;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortState;
+import io.rdmamap.device.RdmaPort;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Finds the best GID of each port, among those that meet some conditions. Each condition returns a
+ * narrower search, and {@link #list}, {@link #first} or {@link #explain} runs it. No match is an
+ * empty answer, never index 0.
+ *
+ * <p>A search is linear in the GIDs, and reads nothing but the addresses of IPoIB and iWARP
+ * netdevs, which their GIDs do not hold.
+ */
+public final class Endpoints {
+  private static final Comparator<Candidate> BEST_FIRST = Comparator.comparingInt(Candidate::rank);
+
+  private final ImmutableList<RdmaPort> ports;
+  private final InterfaceAddresses addresses;
+  private final GidPolicy policy;
+  private final ImmutableList<Condition> conditions;
+
+  private record Condition(Predicate<Endpoint> test, String otherwise) {}
+
+  /** An endpoint with its rank, which is negative if it is out; its reason then says why. */
+  private record Candidate(Endpoint endpoint, int rank) {}
+
+  private Endpoints(
+      ImmutableList<RdmaPort> ports,
+      InterfaceAddresses addresses,
+      GidPolicy policy,
+      ImmutableList<Condition> conditions) {
+    this.ports = ports;
+    this.addresses = requireNonNull(addresses);
+    this.policy = requireNonNull(policy);
+    this.conditions = conditions;
+  }
+
+  /** Starts a search of these ports, in UCX's order. */
+  public static Endpoints of(Iterable<RdmaPort> ports, InterfaceAddresses addresses) {
+    return new Endpoints(
+        ImmutableList.copyOf(ports), addresses, GidPolicy.ucx(), ImmutableList.of());
+  }
+
+  /** Returns this search with another way to choose among a port's GIDs. */
+  public Endpoints using(GidPolicy policy) {
+    return new Endpoints(ports, addresses, policy, conditions);
+  }
+
+  /** Returns this search narrowed to one port. */
+  public Endpoints onPort(PortId id) {
+    return new Endpoints(
+        ports.stream().filter(port -> port.id().equals(id)).collect(toImmutableList()),
+        addresses,
+        policy,
+        conditions);
+  }
+
+  /**
+   * Returns this search narrowed to one of this host's own addresses. The zone of a link-local
+   * address is not compared: add {@link #onNetdev}.
+   */
+  public Endpoints withAddress(InetAddress address) {
+    Gid wanted = Gid.of(address);
+    return where(
+        endpoint -> endpoint.address().map(Gid::of).filter(wanted::equals).isPresent(),
+        "not " + InetAddresses.toAddrString(address));
+  }
+
+  /** Returns this search narrowed to addresses in at least one of the subnets. */
+  public Endpoints inSubnet(Subnet... subnets) {
+    List<Subnet> allowed = List.of(subnets);
+    return where(
+        endpoint -> isIn(endpoint, allowed), "outside " + Joiner.on(" and ").join(allowed));
+  }
+
+  /** Returns this search without the addresses in any of the subnets. */
+  public Endpoints outsideSubnet(Subnet... subnets) {
+    List<Subnet> excluded = List.of(subnets);
+    return where(endpoint -> !isIn(endpoint, excluded), "in an excluded subnet");
+  }
+
+  /** Returns this search narrowed to a netdev's own GIDs: a VLAN's are not its parent's. */
+  public Endpoints onNetdev(String netdev) {
+    Optional<String> wanted = Optional.of(netdev);
+    return where(endpoint -> endpoint.netdev().equals(wanted), "not on " + netdev);
+  }
+
+  private static boolean isIn(Endpoint endpoint, List<Subnet> subnets) {
+    return endpoint
+        .address()
+        .filter(address -> subnets.stream().anyMatch(s -> s.contains(address)))
+        .isPresent();
+  }
+
+  private Endpoints where(Predicate<Endpoint> test, String otherwise) {
+    return new Endpoints(
+        ports,
+        addresses,
+        policy,
+        ImmutableList.<Condition>builder()
+            .addAll(conditions)
+            .add(new Condition(test, otherwise))
+            .build());
+  }
+
+  /** Returns the best match of each port that has one: active ports first, then in port order. */
+  public ImmutableList<Endpoint> list() {
+    return ports.stream()
+        .sorted(Comparator.comparing(port -> !port.isActive()))
+        .flatMap(port -> best(candidates(port)).stream())
+        .map(Candidate::endpoint)
+        .collect(toImmutableList());
+  }
+
+  /** Returns the best match of all: on an active port if there is one, then by the policy. */
+  public Optional<Endpoint> first() {
+    return ports.stream()
+        .flatMap(port -> best(candidates(port)).stream())
+        .min(
+            Comparator.comparing(
+                    (Candidate each) -> !each.endpoint().state().equals(PortState.ACTIVE))
+                .thenComparing(BEST_FIRST))
+        .map(Candidate::endpoint);
+  }
+
+  /** Returns a line for people on every GID: why it was chosen, passed over or ruled out. */
+  public ImmutableList<String> explain() {
+    ImmutableList.Builder<String> lines = ImmutableList.builder();
+    for (RdmaPort port : ports) {
+      List<Candidate> candidates = candidates(port);
+      Optional<Candidate> best = best(candidates);
+      if (candidates.isEmpty()) {
+        lines.add(port.id() + ": no GID is in use");
+      }
+      for (Candidate each : candidates) {
+        String outcome =
+            each.rank() < 0
+                ? "ruled out"
+                : each.equals(best.orElseThrow()) ? "chosen by " + policy : "passed over";
+        lines.add(each.endpoint() + ": " + outcome + ": " + each.endpoint().reason());
+      }
+    }
+    return lines.build();
+  }
+
+  /** Of equals, the first wins, and they come by index. */
+  private static Optional<Candidate> best(List<Candidate> candidates) {
+    return candidates.stream().filter(each -> each.rank() >= 0).sorted(BEST_FIRST).findFirst();
+  }
+
+  private List<Candidate> candidates(RdmaPort port) {
+    List<Candidate> candidates = new ArrayList<>();
+    List<Binding> bindings = null;
+    for (GidEntry entry : port.gids()) {
+      if (GidPolicy.isRoce(port, entry)) {
+        // Without gid_attrs, only a port's one netdev can be the entry's.
+        Optional<String> netdev =
+            entry
+                .netdev()
+                .or(
+                    () ->
+                        port.netdevs().stream()
+                            .filter(n -> port.netdevs().size() == 1)
+                            .findFirst());
+        candidates.add(
+            judge(port, entry, new Binding(netdev, Optional.of(GidPolicy.addressIn(entry)))));
+      } else {
+        bindings = bindings != null ? bindings : bindings(port);
+        bindings.forEach(binding -> candidates.add(judge(port, entry, binding)));
+      }
+    }
+    return candidates;
+  }
+
+  private record Binding(Optional<String> netdev, Optional<InetAddress> address) {}
+
+  /** Returns every address of the port's netdevs: IPv4, then IPv6, then link-local, then none. */
+  private List<Binding> bindings(RdmaPort port) {
+    List<Binding> found = new ArrayList<>();
+    for (String netdev : port.netdevs()) {
+      List<InetAddress> own = addresses.addressesOf(netdev);
+      own.forEach(address -> found.add(new Binding(Optional.of(netdev), Optional.of(address))));
+      if (own.isEmpty()) {
+        found.add(new Binding(Optional.of(netdev), Optional.empty()));
+      }
+    }
+    found.sort(
+        Comparator.comparing(
+            binding ->
+                binding
+                    .address()
+                    .map(a -> a instanceof Inet4Address ? 0 : a.isLinkLocalAddress() ? 2 : 1)
+                    .orElse(3)));
+    return found.isEmpty() ? List.of(new Binding(Optional.empty(), Optional.empty())) : found;
+  }
+
+  private Candidate judge(RdmaPort port, GidEntry entry, Binding binding) {
+    GidPolicy.Rating rating = policy.rate(port, entry);
+    Endpoint endpoint =
+        Endpoint.of(port, entry, binding.netdev(), binding.address(), rating.reason());
+    for (Condition condition : conditions) {
+      if (!condition.test().test(endpoint)) {
+        return new Candidate(
+            Endpoint.of(port, entry, binding.netdev(), binding.address(), condition.otherwise()),
+            -1);
+      }
+    }
+    return new Candidate(endpoint, rating.rank());
+  }
+}

@@ -1,0 +1,53 @@
+package io.rdmamap.placement;
+
+import com.google.common.net.InetAddresses;
+import io.rdmamap.device.GidEntry;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.RdmaPort;
+import java.net.InetAddress;
+import java.util.Map;
+
+/** How to choose among the GIDs of a port; see {@link Endpoints#using}. */
+public abstract class GidPolicy {
+  GidPolicy() {}
+
+  /**
+   * Returns UCX's order, the default: RoCE v2 before v1, and within each IPv4, then IPv6, then
+   * link-local IPv6. The lowest index wins a tie, and on fabrics other than RoCE.
+   */
+  public static GidPolicy ucx() {
+    return UcxGidPolicy.INSTANCE;
+  }
+
+  /**
+   * Returns NCCL's rule under these variables, such as {@code System.getenv()}. It reads {@code
+   * NCCL_IB_GID_INDEX}, {@code NCCL_IB_ADDR_FAMILY}, {@code NCCL_IB_ADDR_RANGE}, {@code
+   * NCCL_IB_ROCE_VERSION_NUM} and {@code NCCL_IB_ROUTABLE_FLID_GID_INDEX}. Where NCCL would fall
+   * back to index 0 or take an empty slot, this chooses nothing.
+   *
+   * @throws IllegalArgumentException if a value is malformed, which NCCL would pass over in silence
+   */
+  public static GidPolicy nccl(Map<String, String> variables) {
+    return new NcclGidPolicy(variables);
+  }
+
+  abstract Rating rate(RdmaPort port, GidEntry entry);
+
+  /** The lowest rank wins, and a negative one is out. */
+  record Rating(int rank, String reason) {
+    static Rating out(String reason) {
+      return new Rating(-1, reason);
+    }
+  }
+
+  /** Old kernels show no GID types, so an Ethernet port with none is taken to be RoCE. */
+  static boolean isRoce(RdmaPort port, GidEntry entry) {
+    return entry.ipAddress().isPresent()
+        || (!entry.type().isKnown() && port.linkLayer().equals(LinkLayer.ETHERNET));
+  }
+
+  /** Returns the address in a RoCE GID. */
+  static InetAddress addressIn(GidEntry entry) {
+    return entry.ipAddress().orElseGet(() -> InetAddresses.forString(entry.gid().toString()));
+  }
+}

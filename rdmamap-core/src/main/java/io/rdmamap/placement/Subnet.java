@@ -1,0 +1,92 @@
+package io.rdmamap.placement;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.net.InetAddresses;
+import com.google.common.primitives.Ints;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.List;
+
+/** A range of IPv4 or IPv6 addresses, such as {@code 10.0.0.0/8}. */
+@AutoValue
+public abstract class Subnet {
+  Subnet() {}
+
+  /**
+   * Parses CIDR notation; an address alone is a subnet of one. Bits past the prefix are dropped.
+   * Never asks DNS.
+   *
+   * @throws IllegalArgumentException if the text is not a subnet
+   */
+  public static Subnet parse(String text) {
+    List<String> parts = Splitter.on('/').limit(2).trimResults().splitToList(text);
+    String literal = parts.get(0);
+    checkArgument(
+        literal.indexOf('%') < 0
+            && CharMatcher.ascii().matchesAllOf(literal)
+            && InetAddresses.isInetAddress(literal),
+        "expected a subnet such as 10.0.0.0/8 or 2001:db8::/32, not \"%s\"",
+        text);
+    InetAddress address = InetAddresses.forString(literal);
+    int bits = address.getAddress().length * Byte.SIZE;
+    if (parts.size() == 1) {
+      return of(address, bits);
+    }
+    Integer length = Ints.tryParse(parts.get(1));
+    if (length == null) {
+      throw new IllegalArgumentException(
+          "expected a prefix length after the slash in \"" + text + "\"");
+    }
+    // ::ffff:10.0.0.0/104 is an IPv4 subnet, as a GID spells it.
+    boolean mapped = bits == 32 && literal.contains(":") && length >= 96;
+    return of(address, mapped ? length - 96 : length);
+  }
+
+  /** Returns the addresses whose first {@code prefixLength} bits are those of {@code address}. */
+  public static Subnet of(InetAddress address, int prefixLength) {
+    int bits = address.getAddress().length * Byte.SIZE;
+    checkArgument(
+        prefixLength >= 0 && prefixLength <= bits,
+        "the prefix length of %s is from 0 to %s, not %s",
+        InetAddresses.toAddrString(address),
+        bits,
+        prefixLength);
+    try {
+      return new AutoValue_Subnet(
+          InetAddress.getByAddress(masked(address, prefixLength)), prefixLength);
+    } catch (UnknownHostException e) {
+      throw new AssertionError("the length is that of an address", e);
+    }
+  }
+
+  private static byte[] masked(InetAddress address, int prefixLength) {
+    byte[] bytes = address.getAddress();
+    for (int i = 0; i < bytes.length; i++) {
+      int kept = Math.max(0, Math.min(Byte.SIZE, prefixLength - i * Byte.SIZE));
+      bytes[i] = (byte) (bytes[i] & (0xff00 >> kept));
+    }
+    return bytes;
+  }
+
+  /** The lowest address. */
+  public abstract InetAddress address();
+
+  /** The number of leading bits that all its addresses share. */
+  public abstract int prefixLength();
+
+  /** Returns whether an address lies in the range. One of the other family never does. */
+  public final boolean contains(InetAddress other) {
+    return Arrays.equals(masked(other, prefixLength()), address().getAddress());
+  }
+
+  /** Returns CIDR notation. */
+  @Override
+  public final String toString() {
+    return InetAddresses.toAddrString(address()) + "/" + prefixLength();
+  }
+}
