@@ -35,8 +35,7 @@ final class CounterMetrics {
       Pattern.compile("[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
 
   /** Endings that Prometheus's client strips, or that stand for another type of metric. */
-  private static final Pattern RESERVED_ENDING =
-      Pattern.compile("\\.(total|created|info|bucket)$");
+  private static final Pattern RESERVED_ENDING = Pattern.compile("\\.(total|created|info|bucket)$");
 
   private record File(boolean ofDevice, CounterGroup group, String name) {}
 
@@ -125,14 +124,11 @@ final class CounterMetrics {
       name = CharMatcher.is('.').trimTrailingFrom(name) + ".value";
     }
     // Two files can come to one name, as a_b and aB do. The later one gets a suffix of its own.
-    if (!names.add(withUnit(name, unit))) {
-      name += ".x" + Hashing.crc32().hashString(file.name(), UTF_8);
+    boolean free = names.add(name);
+    if (unit != null && !name.endsWith("." + unit)) {
+      free &= names.add(name + "." + unit);
     }
-    return withUnit(name, unit);
-  }
-
-  private static String withUnit(String name, @Nullable String unit) {
-    return unit == null || name.endsWith("." + unit) ? name : name + "." + unit;
+    return free ? name : name + ".x" + Hashing.crc32().hashString(file.name(), UTF_8);
   }
 
   private static String prefix(File file) {

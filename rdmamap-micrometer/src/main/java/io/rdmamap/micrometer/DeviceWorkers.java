@@ -16,8 +16,8 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /**
- * Spreads the devices over workers, so that an adapter whose firmware hangs does not take the others
- * with it. Not thread-safe.
+ * Spreads the devices over workers, so that an adapter whose firmware hangs does not take the
+ * others with it. Not thread-safe.
  */
 final class DeviceWorkers {
   static final String SOURCE = "sysfs";

@@ -44,7 +44,8 @@ final class Metric {
     return new Metric(false, name, unit, description, tagKeys);
   }
 
-  Meter register(MeterRegistry registry, Tags common, List<String> tagValues, DoubleSupplier value) {
+  Meter register(
+      MeterRegistry registry, Tags common, List<String> tagValues, DoubleSupplier value) {
     Tags tags = common;
     for (int i = 0; i < tagKeys.size(); i++) {
       tags = tags.and(tagKeys.get(i), printable(tagValues.get(i)));
@@ -69,7 +70,8 @@ final class Metric {
    */
   static String printable(String text) {
     StringBuilder result = new StringBuilder(text.length());
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       int type = Character.getType(c);
       if (type == Character.CONTROL && c != '\n') {
         result.append(String.format(Locale.ROOT, "\\x%02x", (int) c));

@@ -15,7 +15,6 @@ import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.Problem;
 import java.time.Duration;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -33,9 +32,9 @@ import java.util.Set;
  * the {@linkplain Builder#maxAge maximum age}. Only {@link #refresh} adds and removes meters. A
  * value that cannot be read is NaN until then and has no meter afterwards; it is never 0.
  *
- * <p>Thread-safe. Devices, lanes and connections are read side by side on at most 18 daemon threads,
- * so that one that hangs or fails costs only its own values. Nothing is read between samples, but
- * counter files and one socket stay open until {@link #close}.
+ * <p>Thread-safe. Devices, lanes and connections are read side by side on at most 18 daemon
+ * threads, so that one that hangs or fails costs only its own values. Nothing is read between
+ * samples, but counter files and one socket stay open until {@link #close}.
  */
 public final class RdmaMetrics implements MeterBinder, AutoCloseable {
   private static final Duration LONGEST = Duration.ofDays(365);
@@ -47,7 +46,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
   private final SharedSample sample;
   private final Tags tags;
   private final Duration longestScrape;
-  private final Map<MeterRegistry, Binding> bindings = new IdentityHashMap<>();
+  private final IdentityHashMap<MeterRegistry, Binding> bindings = new IdentityHashMap<>();
   private volatile ImmutableList<Problem> refusals = ImmutableList.of();
   private boolean closed;
 
@@ -189,15 +188,17 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
       return this;
     }
 
-    /** Sets whether lanes are read where {@code rdmamap-ethtool} is present; by default they are. */
+    /**
+     * Sets whether lanes are read where {@code rdmamap-ethtool} is present; by default they are.
+     */
     public Builder lanes(boolean wanted) {
       this.lanes = wanted;
       return this;
     }
 
     /**
-     * Sets whether connections are counted where {@code rdmamap-netlink} is present; by default they
-     * are.
+     * Sets whether connections are counted where {@code rdmamap-netlink} is present; by default
+     * they are.
      */
     public Builder connections(boolean wanted) {
       this.connections = wanted;

@@ -27,6 +27,7 @@ final class SharedSample {
   }
 
   /** Returns a sample that is within the maximum age. */
+  @SuppressWarnings("ReferenceEquality") // Asks whether another thread has replaced the sample.
   Readout recent() {
     Taken seen = latest;
     if (seen != null && ticker.read() - seen.endNanos() < maxAgeNanos) {

@@ -1,5 +1,6 @@
 package io.rdmamap.micrometer;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -29,7 +30,7 @@ final class Worker {
     Readout await(long startNanos, Duration limit) {
       try {
         long left = limit.toNanos() - (System.nanoTime() - startNanos);
-        return Uninterruptibles.getUninterruptibly(result, left, NANOSECONDS);
+        return requireNonNull(Uninterruptibles.getUninterruptibly(result, left, NANOSECONDS));
       } catch (TimeoutException e) {
         return Readout.failure(name, "no answer within " + limit.toMillis() + " ms");
       } catch (ExecutionException e) {

@@ -1,4 +1,6 @@
-/** Micrometer meters for a host's RDMA ports. Start at {@link io.rdmamap.micrometer.RdmaMetrics}. */
+/**
+ * Micrometer meters for a host's RDMA ports. Start at {@link io.rdmamap.micrometer.RdmaMetrics}.
+ */
 @NullMarked
 package io.rdmamap.micrometer;
 
