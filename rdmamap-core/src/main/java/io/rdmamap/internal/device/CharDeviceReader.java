@@ -96,7 +96,7 @@ final class CharDeviceReader {
 
   private CharDevice.Builder describe(CharDevice.Kind kind, String name, @Nullable Dir dir) {
     CharDevice.Builder device = CharDevice.builder(kind, name).present(isPresent(name));
-    int[] numbers = dir == null ? null : dir.parse("dev", Values::majorMinor);
+    int[] numbers = dir == null ? null : dir.parse("dev", Parser.MAJOR_MINOR);
     return numbers == null
         ? device
         : device.major(OptionalInt.of(numbers[0])).minor(OptionalInt.of(numbers[1]));

@@ -85,7 +85,7 @@ public final class DeviceDir {
     Dir software = devices.softwareDevices();
     return software != null
             && software.has(name)
-            && NodeType.RNIC.equals(dir.parse("node_type", Values::nodeType))
+            && NodeType.RNIC.equals(dir.parse("node_type", Parser.NODE_TYPE))
         ? "siw"
         : null;
   }

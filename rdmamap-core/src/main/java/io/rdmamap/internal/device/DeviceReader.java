@@ -4,7 +4,6 @@ import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
-import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PhysicalState;
@@ -55,7 +54,7 @@ public final class DeviceReader {
   private RdmaDevice device(DeviceDir device) {
     Dir dir = device.dir();
     NodeType nodeType =
-        Objects.requireNonNullElse(dir.parse("node_type", Values::nodeType), NodeType.UNKNOWN);
+        Objects.requireNonNullElse(dir.parse("node_type", Parser.NODE_TYPE), NodeType.UNKNOWN);
     List<RdmaPort> ports = new ArrayList<>();
     for (Map.Entry<PortId, Dir> port : device.ports().entrySet()) {
       ports.add(port(device, nodeType, port.getKey(), port.getValue()));
@@ -85,14 +84,14 @@ public final class DeviceReader {
   private RdmaPort port(DeviceDir device, NodeType nodeType, PortId id, Dir dir) {
     LinkLayer layer = linkLayer(dir);
     List<GidEntry> gids = GidReader.read(dir, layer, nodeType);
-    Long mask = dir.parse("cap_mask", Values::unsigned);
+    Long mask = dir.parse("cap_mask", Parser.UNSIGNED);
     return RdmaPort.builder(id)
-        .state(Objects.requireNonNullElse(dir.parse("state", Values::portState), PortState.UNKNOWN))
+        .state(Objects.requireNonNullElse(dir.parse("state", Parser.PORT_STATE), PortState.UNKNOWN))
         .physicalState(
             Objects.requireNonNullElse(
-                dir.parse("phys_state", Values::physicalState), PhysicalState.UNKNOWN))
+                dir.parse("phys_state", Parser.PHYSICAL_STATE), PhysicalState.UNKNOWN))
         .linkLayer(layer)
-        .rate(dir.parse("rate", LinkRate::parse))
+        .rate(dir.parse("rate", Parser.RATE))
         .lid(Values.number(dir, "lid"))
         .smLid(Values.number(dir, "sm_lid"))
         .lmc(Values.number(dir, "lid_mask_count"))
@@ -104,11 +103,11 @@ public final class DeviceReader {
 
   /** Reads one of a device's GUIDs. */
   public static @Nullable Guid guid(Dir device, String entry) {
-    return device.parse(entry, Guid::parse);
+    return device.parse(entry, Parser.GUID);
   }
 
   static LinkLayer linkLayer(Dir port) {
     return Objects.requireNonNullElse(
-        port.parse("link_layer", Values::linkLayer), LinkLayer.UNKNOWN);
+        port.parse("link_layer", Parser.LINK_LAYER), LinkLayer.UNKNOWN);
   }
 }

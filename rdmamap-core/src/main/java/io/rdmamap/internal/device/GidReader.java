@@ -33,7 +33,7 @@ public final class GidReader {
     // A table has holes, so an empty slot does not end it.
     for (int index : gids.listNumbers()) {
       String slot = Integer.toString(index);
-      Gid gid = gids.parse(slot, GidReader::parse);
+      Gid gid = gids.parse(slot, Parser.GID);
       // Unused InfiniBand slots can hold the subnet prefix with no GUID.
       if (gid == null
           || gid.isZero()
@@ -57,14 +57,14 @@ public final class GidReader {
   }
 
   private static GidType type(@Nullable Dir types, String slot, LinkLayer layer) {
-    GidType type = types == null ? null : types.parse(slot, GidReader::parseType);
+    GidType type = types == null ? null : types.parse(slot, Parser.GID_TYPE);
     // The kernel has one name for InfiniBand and RoCE v1; only the link layer tells them apart.
     return type == null || (type.equals(GidType.ROCE_V1) && !layer.isKnown())
         ? GidType.UNKNOWN
         : type;
   }
 
-  private static GidType parseType(String text) {
+  static GidType parseType(String text) {
     checkArgument(Values.isName(text), "expected a GID type such as RoCE v2, not \"%s\"", text);
     return text.equals("IB/RoCE v1") ? GidType.ROCE_V1 : GidType.of(text);
   }

@@ -158,6 +158,6 @@ public final class NetdevMapper {
 
   private static Optional<Gid> firstGid(Dir port) {
     Dir gids = port.child("gids");
-    return Optional.ofNullable(gids == null ? null : gids.parse("0", GidReader::parse));
+    return Optional.ofNullable(gids == null ? null : gids.parse("0", Parser.GID));
   }
 }

@@ -83,19 +83,19 @@ public final class PciReader {
   }
 
   private static void readAttributes(Dir dir, PciFunction.Builder function) {
-    List<Integer> cpus = dir.parse("local_cpulist", Values::cpuList);
+    List<Integer> cpus = dir.parse("local_cpulist", Parser.CPU_LIST);
     function
         .vendorId(Values.number(dir, "vendor"))
         .deviceId(Values.number(dir, "device"))
         .driver(Values.driver(dir))
-        .numaNode(Values.optional(dir.parse("numa_node", Values::numaNode)))
+        .numaNode(Values.optional(dir.parse("numa_node", Parser.NUMA_NODE)))
         .localCpus(cpus == null ? List.of() : cpus)
         .currentLink(link(dir, "current"))
         .maximumLink(link(dir, "max"));
   }
 
   private static @Nullable PciLink link(Dir dir, String which) {
-    Double speed = dir.parse(which + "_link_speed", Values::linkSpeed);
+    Double speed = dir.parse(which + "_link_speed", Parser.LINK_SPEED);
     if (speed == null || speed == 0) {
       return null;
     }

@@ -91,7 +91,7 @@ public final class Values {
   }
 
   static OptionalInt number(Dir dir, String entry) {
-    return optional(dir.parse(entry, Values::number));
+    return optional(dir.parse(entry, Parser.NUMBER));
   }
 
   static OptionalInt optional(@Nullable Integer value) {
