@@ -75,7 +75,7 @@ public final class Capture {
       comments.add("Addresses, GUIDs and host names are masked.");
     }
     if (!filter.equals(DeviceFilter.all())) {
-      comments.add("Filter: " + masker.name(filter.toString()));
+      comments.add("A device filter was applied.");
     }
     for (Problem problem : problems) {
       // A message is free text, and may hold anything.

@@ -53,7 +53,16 @@ final class HardwareWalk {
     }
   }
 
-  void copy(@Nullable Dir device) {
+  /** Copies what a link such as {@code device} leads to, and returns it. */
+  @Nullable Dir follow(Dir holder, String link) {
+    Dir device = copier.folder(holder, link);
+    String name = holder.linkName(link);
+    // In a partial copy the link may dangle, while the bus still lists the function.
+    copy(device != null || name == null ? device : onBus("pci", name));
+    return device;
+  }
+
+  private void copy(@Nullable Dir device) {
     if (device == null || !done.add(Copier.pathOf(device))) {
       return;
     }
@@ -62,7 +71,7 @@ final class HardwareWalk {
       if (name.equals("driver") || name.equals("subsystem")) {
         copier.folder(device, name);
       } else if (name.equals("physfn") || name.startsWith("virtfn")) {
-        copy(copier.folder(device, name));
+        follow(device, name);
       }
     }
     onBus(isPci(device) ? "pci" : "auxiliary", device.name());

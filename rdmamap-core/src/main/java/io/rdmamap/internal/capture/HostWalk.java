@@ -81,8 +81,7 @@ public final class HostWalk {
     copier.files(dir, file -> true);
     counters(copier.folder(dir, "hw_counters"));
     net.copy(copier.file(dir, "parent"));
-    Dir parent = copier.folder(dir, "device");
-    hardware.copy(parent);
+    Dir parent = hardware.follow(dir, "device");
     Dir ownNetdevs = copier.folder(parent, "net");
     for (String netdev : copier.list(ownNetdevs)) {
       Dir own = copier.folder(ownNetdevs, netdev);

@@ -65,8 +65,7 @@ final class NetWalk {
     }
     copied.add(name);
     attributes(dir);
-    Dir parent = copier.folder(dir, "device");
-    hardware.copy(parent);
+    Dir parent = hardware.follow(dir, "device");
     for (String entry : copier.list(dir)) {
       if (entry.startsWith("lower_") || entry.startsWith("upper_")) {
         copier.folder(dir, entry);

@@ -73,8 +73,6 @@ public final class Pseudonyms {
       out.putLong(0).putLong(1);
     } else if (LOCAL_PREFIXES.contains(network) && (network != 0 || prefix == 0)) {
       out.putLong(prefix).putLong(id(id));
-    } else if (id == 0 && (prefix & 0xffff) == 0) { // iWARP: a MAC address, then zeros.
-      out.putLong(mac(prefix >>> 16) << 16).putLong(0);
     } else {
       int n = ordinal("ipv6", network);
       long standIn = n == 0 ? 0x20010db8L : 0x3fff0000L + n; // Both are for documentation.
@@ -104,6 +102,14 @@ public final class Pseudonyms {
       result |= (value & mask) ^ flips.computeIfAbsent(branch, unused -> (value ^ template) & mask);
     }
     return result;
+  }
+
+  /** An iWARP port's GID is its MAC address, then zeros. */
+  String iwarpGid(String gid) {
+    String zeros = ":0000".repeat(5);
+    return gid.length() == 39 && gid.endsWith(zeros)
+        ? groups(gid.substring(0, 14)) + zeros
+        : groups(gid);
   }
 
   String hostName(String name) {

@@ -2,8 +2,10 @@ package io.rdmamap.internal.capture;
 
 import com.google.common.collect.ImmutableSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,6 +34,7 @@ public final class TreeMasker {
 
   private final Pseudonyms pseudonyms;
   private final Map<String, String> descriptions = new HashMap<>();
+  private final Set<String> iwarpDevices = new HashSet<>();
 
   private TreeMasker(Pseudonyms pseudonyms) {
     this.pseudonyms = pseudonyms;
@@ -42,6 +45,8 @@ public final class TreeMasker {
     for (Entry entry : entries) {
       if (entry.name().equals("node_desc")) {
         masker.descriptions.put(entry.parent(), entry.text().strip());
+      } else if (entry.name().equals("node_type") && entry.text().contains("RNIC")) {
+        masker.iwarpDevices.add(entry.parent());
       }
     }
     return entries.stream().map(masker::mask).toList();
@@ -61,8 +66,11 @@ public final class TreeMasker {
 
   private String value(Entry entry, String value) {
     String name = entry.name();
-    if (IDENTIFIERS.contains(name) || entry.parent().endsWith("/gids")) {
+    if (IDENTIFIERS.contains(name)) {
       return pseudonyms.groups(value);
+    } else if (entry.parent().endsWith("/gids")) {
+      String device = entry.parent().replaceFirst("/ports/[0-9]+/gids$", "");
+      return iwarpDevices.contains(device) ? pseudonyms.iwarpGid(value) : pseudonyms.groups(value);
     }
     // bnxt_re repeats the description as its hca_type.
     if (name.equals("node_desc")
