@@ -5,9 +5,9 @@ import org.jspecify.annotations.NullMarked;
 module io.rdmamap.testkit {
   requires transitive io.rdmamap;
   requires com.google.common.jimfs;
-  requires static transitive io.rdmamap.ethtool;
-  requires static transitive io.rdmamap.netlink;
-  requires static transitive org.junit.jupiter.api;
+  requires static io.rdmamap.ethtool;
+  requires static io.rdmamap.netlink;
+  requires static org.junit.jupiter.api;
 
   exports io.rdmamap.testkit;
   exports io.rdmamap.testkit.ethtool;

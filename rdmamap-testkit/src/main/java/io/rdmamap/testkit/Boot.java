@@ -57,7 +57,6 @@ final class Boot implements PluginContext {
           !blueprint.hasHardware() && !blueprint.exclusiveNamespaces,
           "a capture is a whole host: change its files, but add no preset, device or netdev");
       blueprint.capture.write(machine);
-      machine.root.dir("sys/class");
     }
     machine.discoverDevices();
     addAddresses(portNetdevs);

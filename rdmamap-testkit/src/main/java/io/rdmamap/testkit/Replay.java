@@ -68,6 +68,9 @@ final class Replay {
         case DIRECTORY, DENIED_DIRECTORY, UNLISTABLE -> node.create();
       }
     }
+    if (machine.root.children().stream().noneMatch(entry -> entry.name().equals("sys"))) {
+      machine.root.dir("sys/class"); // Taken where there is no sysfs, which is no RDMA.
+    }
     // Last, because a folder's fault covers what is in it.
     for (Entry entry : capture.entries()) {
       switch (entry.kind()) {
