@@ -1,0 +1,65 @@
+package io.rdmamap.it.testkit;
+
+import static com.google.common.truth.Truth.assertThat;
+import static io.rdmamap.it.support.Outcome.ofRdmamap;
+
+import io.rdmamap.it.support.Outcome;
+import io.rdmamap.testkit.HostPreset;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** {@code --simulate}, {@code capture} and {@code --root FILE}. */
+class SimulateCommandTest {
+  @TempDir Path temp;
+
+  @ParameterizedTest
+  @EnumSource
+  void captureOfAPresetPrintsWhatThePresetDoes(HostPreset preset) throws IOException {
+    String file = temp.resolve("a b.capture").toString();
+    Outcome saved = ofRdmamap("capture", "--simulate", preset.toString(), "--json", file);
+    Outcome direct = ofRdmamap("list", "--json", "--simulate", preset.toString());
+    Outcome replayed = ofRdmamap("list", "--json", "--root", file);
+    assertThat(saved.json().get("devices").size()).isEqualTo(direct.json().get("devices").size());
+    assertThat(replayed.out()).isEqualTo(direct.out());
+    assertThat(direct.err()).contains("simulated host " + preset);
+    assertThat(replayed.err()).contains("Showing the capture " + file);
+    assertThat(ofRdmamap("list", "--help").out().replaceAll("\\s", "")).contains(preset.toString());
+  }
+
+  @Test
+  void simulatedTrafficMovesWhileWatched() {
+    Outcome result =
+        ofRdmamap("watch", "--simulate", "ROCE_SERVER", "--count", "1", "--interval", "20ms");
+    assertThat(result.out()).containsMatch("mlx5_0/1 +ACTIVE +62.0 Gb/s +48.0 Gb/s");
+  }
+
+  @Test
+  void captureTakesTheFilterAndTheMask() {
+    Outcome result =
+        ofRdmamap("capture", "--simulate", "roce-server", "--device", "mlx5_1", "--mask", "-");
+    assertThat(result.out()).startsWith("rdmamap-capture 1\n");
+    assertThat(result.out()).contains("mlx5_1");
+    assertThat(result.out()).doesNotContainMatch("mlx5_0|203\\.0\\.113|node01");
+  }
+
+  @Test
+  void mistakesGetTheirStatus() throws IOException {
+    Outcome unknown = ofRdmamap("list", "--simulate", "mainframe");
+    assertThat(unknown.status()).isEqualTo(2);
+    assertThat(unknown.err()).contains("choose from [laptop, roce-server,");
+    assertThat(ofRdmamap("list", "--simulate", "pod", "--root", temp.toString()).status())
+        .isEqualTo(2);
+    assertThat(ofRdmamap("capture", "--simulate", "pod").status()).isEqualTo(2);
+    assertThat(ofRdmamap("capture", "--simulate", "pod", temp + "/no/file").status()).isEqualTo(1);
+
+    Path cut = Files.writeString(temp.resolve("cut"), "rdmamap-capture 1\n[files]\nfile /sy");
+    Outcome refused = ofRdmamap("list", "--root", cut.toString());
+    assertThat(refused.status()).isEqualTo(1);
+    assertThat(refused.err()).contains("line 3: the capture is truncated");
+  }
+}
