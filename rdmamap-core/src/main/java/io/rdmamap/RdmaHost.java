@@ -96,6 +96,11 @@ public final class RdmaHost {
     return builder;
   }
 
+  /** Returns this host with only the devices and ports that both its filter and this one keep. */
+  public RdmaHost narrow(DeviceFilter devices) {
+    return new RdmaHost(toBuilder().filter(filter.and(devices)));
+  }
+
   /** Returns the root. */
   public Path root() {
     return root;
