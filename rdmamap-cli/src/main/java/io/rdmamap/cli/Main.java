@@ -25,6 +25,9 @@ import picocli.CommandLine.ParameterException;
       LanesCommand.class,
       ConnectionsCommand.class,
       QueuesCommand.class,
+      EndpointsCommand.class,
+      TopologyCommand.class,
+      DoctorCommand.class,
       CaptureCommand.class,
     },
     footer = {
