@@ -1,0 +1,3 @@
+module com.example.plugin {
+  requires io.rdmamap;
+}
