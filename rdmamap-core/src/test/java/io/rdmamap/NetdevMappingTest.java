@@ -116,6 +116,23 @@ class NetdevMappingTest {
   }
 
   @Test
+  void anotherPodsMacvlanOfTheSameNameIsNotOurs() {
+    tree.rdma(first, "a").rdma(second, "b").netdev(null, "net1", "address=02:00:00:00:00:77");
+    tree.gid(Tree.port("a"), 4, "fe80::ff:fe00:77", V2, "net1")
+        .gid(Tree.port("b"), 4, "fe80::ff:fe00:88", V2, "net1");
+    assertThat(tree.host().portsOf("net1")).containsExactly(A);
+    assertThat(tree.host().physicalNetdevsOf(B)).isEmpty();
+  }
+
+  @Test
+  void podsMacvlanMayHaveItsParentsName() {
+    tree.rdma(first, "a").netdev(null, "eth0", "address=02:00:00:00:00:77");
+    tree.gid(Tree.port("a"), 0, "fe80::bace:f6ff:fe01:203", V2, "eth0")
+        .gid(Tree.port("a"), 4, "fe80::ff:fe00:77", V2, "eth0");
+    assertThat(tree.host().portsOf("eth0")).containsExactly(A);
+  }
+
+  @Test
   void stackThatLoopsEnds() {
     tree.stack("x", "y").stack("y", "x");
     assertThat(tree.host().portsOf("x")).isEmpty();

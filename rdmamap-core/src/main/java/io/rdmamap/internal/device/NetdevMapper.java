@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Gid;
+import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PortId;
@@ -51,7 +52,9 @@ public final class NetdevMapper {
     }
     // Only the whole GID table shows a container's macvlan, whose parent cannot be seen.
     return found.isEmpty()
-        ? search(devices.all(), (device, id, port) -> anyIsIn(stack, all(device, id, port), port))
+        ? search(
+            devices.all(),
+            (device, id, port) -> !Collections.disjoint(stack, allMeantHere(device, id, port)))
         : found;
   }
 
@@ -74,7 +77,11 @@ public final class NetdevMapper {
     // Upper devices come last: a bridge has other, unrelated interfaces beneath it too.
     Optional<String> base =
         firstVisible(netdevs.bound(device, id, port), port)
-            .or(() -> firstVisible(all(device, id, port), port));
+            .or(
+                () ->
+                    allMeantHere(device, id, port).stream()
+                        .filter(name -> net.dir(name) != null)
+                        .findFirst());
     List<String> leaves = base.map(net::leaves).orElse(List.of());
     Set<String> served = new HashSet<>(netdevs.own(device, id.number()));
     base.ifPresent(bond -> served.addAll(netdevs.aggregated(device, bond)));
@@ -124,6 +131,18 @@ public final class NetdevMapper {
     return netdevs.all(device, id, port, layer, GidReader.read(port, layer, NodeType.UNKNOWN));
   }
 
+  /**
+   * Returns a port's netdevs, less those whose name means another interface in this namespace. The
+   * GID table names the netdevs of every namespace, and each pod has its own {@code net1}.
+   */
+  private Set<String> allMeantHere(DeviceDir device, PortId id, Dir port) {
+    LinkLayer layer = DeviceReader.linkLayer(port);
+    List<GidEntry> gids = GidReader.read(port, layer, NodeType.UNKNOWN);
+    Set<String> names = netdevs.all(device, id, port, layer, gids);
+    names.removeIf(name -> isNamesake(name, gids));
+    return names;
+  }
+
   private boolean anyIsIn(Set<String> stack, Set<String> names, Dir port) {
     return names.stream().anyMatch(name -> stack.contains(name) && !isNamesake(name, port));
   }
@@ -145,6 +164,18 @@ public final class NetdevMapper {
         .flatMap(NetdevMapper::macAddressIn)
         .filter(mac -> !mac.equals(address))
         .isPresent();
+  }
+
+  /** A link-local GID holds the MAC address of the netdev that it belongs to. */
+  private boolean isNamesake(String name, List<GidEntry> gids) {
+    Set<String> owners = new HashSet<>();
+    for (GidEntry entry : gids) {
+      if (name.equals(entry.netdev().orElse(null))) {
+        macAddressIn(entry.gid()).ifPresent(owners::add);
+      }
+    }
+    String address = owners.isEmpty() ? null : net.address(name);
+    return address != null && !owners.contains(address);
   }
 
   private static Optional<String> macAddressIn(Gid gid) {
