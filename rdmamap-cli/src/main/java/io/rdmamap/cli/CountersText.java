@@ -32,6 +32,9 @@ final class CountersText {
           .hardware()
           .counters()
           .forEach(counter -> counter(device.name(), counter.info(), counter.reading(), ""));
+      if (device.ports().isEmpty() && device.hardware().isEmpty()) {
+        table.row(device.name(), "ports", 0, "no ports or counters are exposed here");
+      }
       for (PortCounters port : device.ports()) {
         String where = port.id().toString();
         if (showTraffic) {
