@@ -2,7 +2,6 @@ package io.rdmamap.it.ethtool;
 
 import static com.google.common.truth.Truth.assertThat;
 import static java.util.stream.Collectors.joining;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rdmamap.ethtool.Direction;
 import io.rdmamap.ethtool.Flow;
@@ -11,29 +10,21 @@ import io.rdmamap.ethtool.LaneMetric;
 import io.rdmamap.ethtool.Lanes;
 import io.rdmamap.ethtool.Statistic;
 import io.rdmamap.ethtool.Statistics;
+import io.rdmamap.it.support.Shared;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code ethtool -S} output that others published, which is kept outside the project. */
 class EthtoolCapturesTest {
-  private static final Path FOLDER =
-      Path.of(System.getProperty("rdmamap.project"), "../shared/captures/ethtool");
-
-  @BeforeEach
-  void needsTheCaptures() {
-    assumeTrue(Files.isDirectory(FOLDER), "no captures at " + FOLDER);
-  }
-
   private static Lanes lanes(String name) {
-    return Lanes.of(Statistics.read(FOLDER.resolve(name + ".txt")));
+    return Lanes.of(Statistics.read(Shared.path("captures/ethtool/" + name + ".txt")));
   }
 
   private static String metrics(Flow flow) {
@@ -42,7 +33,7 @@ class EthtoolCapturesTest {
 
   @Test
   void everyLineOfEveryFileIsKeptInOrder() throws IOException {
-    try (Stream<Path> files = Files.list(FOLDER)) {
+    try (Stream<Path> files = Files.list(Shared.path("captures/ethtool"))) {
       List<Path> all = files.toList();
       assertThat(all.size()).isAtLeast(8);
       for (Path file : all) {

@@ -1,16 +1,14 @@
 package io.rdmamap.it.ethtool;
 
 import static com.google.common.truth.Truth.assertThat;
+import static io.rdmamap.it.support.Outcome.ofRdmamap;
 import static java.nio.charset.StandardCharsets.UTF_16;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rdmamap.cli.Main;
+import io.rdmamap.it.support.Outcome;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -18,20 +16,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LanesCommandTest {
   @TempDir Path folder;
-
-  private record Run(int status, String out, String err) {
-    JsonNode json() throws IOException {
-      assertThat(status).isEqualTo(0);
-      return new ObjectMapper().readTree(out);
-    }
-  }
-
-  private static Run run(String... args) {
-    var out = new StringWriter();
-    var err = new StringWriter();
-    int status = Main.run(new PrintWriter(out), new PrintWriter(err), args);
-    return new Run(status, out.toString(), err.toString());
-  }
 
   private String file(String name, String text) throws IOException {
     return Files.writeString(folder.resolve(name), text).toString();
@@ -43,7 +27,7 @@ class LanesCommandTest {
         file(
             "s",
             "rx_prio3_bytes: 18446744073709551615\nrx_prio3_pause_transition: 348\nrx_global_pause: 9");
-    JsonNode json = run("lanes", "--json", "--file", file).json();
+    JsonNode json = ofRdmamap("lanes", "--json", "--file", file).json();
     assertThat(json.get("lanes").size()).isEqualTo(1);
     JsonNode lane = json.at("/lanes/0");
     assertThat(lane.get("priority").asInt()).isEqualTo(3);
@@ -52,7 +36,7 @@ class LanesCommandTest {
       assertThat(lane.get(key).isNull()).isTrue();
     }
     assertThat(json.at("/netdevs/0/globalPause/rxPauseFrames").asInt()).isEqualTo(9);
-    assertThat(run("lanes", "-f", file, "--netdev", "eth2").out().replaceAll(" +", " "))
+    assertThat(ofRdmamap("lanes", "-f", file, "--netdev", "eth2").out().replaceAll(" +", " "))
         .isEqualTo(
             """
             eth2
@@ -67,7 +51,11 @@ class LanesCommandTest {
     InputStream original = System.in;
     System.setIn(new ByteArrayInputStream("rx_pfc_ena_frames_pri3: 7\r\n".getBytes(UTF_16)));
     try {
-      assertThat(run("lanes", "--json", "--file", "-").json().at("/lanes/0/rxPauseFrames").asInt())
+      assertThat(
+              ofRdmamap("lanes", "--json", "--file", "-")
+                  .json()
+                  .at("/lanes/0/rxPauseFrames")
+                  .asInt())
           .isEqualTo(7);
     } finally {
       System.setIn(original);
@@ -80,14 +68,17 @@ class LanesCommandTest {
     String after =
         file("b", "tx_prio3_bytes: 250\nrx_prio3_pause_duration: 500000\nrx_prio3_pause: 1");
     assertThat(
-            run("lanes", "--earlier", before, "-f", after, "-i", "2").out().replaceAll(" +", " "))
+            ofRdmamap("lanes", "--earlier", before, "-f", after, "-i", "2")
+                .out()
+                .replaceAll(" +", " "))
         .endsWith("3 RX - - - reset 25.0% -\n3 TX 1.0 kb/s 100.0% - - - -\n");
   }
 
   @Test
   void aSimulatedHostShowsItsRoceLaneOverAnInterval() throws IOException {
     JsonNode json =
-        run("lanes", "--simulate", "roce-server", "-d", "mlx5_0", "-i", "10", "--json").json();
+        ofRdmamap("lanes", "--simulate", "roce-server", "-d", "mlx5_0", "-i", "10", "--json")
+            .json();
     assertThat(json.get("lanes").size()).isEqualTo(8);
     assertThat(json.at("/lanes/3/netdev").asText()).isEqualTo("eth0");
     assertThat(json.at("/lanes/3/delta/rxBytes/perSecond").asDouble()).isEqualTo(62e9 / 8);
@@ -99,16 +90,17 @@ class LanesCommandTest {
   @Test
   void aCaptureHasTheSameLanes() throws IOException {
     String capture = folder.resolve("host.capture").toString();
-    assertThat(run("capture", "--simulate", "gpu-node", "--mask", capture).status()).isEqualTo(0);
-    JsonNode simulated = run("lanes", "--simulate", "gpu-node", "--json", "--raw").json();
+    assertThat(ofRdmamap("capture", "--simulate", "gpu-node", "--mask", capture).status())
+        .isEqualTo(0);
+    JsonNode simulated = ofRdmamap("lanes", "--simulate", "gpu-node", "--json", "--raw").json();
     assertThat(simulated.get("lanes").size()).isEqualTo(16);
-    assertThat(run("lanes", "--root", capture, "--json", "--raw").json().equals(simulated))
+    assertThat(ofRdmamap("lanes", "--root", capture, "--json", "--raw").json().equals(simulated))
         .isTrue();
   }
 
   @Test
   void rawNamesStayText() throws IOException {
-    Run run = run("lanes", "--raw", "--file", file("s", "  a\u0007\u009bb: 1"));
+    Outcome run = ofRdmamap("lanes", "--raw", "--file", file("s", "  a\u0007\u009bb: 1"));
     assertThat(run.out()).contains("No lanes: no per-priority counter");
     assertThat(run.out()).contains("a\\x07\\x9bb: 1");
   }
@@ -122,11 +114,11 @@ class LanesCommandTest {
     assertFails(2, "needs --earlier", "lanes", "--file", "-", "--interval", "1");
     assertFails(2, "--earlier needs --file", "lanes", "--earlier", "x");
     assertFails(2, "only one of", "lanes", "--earlier", "-", "--file", "-", "-i", "1");
-    assertThat(run("lanes", "--simulate", "laptop").status()).isEqualTo(0);
+    assertThat(ofRdmamap("lanes", "--simulate", "laptop").status()).isEqualTo(0);
   }
 
   private static void assertFails(int status, String message, String... args) {
-    Run run = run(args);
+    Outcome run = ofRdmamap(args);
     assertThat(run.err()).contains(message);
     assertThat(run.status()).isEqualTo(status);
   }
