@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests and frames their replies, on a socket that it opens at need. Not thread-safe. */
@@ -26,6 +27,7 @@ final class Channel implements AutoCloseable {
       ByteBuffer.allocate(BUFFER_BYTES).order(ByteOrder.nativeOrder());
   private @Nullable NetlinkSocket socket;
   private int sequence;
+  private long start;
 
   Channel(NetlinkSource source, Duration timeLimit) {
     this.source = source;
@@ -42,7 +44,7 @@ final class Channel implements AutoCloseable {
     boolean reusable = false;
     try {
       // Not the host's ticker: a simulated one stands still, and this wait is real.
-      long start = System.nanoTime();
+      start = System.nanoTime();
       open.send(request.encode(++sequence));
       int length;
       do {
@@ -59,6 +61,16 @@ final class Channel implements AutoCloseable {
       if (!reusable) {
         close();
       }
+    }
+  }
+
+  /** Runs a reader's look at other files, whose time is not the kernel's to answer for. */
+  <T> T offTheClock(Supplier<T> lookup) {
+    long before = System.nanoTime();
+    try {
+      return lookup.get();
+    } finally {
+      start += System.nanoTime() - before;
     }
   }
 

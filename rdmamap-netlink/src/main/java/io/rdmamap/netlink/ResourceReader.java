@@ -63,14 +63,16 @@ final class ResourceReader {
     this.host = host;
     this.channel = channel;
     this.match = match;
-    this.entries = new ResourceEntries(processes);
+    this.entries = new ResourceEntries(id -> channel.offTheClock(() -> processes.apply(id)));
   }
 
   Listing<Connection> connections() {
     return list(
         CM_IDS,
         device -> {
-          var netdevs = new ConnectionNetdevs(() -> host.device(device.name()), ownNetdevs(device));
+          var netdevs =
+              new ConnectionNetdevs(
+                  () -> channel.offTheClock(() -> host.device(device.name())), ownNetdevs(device));
           return entry -> entries.connection(device.name(), entry, netdevs);
         });
   }

@@ -179,6 +179,15 @@ class DumpTest {
   }
 
   @Test
+  void aSlowLookupOfAnOwnerIsNotBlamedOnTheKernel() {
+    qps(0, qp(1, 17, 3, 10));
+    kernel.lookupMillis = 1100;
+    try (var hasty = RdmaNetlink.open(kernel.host(), Duration.ofSeconds(1))) {
+      assertThat(hasty.queuePairs().problems()).isEmpty();
+    }
+  }
+
+  @Test
   void aPortDumpThatEndsEarlyWithSuccessIsIncomplete() {
     byte[] first = reply(Nldev.PORT_GET, u32(Nldev.PORT_INDEX, 1), string(Nldev.NDEV_NAME, "eth0"));
     kernel.on(Nldev.PORT_GET, 0, first, done(0));

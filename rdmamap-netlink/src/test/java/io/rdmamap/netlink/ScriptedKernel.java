@@ -8,6 +8,7 @@ import static io.rdmamap.netlink.Wire.u64;
 
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
 import java.io.IOException;
@@ -23,12 +24,14 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** Answers each request with datagrams that a test wrote. It starts with devices a0 and a1. */
 final class ScriptedKernel implements NetlinkSource {
   final Path root = Jimfs.newFileSystem(Configuration.unix()).getPath("/");
   final List<Integer> commands = new ArrayList<>();
   final List<Integer> lookups = new ArrayList<>();
+  long lookupMillis;
   int opened;
   int closed;
 
@@ -74,6 +77,7 @@ final class ScriptedKernel implements NetlinkSource {
   @Override
   public Owner ownerOf(int threadId) {
     lookups.add(threadId);
+    Uninterruptibles.sleepUninterruptibly(lookupMillis, TimeUnit.MILLISECONDS);
     return Owner.process(threadId / 10 * 10, "app").withThread(threadId);
   }
 
