@@ -67,7 +67,11 @@ final class AttributeTarget implements Target {
     add(
         "node_guid",
         "b8ce:f603:0071:f6fc",
-        "(?:0x)?(\\p{XDigit}{16}|" + QUAD + "(?::" + QUAD + "){3}|\\p{XDigit}{2}(?::\\p{XDigit}{2}){7})",
+        "(?:0x)?(\\p{XDigit}{16}|"
+            + QUAD
+            + "(?::"
+            + QUAD
+            + "){3}|\\p{XDigit}{2}(?::\\p{XDigit}{2}){7})",
         "",
         m -> hex(m.group(1)).longValue(),
         d -> d.nodeGuid().map(Guid::bits));
@@ -137,7 +141,13 @@ final class AttributeTarget implements Target {
   private void addCoded(String file, String seed, Function<RdmaDevice, OptionalInt> code)
       throws IOException {
     // A bare name is taken too, but only if it is one that gives a code.
-    add(file, seed, CODED, "[\\w \u212a]+", m -> Long.valueOf(m.group(1)), d -> boxed(code.apply(d)));
+    add(
+        file,
+        seed,
+        CODED,
+        "[\\w \u212a]+",
+        m -> Long.valueOf(m.group(1)),
+        d -> boxed(code.apply(d)));
   }
 
   private void add(

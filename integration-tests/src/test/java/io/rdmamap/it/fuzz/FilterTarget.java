@@ -57,7 +57,8 @@ final class FilterTarget implements Target {
             roundTrip(Guid::parse, text),
             roundTrip(Gid::parse, text))
         .flatMap(Optional::stream)
-        .forEach(id -> require(CharMatcher.ascii().matchesAllOf(text.strip()), "it is ASCII", text));
+        .forEach(
+            id -> require(CharMatcher.ascii().matchesAllOf(text.strip()), "it is ASCII", text));
     checkOrder(Splitter.on(',').limit(3).splitToList(text));
   }
 

@@ -54,7 +54,8 @@ final class KernelLogTarget implements Target {
   @Override
   public void check(byte[] input) {
     try {
-      KernelLog.cqOverruns(new ByteArrayInputStream(input), DEVICES).forEach(KernelLogTarget::check);
+      KernelLog.cqOverruns(new ByteArrayInputStream(input), DEVICES)
+          .forEach(KernelLogTarget::check);
     } catch (RdmaException e) {
       require(!e.getMessage().endsWith("null"), "a refusal names its cause", e);
     }

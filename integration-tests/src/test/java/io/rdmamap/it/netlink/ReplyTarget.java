@@ -102,7 +102,8 @@ public final class ReplyTarget implements Target {
           .ifPresent(
               value ->
                   require(
-                      Lists.reverse(delivered).stream().anyMatch(reply -> holds(reply, value.longValue(), 8)),
+                      Lists.reverse(delivered).stream()
+                          .anyMatch(reply -> holds(reply, value.longValue(), 8)),
                       "a reply holds the value",
                       counter));
     }
