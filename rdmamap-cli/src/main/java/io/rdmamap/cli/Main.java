@@ -28,6 +28,7 @@ import picocli.CommandLine.ParameterException;
       EndpointsCommand.class,
       TopologyCommand.class,
       DoctorCommand.class,
+      MetricsCommand.class,
       CaptureCommand.class,
     },
     footer = {
