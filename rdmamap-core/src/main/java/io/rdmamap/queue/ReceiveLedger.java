@@ -1,16 +1,12 @@
 package io.rdmamap.queue;
 
-import java.util.Optional;
-
 /**
  * The accounts of one receive queue, from {@link CqLedger#receiveQueue}. Thread-safe and
  * allocation-free.
  */
-public final class ReceiveLedger implements AutoCloseable {
-  private final WorkQueue queue;
-
+public final class ReceiveLedger extends WorkLedger implements AutoCloseable {
   ReceiveLedger(WorkQueue queue) {
-    this.queue = queue;
+    super(queue);
   }
 
   /** Returns what {@link #tryPost} would answer now, and records nothing. */
@@ -45,61 +41,5 @@ public final class ReceiveLedger implements AutoCloseable {
    */
   public void cancel(int count) {
     completed(count);
-  }
-
-  /** The slots that the queue has. */
-  public int depth() {
-    return queue.depth;
-  }
-
-  /** The requests posted and not yet known to have ended. */
-  public int outstanding() {
-    synchronized (queue.lock) {
-      return queue.outstanding;
-    }
-  }
-
-  /** The most that {@link #outstanding} has been. */
-  public int highWaterMark() {
-    synchronized (queue.lock) {
-      return queue.highWaterMark;
-    }
-  }
-
-  /** How often {@code tryPost} has refused. */
-  public long refusals() {
-    synchronized (queue.lock) {
-      return queue.refusals;
-    }
-  }
-
-  /** Explains the latest refusal by {@code tryPost}, with the numbers of that moment. Allocates. */
-  public Optional<String> lastRefusal() {
-    synchronized (queue.lock) {
-      return queue.lastRefusal();
-    }
-  }
-
-  /**
-   * Forgets all outstanding work. Call it once the queue pair has been reset or drained, and its
-   * completions have been polled.
-   */
-  public void reset() {
-    synchronized (queue.lock) {
-      queue.set(0, false);
-    }
-  }
-
-  /** As {@link #reset}, for a destroyed queue pair: later posts throw IllegalStateException. */
-  @Override
-  public void close() {
-    synchronized (queue.lock) {
-      queue.close();
-    }
-  }
-
-  @Override
-  public String toString() {
-    return queue.toString();
   }
 }

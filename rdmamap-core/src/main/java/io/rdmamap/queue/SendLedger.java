@@ -1,7 +1,5 @@
 package io.rdmamap.queue;
 
-import java.util.Optional;
-
 /**
  * The accounts of one send queue, from {@link CqLedger#sendQueue}.
  *
@@ -11,16 +9,14 @@ import java.util.Optional;
  * <p>Thread-safe and allocation-free. The ledger must hear of sends in the order in which the queue
  * gets them: threads that share a queue pair hold one lock across {@code tryPost} and the post.
  */
-public final class SendLedger implements AutoCloseable {
-  private final WorkQueue queue;
-
+public final class SendLedger extends WorkLedger implements AutoCloseable {
   /** Whether each outstanding send is signalled: a ring that starts at {@link #oldest}. */
   private final boolean[] signalled;
 
   private int oldest;
 
   SendLedger(WorkQueue queue) {
-    this.queue = queue;
+    super(queue);
     this.signalled = new boolean[queue.depth];
   }
 
@@ -102,61 +98,5 @@ public final class SendLedger implements AutoCloseable {
   private int slot(int age) {
     int slot = oldest + age;
     return slot < signalled.length ? slot : slot - signalled.length;
-  }
-
-  /** The slots that the queue has. */
-  public int depth() {
-    return queue.depth;
-  }
-
-  /** The requests posted and not yet known to have ended. */
-  public int outstanding() {
-    synchronized (queue.lock) {
-      return queue.outstanding;
-    }
-  }
-
-  /** The most that {@link #outstanding} has been. */
-  public int highWaterMark() {
-    synchronized (queue.lock) {
-      return queue.highWaterMark;
-    }
-  }
-
-  /** How often {@code tryPost} has refused. */
-  public long refusals() {
-    synchronized (queue.lock) {
-      return queue.refusals;
-    }
-  }
-
-  /** Explains the latest refusal by {@code tryPost}, with the numbers of that moment. Allocates. */
-  public Optional<String> lastRefusal() {
-    synchronized (queue.lock) {
-      return queue.lastRefusal();
-    }
-  }
-
-  /**
-   * Forgets all outstanding work. Call it once the queue pair has been reset or drained, and its
-   * completions have been polled.
-   */
-  public void reset() {
-    synchronized (queue.lock) {
-      queue.set(0, false);
-    }
-  }
-
-  /** As {@link #reset}, for a destroyed queue pair: later posts throw IllegalStateException. */
-  @Override
-  public void close() {
-    synchronized (queue.lock) {
-      queue.close();
-    }
-  }
-
-  @Override
-  public String toString() {
-    return queue.toString();
   }
 }
