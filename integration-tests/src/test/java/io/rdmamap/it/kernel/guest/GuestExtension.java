@@ -21,9 +21,14 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  */
 public final class GuestExtension
     implements ExecutionCondition, ParameterResolver, BeforeEachCallback, AfterEachCallback {
+  /** The test that could not take its changes back. Later failures would only be its echo. */
+  private static String spoiledBy;
 
   @Override
   public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    if (spoiledBy != null) {
+      return ConditionEvaluationResult.disabled(spoiledBy + " left the guest unusable");
+    }
     boolean needsGuest =
         context.getTestClass().filter(c -> c.getName().startsWith(Launcher.PACKAGE)).isPresent();
     return needsGuest && !Launcher.isRunning()
@@ -53,6 +58,7 @@ public final class GuestExtension
     if (!Launcher.isRunning()) {
       return;
     }
+    spoiledBy = context.getDisplayName();
     Guest guest = store(context).remove(Guest.class, Guest.class);
     if (guest != null) {
       guest.close();
@@ -60,6 +66,7 @@ public final class GuestExtension
     assertWithMessage("devices, netdevs and namespaces after the test")
         .that(links())
         .isEqualTo(store(context).get("links"));
+    spoiledBy = null;
   }
 
   private static Store store(ExtensionContext context) {
