@@ -337,7 +337,11 @@
               <quiet>true</quiet>
               <notimestamp>true</notimestamp>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <additionalOptions>${javac.reads}</additionalOptions>
+              <!-- The generated sources name an annotation of java.compiler. -->
+              <additionalOptions>
+                <option>--add-modules=java.compiler</option>
+                <option>${javac.reads},java.compiler</option>
+              </additionalOptions>
             </configuration>
             <executions>
               <execution>
