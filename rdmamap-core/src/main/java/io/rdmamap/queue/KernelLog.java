@@ -76,11 +76,13 @@ public final class KernelLog {
   }
 
   private static Optional<CqOverrun> recognise(String raw, long number, List<RdmaDevice> devices) {
+    // grep colours what it matched, which may be part of a hint.
+    String plain = raw.indexOf('\u001b') < 0 ? raw : COLOUR.matcher(raw).replaceAll("");
     for (OverrunWording wording : OverrunWording.ALL) {
-      if (!raw.contains(wording.hint())) {
+      if (!plain.contains(wording.hint())) {
         continue;
       }
-      String line = BLANKS.matcher(COLOUR.matcher(raw).replaceAll("")).replaceAll(" ").strip();
+      String line = BLANKS.matcher(plain).replaceAll(" ").strip();
       Matcher message = wording.pattern().matcher(line);
       if (!message.find()) {
         continue;
@@ -93,7 +95,7 @@ public final class KernelLog {
       Optional<String> name = wording.namesDevice() ? lastWord(prefix) : Optional.empty();
       return Optional.of(
           CqOverrun.of(
-              device(pci, name, devices),
+              subFunction(prefix, devices).or(() -> device(pci, name, devices)),
               wording.driver(),
               pci,
               name,
@@ -107,12 +109,21 @@ public final class KernelLog {
     return Optional.empty();
   }
 
+  /** A sub-function logs under its name on the auxiliary bus, not under its parent's address. */
+  private static Optional<String> subFunction(String prefix, List<RdmaDevice> devices) {
+    return devices.stream()
+        .filter(device -> device.auxiliaryId().filter(id -> prefix.contains(id + ": ")).isPresent())
+        .map(RdmaDevice::name)
+        .findFirst();
+  }
+
   /** An address outlasts a rename, and a name may since have passed to another adapter. */
   private static Optional<String> device(
       Optional<PciAddress> pci, Optional<String> name, List<RdmaDevice> devices) {
     List<String> candidates =
         devices.stream()
             .filter(device -> pci.isEmpty() || device.pciAddress().equals(pci))
+            .filter(device -> pci.isEmpty() || device.auxiliaryId().isEmpty())
             .map(RdmaDevice::name)
             .toList();
     Optional<String> named = name.filter(candidates::contains);

@@ -27,6 +27,7 @@ class KernelLogTest {
       List.of(
           pci("smi1", "0000:3b:00.0"),
           pci("uplink", "0000:3b:00.0"),
+          pci("mlx5_2", "0000:3b:00.0").toBuilder().auxiliaryId("mlx5_core.sf.2").build(),
           pci("ibp6s0", "0000:06:00.0"),
           pci("hns_0", "0000:7d:00.0"),
           pci("hns_1", "0000:7d:00.1"),
@@ -50,6 +51,8 @@ class KernelLogTest {
           mlx4_core 0000:06:00.0: CQ overrun on CQN 000087|mlx4|ibp6s0|135
           ib_mthca 0000:06:00.0: CQ overrun on CQN 00008a|mthca|ibp6s0|138
           mlx5_core 0000:3b:00.0: cq_err_event_notifier:515:(pid 0): CQ error on CQN 0x87, syndrome 0x1|mlx5|uplink|135
+          mlx5_core.sf mlx5_core.sf.2: f:515:(pid 0): CQ error on CQN 0x87, syndrome 0x1|mlx5|mlx5_2|135
+          mlx5_core.sf mlx5_core.sf.21: f:515:(pid 0): CQ error on CQN 0x87, syndrome 0x1|mlx5||135
           mlx4_core 0000:07:00.0: CQ overrun on CQN 000087|mlx4||135
           rxe0: cq#12 rxe_cq_post: queue full|rxe|rxe0|12
           myrxe0: cq#12 rxe_cq_post: queue full|rxe||12
@@ -78,6 +81,7 @@ class KernelLogTest {
         "{\"PRIORITY\":\"3\",\"MESSAGE\":\"" + RXE + "\",\"_TRANSPORT\":\"kernel\"}",
         "    MESSAGE=" + RXE,
         "\033[32m[   61.250000] \033[0m\033[33mrxe0: \033[0m\033[31mcq#2 rxe_cq_post: queue full",
+        "rxe0: \033[01;31m\033[Kcq\033[m\033[K#2 rxe_\033[01;31m\033[Kcq\033[m\033[K_post: queue full",
         "\ufeffrxe0:\u00a0cq#2\trxe_cq_post:  queue full  ",
       })
   void everyFormOfLogIsRead(String line) {
