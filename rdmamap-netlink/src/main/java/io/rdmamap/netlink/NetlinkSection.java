@@ -6,13 +6,19 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.capture.Masker;
 import io.rdmamap.counter.Counter;
+import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.DeviceIdentity;
+import io.rdmamap.counter.Reading;
+import io.rdmamap.counter.Reading.Reason;
 import io.rdmamap.device.PortId;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * Writes all that netlink says into a capture, for the testkit to replay. A line is a kind and then
@@ -65,17 +71,31 @@ final class NetlinkSection implements CaptureSection {
             .byKind()
             .forEach((kind, n) -> line("count", counts.device()).put("kind", kind).put("value", n));
       }
+      counters(netlink);
+    }
+
+    private void counters(RdmaNetlink netlink) {
+      Set<String> failed = new LinkedHashSet<>();
+      Set<String> answered = new HashSet<>();
       for (PortId port : host.portIds()) {
         var device =
             DeviceIdentity.builder(port.device())
                 .nodeGuid(host.nodeGuid(port.device()).orElse(null));
-        for (Counter counter : netlink.hwCounters(device.build(), port.number()).counters()) {
+        CounterSet counters = netlink.hwCounters(device.build(), port.number());
+        if (counters.whyEmpty().flatMap(Reading::reason).equals(Optional.of(Reason.READ_FAILED))) {
+          failed.add(port.device());
+        }
+        for (Counter counter : counters.counters()) {
+          answered.add(port.device());
           line("counter", port.device())
               .put("port", port.number())
               .put("name", counter.name())
               .put("value", counter.reading().value().orElseThrow().longValue());
         }
       }
+      // A failure is a whole device's in a replay, and must not cost a port that answered.
+      failed.removeAll(answered);
+      failed.forEach(device -> line("failed", device).put("list", "hw_counters"));
     }
 
     void resources(Resources all) {

@@ -85,6 +85,16 @@ class NetlinkCaptureTest {
   }
 
   @Test
+  void aFailingDeviceReplaysAsFailingAndNotAsOneWithNoCounters() throws IOException {
+    try (var fake = FakeHost.of(HostPreset.POD)) {
+      FakeConnections.on(fake).fail("mlx5_1");
+      try (var replay = replay(capture(fake.host()).take().text())) {
+        assertThat(everything(replay.host())).isEqualTo(everything(fake.host()));
+      }
+    }
+  }
+
+  @Test
   void maskingHidesAddressesAndCommandsAndKeepsWhatMatches() throws IOException {
     try (var fake = FakeHost.of(HostPreset.ROCE_SERVER)) {
       String text = capture(fake.host()).masked().take().text();
