@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Brings a blueprint to life: files, then addresses and links, then the optional modules. */
 final class Boot implements PluginContext {
@@ -115,6 +116,11 @@ final class Boot implements PluginContext {
   @Override
   public Object lock() {
     return machine.tree;
+  }
+
+  @Override
+  public <T> T unlogged(Supplier<T> look) {
+    return machine.tree.unlogged(look);
   }
 
   @Override

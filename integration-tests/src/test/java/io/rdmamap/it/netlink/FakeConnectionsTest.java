@@ -3,6 +3,7 @@ package io.rdmamap.it.netlink;
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.netlink.CmAddress;
 import io.rdmamap.netlink.CompletionQueue;
 import io.rdmamap.netlink.Connection;
@@ -42,6 +43,19 @@ class FakeConnectionsTest {
   private final FakeConnections connections = FakeConnections.on(fake);
   private final FakePort port = fake.port("mlx5_2", 1);
   private final RdmaNetlink netlink = RdmaNetlink.open(fake.host());
+
+  @Test
+  void theSimulatedKernelStaysOutOfTheAccessLog() {
+    connections.listen(APP, "0.0.0.0:1").connect(port, APP, "192.0.2.1:2", "192.0.2.9:3");
+    assertThat(fake.log().touched()).isEmpty();
+    try (var narrow = RdmaNetlink.open(fake.host().narrow(DeviceFilter.only("mlx5_2")))) {
+      assertThat(narrow.connections().entries()).hasSize(2);
+      assertThat(narrow.namespaceMode()).isPresent();
+    }
+    assertThat(fake.log().under("mlx5_2").touched()).isNotEmpty();
+    assertThat(fake.log().under("mlx5_10").touched()).isEmpty();
+    assertThat(fake.log().under("netns_mode").touched()).isEmpty();
+  }
 
   @AfterEach
   void nothingLeaks() {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * What a {@link Plugin} may know and do.
@@ -20,6 +21,9 @@ public interface PluginContext {
 
   /** The monitor that guards the whole simulated host. */
   Object lock();
+
+  /** Runs a plugin's own look at the host's files, which the access log must not show. */
+  <T> T unlogged(Supplier<T> look);
 
   /** The preset that the host started from, so that a plugin can furnish it. */
   Optional<HostPreset> preset();

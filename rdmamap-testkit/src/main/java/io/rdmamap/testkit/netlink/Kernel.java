@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The state behind the simulated sockets. Callers hold {@link #lock}. */
 final class Kernel implements NetlinkSource {
@@ -37,11 +36,13 @@ final class Kernel implements NetlinkSource {
 
   int openSockets;
 
+  private final PluginContext context;
   private final Map<FakeDevice, DeviceState> states = new HashMap<>();
   private final Map<Integer, Owner> threads = new HashMap<>();
   private int nextIndex;
 
   Kernel(PluginContext context) {
+    this.context = context;
     this.lock = context.lock();
     this.fake = context.fake();
     this.isReplay = context.isReplay();
@@ -60,7 +61,7 @@ final class Kernel implements NetlinkSource {
 
   /** A device that was plugged in again has a new index and has lost its resources. */
   private DeviceState state(FakeDevice device) {
-    Object key = folderKey(device);
+    Object key = context.unlogged(() -> folderKey(device)).orElse(null);
     DeviceState state = states.get(device);
     if (state == null || (key != null && state.folderKey != null && !key.equals(state.folderKey))) {
       state = new DeviceState(device, nextIndex++);
@@ -80,12 +81,12 @@ final class Kernel implements NetlinkSource {
         .filter(current -> current.index == index);
   }
 
-  private @Nullable Object folderKey(FakeDevice device) {
+  private Optional<Object> folderKey(FakeDevice device) {
     try {
       var folder = fake.root().resolve("sys/class/infiniband").resolve(device.name());
-      return Files.readAttributes(folder, BasicFileAttributes.class).fileKey();
+      return Optional.ofNullable(Files.readAttributes(folder, BasicFileAttributes.class).fileKey());
     } catch (IOException faultInSysfs) {
-      return null;
+      return Optional.empty();
     }
   }
 
@@ -147,7 +148,7 @@ final class Kernel implements NetlinkSource {
     public void send(byte[] datagram) {
       synchronized (lock) {
         checkState(!closed, "the socket is closed");
-        pending.addAll(new Replies(Kernel.this, datagram).datagrams());
+        pending.addAll(context.unlogged(new Replies(Kernel.this, datagram)::datagrams));
       }
     }
 

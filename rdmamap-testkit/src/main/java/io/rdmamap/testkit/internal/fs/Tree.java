@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,7 @@ public final class Tree implements AutoCloseable {
   private final Consumer<Access> log;
   private final Map<Object, Failure> faults = new HashMap<>();
   private final Set<Handle> handles = new LinkedHashSet<>();
+  private volatile @Nullable Thread unlogged;
 
   /** An open file or directory stream. */
   interface Handle {
@@ -67,8 +69,21 @@ public final class Tree implements AutoCloseable {
     return handles.stream().map(Handle::path).collect(ImmutableList.toImmutableList());
   }
 
+  /** Runs the simulated kernel's own look through {@link #readersRoot()}, which is not logged. */
+  public synchronized <T> T unlogged(Supplier<T> look) {
+    Thread before = unlogged;
+    unlogged = Thread.currentThread();
+    try {
+      return look.get();
+    } finally {
+      unlogged = before;
+    }
+  }
+
   void record(Access access) {
-    log.accept(access);
+    if (!Thread.currentThread().equals(unlogged)) {
+      log.accept(access);
+    }
   }
 
   synchronized void opened(Handle handle) {
