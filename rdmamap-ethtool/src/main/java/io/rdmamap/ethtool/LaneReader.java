@@ -1,5 +1,6 @@
 package io.rdmamap.ethtool;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -30,9 +31,11 @@ import java.util.OptionalInt;
  * {@code /host} gets its lanes, and a copy of another machine's tree does not.
  *
  * <p>Safe for concurrent use; it keeps nothing open. Each call costs one {@link
- * EthtoolSource#statistics} for each physical netdev.
+ * EthtoolSource#statistics} for each physical Ethernet netdev.
  */
 public final class LaneReader {
+  private static final int IPOIB_ADDRESS_CHARS = 20 * 3 - 1;
+
   private final RdmaHost host;
 
   private LaneReader(RdmaHost host) {
@@ -99,7 +102,9 @@ public final class LaneReader {
     private final List<Problem> problems = new ArrayList<>();
 
     void readPort(PortId port) {
-      ImmutableList<String> names = host.physicalNetdevsOf(port);
+      ImmutableList<String> beneath = host.physicalNetdevsOf(port);
+      ImmutableList<String> names =
+          beneath.stream().filter(name -> !isIpoib(name)).collect(toImmutableList());
       names.forEach(this::readNetdev);
       var lanes =
           ImmutableSortedMap.copyOf(
@@ -108,7 +113,16 @@ public final class LaneReader {
       ports.put(
           port,
           PortLanes.create(
-              port, names, lanes, none ? Optional.of(whyNoLanes(port, names)) : Optional.empty()));
+              port,
+              names,
+              lanes,
+              none ? Optional.of(whyNoLanes(port, beneath)) : Optional.empty()));
+    }
+
+    /** mlx5 lists every priority's counters on IPoIB too, where there are no such priorities. */
+    private boolean isIpoib(String name) {
+      return host.netdev(name).flatMap(Netdev::hardwareAddress).orElse("").length()
+          == IPOIB_ADDRESS_CHARS;
     }
 
     void readNetdev(String name) {
@@ -157,6 +171,9 @@ public final class LaneReader {
     }
 
     private String whyNoLanes(String name) {
+      if (!netdevs.containsKey(name) && !failures.containsKey(name)) {
+        return name + " is IPoIB, which has no Ethernet priorities";
+      }
       EthtoolException failure = failures.get(name);
       return failure != null
           ? String.valueOf(failure.getMessage())

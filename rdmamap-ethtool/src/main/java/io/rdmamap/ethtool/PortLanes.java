@@ -25,7 +25,7 @@ public abstract class PortLanes {
   /** The port. */
   public abstract PortId port();
 
-  /** The physical netdevs beneath the port's VLANs and bonds, whether or not they were readable. */
+  /** The physical Ethernet netdevs beneath the port's VLANs and bonds, readable or not. */
   public abstract ImmutableList<String> netdevs();
 
   /** The lanes of each of those that could be read. */

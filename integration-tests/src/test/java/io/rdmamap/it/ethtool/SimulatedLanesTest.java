@@ -100,6 +100,43 @@ class SimulatedLanesTest {
   }
 
   @Test
+  void anInfiniBandPortHasNoLanesThoughItsDriverListsThem() {
+    try (var fake = FakeHost.builder().mlx5("mlx5_0").build()) {
+      FakeNic ipoib = FakeLanes.on(fake).netdev("ib0");
+      ipoib.replaceWith(Statistics.parse("rx_prio0_bytes: 0"));
+      LaneSnapshot snapshot = LaneReader.on(fake.host()).snapshot();
+      assertThat(snapshot.netdevs()).isEmpty();
+      assertThat(snapshot.ports().get(FIRST).whyNoLanes())
+          .hasValue("ib0 is IPoIB, which has no Ethernet priorities");
+      assertThat(ipoib.reads()).isEqualTo(0);
+    }
+  }
+
+  @Test
+  void aCaptureWithoutTheSectionDoesNotClaimThatThereAreNoStatistics(@TempDir Path folder) {
+    Path file = folder.resolve("host.capture");
+    try (var fake = twoAdapters().build()) {
+      Capture.of(fake.host()).writeTo(file);
+    }
+    try (var replay = FakeHost.load(file)) {
+      FakeLanes.on(replay).netdev("eth1").set("rx_prio3_bytes", 7);
+      LaneSnapshot snapshot = LaneReader.on(replay.host()).snapshot();
+      assertThat(snapshot.failures()).containsExactly("eth0", Reason.SOURCE_MISSING);
+      assertThat(snapshot.ports().get(FIRST).whyNoLanes())
+          .hasValue("the capture has no ethtool statistics of eth0");
+      assertThat(snapshot.netdevs().keySet()).containsExactly("eth1");
+    }
+  }
+
+  @Test
+  void theSimulatedDriverStaysOutOfTheAccessLog() {
+    try (var fake = twoAdapters().build()) {
+      fake.host().source(EthtoolSource.class).orElseThrow().statistics("eth0");
+      assertThat(fake.log().touched()).isEmpty();
+    }
+  }
+
+  @Test
   void broadcomRepeatsAQueueForEachOfItsPriorities() {
     try (var fake = FakeHost.builder().ethernet("eth0", "bnxt_en").build()) {
       FakeLanes.on(fake).netdev("eth0").traffic(TX, 0, 500, 1);
@@ -149,12 +186,14 @@ class SimulatedLanesTest {
   void aPortWithNoLanesSaysWhy() {
     try (var fake =
         FakeHost.builder()
-            .mlx5("mlx5_0")
+            .ethernet("eth0", "e1000e")
+            .rxe("rxe1", "eth0")
             .device(DeviceProfile.EFA, "efa0")
             .rxe("rxe0", "virt0")
             .build()) {
       var reader = LaneReader.on(fake.host());
-      assertThat(reader.port(FIRST).whyNoLanes().orElseThrow()).contains("no per-priority counter");
+      assertThat(reader.port(new PortId("rxe1", 1)).whyNoLanes().orElseThrow())
+          .contains("no per-priority counter");
       assertThat(reader.port(new PortId("efa0", 1)).whyNoLanes().orElseThrow())
           .contains("no netdev");
       assertThat(reader.port(new PortId("rxe0", 1)).whyNoLanes())

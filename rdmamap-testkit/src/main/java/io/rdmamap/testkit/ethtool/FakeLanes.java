@@ -35,12 +35,14 @@ public final class FakeLanes {
 
   private static final long BACKGROUND_TX = 25_000_000;
 
+  private final PluginContext context;
   private final FakeHost fake;
   private final Object lock;
   private final boolean replay;
   private final Map<String, FakeNic> nics = new HashMap<>();
 
   private FakeLanes(PluginContext context) {
+    this.context = context;
     this.fake = context.fake();
     this.lock = context.lock();
     this.replay = context.isReplay();
@@ -69,7 +71,7 @@ public final class FakeLanes {
             lock,
             netdev.name(),
             netdev.driver().<List<Dialect.Row>>map(Dialect::of).orElse(List.of()));
-    return replay ? nic.replaceWith(Statistics.of(List.of())) : nic;
+    return replay ? nic.notCaptured() : nic;
   }
 
   private Statistics statistics(String name) {
@@ -81,7 +83,11 @@ public final class FakeLanes {
       throw new EthtoolException(
           Reason.NO_SUCH_INTERFACE, "no interface named \"" + name + "\"", e);
     }
-    String address = fake.host().netdev(name).flatMap(Netdev::hardwareAddress).orElse("");
+    String address =
+        context
+            .unlogged(() -> fake.host().netdev(name))
+            .flatMap(Netdev::hardwareAddress)
+            .orElse("");
     return nic.read(address.length() <= MAC_LENGTH);
   }
 

@@ -61,6 +61,7 @@ public final class FakeNic {
   private final Map<Side, Steady> storms = new HashMap<>();
   private StatisticsTable table;
   private boolean generated = true;
+  private boolean known = true;
   private OptionalInt rdmaPriority = OptionalInt.of(USUAL_RDMA_PRIORITY);
   private ImmutableSet<Integer> pfc = ImmutableSet.of(USUAL_RDMA_PRIORITY);
   private boolean globalPause;
@@ -176,7 +177,11 @@ public final class FakeNic {
   /** Sets a statistic by its raw name, or adds it at the end. The value is unsigned. */
   public FakeNic set(String statistic, long value) {
     requireNonNull(statistic);
-    return change(() -> table.set(statistic, value));
+    return change(
+        () -> {
+          table.set(statistic, value);
+          known = true;
+        });
   }
 
   /**
@@ -188,6 +193,7 @@ public final class FakeNic {
         () -> {
           table = StatisticsTable.of(statistics.entries(), dialect);
           generated = false;
+          known = true;
           rdmaPriority = OptionalInt.empty();
           flows.clear();
           storms.clear();
@@ -222,13 +228,22 @@ public final class FakeNic {
     return name;
   }
 
-  /** An IPoIB netdev has its driver's totals, but no Ethernet priorities. */
+  /** What a capture left out must not replay as a driver that has no statistics. */
+  FakeNic notCaptured() {
+    return replaceWith(Statistics.of(List.of())).change(() -> known = false);
+  }
+
+  /** Of an IPoIB netdev, only the driver's totals are simulated. */
   Statistics read(boolean ethernet) {
     synchronized (lock) {
       reads++;
       if (failure != null) {
         throw new EthtoolException(
             failure, "cannot read the statistics of " + name + " (" + failure + ", simulated)");
+      }
+      if (!known) {
+        throw new EthtoolException(
+            Reason.SOURCE_MISSING, "the capture has no ethtool statistics of " + name);
       }
       List<Statistic> listed = table.list(this::isListed);
       if (listed.isEmpty()) {
