@@ -62,9 +62,8 @@ final class DeviceSource implements Source {
   }
 
   private Open open(Assignment assignment) {
-    RdmaHost whole = settings.host();
     DeviceFilter mine = DeviceFilter.only(assignment.devices().toArray(new String[0]));
-    RdmaHost host = whole.toBuilder().filter(whole.filter().and(mine)).build();
+    RdmaHost host = settings.host().narrow(mine);
     return new Open(
         assignment,
         host,

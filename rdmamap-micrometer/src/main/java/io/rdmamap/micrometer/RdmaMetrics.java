@@ -216,7 +216,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
 
     /** Returns the binder, which reads nothing until it is bound. The caller closes it. */
     public RdmaMetrics build() {
-      RdmaHost narrowed = host.toBuilder().filter(host.filter().and(selection.filter())).build();
+      RdmaHost narrowed = host.narrow(selection.filter());
       return new RdmaMetrics(
           new Settings(
               narrowed,

@@ -33,8 +33,7 @@ class MeterValuesTest {
     int number = 0;
     for (DeviceProfile profile : DeviceProfile.values()) {
       boolean child = profile == DeviceProfile.MLX5_VF || profile == DeviceProfile.MLX5_SF;
-      builder.device(
-          profile, "d" + number++, d -> (child ? d.parent("pf") : d).gidSlots(8));
+      builder.device(profile, "d" + number++, d -> (child ? d.parent("pf") : d).gidSlots(8));
     }
     return builder.build();
   }
