@@ -9,7 +9,10 @@ import io.rdmamap.netlink.PortSpace;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Real rdma_cm listeners of this process, by the hundred, through librdmacm. */
+/**
+ * Real rdma_cm listeners of this process, by the hundred, through librdmacm. That library keeps
+ * rxe1 open until the JVM ends, so no later test can delete it.
+ */
 final class CmListeners implements AutoCloseable {
   private static final NativeLibrary CM = NativeLibrary.getInstance("librdmacm.so.1");
 

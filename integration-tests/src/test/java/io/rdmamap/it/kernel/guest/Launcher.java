@@ -37,7 +37,8 @@ public final class Launcher {
                 .selectors(selectPackage(PACKAGE))
                 .filters(EngineFilter.includeEngines("junit-jupiter"), filter)
                 .configurationParameter(
-                    ClassOrderer.DEFAULT_ORDER_PROPERTY_NAME, ClassOrderer.ClassName.class.getName())
+                    ClassOrderer.DEFAULT_ORDER_PROPERTY_NAME,
+                    ClassOrderer.ClassName.class.getName())
                 .build(),
             report);
     System.exit(report.finish(args[0]) ? 0 : 1);
