@@ -67,6 +67,9 @@ final class FileFacts {
       facts.put("vendorId", text(parent.resolve("vendor")).map(Integer::decode));
       facts.put("deviceId", text(parent.resolve("device")).map(Integer::decode));
       facts.put("numaNode", text(parent.resolve("numa_node")).filter(node -> !node.equals("-1")));
+    } else {
+      String above = name(device.toRealPath().resolve("../..").normalize());
+      facts.put("pciAddress", Optional.of(above).filter(name -> name.matches("....:..:..[.].")));
     }
     for (Path holder : List.of(parent, root.resolve("sys/class"))) {
       for (String kind : List.of("infiniband_verbs", "infiniband_mad")) {

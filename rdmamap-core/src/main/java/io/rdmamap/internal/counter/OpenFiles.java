@@ -14,7 +14,7 @@ final class OpenFiles {
   private final FileBudget budget;
   private final List<Attribute> files = new ArrayList<>();
   private final List<Listing> listings = new ArrayList<>();
-  private final List<Dir> copiedGroups = new ArrayList<>();
+  private final List<Dir> copiedFolders = new ArrayList<>();
 
   OpenFiles(FileBudget budget) {
     this.budget = budget;
@@ -28,16 +28,17 @@ final class OpenFiles {
 
   /** Lists a folder, and remembers the answer. One that cannot be listed is reported. */
   List<String> list(Dir dir) {
-    List<String> names = dir.list();
-    listings.add(new Listing(dir, names));
-    return names;
+    return remember(dir, dir.list());
   }
 
   List<String> listGroup(Dir dir) throws IOException {
-    List<String> names = dir.listOrThrow();
+    return remember(dir, dir.listOrThrow());
+  }
+
+  private List<String> remember(Dir dir, List<String> names) {
     listings.add(new Listing(dir, names));
     if (!dir.isKernfs()) {
-      copiedGroups.add(dir);
+      copiedFolders.add(dir);
     }
     return names;
   }
@@ -53,8 +54,8 @@ final class OpenFiles {
 
   /** A disk goes on serving a file that was replaced, where sysfs fails the read. */
   boolean anyReplaced() {
-    for (int i = 0; i < copiedGroups.size(); i++) {
-      if (!copiedGroups.get(i).isUnchanged()) {
+    for (int i = 0; i < copiedFolders.size(); i++) {
+      if (!copiedFolders.get(i).isUnchanged()) {
         return true;
       }
     }

@@ -27,7 +27,7 @@ final class CharDeviceReader {
   private final Sysfs sysfs;
   private final @Nullable Dir nodes;
   private final @Nullable CharDevice connectionManager;
-  private @Nullable Map<String, List<Entry>> wholeHost;
+  private final Map<String, Map<String, List<Entry>>> wholeHost = new HashMap<>();
 
   CharDeviceReader(Sysfs sysfs) {
     this.sysfs = sysfs;
@@ -40,12 +40,7 @@ final class CharDeviceReader {
   }
 
   List<CharDevice> read(DeviceDir device, DeviceFilter filter) {
-    // They sit beside the device, which spares a search of every other device's.
-    List<Entry> entries = byOwner(device.hardware().parent()).get(device.name());
-    if (entries == null) {
-      wholeHost = wholeHost != null ? wholeHost : byOwner(sysfs.dir("class"));
-      entries = wholeHost.getOrDefault(device.name(), List.of());
-    }
+    List<Entry> entries = entriesOf(device);
     List<CharDevice> found = new ArrayList<>();
     for (CharDevice.Kind kind : CharDevice.Kind.values()) {
       for (Entry entry : entries) {
@@ -64,21 +59,45 @@ final class CharDeviceReader {
     return found;
   }
 
-  private static Map<String, List<Entry>> byOwner(@Nullable Dir holder) {
-    Map<String, List<Entry>> found = new HashMap<>();
+  private List<Entry> entriesOf(DeviceDir device) {
+    // They sit beside the device, which spares a search of every other device's.
+    Dir parent = device.hardware().parent();
+    List<Entry> entries = new ArrayList<>();
+    List<String> notBeside = new ArrayList<>();
     for (String className : CLASSES) {
-      Dir members = holder == null ? null : holder.child(className);
-      if (members == null) {
-        continue;
+      List<Entry> beside = byOwner(parent, className).get(device.name());
+      if (beside == null) {
+        notBeside.add(className);
+      } else {
+        entries.addAll(beside);
       }
-      for (String name : members.list()) {
-        CharDevice.Kind kind = kindOf(name);
-        Dir dir = kind == null ? null : members.child(name);
-        String owner = dir == null ? null : dir.text("ibdev");
-        if (kind != null && dir != null && owner != null) {
-          found.putIfAbsent(owner, new ArrayList<>());
-          requireNonNull(found.get(owner)).add(new Entry(kind, name, dir));
+    }
+    // A partial copy can have one class beside the device, and another only under /sys/class.
+    if (entries.isEmpty() || !device.dir().isKernfs()) {
+      for (String className : notBeside) {
+        if (!wholeHost.containsKey(className)) {
+          wholeHost.put(className, byOwner(sysfs.dir("class"), className));
         }
+        entries.addAll(
+            requireNonNull(wholeHost.get(className)).getOrDefault(device.name(), List.of()));
+      }
+    }
+    return entries;
+  }
+
+  private static Map<String, List<Entry>> byOwner(@Nullable Dir holder, String className) {
+    Map<String, List<Entry>> found = new HashMap<>();
+    Dir members = holder == null ? null : holder.child(className);
+    if (members == null) {
+      return found;
+    }
+    for (String name : members.list()) {
+      CharDevice.Kind kind = kindOf(name);
+      Dir dir = kind == null ? null : members.child(name);
+      String owner = dir == null ? null : dir.text("ibdev");
+      if (kind != null && dir != null && owner != null) {
+        found.putIfAbsent(owner, new ArrayList<>());
+        requireNonNull(found.get(owner)).add(new Entry(kind, name, dir));
       }
     }
     return found;

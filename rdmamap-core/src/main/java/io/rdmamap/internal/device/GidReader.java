@@ -41,27 +41,44 @@ public final class GidReader {
               && (gid.isLinkLocal() || layer.equals(LinkLayer.INFINIBAND)))) {
         continue;
       }
-      GidType type =
-          iwarp ? GidType.IWARP : infiniBand ? GidType.INFINIBAND : type(types, slot, layer);
+      GidType type = iwarp ? GidType.IWARP : infiniBand ? GidType.INFINIBAND : type(types, slot);
       entries.add(
           GidEntry.builder(index, gid)
               .type(type)
               .netdev(netdevs == null ? null : netdevs.text(slot))
               .build());
     }
-    return entries;
+    return layer.isKnown() || showsRoce(entries) ? entries : withoutRoceV1(entries);
+  }
+
+  /** InfiniBand's slots have no netdev, no IPv4 address and no second version. */
+  private static boolean showsRoce(List<GidEntry> entries) {
+    return entries.stream()
+        .anyMatch(
+            entry ->
+                entry.netdev().isPresent()
+                    || entry.gid().isIpv4Mapped()
+                    || entry.type().equals(GidType.ROCE_V2));
+  }
+
+  /** The kernel has one name for InfiniBand and RoCE v1, so alone it tells nothing. */
+  private static List<GidEntry> withoutRoceV1(List<GidEntry> entries) {
+    return entries.stream()
+        .map(
+            entry ->
+                entry.type().equals(GidType.ROCE_V1)
+                    ? GidEntry.builder(entry.index(), entry.gid()).build()
+                    : entry)
+        .toList();
   }
 
   static Gid parse(String text) {
     return text.equals(ZERO) ? EMPTY : Gid.parse(text);
   }
 
-  private static GidType type(@Nullable Dir types, String slot, LinkLayer layer) {
+  private static GidType type(@Nullable Dir types, String slot) {
     GidType type = types == null ? null : types.parse(slot, Parser.GID_TYPE);
-    // The kernel has one name for InfiniBand and RoCE v1; only the link layer tells them apart.
-    return type == null || (type.equals(GidType.ROCE_V1) && !layer.isKnown())
-        ? GidType.UNKNOWN
-        : type;
+    return type == null ? GidType.UNKNOWN : type;
   }
 
   static GidType parseType(String text) {

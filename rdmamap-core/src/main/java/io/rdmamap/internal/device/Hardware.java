@@ -17,8 +17,6 @@ record Hardware(
     @Nullable PciAddress address,
     @Nullable Dir pci,
     @Nullable String auxiliaryId) {
-  private static final Hardware NONE = new Hardware(null, null, null, null);
-
   static Hardware of(Sysfs sysfs, PciTree tree, String name, Dir device) {
     Dir parent = device.probe("device");
     PciAddress address = PciTree.addressOf(device, "device");
@@ -28,12 +26,12 @@ record Hardware(
       return new Hardware(pci != null ? pci : device.child("device"), address, pci, null);
     }
     String linked = device.linkName("device");
-    if (parent == null && linked == null) {
-      return NONE;
+    String id = linked != null || parent == null ? linked : auxiliaryIdOf(sysfs, name);
+    if (id == null) {
+      return withoutLink(tree, name, device, parent);
     }
-    String id = linked != null ? linked : auxiliaryIdOf(sysfs, name);
     Dir pci = null;
-    if (id != null && isAuxiliaryId(id)) {
+    if (isAuxiliaryId(id)) {
       pci = parent != null && linked != null ? parent.parent() : tree.ownerOf(id);
       parent = parent == null && pci != null ? pci.probe(id) : parent;
     } else {
@@ -45,6 +43,17 @@ record Hardware(
         address,
         address == null ? null : pci,
         id);
+  }
+
+  /** A partial copy may show a device's function only by holding the device under it. */
+  private static Hardware withoutLink(PciTree tree, String name, Dir device, @Nullable Dir parent) {
+    Dir above = device.parent().parent();
+    Dir pci = above.name().equals("class") ? tree.holderOf(name) : above;
+    PciAddress address = pci == null ? null : PciAddress.tryParse(pci.name()).orElse(null);
+    if (address == null) {
+      return new Hardware(parent, null, null, null);
+    }
+    return new Hardware(parent != null ? parent : pci, address, pci, null);
   }
 
   /** Auxiliary devices are named module.function.number. */

@@ -3,6 +3,7 @@ package io.rdmamap.internal.device;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeMap;
@@ -15,6 +16,7 @@ final class PciTree {
 
   private final Sysfs sysfs;
   private @Nullable Map<PciAddress, Dir> walked;
+  private @Nullable Map<String, @Nullable Dir> holders;
 
   PciTree(Sysfs sysfs) {
     this.sysfs = sysfs;
@@ -52,6 +54,22 @@ final class PciTree {
       }
     }
     return null;
+  }
+
+  /** Returns the function whose folder holds an RDMA device of this name. */
+  @Nullable Dir holderOf(String device) {
+    if (holders == null) {
+      holders = new HashMap<>();
+      Dir bus = sysfs.dir("bus/pci/devices");
+      for (PciAddress address : addresses()) {
+        // Another function's dangling link is no problem of this device.
+        Dir function = bus == null ? walk().get(address) : bus.probe(address.toString());
+        for (String name : Devices.namesUnder(function)) {
+          holders.put(name, find(address, function));
+        }
+      }
+    }
+    return holders.get(device);
   }
 
   /** Returns the address of every function, ascending. */

@@ -39,6 +39,13 @@ final class PortNetdevs {
     // On InfiniBand the GUID decides, as a function's other devices may have other ports.
     if (!layer.equals(LinkLayer.INFINIBAND) || !port.has("gids")) {
       names.addAll(own(device, id.number()));
+    } else if (names.isEmpty() && !device.dir().isKernfs()) {
+      // A copy without the interfaces' addresses has no GUID to go by.
+      for (String name : own(device, id.number())) {
+        if (net.address(name) == null) {
+          names.add(name);
+        }
+      }
     }
     if (!names.isEmpty()) {
       names.addAll(aggregated(device, names.iterator().next()));

@@ -172,12 +172,15 @@ public final class Dir {
     }
   }
 
-  /** Returns the last name in a link's target, even if it dangles; null if this is no link. */
+  /** Returns the name of a link's target, even if it dangles; null if this is no link. */
   public @Nullable String linkName(String entry) {
     try {
       Path link = isKnownAbsent(entry) ? null : entry(entry);
       Path last = link == null ? null : Io.readLink(link).getFileName();
-      return last == null ? null : last.toString();
+      String spelt = last == null ? null : last.toString();
+      // A link that was shortened to ../.. does not spell the name of its folder.
+      Dir target = "..".equals(spelt) || ".".equals(spelt) ? probe(entry) : null;
+      return target != null ? target.name : spelt;
     } catch (IOException | UnsupportedOperationException e) {
       return null;
     }

@@ -10,6 +10,7 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -40,7 +41,16 @@ final class Io {
   }
 
   static Path readLink(Path link) throws IOException {
-    return Files.readSymbolicLink(link);
+    Path target = Files.readSymbolicLink(link);
+    // The JDK leaves a link's spare slashes in its names, and a shell's completion adds one.
+    String text = target.toString();
+    try {
+      return text.endsWith("/") || text.contains("//")
+          ? link.getFileSystem().getPath(text)
+          : target;
+    } catch (InvalidPathException e) {
+      return target;
+    }
   }
 
   static List<String> list(Path directory) throws IOException {
