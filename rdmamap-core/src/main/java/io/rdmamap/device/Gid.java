@@ -2,6 +2,7 @@ package io.rdmamap.device;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
@@ -23,14 +24,16 @@ public record Gid(long prefix, long interfaceId) implements Comparable<Gid> {
    * @throws IllegalArgumentException if the text is neither
    */
   public static Gid parse(String text) {
-    String digits = text.replace(":", "");
-    if (text.length() == SYSFS_LENGTH && digits.length() == 32 && Hex.isDigits(digits)) {
+    if (text.length() == SYSFS_LENGTH && Hex.isGroups(text, 4)) {
+      String digits = text.replace(":", "");
       return new Gid(
           HexFormat.fromHexDigitsToLong(digits, 0, 16),
           HexFormat.fromHexDigitsToLong(digits, 16, 32));
     }
     checkArgument(
-        text.indexOf('%') < 0 && InetAddresses.isInetAddress(text),
+        text.indexOf('%') < 0
+            && CharMatcher.ascii().matchesAllOf(text)
+            && InetAddresses.isInetAddress(text),
         "expected a GID of eight hexadecimal groups, not \"%s\"",
         text);
     return of(InetAddresses.forString(text));

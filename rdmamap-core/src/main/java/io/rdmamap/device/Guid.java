@@ -17,9 +17,11 @@ public record Guid(long bits) implements Comparable<Guid> {
    * @throws IllegalArgumentException if the text is not a GUID
    */
   public static Guid parse(String text) {
-    String digits = (text.startsWith("0x") ? text.substring(2) : text).replace(":", "");
+    String groups = text.startsWith("0x") ? text.substring(2) : text;
+    String digits = groups.replace(":", "");
     checkArgument(
-        digits.length() == 16 && Hex.isDigits(digits),
+        digits.length() == 16
+            && (Hex.isDigits(groups) || Hex.isGroups(groups, 4) || Hex.isGroups(groups, 2)),
         "expected a GUID such as b8ce:f603:0071:f6fc, not \"%s\"",
         text);
     return new Guid(HexFormat.fromHexDigitsToLong(digits));

@@ -15,6 +15,17 @@ final class Hex {
     return !text.isEmpty();
   }
 
+  /** Returns whether the text is hexadecimal digits in groups of this width, joined by colons. */
+  static boolean isGroups(String text, int width) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (i % (width + 1) == width ? c != ':' : !HexFormat.isHexDigit(c)) {
+        return false;
+      }
+    }
+    return text.length() % (width + 1) == width;
+  }
+
   /** Returns four groups of four digits, joined by colons. */
   static String groups(long bits) {
     return new StringBuilder(HexFormat.of().toHexDigits(bits))

@@ -48,8 +48,13 @@ final class CaptureTarget implements Target {
       return List.of(
           Resources.toByteArray(Resources.getResource("capture/version-1.capture")),
           sections.getBytes(UTF_8),
-          ("rdmamap-capture 1\n[files]\nlink /sys/class/infiniband/a \"/b\"\n"
-                  + "file /b/ports/1/gids/{0..3} \"::1\\n\"\n[end]\n")
+          """
+          rdmamap-capture 1
+          [files]
+          link /sys/class/infiniband/a "/b"
+          file /b/ports/1/gids/{0..3} "::1\\n"
+          [end]
+          """
               .getBytes(UTF_8));
     }
   }

@@ -25,14 +25,22 @@ final class EthtoolTarget implements Target {
   @Override
   public List<byte[]> seeds() {
     String clean =
-        "NIC statistics:\n     rx_prio3_bytes: 42\n     tx_prio3_pause: 18446744073709551615\n"
-            + "     rx_pause_ctrl_phy: 1\n     rx_prio3_pause_duration: 9\n";
+        """
+        NIC statistics:
+             rx_prio3_bytes: 42
+             tx_prio3_pause: 18446744073709551615
+             rx_pause_ctrl_phy: 1
+             rx_prio3_pause_duration: 9
+        """;
     return List.of(
         clean.getBytes(UTF_8),
         ("\ufeff" + clean).getBytes(UTF_16LE),
         "     0: rcv_pkts: 1\n     [0]: rx_bytes_pri0: 2\n     rx_bytes_pri1: 2\n".getBytes(UTF_8),
-        ("$ ethtool -S eth0\r\nn1:     rx_prio0_packets: 5 # why\r\n"
-                + "> 12:\033[01;31mrx_prio1_bytes\033[m: x\r\n")
+        String.join(
+                "\r\n",
+                "$ ethtool -S eth0",
+                "n1:     rx_prio0_packets: 5 # why",
+                "> 12:\033[01;31mrx_prio1_bytes\033[m: x")
             .getBytes(UTF_8));
   }
 

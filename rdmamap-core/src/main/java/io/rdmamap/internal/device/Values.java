@@ -18,24 +18,32 @@ import org.jspecify.annotations.Nullable;
 /** Parsers of sysfs's spellings. Each throws {@link IllegalArgumentException} with the cause. */
 public final class Values {
   private static final int MOST_CPUS = 65_536;
+  private static final String EXPECTED_CODE =
+      "expected a code and a name such as 4: ACTIVE, not \"%s\"";
 
   private Values() {}
 
   /** Parses {@code 4: ACTIVE}, or a bare code or name. */
   public static PortState portState(String text) {
     int code = code(text);
-    return code < 0 ? PortState.of(name(text)) : PortState.of(code, name(text));
+    PortState value = code < 0 ? PortState.of(text) : PortState.of(code, name(text));
+    checkArgument(value.code().isPresent(), EXPECTED_CODE, text);
+    return value;
   }
 
   /** Parses {@code 5: LinkUp}, or a bare code or name. */
   public static PhysicalState physicalState(String text) {
     int code = code(text);
-    return code < 0 ? PhysicalState.of(name(text)) : PhysicalState.of(code, name(text));
+    PhysicalState value = code < 0 ? PhysicalState.of(text) : PhysicalState.of(code, name(text));
+    checkArgument(value.code().isPresent(), EXPECTED_CODE, text);
+    return value;
   }
 
   static NodeType nodeType(String text) {
     int code = code(text);
-    return code < 0 ? NodeType.of(name(text)) : NodeType.of(code, name(text));
+    NodeType value = code < 0 ? NodeType.of(text) : NodeType.of(code, name(text));
+    checkArgument(value.code().isPresent(), EXPECTED_CODE, text);
+    return value;
   }
 
   static LinkLayer linkLayer(String text) {
@@ -43,18 +51,10 @@ public final class Values {
     return text.equals("Unknown") ? LinkLayer.UNSPECIFIED : LinkLayer.of(text);
   }
 
-  /** Returns the code, or -1 for the bare name of a constant that this library knows. */
+  /** Returns the code, or -1 for a bare name. */
   private static int code(String text) {
     int colon = text.indexOf(':');
-    int code = Text.index(colon < 0 ? text : text.substring(0, colon).strip());
-    checkArgument(
-        code >= 0
-            || PortState.of(text).code().isPresent()
-            || PhysicalState.of(text).code().isPresent()
-            || NodeType.of(text).code().isPresent(),
-        "expected a code and a name such as 4: ACTIVE, not \"%s\"",
-        text);
-    return code;
+    return Text.index(colon < 0 ? text : text.substring(0, colon).strip());
   }
 
   private static String name(String text) {
