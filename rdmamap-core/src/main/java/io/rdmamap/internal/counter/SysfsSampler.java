@@ -49,7 +49,7 @@ public final class SysfsSampler implements Sampler {
     checkArgument(maxOpenFiles >= 0, "the number of open files is not negative: %s", maxOpenFiles);
     this.root = root;
     this.filter = filter.and(selection.filter());
-    this.request = new Request(selection, source, ticker, new FileBudget(maxOpenFiles));
+    this.request = new Request(selection, source, ticker, new FileBudget(maxOpenFiles, root));
     // A direct buffer saves a copy on each read, but is too dear to make for one snapshot.
     this.scratch =
         maxOpenFiles > 0

@@ -1,12 +1,19 @@
 package io.rdmamap.internal.fs;
 
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /** How many more files may be kept open. */
 public final class FileBudget {
+  private final @Nullable Descriptors process;
   private int most;
   private int held;
 
-  /** Creates a budget of this many files. */
-  public FileBudget(int most) {
+  /** Creates a budget of this many files under a root, or fewer if the process has little room. */
+  public FileBudget(int most, Path root) {
+    this.process =
+        most > 0 && root.getFileSystem() == FileSystems.getDefault() ? new Descriptors() : null;
     this.most = most;
   }
 
@@ -21,7 +28,7 @@ public final class FileBudget {
   }
 
   boolean tryTake() {
-    if (held >= most) {
+    if (held >= most || (process != null && !process.tryTake())) {
       return false;
     }
     held++;
@@ -30,5 +37,8 @@ public final class FileBudget {
 
   void giveBack() {
     held--;
+    if (process != null) {
+      process.giveBack();
+    }
   }
 }

@@ -1,0 +1,58 @@
+package io.rdmamap.internal.fs;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The part of this process's file descriptors that all samplers together may keep: half of those
+ * that the program leaves free. Without it, a first sample would take the program's last one.
+ */
+final class Descriptors {
+  private static final String LIMIT_ROW = "Max open files";
+  private static final AtomicInteger kept = new AtomicInteger();
+
+  private final int share;
+
+  /** Measures the room that there is now. */
+  Descriptors() {
+    share = measureShare();
+  }
+
+  private static int measureShare() {
+    try {
+      for (String row : Splitter.on('\n').split(limits())) {
+        if (row.startsWith(LIMIT_ROW)) {
+          String limits = row.substring(LIMIT_ROW.length()).strip();
+          int limit = Text.index(Splitter.on(' ').split(limits).iterator().next());
+          if (limit >= 0) {
+            int keptBefore = kept.get();
+            return (limit - Io.list(Path.of("/proc/self/fd")).size() + keptBefore) / 2;
+          }
+        }
+      }
+    } catch (IOException e) {
+      // With no /proc, the sampler learns of the limit by meeting it.
+    }
+    return Integer.MAX_VALUE;
+  }
+
+  private static String limits() throws IOException {
+    try (FileChannel file = Io.open(Path.of("/proc/self/limits"))) {
+      ByteBuffer bytes = ByteBuffer.allocate(4096);
+      file.read(bytes, 0);
+      return Text.decode(bytes);
+    }
+  }
+
+  boolean tryTake() {
+    return kept.getAndUpdate(count -> count < share ? count + 1 : count) < share;
+  }
+
+  void giveBack() {
+    kept.decrementAndGet();
+  }
+}
