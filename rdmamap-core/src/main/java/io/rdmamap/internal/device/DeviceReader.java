@@ -1,5 +1,6 @@
 package io.rdmamap.internal.device;
 
+import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
@@ -12,6 +13,7 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +50,23 @@ public final class DeviceReader {
         }
       }
     }
+    reportHiddenNodes(devices.sysfs(), found);
     return Inventory.of(found, devices.sysfs().problems());
+  }
+
+  /** A node that seems to be missing may be in a folder that cannot be read. */
+  private static void reportHiddenNodes(Sysfs sysfs, List<RdmaDevice> devices) {
+    for (RdmaDevice device : devices) {
+      for (CharDevice node : device.charDevices()) {
+        if (!node.isPresent()) {
+          Dir nodes = sysfs.top().dir("dev/infiniband");
+          if (nodes != null) {
+            nodes.list();
+          }
+          return;
+        }
+      }
+    }
   }
 
   private RdmaDevice device(DeviceDir device) {

@@ -7,6 +7,8 @@ import io.rdmamap.device.Guid;
 import io.rdmamap.device.Netdev;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -51,7 +53,17 @@ public final class NetClass {
 
   /** The class also holds plain files, and interfaces come and go, so a miss is no problem. */
   @Nullable Dir dir(String name) {
-    return net == null ? null : net.probe(name);
+    if (net == null) {
+      return null;
+    }
+    try {
+      return net.resolveDir(name);
+    } catch (IOException e) {
+      if (e instanceof AccessDeniedException) {
+        net.report(name, "permission denied");
+      }
+      return null;
+    }
   }
 
   @Nullable String address(String name) {
