@@ -56,6 +56,11 @@ abstract class HostCommand implements Callable<Integer> {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return fail(Main.FAILED, "interrupted");
+    } catch (OutOfMemoryError e) {
+      // Left alone, it would exit with 1, which for doctor means a degraded host.
+      return fail(
+          Main.FAILED,
+          "out of memory: choose fewer devices with --device, or set JAVA_TOOL_OPTIONS=-Xmx1g");
     }
   }
 

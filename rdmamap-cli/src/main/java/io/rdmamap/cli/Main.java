@@ -9,6 +9,7 @@ import java.time.Duration;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /** The command's entry point. */
 @Command(
@@ -71,10 +72,22 @@ public final class Main {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .registerConverter(Duration.class, Intervals::parse)
             .setParameterExceptionHandler((e, unused) -> wrongCall(e, output))
+            .setExecutionStrategy(parsed -> execute(parsed, output))
             .execute(args);
     output.out().flush();
     output.err().flush();
     return status;
+  }
+
+  private static int execute(ParseResult parsed, Output output) {
+    if (!CommandLine.printHelpIfRequested(parsed)) {
+      return new CommandLine.RunLast().execute(parsed);
+    } else if (!output.hasFailed()) {
+      return 0;
+    }
+    output.note("rdmamap: cannot write to standard output");
+    ParseResult innermost = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+    return statusOf(innermost.commandSpec().commandLine(), FAILED);
   }
 
   private static int wrongCall(ParameterException e, Output output) {
@@ -82,8 +95,10 @@ public final class Main {
     output.note("rdmamap: " + e.getMessage());
     CommandLine.UnmatchedArgumentException.printSuggestions(e, output.err());
     output.note("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    return command.getCommand() instanceof HostCommand host
-        ? host.statusOf(WRONG_CALL)
-        : WRONG_CALL;
+    return statusOf(command, WRONG_CALL);
+  }
+
+  private static int statusOf(CommandLine command, int failure) {
+    return command.getCommand() instanceof HostCommand host ? host.statusOf(failure) : failure;
   }
 }

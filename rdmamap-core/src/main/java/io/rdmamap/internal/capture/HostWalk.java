@@ -5,9 +5,11 @@ import com.google.common.collect.ImmutableSet;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.fs.Text;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -75,6 +77,7 @@ public final class HostWalk {
   private void device(String name) {
     Dir dir = sys("class/infiniband/" + name);
     if (dir == null) {
+      reportIfLeftOut(name);
       return;
     }
     devices.add(name);
@@ -105,6 +108,20 @@ public final class HostWalk {
           Problem.of(
               "/sys/class/infiniband/" + name,
               "the device was removed or renamed meanwhile, so its capture is incomplete"));
+    }
+  }
+
+  /**
+   * A link that leads nowhere is captured as it is, but one that cannot be read leaves no trace.
+   */
+  private void reportIfLeftOut(String device) {
+    Dir listed = sysfs.deviceClass();
+    try {
+      if (listed != null && listed.linkTarget(device) == null && !listed.has(device)) {
+        listed.resolveDir(device);
+      }
+    } catch (IOException e) {
+      problems.add(Problem.of("/sys/class/infiniband/" + device, Attribute.describe(e)));
     }
   }
 
