@@ -7,6 +7,7 @@ import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -63,6 +64,8 @@ public final class KernelLog {
   public static ImmutableList<CqOverrun> cqOverruns(InputStream log, List<RdmaDevice> devices) {
     try {
       return scan(LogLines.decode(log), devices);
+    } catch (EOFException e) {
+      throw new RdmaException("cannot read the kernel log: it is cut short", e);
     } catch (IOException e) {
       throw new RdmaException("cannot read the kernel log: " + e.getMessage(), e);
     }

@@ -122,6 +122,14 @@ class KernelLogTest {
   }
 
   @Test
+  void gzipThatStopsInItsHeaderSaysSo() {
+    var log = new ByteArrayInputStream(new byte[] {0x1f, (byte) 0x8b});
+    assertThat(assertThrows(RdmaException.class, () -> KernelLog.cqOverruns(log, List.of())))
+        .hasMessageThat()
+        .isEqualTo("cannot read the kernel log: it is cut short");
+  }
+
+  @Test
   void whatIsNotTextIsRefusedRatherThanFoundClean() {
     assertThat(assertThrows(RdmaException.class, () -> read("LPKSHHRH".getBytes(UTF_8))))
         .hasMessageThat()
