@@ -62,7 +62,8 @@ class InventoryTest {
             done
             """);
 
-    assertThat(nodes.lines().count()).isEqualTo(3);
+    // uverbs, umad and rdma_cm. Linux 6.1 also gives a RoCE port an issm.
+    assertThat(nodes.lines().count()).isAtLeast(3);
     assertThat(
             HOST.device("rxe1").orElseThrow().charDevices().stream()
                 .map(
