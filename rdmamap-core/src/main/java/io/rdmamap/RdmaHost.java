@@ -28,6 +28,7 @@ import io.rdmamap.internal.counter.SysfsSampler;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.DeviceReader;
 import io.rdmamap.internal.device.Devices;
+import io.rdmamap.internal.device.ForeignNetdevs;
 import io.rdmamap.internal.device.GidReader;
 import io.rdmamap.internal.device.LiveAddresses;
 import io.rdmamap.internal.device.NetClass;
@@ -209,7 +210,17 @@ public final class RdmaHost {
 
   /** Reads {@link #devices()}, and starts a search of their GIDs. */
   public Endpoints endpoints() {
-    return Endpoints.of(inventory().ports(), interfaceAddresses());
+    return endpoints(inventory());
+  }
+
+  /**
+   * Starts a search of the GIDs of an inventory of this host. In a container it prefers the
+   * container's own netdevs to the host's, which costs a few reads for each netdev.
+   */
+  public Endpoints endpoints(Inventory inventory) {
+    List<RdmaPort> ports = inventory.ports();
+    return Endpoints.of(ports, interfaceAddresses())
+        .avoidingNetdevs(ForeignNetdevs.of(look(), ports));
   }
 
   /** Reads {@link #inventory()} and the counters that a policy's rules need, for it to judge. */

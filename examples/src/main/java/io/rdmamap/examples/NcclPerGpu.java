@@ -22,7 +22,7 @@ public final class NcclPerGpu {
 
   static Map<PciAddress, Map<String, String>> variables(RdmaHost host) {
     Inventory inventory = host.inventory();
-    Endpoints endpoints = Endpoints.of(inventory.ports(), host.interfaceAddresses());
+    Endpoints endpoints = host.endpoints(inventory);
     Map<PciAddress, Map<String, String>> byGpu = new LinkedHashMap<>();
     var assigned = Topology.of(inventory.devices()).assign(host.gpus());
     for (PciAddress gpu : assigned.keySet()) {

@@ -71,7 +71,7 @@ final class EndpointsCommand extends HostCommand {
   int run(Target target, Output output) {
     RdmaHost host = target.host();
     Inventory inventory = host.inventory();
-    Endpoints search = narrow(Endpoints.of(inventory.ports(), host.interfaceAddresses()));
+    Endpoints search = narrow(host.endpoints(inventory));
     List<Endpoint> found = search.list();
     if (json()) {
       ObjectNode result = Json.object("endpoints", Json.array(found, EndpointsCommand::toJson));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.device.Gid;
 import io.rdmamap.device.GidEntry;
@@ -15,6 +16,7 @@ import io.rdmamap.device.RdmaPort;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -29,11 +31,15 @@ import java.util.function.Predicate;
  * netdevs, which their GIDs do not hold.
  */
 public final class Endpoints {
+  /** More than any rank that a policy gives. */
+  private static final int LAST_RESORT = 1000;
+
   private static final Comparator<Candidate> BEST_FIRST = Comparator.comparingInt(Candidate::rank);
 
   private final ImmutableList<RdmaPort> ports;
   private final InterfaceAddresses addresses;
   private final GidPolicy policy;
+  private final ImmutableSet<String> avoided;
   private final ImmutableList<Condition> conditions;
 
   private record Condition(Predicate<Endpoint> test, String otherwise) {}
@@ -45,22 +51,36 @@ public final class Endpoints {
       ImmutableList<RdmaPort> ports,
       InterfaceAddresses addresses,
       GidPolicy policy,
+      ImmutableSet<String> avoided,
       ImmutableList<Condition> conditions) {
     this.ports = ports;
     this.addresses = requireNonNull(addresses);
     this.policy = requireNonNull(policy);
+    this.avoided = avoided;
     this.conditions = conditions;
   }
 
   /** Starts a search of these ports, in UCX's order. */
   public static Endpoints of(Iterable<RdmaPort> ports, InterfaceAddresses addresses) {
     return new Endpoints(
-        ImmutableList.copyOf(ports), addresses, GidPolicy.ucx(), ImmutableList.of());
+        ImmutableList.copyOf(ports),
+        addresses,
+        GidPolicy.ucx(),
+        ImmutableSet.of(),
+        ImmutableList.of());
   }
 
   /** Returns this search with another way to choose among a port's GIDs. */
   public Endpoints using(GidPolicy policy) {
-    return new Endpoints(ports, addresses, policy, conditions);
+    return new Endpoints(ports, addresses, policy, avoided, conditions);
+  }
+
+  /**
+   * Returns this search with the GIDs of these netdevs, and no others, as a last resort. It is for
+   * those of another network namespace, which a container sees and should not send from.
+   */
+  public Endpoints avoidingNetdevs(Collection<String> netdevs) {
+    return new Endpoints(ports, addresses, policy, ImmutableSet.copyOf(netdevs), conditions);
   }
 
   /** Returns this search narrowed to one port. */
@@ -69,6 +89,7 @@ public final class Endpoints {
         ports.stream().filter(port -> port.id().equals(id)).collect(toImmutableList()),
         addresses,
         policy,
+        avoided,
         conditions);
   }
 
@@ -114,6 +135,7 @@ public final class Endpoints {
         ports,
         addresses,
         policy,
+        avoided,
         ImmutableList.<Condition>builder()
             .addAll(conditions)
             .add(new Condition(test, otherwise))
@@ -213,6 +235,11 @@ public final class Endpoints {
 
   private Candidate judge(RdmaPort port, GidEntry entry, Binding binding) {
     GidPolicy.Rating rating = policy.rate(port, entry);
+    if (rating.rank() >= 0 && binding.netdev().filter(avoided::contains).isPresent()) {
+      rating =
+          new GidPolicy.Rating(
+              rating.rank() + LAST_RESORT, rating.reason() + ", but in another network namespace");
+    }
     Endpoint endpoint =
         Endpoint.of(port, entry, binding.netdev(), binding.address(), rating.reason());
     for (Condition condition : conditions) {

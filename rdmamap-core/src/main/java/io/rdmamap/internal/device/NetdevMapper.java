@@ -151,7 +151,7 @@ public final class NetdevMapper {
    * A container's sysfs gives the name of the host's netdev, and the container's own {@code eth0}
    * is another interface. The default GID holds the real one's MAC address.
    */
-  private boolean isNamesake(String name, Dir port) {
+  boolean isNamesake(String name, Dir port) {
     if (port.has("counters") || port.has("hw_counters") || port.has("cm_rx_msgs")) {
       return false;
     }
