@@ -16,12 +16,22 @@ final class DoctorOutput {
 
   static ObjectNode json(HealthReport report, Evidence evidence, List<Problem> problems) {
     return Json.object(
-        "verdict", report.verdict(),
-        "findings", Json.array(findings(report, false), DoctorOutput::json),
-        "skipped", Json.array(findings(report, true), DoctorOutput::json),
-        "ports", report.ports(),
-        "intervalSeconds", evidence.delta().map(delta -> Units.seconds(delta.elapsed())),
-        "problems", Json.problems(problems));
+        "verdict",
+        report.verdict(),
+        "findings",
+        Json.array(findings(report, false), DoctorOutput::json),
+        "skipped",
+        Json.array(findings(report, true), DoctorOutput::json),
+        "devices",
+        Json.array(
+            evidence.inventory().devices(),
+            device -> Json.object("name", device.name(), "verdict", report.verdict(device.name()))),
+        "ports",
+        report.ports(),
+        "intervalSeconds",
+        evidence.delta().map(delta -> Units.seconds(delta.elapsed())),
+        "problems",
+        Json.problems(problems));
   }
 
   private static ObjectNode json(Finding finding) {
@@ -68,7 +78,7 @@ final class DoctorOutput {
       finding.advice().ifPresent(advice -> output.line("          next: " + advice));
     }
     long skipped = findings(report, true).stream().map(Finding::rule).distinct().count();
-    if (!verbose && skipped > 0) {
+    if (!verbose && skipped > 0 && ports > 0) {
       output.line("");
       output.line(
           "Rules that lacked inputs: "

@@ -5,7 +5,7 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
 import io.rdmamap.device.InventoryChange.Kind;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,7 +74,7 @@ final class InventoryComparison {
   /** Maps later items to earlier ones, by the first key that just one unpaired item a side has. */
   private static <T> Map<T, T> pair(
       List<T> earlier, List<T> later, List<Function<T, Optional<?>>> keys) {
-    Map<T, T> past = new IdentityHashMap<>();
+    Map<T, T> past = new HashMap<>();
     for (Function<T, Optional<?>> key : keys) {
       ImmutableListMultimap<Optional<?>, T> before =
           Multimaps.index(

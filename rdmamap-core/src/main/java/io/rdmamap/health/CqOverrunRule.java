@@ -2,7 +2,6 @@ package io.rdmamap.health;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import io.rdmamap.counter.Change;
 import io.rdmamap.counter.CounterDelta;
@@ -62,7 +61,7 @@ final class CqOverrunRule implements HealthRule {
                       "the kernel log has "
                           + Words.count(lines.size(), "completion queue overrun")
                           + "; the last is: "
-                          + Iterables.getLast(lines).line(),
+                          + lines.get(lines.size() - 1).line(),
                       Integer.toString(lines.size()));
               findings.add(device.map(finding::device).orElse(finding).build());
             });

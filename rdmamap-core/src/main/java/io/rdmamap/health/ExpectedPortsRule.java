@@ -40,7 +40,7 @@ final class ExpectedPortsRule implements HealthRule {
         expected.activePorts().isPresent() ? expected.bitsPerSecond() : OptionalLong.empty();
     long good = count(inspection, rate);
     if (good < wanted) {
-      long unread = inspection.portsInScope().stream().filter(p -> isUnread(p, rate)).count();
+      long unread = unread(inspection, rate);
       String atRate = rate.isPresent() ? " at " + Words.rate(rate.getAsLong()) + " or more" : "";
       findings.add(
           Finding.builder(
@@ -68,6 +68,11 @@ final class ExpectedPortsRule implements HealthRule {
                 rate.isEmpty()
                     || port.rate().filter(r -> r.bitsPerSecond() >= rate.getAsLong()).isPresent())
         .count();
+  }
+
+  /** Returns the number of ports in scope that might count, had they been readable. */
+  static long unread(Inspection inspection, OptionalLong rate) {
+    return inspection.portsInScope().stream().filter(port -> isUnread(port, rate)).count();
   }
 
   private static boolean isUnread(RdmaPort port, OptionalLong rate) {

@@ -31,6 +31,24 @@ public abstract class HealthReport {
   /** What the most severe finding means. A known fault outranks missing data. */
   public abstract Verdict verdict();
 
+  /**
+   * Returns the verdict on one device, by its own findings. It is {@code UNKNOWN} at best if none
+   * of the device's ports was judged, or if a rule could not run for the host as a whole.
+   */
+  public final Verdict verdict(String device) {
+    boolean judged = ports().stream().anyMatch(port -> port.device().equals(device));
+    return reasons().stream()
+        .filter(finding -> finding.device().map(device::equals).orElseGet(() -> blindsAll(finding)))
+        .map(finding -> finding.severity().verdict())
+        .findFirst()
+        .orElse(judged ? Verdict.HEALTHY : Verdict.UNKNOWN);
+  }
+
+  /** A count of ports that cannot be settled says nothing against a device that was read. */
+  private static boolean blindsAll(Finding finding) {
+    return finding.severity() == Severity.UNKNOWN && !finding.rule().equals(ExpectedPortsRule.NAME);
+  }
+
   /** All findings, the most severe first, then by port. */
   public abstract ImmutableList<Finding> findings();
 

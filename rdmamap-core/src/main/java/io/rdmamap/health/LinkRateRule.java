@@ -28,7 +28,7 @@ final class LinkRateRule implements HealthRule {
           .filter(Inspection::isUp)
           .forEach(port -> judge(port, least.getAsLong(), inspection).ifPresent(findings::add));
     } else {
-      findings.add(Finding.skipped(NAME, "no rate is expected"));
+      findings.add(Finding.skipped(NAME, "needs an expected rate to know a slow link"));
     }
     for (InventoryChange change : inspection.changes()) {
       if (change.kind() == InventoryChange.Kind.RATE_CHANGED) {
@@ -87,8 +87,10 @@ final class LinkRateRule implements HealthRule {
     if (expected.ports().contains(port.id())) {
       return true;
     } else if (expected.activePorts().isPresent()) {
-      return ExpectedPortsRule.count(inspection, expected.bitsPerSecond())
-          < expected.activePorts().getAsInt();
+      OptionalLong rate = expected.bitsPerSecond();
+      // A slow port is not to blame while an unread one may make up the count.
+      long unread = port.rate().isPresent() ? ExpectedPortsRule.unread(inspection, rate) : 0;
+      return ExpectedPortsRule.count(inspection, rate) + unread < expected.activePorts().getAsInt();
     }
     return expected.ports().isEmpty();
   }

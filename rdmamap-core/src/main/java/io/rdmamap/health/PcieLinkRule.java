@@ -34,7 +34,8 @@ final class PcieLinkRule implements HealthRule {
               .filter(f -> f.currentLink().isPresent() && f.maximumLink().isPresent());
       if (Inspection.isVirtual(device)) {
         continue;
-      } else if (pci.isPresent()) {
+      }
+      if (pci.isPresent()) {
         PciAddress at = pci.get().address();
         cards
             .computeIfAbsent(
@@ -96,6 +97,7 @@ final class PcieLinkRule implements HealthRule {
   /** Generations 1 and 2 send ten bits for eight, and later ones about 130 for 128. */
   private static long bitsPerSecond(PciLink link) {
     double speed = link.gigatransfersPerSecond();
-    return (long) (speed * link.lanes() * (speed < 8 ? 0.8 : 128.0 / 130)) * 1_000_000_000;
+    long gigabits = (long) (speed * link.lanes() * (speed < 8 ? 0.8 : 128.0 / 130));
+    return gigabits * 1_000_000_000;
   }
 }
