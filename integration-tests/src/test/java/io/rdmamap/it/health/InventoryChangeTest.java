@@ -1,0 +1,80 @@
+package io.rdmamap.it.health;
+
+import static com.google.common.collect.Iterables.getOnlyElement;
+import static com.google.common.truth.Truth.assertThat;
+
+import com.google.common.collect.Lists;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.InventoryChange;
+import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.Fault;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class InventoryChangeTest {
+  private final FakeHost fake =
+      FakeHost.builder().mlx5Roce("a", "eth0").mlx5("b").addresses("eth0", "192.0.2.1").build();
+  private final Inventory before = fake.host().inventory();
+
+  @AfterEach
+  void close() {
+    fake.close();
+  }
+
+  private List<String> changes() {
+    return Lists.transform(
+        InventoryChange.between(before, fake.host().inventory()), InventoryChange::toString);
+  }
+
+  @Test
+  void removedAndAdded() {
+    assertThat(changes()).isEmpty();
+    fake.device("b").unplug();
+    assertThat(changes()).containsExactly("b: removed");
+    assertThat(getOnlyElement(InventoryChange.between(fake.host().inventory(), before)).toString())
+        .isEqualTo("b: added");
+  }
+
+  @Test
+  void swappedNamesAreTwoRenames() {
+    fake.device("a").rename("x");
+    fake.device("b").rename("a");
+    fake.device("x").rename("b");
+    assertThat(changes()).containsExactly("a: renamed from b", "b: renamed from a");
+  }
+
+  @Test
+  void anotherAdapterUnderTheSameNameIsNew() {
+    fake.file("/sys/class/infiniband/b/node_guid", "0002:c903:0000:9999\n");
+    assertThat(changes()).containsExactly("b: removed", "b: added").inOrder();
+  }
+
+  @Test
+  void unreadableGuidIsNoChange() {
+    fake.fail("/sys/class/infiniband/b/node_guid", Fault.IO_ERROR);
+    assertThat(changes()).isEmpty();
+  }
+
+  @Test
+  void stateAndRate() {
+    fake.port("b", 1).noSubnetManager().rate("200 Gb/sec (2X NDR)");
+    assertThat(changes())
+        .containsExactly(
+            "b/1: ACTIVE (LinkUp) became INIT (LinkUp)",
+            "b/1: 400 Gb/sec (4X NDR) became 200 Gb/sec (2X NDR)");
+  }
+
+  @Test
+  void gidMoved() {
+    fake.netdev("eth0").removeAddress("192.0.2.1");
+    assertThat(changes()).contains("a/1: RoCE v2 GID 192.0.2.1 removed from index 3");
+    fake.netdev("eth0").addAddress("192.0.2.9").addAddress("192.0.2.1");
+    assertThat(changes())
+        .containsExactly(
+            "a/1: RoCE v1 GID 192.0.2.9 added at index 2",
+            "a/1: RoCE v2 GID 192.0.2.9 added at index 3",
+            "a/1: RoCE v1 GID 192.0.2.1 moved from index 2 to 4",
+            "a/1: RoCE v2 GID 192.0.2.1 moved from index 3 to 5");
+  }
+}

@@ -1,0 +1,131 @@
+package io.rdmamap.it.placement;
+
+import static com.google.common.collect.Iterables.getOnlyElement;
+import static com.google.common.truth.Truth.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import com.google.common.net.InetAddresses;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.it.support.Outcome;
+import io.rdmamap.placement.Endpoint;
+import io.rdmamap.testkit.DeviceProfile;
+import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.HostPreset;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EndpointsTest {
+  private static Optional<String> owner(RdmaHost host, String address) {
+    return host.endpoints()
+        .withAddress(InetAddresses.forString(address))
+        .first()
+        .map(Endpoint::toString);
+  }
+
+  @Test
+  void ipoibGoesThroughTheNetdev() {
+    try (var fake =
+        FakeHost.builder().mlx5("mlx5_0").mlx5("mlx5_1").addresses("ib1", "10.7.0.2").build()) {
+      assertThat(owner(fake.host(), "10.7.0.2")).hasValue("mlx5_1/1 index 0 10.7.0.2 on ib1");
+      assertThat(owner(fake.host(), "10.7.0.3")).isEmpty();
+      // Without the seam, this process's interfaces do not speak for another machine's.
+      assertThat(owner(RdmaHost.at(fake.root()), "10.7.0.2")).isEmpty();
+    }
+  }
+
+  @Test
+  void iwarpGoesThroughTheNetdev() {
+    try (var fake =
+        FakeHost.builder()
+            .device(DeviceProfile.IRDMA, "irdma0", d -> d.netdevs("eth4"))
+            .addresses("eth4", "10.7.0.2")
+            .build()) {
+      assertThat(owner(fake.host(), "10.7.0.2")).hasValue("irdma0/1 index 0 10.7.0.2 on eth4");
+    }
+  }
+
+  @Test
+  void vlanOverBondGivesEveryPort() {
+    try (var fake =
+        FakeHost.builder()
+            .mlx5Roce("mlx5_0", "eth0")
+            .mlx5Roce("mlx5_1", "eth1")
+            .bond("bond0", "eth0", "eth1")
+            .vlan("bond0", 77)
+            .addresses("bond0.77", "10.77.0.1")
+            .build()) {
+      List<Endpoint> found = fake.host().endpoints().onNetdev("bond0.77").list();
+      assertThat(found.stream().map(e -> e.port().device())).containsExactly("mlx5_0", "mlx5_1");
+      assertThat(found.get(0).address()).hasValue(InetAddresses.forString("10.77.0.1"));
+    }
+  }
+
+  @Test
+  void podPrefersItsOwnGidToTheHosts() {
+    try (var fake = FakeHost.of(HostPreset.POD)) {
+      // The kernel shows a pod the host's GIDs, but not the host's netdevs.
+      fake.remove("/sys/class/net/eth0").remove("/sys/class/net/eth1");
+      assertThat(fake.host().endpoints().first().orElseThrow().toString())
+          .isEqualTo("mlx5_0/1 index 7 192.0.2.12 on net1");
+    }
+  }
+
+  @Test
+  void partialCopyIsNoPod() {
+    try (var fake = FakeHost.of(HostPreset.ROCE_SERVER)) {
+      fake.netdev("eth0").removeAddress("192.0.2.1");
+      fake.remove("/sys/class/net/eth0.100");
+      assertThat(fake.host().endpoints().first().orElseThrow().netdev()).hasValue("eth0.100");
+    }
+  }
+
+  private static JsonNode run(String... more) {
+    return Outcome.ofRdmamap(Lists.asList("endpoints", "--json", more).toArray(String[]::new))
+        .json()
+        .path("endpoints");
+  }
+
+  @Test
+  void command() {
+    JsonNode vlan = getOnlyElement(run("--simulate=roce-server", "--address=198.51.100.1"));
+    assertThat(
+            vlan.path("device").asText()
+                + " "
+                + vlan.path("port")
+                + " "
+                + vlan.path("netdev").asText())
+        .isEqualTo("mlx5_0 1 eth0.100");
+    assertThat(vlan.path("gidIndex").asInt()).isGreaterThan(3);
+    assertThat(run("--simulate=roce-server").findValuesAsText("address"))
+        .containsExactly("192.0.2.1", "203.0.113.1");
+    assertThat(run("--simulate=roce-server", "--address=198.51.100.2")).isEmpty();
+    assertThat(Outcome.ofRdmamap("endpoints", "--simulate=laptop", "--address=node7").status())
+        .isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--device=^mlx5_0,mlx5_9 | mlx5_1",
+        "--device==mlx5_1:1:0 | mlx5_1",
+        "--nccl-ib-hca=mlx5 | mlx5_0 mlx5_1",
+        "--nccl-ib-hca=^=mlx5_1 | mlx5_0",
+        "--ucx-net-devices=mlx5_1:1,eth0 | mlx5_1",
+      })
+  void commandTakesFilters(String option, String devices) {
+    assertThat(String.join(" ", run("--simulate=roce-server", option).findValuesAsText("device")))
+        .isEqualTo(devices);
+  }
+
+  @Test
+  void malformedFilterIsAWrongCall() {
+    Outcome outcome = Outcome.ofRdmamap("list", "--simulate=laptop", "--nccl-ib-hca=rxe0:x");
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.err()).contains("position 6");
+  }
+}

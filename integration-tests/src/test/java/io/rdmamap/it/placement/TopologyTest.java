@@ -1,0 +1,112 @@
+package io.rdmamap.it.placement;
+
+import static com.google.common.collect.Iterables.getOnlyElement;
+import static com.google.common.truth.Truth.assertThat;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PortId;
+import io.rdmamap.it.support.Outcome;
+import io.rdmamap.placement.PciDistance;
+import io.rdmamap.placement.Topology;
+import io.rdmamap.testkit.DeviceProfile;
+import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.PciSpec;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TopologyTest {
+  private static void nic(FakeHost.Builder host, String name, Consumer<PciSpec> where) {
+    host.device(DeviceProfile.MLX5, name, d -> d.gidSlots(1).pci(where));
+  }
+
+  private static List<String> assigned(FakeHost fake, List<PciFunction> gpus) {
+    return Topology.of(fake.host().devices()).assign(gpus).asMap().values().stream()
+        .map(ports -> ports.stream().map(PortId::device).collect(joining("+")))
+        .toList();
+  }
+
+  @Test
+  void everyDistance() {
+    var host =
+        FakeHost.builder()
+            .pciSwitch("top", p -> p.numaNode(0))
+            .pciSwitch("left", p -> p.behind("top"))
+            .pciSwitch("right", p -> p.behind("top"))
+            .gpu(p -> p.behind("left"));
+    nic(host, "a", p -> p.behind("left"));
+    nic(host, "b", p -> p.behind("right"));
+    nic(host, "c", p -> p.behind("top"));
+    nic(host, "d", p -> p.numaNode(0));
+    nic(host, "e", p -> p.numaNode(0).hostBridge(1));
+    nic(host, "f", p -> p.numaNode(1));
+    try (var fake = host.rxe("g", "eth0").build()) {
+      Topology topology = Topology.of(fake.host().devices());
+      PciFunction gpu = getOnlyElement(fake.host().gpus());
+      assertThat(topology.distances(gpu).values().toString())
+          .isEqualTo("[PIX, PXB, PXB, PHB, NODE, SYS, SYS]");
+      assertThat(topology.localCpus(new PortId("f", 1)))
+          .containsExactlyElementsIn(IntStream.range(16, 32).boxed().toList());
+
+      fake.port("a", 1).linkDown();
+      assertThat(Topology.of(fake.host().devices()).nearest(gpu).toString())
+          .isEqualTo("[b/1, c/1]");
+    }
+  }
+
+  @Test
+  void twoUnknownNodesAreNotTheSame() {
+    var host = FakeHost.builder().gpu(p -> p.numaNode(-1));
+    nic(host, "a", p -> p.numaNode(-1).hostBridge(1));
+    try (var fake = host.build()) {
+      assertThat(Topology.of(fake.host().devices()).distances(fake.host().gpus().get(0)).values())
+          .containsExactly(PciDistance.SYS);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 2, n0 n1", "4, 2, n0 n1 n0 n1", "2, 4, n0+n2 n1+n3", "1, 0, ''"})
+  void oneSwitchIsSharedEvenly(int gpus, int nics, String expected) {
+    var host = FakeHost.builder().pciSwitch("s", p -> {});
+    IntStream.range(0, gpus).forEach(i -> host.gpu(p -> p.behind("s")));
+    IntStream.range(0, nics).forEach(i -> nic(host, "n" + i, p -> p.behind("s")));
+    try (var fake = host.build()) {
+      assertThat(String.join(" ", assigned(fake, fake.host().gpus()))).isEqualTo(expected);
+      assertThat(String.join(" ", assigned(fake, fake.host().gpus().reverse())))
+          .isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void slowerSpareIsLeftAlone() {
+    try (var fake = FakeHost.builder().gpu(p -> {}).mlx5Roce("a", "eth0").mlx5("b").build()) {
+      assertThat(assigned(fake, fake.host().gpus())).containsExactly("b");
+    }
+  }
+
+  @Test
+  void commandTakesNvidiaSmiSpelling() {
+    JsonNode gpus =
+        Outcome.ofRdmamap("topology", "--simulate=gpu-node", "--json").json().path("gpus");
+    assertThat(gpus.findValuesAsText("ncclIbHca"))
+        .containsExactlyElementsIn(
+            IntStream.range(0, 8).mapToObj(i -> "=mlx5_" + i + ":1").toList());
+
+    String address = gpus.get(0).path("pciAddress").asText();
+    String text =
+        Outcome.ofRdmamap(
+                "topology", "--simulate=gpu-node", "--gpu=0000" + Ascii.toUpperCase(address))
+            .text();
+    assertThat(text)
+        .containsMatch(
+            address + " +PIX +PIX +NODE +NODE( +SYS){4} +NODE +0 +0-15 +mlx5_0/1,mlx5_1/1\n");
+    assertThat(Outcome.ofRdmamap("topology", "--simulate=laptop", "--gpu=ee:00.0").err())
+        .contains("no PCI function 0000:ee:00.0");
+  }
+}
