@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads some devices from sysfs: their counters each time, and their descriptions now and then. */
 final class DeviceSource implements Source {
   /** An inventory reads every GID slot, which costs more than all the counters do. */
-  private static final long DESCRIPTION_NANOS = TimeUnit.MINUTES.toNanos(1);
+  static final long DESCRIPTION_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private record Assignment(ImmutableSet<String> devices, int maxOpenFiles) {}
 

@@ -4,13 +4,16 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Reading;
+import io.rdmamap.device.PortId;
 import io.rdmamap.ethtool.Direction;
+import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.Flow;
 import io.rdmamap.ethtool.Lane;
 import io.rdmamap.ethtool.LaneMetric;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.ethtool.Lanes;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -70,10 +73,16 @@ final class LaneSource implements Source {
           "1 if priorities may repeat one queue's bytes and packets, so that they must not be summed.",
           "netdev");
 
+  /** Finding a port's netdevs can take a scan of its GID table, so it is seldom repeated. */
+  private record Wiring(List<PortId> ports, List<String> netdevs, long nanos) {}
+
+  private final RdmaHost host;
   private final LaneReader reader;
+  private @Nullable Wiring wiring;
 
   LaneSource(RdmaHost host) {
-    reader = LaneReader.on(host);
+    this.host = host;
+    this.reader = LaneReader.on(host);
   }
 
   private static ImmutableList<Row> rows(String prefix, String scope, String... tagKeys) {
@@ -91,12 +100,28 @@ final class LaneSource implements Source {
 
   @Override
   public void read(Readout readout) {
-    LaneSnapshot snapshot = reader.snapshot();
+    LaneSnapshot snapshot = snapshot();
+    if (snapshot.failures().containsValue(EthtoolException.Reason.NO_SUCH_INTERFACE)) {
+      wiring = null;
+    }
     snapshot.netdevs().forEach((netdev, lanes) -> add(netdev, lanes, readout));
     readout.report(snapshot.problems());
     if (!snapshot.failures().isEmpty()) {
       readout.markFailed();
     }
+  }
+
+  private LaneSnapshot snapshot() {
+    List<PortId> ports = host.portIds();
+    long now = host.ticker().read();
+    if (wiring != null && wiring.ports().equals(ports) && now - wiring.nanos() < DeviceSource.DESCRIPTION_NANOS) {
+      return reader.snapshotOfNetdevs(wiring.netdevs());
+    }
+    LaneSnapshot snapshot = reader.snapshotOfPorts(ports);
+    List<String> asked = new ArrayList<>(snapshot.netdevs().keySet());
+    asked.addAll(snapshot.failures().keySet());
+    wiring = new Wiring(ports, asked, now);
+    return snapshot;
   }
 
   private static void add(String netdev, Lanes lanes, Readout readout) {
