@@ -1,4 +1,5 @@
 package io.rdmamap.health;
+import io.rdmamap.device.RdmaDevice;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -102,10 +103,8 @@ public final class CounterRule implements HealthRule {
     List<PortId> without = new ArrayList<>();
     for (RdmaPort port : inspection.ports()) {
       Optional<PortDelta> moved = delta.get().port(port.id());
-      List<CounterChange> changes = moved.map(this::changesOf).orElse(List.of());
-      if (changes.isEmpty()) {
-        without.add(port.id());
-      }
+      List<CounterChange> changes = moved.map(each -> watched(each.changes())).orElse(List.of());
+      if (changes.isEmpty()) { without.add(port.id()); }
       for (CounterChange change : changes) {
         if (!inspection.repeatsItsParent(port.id(), change.info())) {
           judge(change, moved.orElseThrow().elapsed())
@@ -113,16 +112,27 @@ public final class CounterRule implements HealthRule {
         }
       }
     }
-    if (!without.isEmpty()) {
-      findings.add(Finding.skipped(name, "no counter for it on " + Words.ports(without)));
+    // mlx5 in switchdev mode and cxgb4 count for the device. Where the ports count too, as on mlx4,
+    // the device's sum would only repeat them.
+    for (RdmaDevice device : inspection.devices()) {
+      List<PortId> ports = inspection.ports().stream().map(RdmaPort::id).filter(id -> id.device().equals(device.name())).toList();
+      List<CounterChange> changes = delta.get().device(device.name()).map(each -> watched(each.changes())).orElse(List.of());
+      if (!changes.isEmpty() && without.containsAll(ports)) {
+        without.removeAll(ports);
+        for (CounterChange change : changes) {
+          judge(change, delta.get().elapsed()).ifPresent(finding -> findings.add(finding.device(device.name()).build()));
+        }
+      }
+    }
+    if (!without.isEmpty()) { findings.add(Finding.skipped(name, "no counter for it on " + Words.ports(without)));
     }
     return findings;
   }
 
-  private List<CounterChange> changesOf(PortDelta port) {
+  private List<CounterChange> watched(List<CounterChange> changes) {
     Set<CounterInfo> wanted =
-        new HashSet<>(selection.select(Lists.transform(port.changes(), CounterChange::info)));
-    return port.changes().stream()
+        new HashSet<>(selection.select(Lists.transform(changes, CounterChange::info)));
+    return changes.stream()
         .filter(each -> wanted.contains(each.info()))
         .filter(each -> each.change().kind() != Change.Kind.NOT_A_COUNTER)
         .filter(

@@ -19,7 +19,8 @@ final class UcxGidPolicy extends GidPolicy {
   @Override
   Rating rate(RdmaPort port, GidEntry entry) {
     if (!isRoce(port, entry)) {
-      return new Rating(0, entry.type() + " GID, of which the lowest index is used");
+      // Below any GID that holds an address, which matters only where a copy lacks the types.
+ return new Rating((VERSIONS.size() + 1) * FAMILIES.size(), entry.type() + " GID, of which the lowest index is used");
     }
     int version =
         VERSIONS.contains(entry.type()) ? VERSIONS.indexOf(entry.type()) : VERSIONS.size();

@@ -17,7 +17,7 @@ public final class EthtoolException extends RdmaException {
     NO_STATISTICS,
     /** The program did not finish in time, and was killed. */
     TIMED_OUT,
-    /** The text or output is over {@link Statistics#MAX_TEXT_BYTES}. */
+    /** The text or output is over 16 MiB. */
     TOO_LARGE,
     /** The host's netdev is not in this process's network namespace, so nothing was asked. */
     NOT_LOCAL,

@@ -16,7 +16,7 @@ import java.util.OptionalLong;
 @AutoValue
 public abstract class Statistics {
   /** The most text that is read, 16 MiB. Real adapters print well under 1 MiB. */
-  public static final int MAX_TEXT_BYTES = 16 << 20;
+  static final int MAX_TEXT_BYTES = 16 << 20;
 
   Statistics() {}
 
@@ -33,7 +33,7 @@ public abstract class Statistics {
    * Parses what {@code ethtool -S} printed, or any excerpt of it, in time linear in its length.
    * Headings, prompts and prose are passed over; a statistic with a bad value becomes a problem.
    *
-   * @throws EthtoolException if the text holds no statistic or is over {@link #MAX_TEXT_BYTES}
+   * @throws EthtoolException if the text holds no statistic or is over 16 MiB
    */
   public static Statistics parse(String text) {
     return StatisticsParser.parse(text, "the text");

@@ -17,7 +17,7 @@ public abstract class Listing<T> implements Iterable<T> {
   Listing() {}
 
   /** Returns a listing, for simulations. */
-  public static <T> Listing<T> of(
+  static <T> Listing<T> of(
       Iterable<? extends T> entries, Iterable<String> completeDevices, Iterable<Problem> problems) {
     return new AutoValue_Listing<T>(
         ImmutableList.copyOf(entries),

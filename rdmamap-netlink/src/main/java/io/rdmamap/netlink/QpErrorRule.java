@@ -81,7 +81,7 @@ public final class QpErrorRule implements HealthRule {
   }
 
   /** As {@link #gather}, from lists that were already read. */
-  public static Evidence with(
+  static Evidence with(
       Evidence evidence, Listing<QueuePair> pairs, Iterable<Connection> connections) {
     record Key(String device, int number) {}
     Set<Key> disconnected = new HashSet<>();

@@ -1,4 +1,5 @@
 package io.rdmamap.it.testkit;
+import org.junit.jupiter.params.provider.MethodSource;
 
 import static com.google.common.truth.Truth.assertThat;
 
@@ -73,24 +74,7 @@ class ProfileFidelityTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "bnxt-57504",
-        "efa-counters",
-        "gpud-h100",
-        "hwloc-mlx4-scif",
-        "ionic-vm",
-        "irdma-x722",
-        "mlx5-cx7-roce",
-        "mlx5-cx8-xdr",
-        "node-exporter",
-        "pcp-cm",
-        "pcp-sparse",
-        "procfs",
-        "rdma-exporter-sriov",
-        "rdma-exporter-symlink",
-        "rxe-vm"
-      })
+  @MethodSource("io.rdmamap.it.captures.Trees#published")
   void publishedTreeReplaysEqually(String archive) throws Exception {
     RdmaHost host = RdmaHost.at(unpack(archive));
     Capture.of(host).writeTo(temp.resolve("capture"));

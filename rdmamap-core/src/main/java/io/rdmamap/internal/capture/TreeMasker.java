@@ -72,9 +72,9 @@ public final class TreeMasker {
       String device = entry.parent().replaceFirst("/ports/[0-9]+/gids$", "");
       return iwarpDevices.contains(device) ? pseudonyms.iwarpGid(value) : pseudonyms.groups(value);
     }
-    // bnxt_re repeats the description as its hca_type.
+    // bnxt_re repeats the description as its hca_type; with no description, assume that it does.
     if (name.equals("node_desc")
-        || (name.equals("hca_type") && value.equals(descriptions.get(entry.parent())))) {
+        || (name.equals("hca_type") && value.equals(descriptions.getOrDefault(entry.parent(), value)) && !value.matches("MT[0-9]+"))) {
       return description(value);
     }
     boolean harmless =
