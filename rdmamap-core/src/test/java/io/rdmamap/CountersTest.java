@@ -142,7 +142,7 @@ class CountersTest {
   @Test
   void deviceLevelCountersAndAPortWithNone() {
     tree.files(Tree.device("a"), "hw_counters/num_cqovf=3").dir(Tree.port("a"));
-    assertThat(tree.sample().devices().get(0).hardware().reading("num_cqovf"))
+    assertThat(tree.sample().devices().get(0).hwCounters().reading("num_cqovf"))
         .isEqualTo(Reading.of(3));
     assertThat(port().traffic().rxBytes().toString()).isEqualTo("not exposed here");
     assertThat(port().group(HARDWARE).whyEmpty()).isPresent();

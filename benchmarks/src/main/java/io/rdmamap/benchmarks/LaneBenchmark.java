@@ -38,7 +38,7 @@ public class LaneBenchmark {
 
   private final EthtoolSource ioctl = EthtoolSource.ioctl();
   private final EthtoolSource program = EthtoolSource.program();
-  private final LaneReader reader = LaneReader.on(RdmaHost.at(Path.of("/")));
+  private final LaneReader reader = LaneReader.of(RdmaHost.at(Path.of("/")));
 
   @Setup
   public void bothGiveTheSameAnswer() {

@@ -18,6 +18,6 @@ public final class FindEndpoint {
   static Optional<String> pingpongArguments(RdmaHost host, String cidr) {
     Optional<Endpoint> endpoint = host.endpoints().inSubnet(Subnet.parse(cidr)).first();
     return endpoint.map(
-        e -> "-d " + e.port().device() + " -i " + e.port().number() + " -g " + e.gidIndex());
+        e -> "-d " + e.portId().device() + " -i " + e.portId().number() + " -g " + e.gidIndex());
   }
 }

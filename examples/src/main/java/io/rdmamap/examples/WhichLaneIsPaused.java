@@ -12,7 +12,7 @@ public final class WhichLaneIsPaused {
   private WhichLaneIsPaused() {}
 
   public static void main(String[] args) throws InterruptedException {
-    LaneReader reader = LaneReader.on(RdmaDevices.host());
+    LaneReader reader = LaneReader.of(RdmaDevices.host());
     LaneSnapshot before = reader.snapshot();
     Thread.sleep(1000);
     paused(before, reader.snapshot()).forEach(System.out::println);

@@ -13,7 +13,7 @@ class WhichLaneIsPausedTest {
   @Test
   void findsTheStorm() {
     try (var fake = FakeHost.builder().mlx5Roce("mlx5_0", "eth0").build()) {
-      var reader = LaneReader.on(fake.host());
+      var reader = LaneReader.of(fake.host());
       var before = reader.snapshot();
       FakeLanes.on(fake).netdev("eth0").pauseStorm(Direction.RX, 3, 0.8);
       fake.advance(Duration.ofSeconds(1));

@@ -55,7 +55,7 @@ final class CounterOptions {
         Stream.concat(
                 snapshot.ports().stream().flatMap(port -> port.counters().stream()),
                 snapshot.devices().stream()
-                    .flatMap(device -> device.hardware().counters().stream()))
+                    .flatMap(device -> device.hwCounters().counters().stream()))
             .map(Counter::info)
             .toList();
     for (String name : names) {

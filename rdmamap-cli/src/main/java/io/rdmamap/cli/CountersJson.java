@@ -53,7 +53,7 @@ final class CountersJson {
 
   private ObjectNode device(DeviceCounters device) {
     json.put("device", device.name());
-    json.set("hwCounters", values(device.hardware()));
+    json.set("hwCounters", values(device.hwCounters()));
     return finish();
   }
 

@@ -29,10 +29,10 @@ final class CountersText {
   void print(CounterSnapshot snapshot, Output output) {
     for (DeviceCounters device : snapshot.devices()) {
       device
-          .hardware()
+          .hwCounters()
           .counters()
           .forEach(counter -> counter(device.name(), counter.info(), counter.reading(), ""));
-      if (device.ports().isEmpty() && device.hardware().isEmpty()) {
+      if (device.ports().isEmpty() && device.hwCounters().isEmpty()) {
         table.row(device.name(), "ports", 0, "no ports or counters are exposed here");
       }
       for (PortCounters port : device.ports()) {
@@ -59,7 +59,7 @@ final class CountersText {
 
   void print(List<Totals<Reading>> totals, Output output) {
     for (Totals<Reading> sums : totals) {
-      table.row(sums.name(), "ports", sums.ports().size(), sums.ports());
+      table.row(sums.name(), "ports", sums.portIds().size(), sums.portIds());
       if (showTraffic) {
         TrafficNames.of(sums.traffic())
             .forEach(

@@ -114,7 +114,7 @@ final class DoctorCommand extends HostCommand {
   private Evidence gather(RdmaHost host, HealthPolicy policy, RdmaNetlink netlink) {
     Evidence evidence = host.evidence(policy);
     if (interval != null && has(policy, PauseStormRule.standard().name())) {
-      evidence = evidence.with(LaneSnapshot.class, LaneReader.on(host).snapshot());
+      evidence = evidence.with(LaneSnapshot.class, LaneReader.of(host).snapshot());
     }
     return has(policy, QpErrorRule.standard().name()) && !evidence.inventory().devices().isEmpty()
         ? QpErrorRule.gather(evidence, netlink)

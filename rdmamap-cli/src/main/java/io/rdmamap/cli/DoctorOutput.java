@@ -27,7 +27,7 @@ final class DoctorOutput {
             evidence.inventory().devices(),
             device -> Json.object("name", device.name(), "verdict", report.verdict(device.name()))),
         "ports",
-        report.ports(),
+        report.portIds(),
         "intervalSeconds",
         evidence.delta().map(delta -> Units.seconds(delta.elapsed())),
         "problems",
@@ -55,7 +55,7 @@ final class DoctorOutput {
   /** The first line stands alone, since Slurm and Kubernetes keep little more. */
   static void text(HealthReport report, boolean verbose, Output output) {
     List<Finding> reasons = report.reasons();
-    int ports = report.ports().size();
+    int ports = report.portIds().size();
     String summary =
         reasons.isEmpty()
             ? ports + (ports == 1 ? " port" : " ports") + " in use"

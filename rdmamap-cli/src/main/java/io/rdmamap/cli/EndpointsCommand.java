@@ -122,8 +122,8 @@ final class EndpointsCommand extends HostCommand {
 
   private static ObjectNode toJson(Endpoint endpoint) {
     return Json.object(
-        "device", endpoint.port().device(),
-        "port", endpoint.port().number(),
+        "device", endpoint.portId().device(),
+        "port", endpoint.portId().number(),
         "gidIndex", endpoint.gidIndex(),
         "netdev", endpoint.netdev(),
         "address", endpoint.address(),
@@ -137,7 +137,7 @@ final class EndpointsCommand extends HostCommand {
     Table table = new Table("PORT", "STATE", ">GID INDEX", "TYPE", "NETDEV", "ADDRESS");
     for (Endpoint each : endpoints) {
       table.row(
-          each.port(),
+          each.portId(),
           each.state(),
           each.gidIndex(),
           each.gid().type(),

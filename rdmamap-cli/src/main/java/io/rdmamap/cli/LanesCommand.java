@@ -84,7 +84,7 @@ final class LanesCommand extends HostCommand {
       print(saved(file), output);
       return 0;
     }
-    LaneReader reader = LaneReader.on(withSource(target.host()));
+    LaneReader reader = LaneReader.of(withSource(target.host()));
     LaneSnapshot snapshot = snapshot(reader);
     if (snapshot.ports().isEmpty() && netdevs.isEmpty() && !json()) {
       reportNoDevices(target.host(), output);

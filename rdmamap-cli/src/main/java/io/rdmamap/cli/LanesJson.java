@@ -36,8 +36,8 @@ final class LanesJson {
             report.ports(),
             port ->
                 Json.object(
-                    "device", port.port().device(),
-                    "port", port.port().number(),
+                    "device", port.portId().device(),
+                    "port", port.portId().number(),
                     "netdevs", port.netdevs(),
                     "whyNoLanes", port.whyNoLanes())));
     json.set("problems", Json.problems(report.problems()));

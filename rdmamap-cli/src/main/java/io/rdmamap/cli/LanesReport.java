@@ -27,7 +27,7 @@ record LanesReport(List<Entry> entries, List<PortLanes> ports, List<Problem> pro
               List<PortId> above =
                   ports.stream()
                       .filter(p -> p.netdevs().contains(name))
-                      .map(PortLanes::port)
+                      .map(PortLanes::portId)
                       .toList();
               entries.add(
                   new Entry(

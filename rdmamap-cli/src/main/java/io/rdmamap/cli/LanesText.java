@@ -34,7 +34,7 @@ final class LanesText {
     }
     for (PortLanes port : report.ports()) {
       if (port.lanes().isEmpty()) {
-        output.line(port.port() + " has no lanes: " + port.whyNoLanes().orElseThrow());
+        output.line(port.portId() + " has no lanes: " + port.whyNoLanes().orElseThrow());
       }
     }
   }

@@ -41,7 +41,7 @@ final class TotalsJson {
               "name",
               sums.name(),
               "ports",
-              sums.ports(),
+              sums.portIds(),
               "traffic",
               TrafficNames.json(sums.traffic(), total),
               "counters",

@@ -90,7 +90,7 @@ public abstract class CounterInfo {
   public abstract Category category();
 
   /** The width in the hardware, in bits, where it is known. */
-  public abstract OptionalInt width();
+  public abstract OptionalInt bits();
 
   /** Whether the counter is known to start again from 0 when it is full, instead of stopping. */
   public abstract boolean canWrap();
@@ -127,7 +127,7 @@ public abstract class CounterInfo {
 
     abstract Builder category(Category category);
 
-    abstract Builder width(int bits);
+    abstract Builder bits(int bits);
 
     abstract Builder canWrap(boolean canWrap);
 
@@ -136,7 +136,7 @@ public abstract class CounterInfo {
     abstract Builder ceiling(long ceiling);
 
     final Builder exactWidth(int bits) {
-      return width(bits).ceiling(-1L >>> (Long.SIZE - bits));
+      return bits(bits).ceiling(-1L >>> (Long.SIZE - bits));
     }
 
     abstract CounterInfo build();

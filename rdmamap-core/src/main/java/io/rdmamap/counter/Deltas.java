@@ -54,7 +54,7 @@ final class Deltas {
       }
       return DeviceDelta.create(
           later,
-          set(Optional.ofNullable(earlier).map(DeviceCounters::hardware), later.hardware()),
+          set(Optional.ofNullable(earlier).map(DeviceCounters::hwCounters), later.hwCounters()),
           later.ports().stream()
               .map(port -> port(Optional.ofNullable(earlierPorts.get(port.id().number())), port))
               .collect(toImmutableList()));
@@ -115,7 +115,7 @@ final class Deltas {
       }
       Change change = Change.between(earlier.get().reading(), later.reading(), elapsed);
       if (change.kind() == Change.Kind.RESET && info.canWrap()) {
-        BigInteger range = BigInteger.ONE.shiftLeft(info.width().orElseThrow());
+        BigInteger range = BigInteger.ONE.shiftLeft(info.bits().orElseThrow());
         BigInteger increase =
             range
                 .subtract(earlier.get().reading().value().orElseThrow())

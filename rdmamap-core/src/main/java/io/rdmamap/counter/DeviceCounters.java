@@ -10,19 +10,19 @@ import org.jspecify.annotations.Nullable;
 /** The counters of one device and its ports. Equality ignores when they were read. */
 public final class DeviceCounters {
   private final DeviceIdentity identity;
-  private final CounterSet hardware;
+  private final CounterSet hwCounters;
   private final ImmutableList<PortCounters> ports;
   private final long nanos;
   private final @Nullable Object registration;
 
   private DeviceCounters(
       DeviceIdentity identity,
-      CounterSet hardware,
+      CounterSet hwCounters,
       ImmutableList<PortCounters> ports,
       long nanos,
       @Nullable Object registration) {
     this.identity = requireNonNull(identity);
-    this.hardware = requireNonNull(hardware);
+    this.hwCounters = requireNonNull(hwCounters);
     this.ports = ports;
     this.nanos = nanos;
     this.registration = registration;
@@ -37,11 +37,11 @@ public final class DeviceCounters {
    */
   public static DeviceCounters of(
       DeviceIdentity identity,
-      CounterSet hardware,
+      CounterSet hwCounters,
       List<PortCounters> ports,
       long nanos,
       @Nullable Object registration) {
-    return new DeviceCounters(identity, hardware, ImmutableList.copyOf(ports), nanos, registration);
+    return new DeviceCounters(identity, hwCounters, ImmutableList.copyOf(ports), nanos, registration);
   }
 
   /** Returns the device's name at the time. */
@@ -55,8 +55,8 @@ public final class DeviceCounters {
   }
 
   /** Returns the {@code hw_counters} of the device as a whole, which only some drivers have. */
-  public CounterSet hardware() {
-    return hardware;
+  public CounterSet hwCounters() {
+    return hwCounters;
   }
 
   /** Returns the selected ports, by number. */
@@ -76,17 +76,17 @@ public final class DeviceCounters {
   public boolean equals(@Nullable Object other) {
     return other instanceof DeviceCounters that
         && identity.equals(that.identity)
-        && hardware.equals(that.hardware)
+        && hwCounters.equals(that.hwCounters)
         && ports.equals(that.ports);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(identity, hardware, ports);
+    return Objects.hash(identity, hwCounters, ports);
   }
 
   @Override
   public String toString() {
-    return "DeviceCounters{" + identity + ", " + hardware + ", ports=" + ports + "}";
+    return "DeviceCounters{" + identity + ", " + hwCounters + ", ports=" + ports + "}";
   }
 }

@@ -29,7 +29,7 @@ public abstract class Totals<T> {
   public abstract String name();
 
   /** The ports that were summed. */
-  public abstract ImmutableList<PortId> ports();
+  public abstract ImmutableList<PortId> portIds();
 
   /** Bytes and packets. */
   public abstract Traffic<Total<T>> traffic();

@@ -70,7 +70,7 @@ public abstract class InventoryChange {
   }
 
   /** Returns the port under the device's latest name; empty for a change to a whole device. */
-  public final Optional<PortId> port() {
+  public final Optional<PortId> portId() {
     return laterPort().or(this::earlierPort).map(port -> new PortId(device(), port.number()));
   }
 
@@ -79,7 +79,7 @@ public abstract class InventoryChange {
    */
   @Override
   public final String toString() {
-    return port().map(PortId::toString).orElseGet(this::device) + ": " + words();
+    return portId().map(PortId::toString).orElseGet(this::device) + ": " + words();
   }
 
   private String words() {

@@ -36,7 +36,7 @@ public abstract class HealthReport {
    * of the device's ports was judged, or if a rule could not run for the host as a whole.
    */
   public final Verdict verdict(String device) {
-    boolean judged = ports().stream().anyMatch(port -> port.device().equals(device));
+    boolean judged = portIds().stream().anyMatch(port -> port.device().equals(device));
     return reasons().stream()
         .filter(finding -> finding.device().map(device::equals).orElseGet(() -> blindsAll(finding)))
         .map(finding -> finding.severity().verdict())
@@ -57,8 +57,8 @@ public abstract class HealthReport {
     return findings().stream().filter(f -> f.rule().equals(rule)).collect(toImmutableList());
   }
 
-  /** The ports that were judged; see {@link Inspection#ports}. */
-  public abstract ImmutableList<PortId> ports();
+  /** The ports that were judged; see {@link Inspection#portIds}. */
+  public abstract ImmutableList<PortId> portIds();
 
   /** Returns the findings that keep the verdict from being {@code HEALTHY}. */
   public final ImmutableList<Finding> reasons() {

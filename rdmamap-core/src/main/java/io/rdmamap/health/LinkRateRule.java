@@ -40,7 +40,7 @@ final class LinkRateRule implements HealthRule {
                       NAME,
                       Severity.DEGRADED,
                       "the rate fell from " + Words.rate(before) + " to " + Words.rate(now))
-                  .port(change.port().orElseThrow())
+                  .port(change.portId().orElseThrow())
                   .value(Words.rate(now))
                   .limit(Words.rate(before))
                   .advice(ADVICE)

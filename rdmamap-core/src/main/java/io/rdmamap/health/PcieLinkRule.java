@@ -59,7 +59,7 @@ final class PcieLinkRule implements HealthRule {
     PciFunction pci = card.get(0).pciFunction().orElseThrow();
     PciLink now = pci.currentLink().orElseThrow();
     PciLink best = pci.maximumLink().orElseThrow();
-    boolean narrow = now.lanes() < best.lanes();
+    boolean narrow = now.width() < best.width();
     if (!narrow && now.gigatransfersPerSecond() >= best.gigatransfersPerSecond()) {
       return Optional.empty();
     }
@@ -97,7 +97,7 @@ final class PcieLinkRule implements HealthRule {
   /** Generations 1 and 2 send ten bits for eight, and later ones about 130 for 128. */
   private static long bitsPerSecond(PciLink link) {
     double speed = link.gigatransfersPerSecond();
-    long gigabits = (long) (speed * link.lanes() * (speed < 8 ? 0.8 : 128.0 / 130));
+    long gigabits = (long) (speed * link.width() * (speed < 8 ? 0.8 : 128.0 / 130));
     return gigabits * 1_000_000_000;
   }
 }

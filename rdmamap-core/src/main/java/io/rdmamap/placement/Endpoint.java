@@ -24,7 +24,7 @@ public abstract class Endpoint {
   }
 
   /** The device's name and the port's number. */
-  public abstract PortId port();
+  public abstract PortId portId();
 
   /** The port's state. A port keeps its GIDs while its link is down. */
   public abstract PortState state();
@@ -48,7 +48,7 @@ public abstract class Endpoint {
 
   @Override
   public final String toString() {
-    return port()
+    return portId()
         + " index "
         + gidIndex()
         + address().map(address -> " " + InetAddresses.toAddrString(address)).orElse("")

@@ -17,7 +17,7 @@ class CounterCatalogTest {
     assertThat(rows.size()).isGreaterThan(300);
     for (CounterInfo row : rows) {
       assertThat(row.description().orElseThrow()).matches("[A-Z][^{}|]+\\.");
-      assertWithMessage(row.toString()).that(!row.canWrap() || row.width().isPresent()).isTrue();
+      assertWithMessage(row.toString()).that(!row.canWrap() || row.bits().isPresent()).isTrue();
     }
   }
 
@@ -27,10 +27,10 @@ class CounterCatalogTest {
     assertThat(
             CounterCatalog.describe(HARDWARE, List.of(name, "rx_write_requests"), null)
                 .get(0)
-                .width())
+                .bits())
         .hasValue(32);
-    assertThat(CounterCatalog.describe(HARDWARE, List.of(name), "rxe").get(0).width()).hasValue(64);
-    assertThat(CounterCatalog.describe(HARDWARE, name).width()).isEmpty();
+    assertThat(CounterCatalog.describe(HARDWARE, List.of(name), "rxe").get(0).bits()).hasValue(64);
+    assertThat(CounterCatalog.describe(HARDWARE, name).bits()).isEmpty();
   }
 
   @Test

@@ -99,14 +99,14 @@ class GidChoiceTest {
     RdmaPort[] ports = {
       roce("a", "1 v2 10.0.0.2"), roce("b", "1 v2 169.254.0.7"), roce("c", "1 v2 10.1.0.3")
     };
-    assertThat(getOnlyElement(owning("10.1.0.3", ports).list()).port().device()).isEqualTo("c");
+    assertThat(getOnlyElement(owning("10.1.0.3", ports).list()).portId().device()).isEqualTo("c");
     assertThat(owning("10.1.0.4", ports).first()).isEmpty();
     assertThat(
             search(ports)
                 .outsideSubnet(Subnet.parse("10.0.0.0/8"))
                 .first()
                 .orElseThrow()
-                .port()
+                .portId()
                 .device())
         .isEqualTo("b");
   }

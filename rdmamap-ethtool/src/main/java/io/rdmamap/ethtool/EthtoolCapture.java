@@ -20,7 +20,7 @@ final class EthtoolCapture implements CaptureSection {
 
   @Override
   public List<String> lines(RdmaHost host, Masker masker) {
-    LaneSnapshot snapshot = LaneReader.on(host).snapshot();
+    LaneSnapshot snapshot = LaneReader.of(host).snapshot();
     if (snapshot.netdevs().isEmpty() && !snapshot.failures().isEmpty()) {
       // The user should hear now that the capture has no lanes, not at its replay.
       var first = snapshot.failures().entrySet().iterator().next();

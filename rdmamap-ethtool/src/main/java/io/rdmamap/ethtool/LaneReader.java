@@ -43,7 +43,7 @@ public final class LaneReader {
   }
 
   /** A reader for this host. Nothing is read or loaded yet. */
-  public static LaneReader on(RdmaHost host) {
+  public static LaneReader of(RdmaHost host) {
     return new LaneReader(host);
   }
 

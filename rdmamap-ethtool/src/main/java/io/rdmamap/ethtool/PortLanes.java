@@ -23,7 +23,7 @@ public abstract class PortLanes {
   }
 
   /** The port. */
-  public abstract PortId port();
+  public abstract PortId portId();
 
   /** The physical Ethernet netdevs beneath the port's VLANs and bonds, readable or not. */
   public abstract ImmutableList<String> netdevs();

@@ -82,7 +82,7 @@ final class LaneSource implements Source {
 
   LaneSource(RdmaHost host) {
     this.host = host;
-    this.reader = LaneReader.on(host);
+    this.reader = LaneReader.of(host);
   }
 
   private static ImmutableList<Row> rows(String prefix, String scope, String... tagKeys) {

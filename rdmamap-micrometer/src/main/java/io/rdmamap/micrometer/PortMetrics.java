@@ -109,7 +109,7 @@ final class PortMetrics {
   }
 
   void addCounters(DeviceCounters device, Readout readout) {
-    for (Counter counter : device.hardware().counters()) {
+    for (Counter counter : device.hwCounters().counters()) {
       counters.addOfDevice(counter, device.name(), readout);
     }
     device.ports().forEach(port -> addCounters(port, readout));

@@ -46,7 +46,7 @@ final class ConnectionNetdevs {
     }
     Optional<String> own =
         netlink.stream()
-            .filter(each -> each.port().number() == number)
+            .filter(each -> each.portId().number() == number)
             .findFirst()
             .flatMap(PortNetdev::netdev)
             .or(() -> port.map(RdmaPort::netdevs).filter(n -> n.size() == 1).map(n -> n.get(0)));

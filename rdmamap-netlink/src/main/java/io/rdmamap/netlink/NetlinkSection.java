@@ -60,8 +60,8 @@ final class NetlinkSection implements CaptureSection {
       netlink.namespaceMode().ifPresent(mode -> line("system").put("mode", mode.name()));
       for (PortNetdev port : noteFailures("ports", netlink.ports())) {
         if (port.netdev().isPresent()) {
-          line("port", port.port().device())
-              .put("port", port.port().number())
+          line("port", port.portId().device())
+              .put("port", port.portId().number())
               .put("netdev", masker.name(port.netdev().get()))
               .put("index", port.netdevIndex());
         }

@@ -18,7 +18,7 @@ public abstract class PortNetdev {
   }
 
   /** The port. */
-  public abstract PortId port();
+  public abstract PortId portId();
 
   /** The interface's name. */
   public abstract Optional<String> netdev();

@@ -153,10 +153,10 @@ final class ResourceReader {
           Request.dump(Nldev.PORT_GET, device),
           reply -> {
             PortNetdev port = DeviceReplies.port(device.name(), reply);
-            ports.put(port.port().number(), port);
+            ports.put(port.portId().number(), port);
           });
     } finally {
-      ports.values().stream().filter(p -> host.filter().includesPort(p.port())).forEach(out::add);
+      ports.values().stream().filter(p -> host.filter().includesPort(p.portId())).forEach(out::add);
     }
     // When a driver fails to answer for a port, the kernel ends the dump as if it were complete.
     if (!ports.containsKey(device.lastPort())) {

@@ -93,14 +93,14 @@ class ProfileTest {
       int checked = 0;
       for (var counter : fake.host().counters().requirePort("dut", 1).counters()) {
         var info = counter.info();
-        if (info.width().isPresent() && !info.group().isConnectionManager()) {
+        if (info.bits().isPresent() && !info.group().isConnectionManager()) {
           String name = info.group().folder() + "/" + info.name();
           FakePort port = fake.port("dut", 1);
           for (int i = 0; i < 3; i++) {
             port.advanceCounter(name, Long.MAX_VALUE);
           }
           assertThat(name + " " + Long.bitCount(port.counter(name)))
-              .isEqualTo(name + " " + info.width().getAsInt());
+              .isEqualTo(name + " " + info.bits().getAsInt());
           checked++;
         }
       }

@@ -36,7 +36,7 @@ final class LibraryFacts {
       for (CharDevice node : device.charDevices()) {
         facts.put(node.path(), node.major().orElse(-1) + ":" + node.minor().orElse(-1));
       }
-      counters(snapshot.device(device.name()).orElseThrow().hardware().counters(), facts);
+      counters(snapshot.device(device.name()).orElseThrow().hwCounters().counters(), facts);
       for (RdmaPort port : device.ports()) {
         port(port, snapshot.port(port.id()).orElseThrow(), facts.about(port.number()));
       }

@@ -28,7 +28,7 @@ class PauseStormRuleTest {
 
   private static Evidence evidence(FakeHost fake) {
     return Evidence.of(fake.host().inventory())
-        .with(LaneSnapshot.class, LaneReader.on(fake.host()).snapshot());
+        .with(LaneSnapshot.class, LaneReader.of(fake.host()).snapshot());
   }
 
   private List<Finding> judge(Evidence evidence) {

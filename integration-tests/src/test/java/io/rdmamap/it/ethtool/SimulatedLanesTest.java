@@ -77,7 +77,7 @@ class SimulatedLanesTest {
       FakeNic nic = FakeLanes.on(fake).netdev("eth0").rdmaPriority(5).pfc(5);
       fake.port("rxe0", 1).receive(9000, 6);
       nic.pause(RX, 5, 40, ofMillis(2)).discard(5, 5);
-      var reader = LaneReader.on(fake.host());
+      var reader = LaneReader.of(fake.host());
       Flow rx = reader.netdev("eth0").lane(5).orElseThrow().rx();
       assertThat(
               List.of(
@@ -104,7 +104,7 @@ class SimulatedLanesTest {
     try (var fake = FakeHost.builder().mlx5("mlx5_0").build()) {
       FakeNic ipoib = FakeLanes.on(fake).netdev("ib0");
       ipoib.replaceWith(Statistics.parse("rx_prio0_bytes: 0"));
-      LaneSnapshot snapshot = LaneReader.on(fake.host()).snapshot();
+      LaneSnapshot snapshot = LaneReader.of(fake.host()).snapshot();
       assertThat(snapshot.netdevs()).isEmpty();
       assertThat(snapshot.ports().get(FIRST).whyNoLanes())
           .hasValue("ib0 is IPoIB, which has no Ethernet priorities");
@@ -120,7 +120,7 @@ class SimulatedLanesTest {
     }
     try (var replay = FakeHost.load(file)) {
       FakeLanes.on(replay).netdev("eth1").set("rx_prio3_bytes", 7);
-      LaneSnapshot snapshot = LaneReader.on(replay.host()).snapshot();
+      LaneSnapshot snapshot = LaneReader.of(replay.host()).snapshot();
       assertThat(snapshot.failures()).containsExactly("eth0", Reason.SOURCE_MISSING);
       assertThat(snapshot.ports().get(FIRST).whyNoLanes())
           .hasValue("the capture has no ethtool statistics of eth0");
@@ -140,7 +140,7 @@ class SimulatedLanesTest {
   void broadcomRepeatsAQueueForEachOfItsPriorities() {
     try (var fake = FakeHost.builder().ethernet("eth0", "bnxt_en").build()) {
       FakeLanes.on(fake).netdev("eth0").traffic(TX, 0, 500, 1);
-      Lanes lanes = LaneReader.on(fake.host()).netdev("eth0");
+      Lanes lanes = LaneReader.of(fake.host()).netdev("eth0");
       assertThat(lanes.lanes().stream().map(lane -> number(lane.tx().bytes())).toList())
           .containsExactly(500L, 500L, 500L, 0L, 500L, 500L, 500L, 500L)
           .inOrder();
@@ -161,7 +161,7 @@ class SimulatedLanesTest {
             .rxe("rxe1", "eth1")
             .build()) {
       fake.port("rxe0", 1).transmit(1001, 2);
-      LaneSnapshot snapshot = LaneReader.on(fake.host()).snapshot();
+      LaneSnapshot snapshot = LaneReader.of(fake.host()).snapshot();
       assertThat(
               snapshot.ports().values().stream()
                   .map(port -> port.lanes().keySet().asList())
@@ -191,7 +191,7 @@ class SimulatedLanesTest {
             .device(DeviceProfile.EFA, "efa0")
             .rxe("rxe0", "virt0")
             .build()) {
-      var reader = LaneReader.on(fake.host());
+      var reader = LaneReader.of(fake.host());
       assertThat(reader.port(new PortId("rxe1", 1)).whyNoLanes().orElseThrow())
           .contains("no per-priority counter");
       assertThat(reader.port(new PortId("efa0", 1)).whyNoLanes().orElseThrow())
@@ -207,7 +207,7 @@ class SimulatedLanesTest {
   @Test
   void oneFailingNetdevCostsOnlyItsOwnLanes() {
     try (var fake = twoAdapters().build()) {
-      var reader = LaneReader.on(fake.host());
+      var reader = LaneReader.of(fake.host());
       FakeNic nic = FakeLanes.on(fake).netdev("eth0").fail(Reason.TIMED_OUT);
       LaneSnapshot failed = reader.snapshot();
       assertThat(failed.failures()).containsExactly("eth0", Reason.TIMED_OUT);
@@ -226,7 +226,7 @@ class SimulatedLanesTest {
       var saved = EthtoolSource.saved(Map.of("eth1", Statistics.parse("rx_prio3_bytes: 1")));
       EthtoolSource buggy = name -> name.equals("eth0") ? null : saved.statistics(name);
       var reader =
-          LaneReader.on(fake.host().toBuilder().source(EthtoolSource.class, buggy).build());
+          LaneReader.of(fake.host().toBuilder().source(EthtoolSource.class, buggy).build());
       assertThat(reader.snapshot().failures()).containsExactly("eth0", Reason.FAILED);
       assertThat(reader.snapshot().netdevs().keySet()).containsExactly("eth1");
     }
@@ -245,7 +245,7 @@ class SimulatedLanesTest {
           };
       fake.follow(wall).port("mlx5_0", 1).flow(0, 3_000_000);
       FakeLanes.on(fake).netdev("eth0").flow(0, 0, 1_000_000).pauseStorm(RX, 3, 0.8);
-      var reader = LaneReader.on(fake.host());
+      var reader = LaneReader.of(fake.host());
       LaneSnapshot before = reader.snapshot();
       for (int i = 0; i < 1000; i++) {
         fake.advance(ofMillis(1));
@@ -266,7 +266,7 @@ class SimulatedLanesTest {
   @Test
   void deltasFollowTheInterfaceIndex() {
     try (var fake = twoAdapters().build()) {
-      var reader = LaneReader.on(fake.host());
+      var reader = LaneReader.of(fake.host());
       FakeLanes.on(fake).netdev("eth0").traffic(RX, 3, 10, 1);
       LaneSnapshot before = reader.snapshot();
       int index = fake.host().netdev("eth0").orElseThrow().index().orElseThrow();
@@ -305,7 +305,7 @@ class SimulatedLanesTest {
       throws IOException {
     Files.writeString(lo.resolve("ifindex"), index + "\n");
     Files.writeString(lo.resolve("address"), address + "\n");
-    return assertThrows(EthtoolException.class, () -> LaneReader.on(host).netdev("lo")).reason();
+    return assertThrows(EthtoolException.class, () -> LaneReader.of(host).netdev("lo")).reason();
   }
 
   @Test
@@ -318,12 +318,12 @@ class SimulatedLanesTest {
           .netdev("eth2")
           .replaceWith(Statistics.parse("[0]: a b: 18446744073709551615\n[0]: a b: 2"));
       FakeLanes.on(fake).netdev("eth3").fail(Reason.NO_STATISTICS);
-      original = LaneReader.on(fake.host()).snapshot();
+      original = LaneReader.of(fake.host()).snapshot();
       Capture.builder(fake.host()).section(LaneReader.captureSection()).take().writeTo(file);
     }
     try (var replay = FakeHost.load(file)) {
       replay.port("mlx5_0", 1).receive(4096);
-      var reader = LaneReader.on(replay.host());
+      var reader = LaneReader.of(replay.host());
       assertThat(reader.snapshot().netdevs()).isEqualTo(original.netdevs());
       assertThat(reader.snapshot().failures()).containsExactly("eth1", Reason.TIMED_OUT);
       FakeLanes.on(replay).netdev("eth0").pause(TX, 3, 8, ofMillis(1));

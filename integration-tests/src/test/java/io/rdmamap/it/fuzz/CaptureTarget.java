@@ -83,7 +83,7 @@ final class CaptureTarget implements Target {
       Inventory inventory = fake.host().inventory();
       requireEqual(
           fake.host().counters().devices().size(), inventory.devices().size(), "devices counted");
-      LaneReader.on(fake.host()).snapshot();
+      LaneReader.of(fake.host()).snapshot();
       Capture.builder(fake.host()).masked().take();
       try (RdmaNetlink netlink = RdmaNetlink.open(fake.host())) {
         netlink.resources();

@@ -27,7 +27,7 @@ class LanesTest {
       List.of(EthtoolSource.ioctl(), EthtoolSource.program());
 
   private static LaneReader reader(String root, EthtoolSource source) {
-    return LaneReader.on(
+    return LaneReader.of(
         RdmaHost.builder().root(Path.of(root)).source(EthtoolSource.class, source).build());
   }
 

@@ -56,7 +56,7 @@ class NetlinkKernelTest {
     try (var netlink = RdmaNetlink.open(host)) {
       assertThat(
               netlink.ports().entries().stream()
-                  .map(p -> p.port() + " " + p.netdev().get() + " " + p.netdevIndex().getAsInt()))
+                  .map(p -> p.portId() + " " + p.netdev().get() + " " + p.netdevIndex().getAsInt()))
           .containsExactlyElementsIn(
               Iproute.printed(Guest.rdma("link")).stream()
                   .map(

@@ -142,7 +142,7 @@ class PlacementAndHealthTest {
     Endpoint own = inside.endpoints().withAddress(address).first().orElseThrow();
     assertThat(pod.sh("cat /sys/class/infiniband/rxe0/ports/1/gids/" + own.gidIndex()))
         .endsWith("ffff:c000:020c\n");
-    assertThat(inside.endpoints().onPort(own.port()).first()).hasValue(own);
+    assertThat(inside.endpoints().onPort(own.portId()).first()).hasValue(own);
   }
 
   private static RdmaHost rootOf(Guest guest, Caller pod, String netdev) {

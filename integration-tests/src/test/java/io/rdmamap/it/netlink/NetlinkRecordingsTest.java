@@ -69,7 +69,7 @@ class NetlinkRecordingsTest {
 
       assertThat(
               netlink.ports().entries().stream()
-                  .map(p -> p.port() + " " + p.netdev().get() + " " + p.netdevIndex().getAsInt()))
+                  .map(p -> p.portId() + " " + p.netdev().get() + " " + p.netdevIndex().getAsInt()))
           .containsExactlyElementsIn(
               recorded(recording, "link").stream()
                   .map(

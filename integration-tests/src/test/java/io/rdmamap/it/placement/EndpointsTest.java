@@ -59,7 +59,7 @@ class EndpointsTest {
             .addresses("bond0.77", "10.77.0.1")
             .build()) {
       List<Endpoint> found = fake.host().endpoints().onNetdev("bond0.77").list();
-      assertThat(found.stream().map(e -> e.port().device())).containsExactly("mlx5_0", "mlx5_1");
+      assertThat(found.stream().map(e -> e.portId().device())).containsExactly("mlx5_0", "mlx5_1");
       assertThat(found.get(0).address()).hasValue(InetAddresses.forString("10.77.0.1"));
     }
   }

@@ -31,7 +31,7 @@ record Facts(Set<String> lines, List<Problem> problems) {
   static Facts of(CounterSnapshot snapshot) {
     Facts facts = new Facts(new HashSet<>(), snapshot.problems());
     for (DeviceCounters device : snapshot.devices()) {
-      facts.addCounters(device.name(), device.hardware());
+      facts.addCounters(device.name(), device.hwCounters());
       for (PortCounters port : device.ports()) {
         String place = device.name() + "/ports/" + port.id().number();
         facts.add(place + "/rate", port.rate().map(Object::toString));

@@ -28,7 +28,7 @@ class LargeHostTest {
           "sampler", LargeHostTest::sampleTwice,
           "endpoints", RdmaHost::endpoints,
           "evidence", host -> host.evidence(HealthPolicy.standard()),
-          "lanes", host -> LaneReader.on(host).snapshot(),
+          "lanes", host -> LaneReader.of(host).snapshot(),
           "capture", Capture::of,
           "metrics",
               host -> {

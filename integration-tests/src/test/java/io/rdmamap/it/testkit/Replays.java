@@ -19,8 +19,8 @@ public final class Replays {
     assertThat(actual.ports()).isEqualTo(expected.ports());
     assertThat(actual.problems()).isEqualTo(expected.problems());
     for (var device : expected.devices()) {
-      assertThat(actual.device(device.name()).orElseThrow().hardware())
-          .isEqualTo(device.hardware());
+      assertThat(actual.device(device.name()).orElseThrow().hwCounters())
+          .isEqualTo(device.hwCounters());
     }
     for (PortId port : original.portIds()) {
       assertThat(replayed.partitionTable(port)).isEqualTo(original.partitionTable(port));
