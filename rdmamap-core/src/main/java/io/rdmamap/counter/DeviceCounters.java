@@ -41,7 +41,8 @@ public final class DeviceCounters {
       List<PortCounters> ports,
       long nanos,
       @Nullable Object registration) {
-    return new DeviceCounters(identity, hwCounters, ImmutableList.copyOf(ports), nanos, registration);
+    return new DeviceCounters(
+        identity, hwCounters, ImmutableList.copyOf(ports), nanos, registration);
   }
 
   /** Returns the device's name at the time. */

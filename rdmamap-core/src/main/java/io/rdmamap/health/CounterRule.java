@@ -1,5 +1,4 @@
 package io.rdmamap.health;
-import io.rdmamap.device.RdmaDevice;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -14,6 +13,7 @@ import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.PortDelta;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -104,7 +104,9 @@ public final class CounterRule implements HealthRule {
     for (RdmaPort port : inspection.ports()) {
       Optional<PortDelta> moved = delta.get().port(port.id());
       List<CounterChange> changes = moved.map(each -> watched(each.changes())).orElse(List.of());
-      if (changes.isEmpty()) { without.add(port.id()); }
+      if (changes.isEmpty()) {
+        without.add(port.id());
+      }
       for (CounterChange change : changes) {
         if (!inspection.repeatsItsParent(port.id(), change.info())) {
           judge(change, moved.orElseThrow().elapsed())
@@ -115,16 +117,23 @@ public final class CounterRule implements HealthRule {
     // mlx5 in switchdev mode and cxgb4 count for the device. Where the ports count too, as on mlx4,
     // the device's sum would only repeat them.
     for (RdmaDevice device : inspection.devices()) {
-      List<PortId> ports = inspection.ports().stream().map(RdmaPort::id).filter(id -> id.device().equals(device.name())).toList();
-      List<CounterChange> changes = delta.get().device(device.name()).map(each -> watched(each.changes())).orElse(List.of());
+      List<PortId> ports =
+          inspection.ports().stream()
+              .map(RdmaPort::id)
+              .filter(id -> id.device().equals(device.name()))
+              .toList();
+      List<CounterChange> changes =
+          delta.get().device(device.name()).map(each -> watched(each.changes())).orElse(List.of());
       if (!changes.isEmpty() && without.containsAll(ports)) {
         without.removeAll(ports);
         for (CounterChange change : changes) {
-          judge(change, delta.get().elapsed()).ifPresent(finding -> findings.add(finding.device(device.name()).build()));
+          judge(change, delta.get().elapsed())
+              .ifPresent(finding -> findings.add(finding.device(device.name()).build()));
         }
       }
     }
-    if (!without.isEmpty()) { findings.add(Finding.skipped(name, "no counter for it on " + Words.ports(without)));
+    if (!without.isEmpty()) {
+      findings.add(Finding.skipped(name, "no counter for it on " + Words.ports(without)));
     }
     return findings;
   }

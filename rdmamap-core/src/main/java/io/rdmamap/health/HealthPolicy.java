@@ -1,8 +1,4 @@
 package io.rdmamap.health;
-import io.rdmamap.device.Problem;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -14,6 +10,7 @@ import com.google.common.collect.Lists;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,15 +21,19 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Rules, what the host should look like, and which ports count. Immutable and thread-safe. */
 public final class HealthPolicy {
   private static final String NO_DATA = "no-data";
-  private static final Pattern WHOLE_DEVICE_OR_PORT = Pattern.compile("/sys/class/infiniband/([^/]+)(/ports(/[0-9]+)?)?");
- private static final HealthPolicy STANDARD = standardRules().build();
+  private static final Pattern WHOLE_DEVICE_OR_PORT =
+      Pattern.compile("/sys/class/infiniband/([^/]+)(/ports(/[0-9]+)?)?");
+  private static final HealthPolicy STANDARD = standardRules().build();
 
   private final ImmutableMap<String, HealthRule> rules;
   private final ImmutableMap<String, Severity> severities;
@@ -105,8 +106,11 @@ public final class HealthPolicy {
             Finding.builder(rule.name(), Severity.UNKNOWN, "the rule failed: " + e).build());
       }
     }
-    evidence.inventory().problems().forEach(problem -> unreadDevice(problem).filter(this::isInScope).ifPresent(findings::add));
- if (inspection.portsInScope().isEmpty()) {
+    evidence
+        .inventory()
+        .problems()
+        .forEach(problem -> unreadDevice(problem).filter(this::isInScope).ifPresent(findings::add));
+    if (inspection.portsInScope().isEmpty()) {
       findings.add(noPorts(evidence));
     } else if (inspection.ports().isEmpty() && !rules.containsKey(ExpectedPortsRule.NAME)) {
       findings.add(Finding.builder(NO_DATA, Severity.UNKNOWN, "no port is in use").build());
@@ -118,7 +122,11 @@ public final class HealthPolicy {
   private static Optional<Finding> unreadDevice(Problem problem) {
     Matcher whole = WHOLE_DEVICE_OR_PORT.matcher(problem.path());
     return whole.matches()
-        ? Optional.of(Finding.builder(NO_DATA, Severity.UNKNOWN, "not judged: " + problem).device(whole.group(1)).advice("check again, and if this stays, look for driver errors in the kernel log").build())
+        ? Optional.of(
+            Finding.builder(NO_DATA, Severity.UNKNOWN, "not judged: " + problem)
+                .device(whole.group(1))
+                .advice("check again, and if this stays, look for driver errors in the kernel log")
+                .build())
         : Optional.empty();
   }
 

@@ -24,8 +24,14 @@ final class NoCountersRule implements HealthRule {
     }
     List<Finding> findings = new ArrayList<>();
     for (RdmaPort port : inspection.ports()) {
-      boolean deviceCounts = delta.get().device(port.id().device()).filter(device -> !device.changes().isEmpty()).isPresent();
- if (!deviceCounts && delta.get().port(port.id()).filter(NoCountersRule::hasCounters).isEmpty()) {
+      boolean deviceCounts =
+          delta
+              .get()
+              .device(port.id().device())
+              .filter(device -> !device.changes().isEmpty())
+              .isPresent();
+      if (!deviceCounts
+          && delta.get().port(port.id()).filter(NoCountersRule::hasCounters).isEmpty()) {
         findings.add(
             Finding.builder(
                     NAME,

@@ -45,7 +45,12 @@ final class StandardRules {
             .over(120, HOUR, FAILED)
             .over(10, SECOND, DEGRADED)
             .advice(CABLE),
-        CounterRule.of("rx-errors", "port_rcv_errors", "rx_icrc_encapsulated", "rx_roce_errors", "rx_err_pkt")
+        CounterRule.of(
+                "rx-errors",
+                "port_rcv_errors",
+                "rx_icrc_encapsulated",
+                "rx_roce_errors",
+                "rx_err_pkt")
             .over(10, SECOND, DEGRADED)
             .advice("check that both ends have one MTU; " + CABLE),
         CounterRule.of("tx-discards", "port_xmit_discards", "tx_roce_discards", "tx_*_drop_cnt")
@@ -89,7 +94,10 @@ final class StandardRules {
                 "seq_err_naks_rcvd",
                 "rx_out_of_buffer",
                 "rx_drops",
-                "rx_*_drop_cnt", "tcpRetransSegs", "ip4RetransSegs", "ip6RetransSegs")
+                "rx_*_drop_cnt",
+                "tcpRetransSegs",
+                "ip4RetransSegs",
+                "ip6RetransSegs")
             .over(100, SECOND, DEGRADED)
             .advice(LOSS + "; out of buffer means too few posted receives"),
         CounterRule.of("slow-restart", "roce_slow_restart").over(10, SECOND, DEGRADED).advice(LOSS),

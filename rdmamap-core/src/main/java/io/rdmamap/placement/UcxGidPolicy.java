@@ -20,7 +20,9 @@ final class UcxGidPolicy extends GidPolicy {
   Rating rate(RdmaPort port, GidEntry entry) {
     if (!isRoce(port, entry)) {
       // Below any GID that holds an address, which matters only where a copy lacks the types.
- return new Rating((VERSIONS.size() + 1) * FAMILIES.size(), entry.type() + " GID, of which the lowest index is used");
+      return new Rating(
+          (VERSIONS.size() + 1) * FAMILIES.size(),
+          entry.type() + " GID, of which the lowest index is used");
     }
     int version =
         VERSIONS.contains(entry.type()) ? VERSIONS.indexOf(entry.type()) : VERSIONS.size();

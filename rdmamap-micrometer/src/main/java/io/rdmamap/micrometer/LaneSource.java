@@ -114,7 +114,9 @@ final class LaneSource implements Source {
   private LaneSnapshot snapshot() {
     List<PortId> ports = host.portIds();
     long now = host.ticker().read();
-    if (wiring != null && wiring.ports().equals(ports) && now - wiring.nanos() < DeviceSource.DESCRIPTION_NANOS) {
+    if (wiring != null
+        && wiring.ports().equals(ports)
+        && now - wiring.nanos() < DeviceSource.DESCRIPTION_NANOS) {
       return reader.snapshotOfNetdevs(wiring.netdevs());
     }
     LaneSnapshot snapshot = reader.snapshotOfPorts(ports);

@@ -135,6 +135,9 @@ public enum HostPreset {
         .macvlan("net1", "eth0")
         .addresses("eth0", "192.0.2.1")
         .addresses("net1", "fe80::5eff:fe00:3", "192.0.2.12")
-        .containerView();
+        .containerView()
+        // A pod is shown the host's GIDs, but not the host's netdevs.
+        .remove("/sys/class/net/eth0")
+        .remove("/sys/class/net/eth1");
   }
 }

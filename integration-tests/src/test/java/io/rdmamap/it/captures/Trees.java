@@ -8,9 +8,11 @@ import java.util.List;
 final class Trees {
   private Trees() {}
 
-  static List<String> published() { return all().stream().filter(name -> !name.startsWith("linux-")).toList(); }
+  static List<String> published() {
+    return all().stream().filter(name -> !name.startsWith("linux-")).toList();
+  }
 
- static List<String> all() {
+  static List<String> all() {
     return List.of(
         "bnxt-57504",
         "efa-counters",

@@ -26,8 +26,12 @@ class CounterRulesTest extends Examination {
   @Test
   void countersOfTheWholeDeviceAreJudgedWhereThePortHasNone() {
     String device = "/sys/class/infiniband/roce/";
-    fake.remove(device + "ports/1/hw_counters").file(device + "hw_counters/local_ack_timeout_err", "0\n");
-    assertThat(reasons(over(10, () -> fake.file(device + "hw_counters/local_ack_timeout_err", "11\n")))).containsExactly("DEGRADED ack-timeouts roce");
+    fake.remove(device + "ports/1/hw_counters")
+        .file(device + "hw_counters/local_ack_timeout_err", "0\n");
+    assertThat(
+            reasons(
+                over(10, () -> fake.file(device + "hw_counters/local_ack_timeout_err", "11\n"))))
+        .containsExactly("DEGRADED ack-timeouts roce");
   }
 
   @Test
@@ -35,6 +39,7 @@ class CounterRulesTest extends Examination {
     fake.fail("/sys/class/infiniband/roce/ports", Fault.PERMISSION_DENIED);
     assertThat(reasons(now())).containsExactly("UNKNOWN no-data roce");
   }
+
   private HealthReport rise(String counter, long amount, int seconds) {
     return over(seconds, () -> fake.port("roce", 1).advanceCounter(counter, amount));
   }

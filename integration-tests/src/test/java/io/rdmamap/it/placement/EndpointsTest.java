@@ -68,7 +68,7 @@ class EndpointsTest {
   void podPrefersItsOwnGidToTheHosts() {
     try (var fake = FakeHost.of(HostPreset.POD)) {
       // The kernel shows a pod the host's GIDs, but not the host's netdevs.
-      fake.remove("/sys/class/net/eth0").remove("/sys/class/net/eth1");
+
       assertThat(fake.host().endpoints().first().orElseThrow().toString())
           .isEqualTo("mlx5_0/1 index 7 192.0.2.12 on net1");
     }

@@ -74,7 +74,9 @@ public final class TreeMasker {
     }
     // bnxt_re repeats the description as its hca_type; with no description, assume that it does.
     if (name.equals("node_desc")
-        || (name.equals("hca_type") && value.equals(descriptions.getOrDefault(entry.parent(), value)) && !value.matches("MT[0-9]+"))) {
+        || (name.equals("hca_type")
+            && value.equals(descriptions.getOrDefault(entry.parent(), value))
+            && !value.matches("MT[0-9]+"))) {
       return description(value);
     }
     boolean harmless =
