@@ -65,8 +65,7 @@ public final class Capture {
     sections = ImmutableList.copyOf(lines.keySet());
     problems = ImmutableList.copyOf(found);
     // Better to hear of a limit now, while the host is at hand to capture in parts.
-    CaptureReader.checkSize("this host's capture", text.length());
-    CaptureReader.parse("this host's capture", text);
+    CaptureReader.checkLimits("this host's capture", text);
   }
 
   private static List<String> comments(DeviceFilter filter, Masker masker, List<Problem> problems) {

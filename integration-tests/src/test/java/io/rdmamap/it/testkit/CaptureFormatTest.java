@@ -129,7 +129,7 @@ class CaptureFormatTest {
           link /sys/x "/";file /sys/x/y "1"     | 4: this path is beneath the file or link of line 3
           file /sys/x/y "1";link /sys/x "/"     | 4: line 3 already has this path
           file /a/{0..5} "1";file /a/3 "2"      | 4: line 3 already has this path
-          file /a/{0..999999999} "1"            | 3: the capture holds more than the limit of 1000000
+          file /a/{0..999999999} "1"            | 3: the capture holds more than the limit of 2000000
           file /a/{5..2} "1"                    | 3: the range 5..2 runs backwards
           file /a/{1..2}/b "1"                  | 3: braces in a path must be a final range
           file /a 1                             | 3: expected text in straight double quotes

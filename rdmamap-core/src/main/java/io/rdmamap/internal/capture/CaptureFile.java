@@ -16,7 +16,7 @@ public record CaptureFile(
   static final String END = "end";
   static final Pattern SECTION_NAME = Pattern.compile("[a-z][a-z0-9.-]{0,63}");
   static final int MAX_BYTES = 64 << 20;
-  static final int MAX_ENTRIES = 1_000_000;
+  static final int MAX_ENTRIES = 2_000_000;
   static final int MAX_DEPTH = 64;
   static final int MAX_PATH = 4096;
 

@@ -26,7 +26,7 @@ public final class CaptureReader {
   private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\ufeff'));
   private static final String END = "[" + CaptureFile.END + "]";
 
-  private final EntryParser entries = new EntryParser();
+  private final EntryParser entries;
   private final ImmutableMap.Builder<String, CaptureFile.Section> sections = ImmutableMap.builder();
   private final Set<String> headings = new HashSet<>();
   private final List<String> lines = new ArrayList<>();
@@ -35,7 +35,9 @@ public final class CaptureReader {
   private String section = "";
   private int heading;
 
-  private CaptureReader() {}
+  private CaptureReader(EntryParser entries) {
+    this.entries = entries;
+  }
 
   /** Reads no more than the size limit from {@code in}, and leaves it open. */
   public static CaptureFile read(String name, InputStream in) throws IOException {
@@ -51,8 +53,19 @@ public final class CaptureReader {
     }
   }
 
+  /** Refuses a capture that was just written if it is past a limit, in little memory. */
+  public static void checkLimits(String name, String text) {
+    checkSize(name, text.length());
+    parse(name, text, new EntryParser(/* expandsRanges= */ false));
+  }
+
+  /** Every entry of the result is a single file. */
   public static CaptureFile parse(String name, String text) {
-    CaptureReader reader = new CaptureReader();
+    return parse(name, text, new EntryParser(/* expandsRanges= */ true));
+  }
+
+  private static CaptureFile parse(String name, String text, EntryParser entries) {
+    CaptureReader reader = new CaptureReader(entries);
     int number = 0;
     for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
       String line = PADDING.trimFrom(lines.next());

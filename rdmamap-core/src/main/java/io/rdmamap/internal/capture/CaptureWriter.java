@@ -1,6 +1,5 @@
 package io.rdmamap.internal.capture;
 
-import com.google.common.primitives.Ints;
 import io.rdmamap.device.NaturalOrder;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,8 +11,6 @@ import java.util.Set;
 
 /** Prints a capture. The same host always gives the same text, so two captures diff well. */
 public final class CaptureWriter {
-  /** A table's used slots are few, and keep a line each. */
-  private static final int SHORTEST_RANGE = 4;
 
   private CaptureWriter() {}
 
@@ -29,11 +26,7 @@ public final class CaptureWriter {
     sorted.sort(
         Comparator.comparing(Entry::parent, NaturalOrder.INSTANCE)
             .thenComparing(Entry::name, NaturalOrder.INSTANCE));
-    for (int i = 0; i < sorted.size(); ) {
-      int run = runLength(sorted, i);
-      line(out, sorted.get(i), sorted.get(i + run - 1));
-      i += run;
-    }
+    Ranges.fold(sorted).forEach(entry -> line(out, entry));
     sections.forEach(
         (name, lines) -> {
           heading(out, name);
@@ -56,32 +49,17 @@ public final class CaptureWriter {
     return needed;
   }
 
-  private static int runLength(List<Entry> entries, int start) {
-    Entry first = entries.get(start);
-    Integer number = first.name().length() > 6 ? null : Ints.tryParse(first.name());
-    if (number == null || number < 0 || !number.toString().equals(first.name())) {
-      return 1;
-    }
-    int run = 1;
-    while (start + run < entries.size()
-        && entries
-            .get(start + run)
-            .equals(new Entry(first.kind(), first.parent() + "/" + (number + run), first.text()))) {
-      run++;
-    }
-    return run < SHORTEST_RANGE ? 1 : run;
-  }
-
-  private static void line(StringBuilder out, Entry first, Entry last) {
-    out.append(first.kind().keyword).append(' ');
-    if (first.equals(last)) {
-      out.append(Escapes.path(first.path()));
+  private static void line(StringBuilder out, Entry entry) {
+    out.append(entry.kind().keyword).append(' ');
+    if (entry.count() == 1) {
+      out.append(Escapes.path(entry.path()));
     } else {
-      out.append(Escapes.path(first.parent()));
-      out.append("/{").append(first.name()).append("..").append(last.name()).append('}');
+      out.append(Escapes.path(entry.parent()));
+      int last = Integer.parseInt(entry.name()) + entry.count() - 1;
+      out.append("/{").append(entry.name()).append("..").append(last).append('}');
     }
-    if (first.kind().hasText) {
-      out.append(' ').append(Escapes.quoted(first.text()));
+    if (entry.kind().hasText) {
+      out.append(' ').append(Escapes.quoted(entry.text()));
     }
     out.append('\n');
   }

@@ -13,10 +13,14 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Copier {
   private final Map<String, Entry> entries = new LinkedHashMap<>();
   private final Map<String, List<String>> listings = new HashMap<>();
+  private final Set<String> tables = new HashSet<>();
   private final ByteBuffer scratch = ByteBuffer.allocate(Attribute.SHORT_READ);
 
   List<Entry> entries() {
@@ -131,23 +136,49 @@ final class Copier {
   }
 
   /**
+   * Records a folder of numbered slots, and returns the distinct texts that it had not recorded
+   * yet. Empty slots are most of a large host's files, so they are folded at once.
+   */
+  Set<String> table(@Nullable Dir dir) {
+    Set<String> texts = new LinkedHashSet<>();
+    if (dir != null && tables.add(pathOf(dir))) {
+      List<Entry> slots = new ArrayList<>();
+      for (String name : list(dir)) {
+        Entry slot = read(dir, name);
+        if (slot != null) {
+          slots.add(slot);
+          texts.add(textOf(slot));
+        }
+      }
+      Ranges.fold(slots).forEach(entry -> entries.put(entry.path(), entry));
+    }
+    return texts;
+  }
+
+  /**
    * Records a file, reading it at most once, and returns its trimmed text; empty if it has none.
    */
   String file(Dir dir, String name) {
+    Entry entry = entries.computeIfAbsent(pathOf(dir) + "/" + name, unused -> read(dir, name));
+    return entry == null ? "" : textOf(entry);
+  }
+
+  private @Nullable Entry read(Dir dir, String name) {
     String path = pathOf(dir) + "/" + name;
-    if (!entries.containsKey(path)) {
-      try {
-        add(Kind.FILE, path, content(dir.attribute(name).read(scratch)));
-      } catch (NoSuchFileException e) {
-        return "";
-      } catch (AccessDeniedException e) {
-        add(Kind.DENIED, path, "");
-      } catch (IOException e) {
-        add(e instanceof FileSystemException ? Kind.UNOPENABLE : Kind.UNREADABLE, path, reason(e));
-      }
+    try {
+      return new Entry(Kind.FILE, path, content(dir.attribute(name).read(scratch)));
+    } catch (NoSuchFileException e) {
+      return null;
+    } catch (AccessDeniedException e) {
+      return new Entry(Kind.DENIED, path, "");
+    } catch (IOException e) {
+      return new Entry(
+          e instanceof FileSystemException ? Kind.UNOPENABLE : Kind.UNREADABLE, path, reason(e));
     }
-    Entry entry = entries.get(path);
-    return entry != null && entry.kind() == Kind.FILE ? entry.text().strip() : "";
+  }
+
+  private static String textOf(Entry entry) {
+    return entry.kind() == Kind.FILE ? entry.text().strip() : "";
   }
 
   private static String content(ByteBuffer read) {

@@ -1,7 +1,14 @@
 package io.rdmamap.internal.capture;
 
-/** One file of a captured tree. The text is its content, its target or its error, by kind. */
-public record Entry(Kind kind, String path, String text) {
+/**
+ * One file of a captured tree, or {@code count} alike that are numbered upwards from this one. The
+ * text is its content, its target or its error, by kind.
+ */
+public record Entry(Kind kind, String path, String text, int count) {
+  Entry(Kind kind, String path, String text) {
+    this(kind, path, text, 1);
+  }
+
   /** What a path is, and how access to it failed. The keywords are part of the format. */
   public enum Kind {
     FILE("file", true, false),

@@ -24,7 +24,14 @@ final class EntryParser {
 
   private final ImmutableList.Builder<Entry> entries = ImmutableList.builder();
   private final Map<String, Use> uses = new HashMap<>();
+  private final boolean expandsRanges;
   private long expandedSize;
+  private long passedOver;
+
+  /** A parser that does not expand ranges counts their files, and keeps only the first. */
+  EntryParser(boolean expandsRanges) {
+    this.expandsRanges = expandsRanges;
+  }
 
   ImmutableList<Entry> entries() {
     return entries.build();
@@ -53,7 +60,9 @@ final class EntryParser {
     checkArgument(first <= last, "the range %s..%s runs backwards", first, last);
     String parent = Entry.parentOf(checked(unescape(path.substring(0, range.start())) + "/0"));
     reserve(last - first + 1, parent + text);
-    for (int i = first; i <= last; i++) {
+    int lastKept = expandsRanges ? last : first;
+    passedOver += last - lastKept;
+    for (int i = first; i <= lastKept; i++) {
       add(new Entry(kind, parent + "/" + i, text), number);
     }
   }
@@ -73,7 +82,7 @@ final class EntryParser {
   /** Refuses before a range is expanded, so that a short line cannot fill the memory. */
   private void reserve(long count, String text) {
     checkArgument(
-        uses.size() + count <= CaptureFile.MAX_ENTRIES,
+        uses.size() + passedOver + count <= CaptureFile.MAX_ENTRIES,
         "the capture holds more than the limit of %s files",
         CaptureFile.MAX_ENTRIES);
     expandedSize += count * text.length();

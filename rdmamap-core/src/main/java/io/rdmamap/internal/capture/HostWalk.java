@@ -127,19 +127,15 @@ public final class HostWalk {
 
   private void port(@Nullable Dir port) {
     copier.files(port, file -> true);
-    Dir gids = copier.folder(port, "gids");
-    for (String slot : copier.list(gids)) {
-      String digits = gids == null ? "" : copier.file(gids, slot).replace(":", "");
+    for (String gid : copier.table(copier.folder(port, "gids"))) {
+      String digits = gid.replace(":", "");
       if (digits.length() == 32) {
         portGuids.add(digits.substring(16));
       }
     }
-    copier.attributes(copier.folder(port, "gid_attrs/types"));
-    Dir netdevs = copier.folder(port, "gid_attrs/ndevs");
-    for (String slot : copier.list(netdevs)) {
-      net.copy(netdevs == null ? "" : copier.file(netdevs, slot));
-    }
-    copier.attributes(copier.folder(port, "pkeys"));
+    copier.table(copier.folder(port, "gid_attrs/types"));
+    copier.table(copier.folder(port, "gid_attrs/ndevs")).forEach(net::copy);
+    copier.table(copier.folder(port, "pkeys"));
     counterFolders(port);
   }
 

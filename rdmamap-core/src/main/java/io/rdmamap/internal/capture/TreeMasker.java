@@ -61,7 +61,7 @@ public final class TreeMasker {
     } else {
       text = pseudonyms.names(text);
     }
-    return new Entry(entry.kind(), pseudonyms.names(entry.path()), text);
+    return new Entry(entry.kind(), pseudonyms.names(entry.path()), text, entry.count());
   }
 
   private String value(Entry entry, String value) {
