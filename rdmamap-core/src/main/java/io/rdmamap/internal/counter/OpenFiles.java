@@ -23,6 +23,9 @@ final class OpenFiles {
   Attribute add(Dir dir, String name) {
     Attribute file = dir.attribute(name).keepOpen(budget);
     files.add(file);
+    if (!dir.isKernfs() && !copiedFolders.contains(dir)) {
+      copiedFolders.add(dir);
+    }
     return file;
   }
 
@@ -37,9 +40,7 @@ final class OpenFiles {
 
   private List<String> remember(Dir dir, List<String> names) {
     listings.add(new Listing(dir, names));
-    if (!dir.isKernfs()) {
-      copiedFolders.add(dir);
-    }
+
     return names;
   }
 
