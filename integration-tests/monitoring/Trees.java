@@ -19,7 +19,7 @@ final class Trees {
     }
     try (FakeHost fake =
         FakeHost.builder()
-            .device(DeviceProfile.MLX5_ROCE, "mlx5_0", d -> d.firmware(args[1]))
+            .device(DeviceProfile.MLX5_ROCE, "mlx5_0", d -> d.firmwareVersion(args[1]))
             .build()) {
       fake.exportTo(Path.of(args[0], "mlx5"));
     }

@@ -191,7 +191,7 @@ class InventoryTest {
                 .driver("mlx5_core")
                 .numaNode(OptionalInt.of(1))
                 .localCpus(List.of(2, 3, 8))
-                .rootComplex("pci0000:16")
+                .hostBridge("pci0000:16")
                 .bridges(List.of(PciAddress.parse("16:02.0")))
                 .currentLink(new PciLink(8, 8))
                 .maximumLink(new PciLink(32, 16))

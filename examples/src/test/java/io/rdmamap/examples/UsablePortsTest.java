@@ -48,7 +48,7 @@ class UsablePortsTest {
             .pciSwitch("switch0", pci -> pci.numaNode(1))
             .gpu(pci -> pci.behind("switch0"))
             .device(MLX5, "mlx5_0", d -> d.pci(pci -> pci.behind("switch0")))
-            .device(MLX5_VF, "mlx5_1", d -> d.parent("mlx5_0").firmware("28.43.1014"))
+            .device(MLX5_VF, "mlx5_1", d -> d.parent("mlx5_0").firmwareVersion("28.43.1014"))
             .mlx5Roce("mlx5_2", "eth0")
             .vlan("eth0", 100)
             .addresses("eth0.100", "198.51.100.7");

@@ -20,8 +20,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -95,12 +96,13 @@ final class DoctorCommand extends HostCommand {
       }
     }
     HealthReport report = policy.judge(evidence);
-    List<Problem> problems = new ArrayList<>(evidence.inventory().problems());
-    evidence.counters().ifPresent(counters -> problems.addAll(counters.problems()));
+    Set<Problem> distinct = new LinkedHashSet<>(evidence.inventory().problems());
+    evidence.counters().ifPresent(counters -> distinct.addAll(counters.problems()));
+    List<Problem> problems = List.copyOf(distinct);
     if (json()) {
       output.json(DoctorOutput.json(report, evidence, problems));
     } else {
-      DoctorOutput.text(report, verbose, output);
+      DoctorOutput.text(report, verbose, interval != null, output);
       output.problems(problems);
     }
     return switch (report.verdict()) {

@@ -53,13 +53,13 @@ final class DoctorOutput {
   }
 
   /** The first line stands alone, since Slurm and Kubernetes keep little more. */
-  static void text(HealthReport report, boolean verbose, Output output) {
+  static void text(HealthReport report, boolean verbose, boolean measured, Output output) {
     List<Finding> reasons = report.reasons();
     int ports = report.portIds().size();
     String summary =
         reasons.isEmpty()
             ? ports + (ports == 1 ? " port" : " ports") + " in use"
-            : describe(reasons.get(0))
+            : headline(reasons.get(0))
                 + (reasons.size() > 1 ? " (and " + (reasons.size() - 1) + " more)" : "");
     output.line(
         report.verdict() + ": " + summary,
@@ -83,8 +83,13 @@ final class DoctorOutput {
       output.line(
           "Rules that lacked inputs: "
               + skipped
-              + ". --verbose says which; those on rates need --interval.");
+              + ". --verbose says which"
+              + (measured ? "." : "; those on rates need --interval."));
     }
+  }
+
+  private static String headline(Finding finding) {
+    return (finding.device().isEmpty() ? finding.rule() + ": " : "") + describe(finding);
   }
 
   private static String describe(Finding finding) {

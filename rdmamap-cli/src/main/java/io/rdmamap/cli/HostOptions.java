@@ -42,8 +42,10 @@ final class HostOptions {
     if (preset != null) {
       checkArgument(root == null && pid == null, "--simulate cannot go with --root or --pid");
       return FakeTarget.simulate(preset, filter::narrow);
-    } else if (root != null && Files.exists(root) && !Files.isDirectory(root)) {
-      return FakeTarget.replay(root, filter::narrow);
+    }
+    Path named = root != null || pid != null ? root : configuredRoot();
+    if (named != null && Files.exists(named) && !Files.isDirectory(named)) {
+      return FakeTarget.replay(named, filter::narrow);
     }
     RdmaHost whole =
         root != null
@@ -51,5 +53,12 @@ final class HostOptions {
             : pid != null ? RdmaHost.ofProcess(pid) : RdmaDevices.host();
     RdmaHost host = filter.narrow(whole);
     return () -> host;
+  }
+
+  /** The library reads these too, but cannot replay a capture. */
+  private static @Nullable Path configuredRoot() {
+    String name = System.getProperty("rdmamap.root", "");
+    name = name.isBlank() ? System.getenv().getOrDefault("RDMAMAP_ROOT", "") : name;
+    return name.isBlank() ? null : Path.of(name);
   }
 }

@@ -77,7 +77,8 @@ final class LanesJson {
           "statistics",
           Json.array(
               entry.lanes().statistics().entries(),
-              statistic -> Json.object("name", statistic.name(), "value", statistic.value())));
+              statistic ->
+                  Json.object("name", statistic.name(), "value", statistic.reading().value())));
     }
     return json;
   }

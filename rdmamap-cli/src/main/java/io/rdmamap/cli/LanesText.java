@@ -34,7 +34,9 @@ final class LanesText {
     }
     for (PortLanes port : report.ports()) {
       if (port.lanes().isEmpty()) {
-        output.line(port.portId() + " has no lanes: " + port.whyNoLanes().orElseThrow());
+        String outcome =
+            port.netdevs().isEmpty() ? " has no lanes: " : ": its lanes could not be read: ";
+        output.line(port.portId() + outcome + port.whyNoLanes().orElseThrow());
       }
     }
   }

@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +18,7 @@ final class DeviceMatcher {
   private final CounterSnapshot later;
   private final boolean sameOrigin;
   private final Map<Object, DeviceCounters> byKey = new HashMap<>();
+  private final Set<Object> withoutGuid = new HashSet<>();
   private final Set<Object> ambiguous = new HashSet<>();
   private final Set<List<Object>> earlierNamesAndGuids = new HashSet<>();
 
@@ -24,6 +26,11 @@ final class DeviceMatcher {
     this.earlier = earlier;
     this.later = later;
     this.sameOrigin = earlier.origin().equals(later.origin());
+    for (DeviceCounters device : Iterables.concat(earlier.devices(), later.devices())) {
+      if (device.registration() != null && device.identity().nodeGuid().isEmpty()) {
+        withoutGuid.add(device.registration());
+      }
+    }
     for (CounterSnapshot snapshot : List.of(earlier, later)) {
       Set<Object> seen = new HashSet<>();
       snapshot.devices().stream()
@@ -63,8 +70,10 @@ final class DeviceMatcher {
     DeviceIdentity identity = device.identity();
     Object registration = device.registration();
     if (sameOrigin && registration != null) {
-      // The GUID guards against a disk file system that uses an inode again.
-      return List.of(registration, identity.nodeGuid());
+      // The GUID guards against a disk file system that uses an inode again, if both have one.
+      return withoutGuid.contains(registration)
+          ? registration
+          : List.of(registration, identity.nodeGuid());
     }
     boolean identified = identity.nodeGuid().filter(guid -> !guid.isZero()).isPresent();
     return List.of(identity.nodeGuid(), identity.pciAddress(), identified ? "" : device.name());

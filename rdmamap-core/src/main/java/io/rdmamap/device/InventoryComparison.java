@@ -1,7 +1,10 @@
 package io.rdmamap.device;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Multimaps;
 import io.rdmamap.device.InventoryChange.Kind;
 import java.util.ArrayList;
@@ -9,7 +12,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the differences between two inventories. */
@@ -33,10 +39,28 @@ final class InventoryComparison {
 
   private final ImmutableList.Builder<InventoryChange> changes = ImmutableList.builder();
 
-  private InventoryComparison() {}
+  private final ImmutableSet<String> unreadEarlier;
+  private final ImmutableSet<String> unreadLater;
+
+  private InventoryComparison(Inventory earlier, Inventory later) {
+    unreadEarlier = unreadPaths(earlier);
+    unreadLater = unreadPaths(later);
+  }
+
+  private static ImmutableSet<String> unreadPaths(Inventory inventory) {
+    return inventory.problems().stream().map(Problem::path).collect(toImmutableSet());
+  }
+
+  /** Returns whether a slot of the GID table, or a folder that holds it, could not be read. */
+  private static boolean isUnread(Set<String> paths, PortId port, int slot) {
+    String folder = "/sys/class/infiniband/" + port.device() + "/ports/" + port.number() + "/";
+    return Stream.of(
+            "gids", "gids/" + slot, "gid_attrs", "gid_attrs/types", "gid_attrs/types/" + slot)
+        .anyMatch(file -> paths.contains(folder + file));
+  }
 
   static ImmutableList<InventoryChange> between(Inventory earlier, Inventory later) {
-    InventoryComparison comparison = new InventoryComparison();
+    InventoryComparison comparison = new InventoryComparison(earlier, later);
     comparison.devices(earlier.devices(), later.devices());
     return comparison.changes.build();
   }
@@ -132,13 +156,19 @@ final class InventoryComparison {
     }
 
     private void gids(RdmaPort before, RdmaPort now) {
-      Map<GidEntry, GidEntry> past = pair(before.gids(), now.gids(), GID_KEYS);
-      List<GidEntry> removed = new ArrayList<>(before.gids());
+      Predicate<GidEntry> comparable =
+          entry ->
+              !isUnread(unreadEarlier, before.id(), entry.index())
+                  && !isUnread(unreadLater, now.id(), entry.index());
+      List<GidEntry> gidsBefore = before.gids().stream().filter(comparable).toList();
+      List<GidEntry> gidsNow = now.gids().stream().filter(comparable).toList();
+      Map<GidEntry, GidEntry> past = pair(gidsBefore, gidsNow, GID_KEYS);
+      List<GidEntry> removed = new ArrayList<>(gidsBefore);
       removed.removeIf(past::containsValue);
       for (GidEntry entry : removed) {
         changes.add(change(Kind.GID_REMOVED, before, now).earlierGid(entry).build());
       }
-      for (GidEntry entry : now.gids()) {
+      for (GidEntry entry : gidsNow) {
         GidEntry old = past.get(entry);
         if (old == null || old.index() != entry.index()) {
           Kind kind = old == null ? Kind.GID_ADDED : Kind.GID_MOVED;

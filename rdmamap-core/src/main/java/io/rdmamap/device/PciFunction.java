@@ -38,10 +38,10 @@ public abstract class PciFunction {
   /** The CPUs nearest to the function, ascending; none where they are not known. */
   public abstract ImmutableList<Integer> localCpus();
 
-  /** The root complex, such as {@code pci0000:00}. Empty in a copied tree that lost its links. */
-  public abstract Optional<String> rootComplex();
+  /** The host bridge, such as {@code pci0000:00}. Empty in a copied tree that lost its links. */
+  public abstract Optional<String> hostBridge();
 
-  /** The bridges between the root complex and the function, root port first. */
+  /** The bridges between the host bridge and the function, root port first. */
   public abstract ImmutableList<PciAddress> bridges();
 
   /** The link as it was negotiated. Empty on a VF, which has no link of its own. */
@@ -79,7 +79,7 @@ public abstract class PciFunction {
 
     public abstract Builder localCpus(Iterable<Integer> cpus);
 
-    public abstract Builder rootComplex(@Nullable String name);
+    public abstract Builder hostBridge(@Nullable String name);
 
     public abstract Builder bridges(Iterable<PciAddress> bridges);
 

@@ -110,7 +110,7 @@ public final class CounterRule implements HealthRule {
       for (CounterChange change : changes) {
         if (!inspection.repeatsItsParent(port.id(), change.info())) {
           judge(change, moved.orElseThrow().elapsed())
-              .ifPresent(finding -> findings.add(finding.port(port.id()).build()));
+              .ifPresent(finding -> findings.add(finding.portId(port.id()).build()));
         }
       }
     }

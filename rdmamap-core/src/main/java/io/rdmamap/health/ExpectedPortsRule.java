@@ -24,7 +24,7 @@ final class ExpectedPortsRule implements HealthRule {
       if (inspection.evidence().inventory().port(id).isEmpty()) {
         findings.add(
             Finding.builder(NAME, Severity.FAILED, "the port is expected, but does not exist")
-                .port(id)
+                .portId(id)
                 .value("absent")
                 .limit("ACTIVE")
                 .advice("check the name, that lspci shows the adapter, and the kernel log")

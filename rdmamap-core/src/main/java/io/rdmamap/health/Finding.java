@@ -71,7 +71,7 @@ public abstract class Finding {
     abstract Builder port(int number);
 
     /** Makes the finding about one port. */
-    public final Builder port(PortId port) {
+    public final Builder portId(PortId port) {
       return device(port.device()).port(port.number());
     }
 

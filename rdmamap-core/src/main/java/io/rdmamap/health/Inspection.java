@@ -124,8 +124,12 @@ public final class Inspection {
     return expected.ports().contains(port) || wasActive(port);
   }
 
-  ImmutableList<HealthRule> rules() {
-    return rules;
+  /** Returns the names of the rules that need a counter. */
+  List<String> watchersOf(CounterInfo counter) {
+    return rules.stream()
+        .filter(rule -> !rule.counters().select(List.of(counter)).isEmpty())
+        .map(HealthRule::name)
+        .toList();
   }
 
   /** One bad cable shows on a PF and on each of its VFs, and should be one finding. */

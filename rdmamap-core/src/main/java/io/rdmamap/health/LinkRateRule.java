@@ -40,7 +40,7 @@ final class LinkRateRule implements HealthRule {
                       NAME,
                       Severity.DEGRADED,
                       "the rate fell from " + Words.rate(before) + " to " + Words.rate(now))
-                  .port(change.portId().orElseThrow())
+                  .portId(change.portId().orElseThrow())
                   .value(Words.rate(now))
                   .limit(Words.rate(before))
                   .advice(ADVICE)
@@ -78,7 +78,7 @@ final class LinkRateRule implements HealthRule {
     } else {
       return Optional.empty();
     }
-    return Optional.of(finding.port(port.id()).limit(Words.rate(least)).advice(ADVICE).build());
+    return Optional.of(finding.portId(port.id()).limit(Words.rate(least)).advice(ADVICE).build());
   }
 
   /** Beside eight fast ports that are expected, a ninth for storage may be slow. */

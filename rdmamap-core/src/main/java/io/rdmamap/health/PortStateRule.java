@@ -9,10 +9,13 @@ import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A port that is expected, or was active a moment ago, is active. Any other may be unused. */
 final class PortStateRule implements HealthRule {
   private static final String NAME = "port-state";
+  private static final Set<PortState> NOT_READY =
+      Set.of(PortState.NOP, PortState.DOWN, PortState.INIT, PortState.ARMED);
 
   @Override
   public String name() {
@@ -27,7 +30,7 @@ final class PortStateRule implements HealthRule {
           .ifPresent(
               finding ->
                   findings.add(
-                      finding.port(port.id()).value(Words.state(port)).limit("ACTIVE").build()));
+                      finding.portId(port.id()).value(Words.state(port)).limit("ACTIVE").build()));
     }
     for (RdmaDevice device : inspection.devices()) {
       if (device.driver().equals(Optional.of("efa"))) {
@@ -59,6 +62,13 @@ final class PortStateRule implements HealthRule {
               ? "the link went down: it was active, and is " + state
               : "the port is expected to be active, but is " + state;
       return Optional.of(Finding.builder(NAME, Severity.FAILED, message).advice(advice(port)));
+    } else if (!NOT_READY.contains(port.state())) {
+      return Optional.of(
+          Finding.builder(
+                  NAME,
+                  Severity.UNKNOWN,
+                  "the port is " + state + ", a state that this rule does not know")
+              .advice("see what the state means on this kernel, and upgrade rdmamap"));
     }
     return Optional.of(
         Finding.builder(NAME, Severity.NOTE, "the port is " + state + ", and is taken to be unused")

@@ -5,6 +5,7 @@ import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.PortCounters;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,25 +27,29 @@ final class SaturationRule implements HealthRule {
       return List.of(Finding.skipped(NAME, "needs counters"));
     }
     List<Finding> findings = new ArrayList<>();
+    List<PortId> without = new ArrayList<>();
     for (RdmaPort port : inspection.ports()) {
-      for (Counter counter :
-          snapshot.get().port(port.id()).map(PortCounters::counters).orElse(ImmutableList.of())) {
+      List<Counter> counters =
+          snapshot.get().port(port.id()).map(PortCounters::counters).orElse(ImmutableList.of());
+      if (counters.stream().noneMatch(counter -> counter.reading().isAvailable())) {
+        without.add(port.id());
+      }
+      for (Counter counter : counters) {
         if (counter.reading().isSaturated()
             && !inspection.repeatsItsParent(port.id(), counter.info())) {
           judge(counter, inspection)
-              .ifPresent(finding -> findings.add(finding.port(port.id()).build()));
+              .ifPresent(finding -> findings.add(finding.portId(port.id()).build()));
         }
       }
+    }
+    if (!without.isEmpty()) {
+      findings.add(Finding.skipped(NAME, "no counter for it on " + Words.ports(without)));
     }
     return findings;
   }
 
   private static Optional<Finding.Builder> judge(Counter counter, Inspection inspection) {
-    List<String> blinded =
-        inspection.rules().stream()
-            .filter(rule -> !rule.counters().select(List.of(counter.info())).isEmpty())
-            .map(HealthRule::name)
-            .toList();
+    List<String> blinded = inspection.watchersOf(counter.info());
     if (blinded.isEmpty()) {
       return Optional.empty();
     }

@@ -24,7 +24,7 @@ final class SubnetManagerRule implements HealthRule {
                     inspection.mustBeUp(port.id()) ? Severity.FAILED : Severity.DEGRADED,
                     "the link is up, but no subnet manager has activated the port: "
                         + Words.state(port))
-                .port(port.id())
+                .portId(port.id())
                 .value(port.state().name())
                 .limit("ACTIVE")
                 .advice(

@@ -21,7 +21,7 @@ public enum PciDistance {
   public static PciDistance between(PciFunction one, PciFunction other) {
     if (one.address().equals(other.address())) {
       return PIX;
-    } else if (one.rootComplex().isEmpty() || !one.rootComplex().equals(other.rootComplex())) {
+    } else if (one.hostBridge().isEmpty() || !one.hostBridge().equals(other.hostBridge())) {
       return one.numaNode().isPresent() && one.numaNode().equals(other.numaNode()) ? NODE : SYS;
     }
     List<PciAddress> a = one.bridges();

@@ -33,7 +33,7 @@ final class EthtoolCapture implements CaptureSection {
             (netdev, lanes) -> {
               lines.add("netdev " + masker.name(netdev));
               for (Statistic entry : lanes.statistics().entries()) {
-                lines.add(Long.toUnsignedString(entry.value()) + " " + entry.name());
+                lines.add(Long.toUnsignedString(entry.unsignedValue()) + " " + entry.name());
               }
             });
     snapshot

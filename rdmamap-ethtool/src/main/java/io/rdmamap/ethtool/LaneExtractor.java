@@ -42,11 +42,11 @@ final class LaneExtractor {
     var flow = readings.computeIfAbsent(side, s -> new EnumMap<>(LaneMetric.class));
     Statistic first = firstSeen.putIfAbsent(meaning, statistic);
     if (first == null) {
-      flow.putIfAbsent(meaning.metric(), Reading.of(statistic.value()));
+      flow.putIfAbsent(meaning.metric(), statistic.reading());
       if (meaning.aliased()) {
         aliased.add(side);
       }
-    } else if (first.value() != statistic.value() && ambiguous.add(meaning)) {
+    } else if (first.unsignedValue() != statistic.unsignedValue() && ambiguous.add(meaning)) {
       // Neither the first, the last nor the sum is known to be right.
       String why =
           "\""

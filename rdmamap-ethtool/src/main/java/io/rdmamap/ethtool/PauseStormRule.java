@@ -110,7 +110,7 @@ public final class PauseStormRule implements HealthRule {
   }
 
   private static Finding skipped(PortId port, String why) {
-    return Finding.builder(NAME, Severity.SKIPPED, why).port(port).build();
+    return Finding.builder(NAME, Severity.SKIPPED, why).portId(port).build();
   }
 
   /** The adapter sent pauses for so long that it gave up, and may have dropped packets since. */
@@ -126,7 +126,7 @@ public final class PauseStormRule implements HealthRule {
                 NAME,
                 Severity.DEGRADED,
                 netdev + " sent pauses for so long that its watchdog turned them off")
-            .port(port)
+            .portId(port)
             .value(WATCHDOG + " " + events)
             .limit("no increase")
             .advice(advice(Direction.TX))
@@ -134,10 +134,7 @@ public final class PauseStormRule implements HealthRule {
   }
 
   private static Reading watchdog(LaneSnapshot snapshot, String netdev) {
-    return snapshot.netdevs().getOrDefault(netdev, Lanes.NONE).statistics().first(WATCHDOG).stream()
-        .mapToObj(Reading::of)
-        .findFirst()
-        .orElse(Reading.unavailable(Reading.Reason.NOT_EXPOSED, WATCHDOG));
+    return snapshot.netdevs().getOrDefault(netdev, Lanes.NONE).statistics().first(WATCHDOG);
   }
 
   private static String advice(Direction direction) {
@@ -217,7 +214,7 @@ public final class PauseStormRule implements HealthRule {
               : netdev + " paused its peer on " + what;
       findings.add(
           Finding.builder(NAME, severity, message + ": " + value)
-              .port(port)
+              .portId(port)
               .value(value)
               .limit(limit)
               .advice(advice(direction))

@@ -2,6 +2,7 @@ package io.rdmamap.ethtool;
 
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.OptionalLong;
 
 /** A netdev's raw statistics, in the driver's order, duplicates included. Immutable. */
 @AutoValue
@@ -81,14 +81,14 @@ public abstract class Statistics {
   /** Lines of text that named a statistic but gave no usable value. */
   public abstract ImmutableList<Problem> problems();
 
-  /** The unsigned value of the first statistic with exactly this name. A linear search. */
-  public final OptionalLong first(String name) {
+  /** The first statistic with exactly this name, or else a reason. A linear search. */
+  public final Reading first(String name) {
     for (Statistic entry : entries()) {
       if (entry.name().equals(name)) {
-        return OptionalLong.of(entry.value());
+        return entry.reading();
       }
     }
-    return OptionalLong.empty();
+    return Reading.unavailable(Reading.Reason.NOT_EXPOSED, "no statistic is named " + name);
   }
 
   /** The text that {@code ethtool -S} prints for these statistics. */

@@ -66,7 +66,7 @@ class IoctlSourceTest {
         } else if (names) {
           block.write(at, Arrays.copyOf(now.get(i).name().getBytes(UTF_8), 32), 0, 32);
         } else {
-          block.setLong(at, now.get(i).value());
+          block.setLong(at, now.get(i).unsignedValue());
         }
       }
       return 0;

@@ -107,7 +107,7 @@ class LanesTest {
     Lanes lanes = lanes(name + ": 7");
     assertThat(lanes.whyNoLanes().orElseThrow()).startsWith("no per-priority counter");
     assertThat(lanes.globalPause(RX).readings()).isEmpty();
-    assertThat(lanes.statistics().first(name)).hasValue(7);
+    assertThat(lanes.statistics().first(name)).isEqualTo(Reading.of(7));
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.rdmamap.ethtool;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.rdmamap.counter.Reading;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +46,7 @@ class ProgramSourceTest {
   @Test
   void runsOnceWithNoShellInTheCLocale() throws IOException {
     var source = source("cat; echo warning >&2; echo '     rx_packets: 5'");
-    assertThat(source.statistics("$(id);x").first("rx_packets")).hasValue(5);
+    assertThat(source.statistics("$(id);x").first("rx_packets")).isEqualTo(Reading.of(5));
     assertThat(calls()).containsExactly("C|2|-S|$(id);x");
   }
 
@@ -132,12 +133,13 @@ class ProgramSourceTest {
               3) kill -KILL $$ ;;
               *) echo '     rx_packets: 10' ;;
             esac""");
-    assertThat(source.statistics("eth0").first("rx_packets")).hasValue(10);
+    assertThat(source.statistics("eth0").first("rx_packets")).isEqualTo(Reading.of(10));
   }
 
   @Test
   void steadyZerosAreBelieved() throws IOException {
-    assertThat(source("echo '  rx_packets: 0'").statistics("eth0").first("rx_packets")).hasValue(0);
+    assertThat(source("echo '  rx_packets: 0'").statistics("eth0").first("rx_packets"))
+        .isEqualTo(Reading.of(0));
     assertThat(calls()).hasSize(ProgramSource.CONFIRMATIONS);
   }
 

@@ -63,7 +63,7 @@ class StatisticsPropertiesTest {
       text.append(pick(random, "", "     ", "\t", "17:     "))
           .append(entry.name())
           .append(pick(random, ": ", ":\t", "    : "))
-          .append(Long.toUnsignedString(entry.value()))
+          .append(Long.toUnsignedString(entry.unsignedValue()))
           .append(pick(random, "", " ", newline, newline + "--"))
           .append(newline);
     }

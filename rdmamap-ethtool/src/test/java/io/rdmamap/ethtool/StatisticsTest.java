@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.rdmamap.counter.Reading;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -87,9 +88,9 @@ class StatisticsTest {
   @Test
   void valuesAreUnsigned() {
     var statistics = Statistics.parse("a: 18446744073709551615\nb: 9223372036854775808\na: 1");
-    assertThat(statistics.first("a")).hasValue(-1L);
-    assertThat(statistics.first("b")).hasValue(Long.MIN_VALUE);
-    assertThat(statistics.first("c")).isEmpty();
+    assertThat(statistics.first("a")).isEqualTo(Reading.of(-1L));
+    assertThat(statistics.first("b")).isEqualTo(Reading.of(Long.MIN_VALUE));
+    assertThat(statistics.first("c").isAvailable()).isFalse();
     assertThat(statistics.toText()).contains("a: 18446744073709551615\n");
   }
 

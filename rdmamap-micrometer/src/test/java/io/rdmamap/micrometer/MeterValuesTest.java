@@ -229,7 +229,9 @@ class MeterValuesTest {
   void firmwareStaysText() {
     String firmware = "1\"} 9\nforged{a=\"\\b\r\033[2J\u2028é";
     try (var fake =
-            FakeHost.builder().device(DeviceProfile.MLX5, "d0", d -> d.firmware(firmware)).build();
+            FakeHost.builder()
+                .device(DeviceProfile.MLX5, "d0", d -> d.firmwareVersion(firmware))
+                .build();
         var rig = new Rig(fake)) {
       assertThat(rig.registry.scrape())
           .contains(

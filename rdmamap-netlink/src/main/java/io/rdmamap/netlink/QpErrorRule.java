@@ -139,7 +139,7 @@ public final class QpErrorRule implements HealthRule {
             if (port == NO_PORT) {
               findings.add(judge(pairs, fresh).device(device).build());
             } else if (judged.contains(new PortId(device, port))) {
-              findings.add(judge(pairs, fresh).port(new PortId(device, port)).build());
+              findings.add(judge(pairs, fresh).portId(new PortId(device, port)).build());
             }
           });
     }

@@ -90,7 +90,7 @@ public final class DeviceSpec {
   }
 
   /** Sets the firmware version to any text. */
-  public DeviceSpec firmware(String version) {
+  public DeviceSpec firmwareVersion(String version) {
     return file("fw_ver", version + "\n");
   }
 

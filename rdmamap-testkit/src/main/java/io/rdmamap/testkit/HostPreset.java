@@ -137,6 +137,7 @@ public enum HostPreset {
         .addresses("net1", "fe80::5eff:fe00:3", "192.0.2.12")
         .containerView()
         // A pod is shown the host's GIDs, but not the host's netdevs.
+        .remove("/sys/class/net/net1/lower_eth0")
         .remove("/sys/class/net/eth0")
         .remove("/sys/class/net/eth1");
   }

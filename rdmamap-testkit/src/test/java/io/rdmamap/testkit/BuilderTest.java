@@ -92,7 +92,7 @@ class BuilderTest {
                 "a",
                 d ->
                     d.nodeGuid("b8ce:f603:0071:f6fc")
-                        .firmware("1 \"x\"")
+                        .firmwareVersion("1 \"x\"")
                         .portDown(2)
                         .file("board_id", "mine")
                         .pci(p -> p.address("0000:10:00.0").numaNode(-1).link(2, 4)))

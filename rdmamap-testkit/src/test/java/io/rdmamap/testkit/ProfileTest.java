@@ -146,7 +146,7 @@ class ProfileTest {
         assertThat(nic.localCpus()).contains(i / 4 * 16);
         assertThat(nic.currentLink()).isEqualTo(nic.maximumLink());
       }
-      assertThat(gpus.stream().map(PciFunction::rootComplex).distinct().count()).isEqualTo(4);
+      assertThat(gpus.stream().map(PciFunction::hostBridge).distinct().count()).isEqualTo(4);
 
       CounterSnapshot before = fake.host().counters();
       CounterDelta delta = fake.advance(Duration.ofSeconds(2)).host().counters().since(before);

@@ -106,7 +106,7 @@ class RandomHostTest {
           spec.ports(ports)
               .gidSlots(16)
               .nodeGuid(device.guid.toString())
-              .firmware(device.firmware)
+              .firmwareVersion(device.firmware)
               .netdevs(device.netdevs.toArray(String[]::new));
           if (!device.isSoftware()) {
             spec.pci(pci -> pci.numaNode(device.numaNode));

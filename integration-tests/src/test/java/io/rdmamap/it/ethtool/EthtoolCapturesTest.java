@@ -3,6 +3,7 @@ package io.rdmamap.it.ethtool;
 import static com.google.common.truth.Truth.assertThat;
 import static java.util.stream.Collectors.joining;
 
+import io.rdmamap.counter.Reading;
 import io.rdmamap.ethtool.Direction;
 import io.rdmamap.ethtool.Flow;
 import io.rdmamap.ethtool.Lane;
@@ -90,7 +91,7 @@ class EthtoolCapturesTest {
     long value =
         lanes.lane(priority).orElseThrow().flow(direction).reading(metric).longValueExact();
     assertThat(value).isGreaterThan(0);
-    assertThat(lanes.statistics().first(line)).hasValue(value);
+    assertThat(lanes.statistics().first(line)).isEqualTo(Reading.of(value));
   }
 
   @Test

@@ -60,14 +60,16 @@ final class EthtoolTarget implements Target {
     int at = 0;
     for (Statistic entry : statistics.entries()) {
       // In any encoding, the digits of the values stand in the input in this order.
-      for (char digit : Long.toUnsignedString(entry.value()).toCharArray()) {
+      for (char digit : Long.toUnsignedString(entry.unsignedValue()).toCharArray()) {
         at = bytes.indexOf(digit, at) + 1;
         require(at > 0, "the value is in the input", entry);
       }
     }
     Lanes lanes = Lanes.of(statistics);
     Set<Reading> values =
-        statistics.entries().stream().map(entry -> Reading.of(entry.value())).collect(toSet());
+        statistics.entries().stream()
+            .map(entry -> Reading.of(entry.unsignedValue()))
+            .collect(toSet());
     for (Lane lane : lanes.lanes()) {
       for (Reading reading :
           Iterables.concat(lane.rx().readings().values(), lane.tx().readings().values())) {

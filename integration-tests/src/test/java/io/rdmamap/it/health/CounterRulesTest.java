@@ -40,6 +40,36 @@ class CounterRulesTest extends Examination {
     assertThat(reasons(now())).containsExactly("UNKNOWN no-data roce");
   }
 
+  @Test
+  void unreadableGuidIsNoReplug() {
+    assertThat(
+            reasons(
+                over(10, () -> fake.fail("/sys/class/infiniband/roce/node_guid", Fault.IO_ERROR))))
+        .isEmpty();
+    assertThat(reasons(over(10, () -> fake.heal("/sys/class/infiniband/roce/node_guid"))))
+        .isEmpty();
+  }
+
+  @Test
+  void unreadableCounterIsUnknownAtOneLookToo() {
+    fake.file("/sys/class/infiniband/roce/ports/1/counters/symbol_error", "junk\n");
+    assertThat(reasons(now())).containsExactly("UNKNOWN no-counters roce");
+    assertThat(reasons(over(10, () -> {}))).containsExactly("UNKNOWN symbol-errors roce");
+  }
+
+  @Test
+  void unreadableFolderIsUnknownBesideAReadableOne() {
+    fake.fail("/sys/class/infiniband/roce/ports/1/hw_counters", Fault.PERMISSION_DENIED);
+    assertThat(reasons(now())).containsExactly("UNKNOWN no-counters roce");
+    assertThat(reasons(over(10, () -> {}))).containsExactly("UNKNOWN no-counters roce");
+  }
+
+  @Test
+  void stateOfALaterKernelIsNotTakenForUnused() {
+    fake.file("/sys/class/infiniband/roce/ports/1/state", "9: FUTURE\n");
+    assertThat(reasons(now())).containsExactly("UNKNOWN port-state roce");
+  }
+
   private HealthReport rise(String counter, long amount, int seconds) {
     return over(seconds, () -> fake.port("roce", 1).advanceCounter(counter, amount));
   }

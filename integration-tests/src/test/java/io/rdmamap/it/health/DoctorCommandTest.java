@@ -54,6 +54,29 @@ class DoctorCommandTest {
   }
 
   @Test
+  void firstLineNamesTheRuleIfItHasNoPort() {
+    assertThat(doctor("--simulate=roce-server", "--require=link-flap").out())
+        .startsWith("UNKNOWN: link-flap: needs two samples");
+  }
+
+  @Test
+  void podIsHealthyAndHasNoProblemWithTheHostsNetdevs() {
+    assertThat(doctor("--simulate=pod").status()).isEqualTo(0);
+    assertThat(Outcome.ofRdmamap("lanes", "--simulate=pod", "--json").json().path("problems"))
+        .isEmpty();
+  }
+
+  @Test
+  void aProblemIsReportedOnce() {
+    try (FakeHost fake =
+        FakeHost.builder().mlx5("a").file("/sys/class/infiniband/a/ports/1/rate", "x").build()) {
+      fake.exportTo(folder.resolve("host"));
+    }
+    assertThat(doctor("--root=" + folder.resolve("host"), "--json").json().path("problems"))
+        .hasSize(1);
+  }
+
+  @Test
   void couldNotRunIsUnknown() {
     assertThat(doctor("--root=" + folder.resolve("absent")).status()).isEqualTo(3);
   }

@@ -11,6 +11,8 @@ import io.rdmamap.testkit.Fault;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InventoryChangeTest {
   private final FakeHost fake =
@@ -54,6 +56,16 @@ class InventoryChangeTest {
   void unreadableGuidIsNoChange() {
     fake.fail("/sys/class/infiniband/b/node_guid", Fault.IO_ERROR);
     assertThat(changes()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gids", "gids/0", "gid_attrs/types", "gid_attrs/types/0"})
+  void unreadableGidIsNeitherRemovedNorAdded(String file) {
+    for (String device : List.of("a", "b")) {
+      fake.fail("/sys/class/infiniband/" + device + "/ports/1/" + file, Fault.IO_ERROR);
+    }
+    assertThat(changes()).isEmpty();
+    assertThat(InventoryChange.between(fake.host().inventory(), before)).isEmpty();
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
 import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.EthtoolException.Reason;
@@ -84,7 +85,8 @@ class LanesTest {
       PortLanes port = reader("/", source).port(new PortId("rxe7", 1));
       assertThat(port.lanes().keySet()).containsExactly("left0", "right0");
       assertThat(port.lanes().get("left0").statistics().first("peer_ifindex"))
-          .hasValue(Long.parseLong(ROOT.sh("cat /sys/class/net/left1/ifindex").strip()));
+          .isEqualTo(
+              Reading.of(Long.parseLong(ROOT.sh("cat /sys/class/net/left1/ifindex").strip())));
       assertThat(port.whyNoLanes().orElseThrow()).contains("no per-priority counter");
     }
   }
@@ -115,7 +117,7 @@ class LanesTest {
   void aNameLikeAnOptionIsOnlyEverAName(Guest guest) {
     guest.change("ip link add name -h type veth peer name dash0", "ip link del dash0");
     assertThat(EthtoolSource.ioctl().statistics("-h").first("peer_ifindex"))
-        .hasValue(Long.parseLong(ROOT.sh("cat /sys/class/net/dash0/ifindex").strip()));
+        .isEqualTo(Reading.of(Long.parseLong(ROOT.sh("cat /sys/class/net/dash0/ifindex").strip())));
     assertThat(failure(() -> EthtoolSource.program().statistics("-h"))).isEqualTo(Reason.FAILED);
   }
 

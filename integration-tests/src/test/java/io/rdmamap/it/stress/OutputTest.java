@@ -60,6 +60,15 @@ class OutputTest {
   }
 
   @Test
+  void theVariableMayNameACapture() throws Exception {
+    Outcome outcome =
+        Shell.run(
+            folder,
+            "$RDMAMAP capture --simulate laptop c >/dev/null && RDMAMAP_ROOT=c $RDMAMAP list");
+    assertThat(outcome.out()).contains("rxe0");
+  }
+
+  @Test
   void terminalIsRedrawnInColour() throws Exception {
     String screen = onTerminal("TERM=xterm");
     assertThat(Splitter.on(CLEAR).splitToList(screen)).hasSize(3);

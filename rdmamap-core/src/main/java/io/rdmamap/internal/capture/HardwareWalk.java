@@ -44,8 +44,8 @@ final class HardwareWalk {
   void gpus() {
     for (PciFunction gpu : new PciReader(sysfs).gpus()) {
       Dir listed = onBus("pci", gpu.address().toString());
-      if (listed == null && gpu.rootComplex().isPresent()) {
-        StringBuilder path = new StringBuilder("devices/" + gpu.rootComplex().get());
+      if (listed == null && gpu.hostBridge().isPresent()) {
+        StringBuilder path = new StringBuilder("devices/" + gpu.hostBridge().get());
         gpu.bridges().forEach(bridge -> path.append('/').append(bridge));
         listed = sysfs.dir(path + "/" + gpu.address());
       }

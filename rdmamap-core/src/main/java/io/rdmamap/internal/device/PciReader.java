@@ -110,8 +110,8 @@ public final class PciReader {
     for (; PciAddress.tryParse(above.name()).isPresent(); above = above.parent()) {
       bridges.addFirst(PciAddress.parse(above.name()));
     }
-    if (PciTree.isRootComplex(above.name())) {
-      function.rootComplex(above.name()).bridges(bridges);
+    if (PciTree.isHostBridge(above.name())) {
+      function.hostBridge(above.name()).bridges(bridges);
     }
   }
 

@@ -87,12 +87,12 @@ final class PciTree {
     return isPciLevel(function.parent().name()) && PciAddress.tryParse(function.name()).isPresent();
   }
 
-  static boolean isRootComplex(String name) {
+  static boolean isHostBridge(String name) {
     return name.startsWith("pci") && name.indexOf(':') == name.length() - 3;
   }
 
   private static boolean isPciLevel(String name) {
-    return isRootComplex(name) || PciAddress.tryParse(name).isPresent();
+    return isHostBridge(name) || PciAddress.tryParse(name).isPresent();
   }
 
   private Map<PciAddress, Dir> walk() {

@@ -47,7 +47,7 @@ final class StatisticsTable {
   /** Exactly these statistics. Events move those that the dialect knows. */
   static StatisticsTable of(List<Statistic> statistics, List<Row> dialect) {
     var table = new StatisticsTable();
-    statistics.forEach(s -> table.append(s.name(), Listed.ALWAYS, 0).value = s.value());
+    statistics.forEach(s -> table.append(s.name(), Listed.ALWAYS, 0).value = s.unsignedValue());
     table.wire(dialect, false);
     return table;
   }
