@@ -78,7 +78,7 @@ final class CounterComparison {
     Quantiles.ScaleAndIndex median = Quantiles.median();
     System.out.printf(
         Locale.ROOT,
-        "%5d %-8s %-10s %6d  %-6s %9.3f %9.3f  %9.3f (%.3f-%.3f) %7.0f %7.1f%n",
+        "%5d %-8s %-11s %6d  %-6s %9.3f %9.3f  %9.3f (%.3f-%.3f) %7.0f %7.1f%n",
         ports.size(),
         work,
         names,

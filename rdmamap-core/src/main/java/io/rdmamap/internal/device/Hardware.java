@@ -48,7 +48,8 @@ record Hardware(
   /** A partial copy may show a device's function only by holding the device under it. */
   private static Hardware withoutLink(PciTree tree, String name, Dir device, @Nullable Dir parent) {
     Dir above = device.parent().parent();
-    Dir pci = above.name().equals("class") ? tree.holderOf(name) : above;
+    boolean flattened = above.name().equals("class") && device.parent().name().equals("infiniband");
+    Dir pci = flattened ? tree.holderOf(name) : above;
     PciAddress address = pci == null ? null : PciAddress.tryParse(pci.name()).orElse(null);
     if (address == null) {
       return new Hardware(parent, null, null, null);

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Function;
@@ -109,13 +110,18 @@ public final class Attribute {
   }
 
   private FileChannel open(@Nullable OpenDir folder) throws IOException {
-    Path path = dir.isKernfs() ? dir.entry(name) : null;
-    if (path != null) {
+    if (dir.isKernfs()) {
       try {
-        return folder != null ? folder.open(path.getFileName()) : Io.open(path);
+        if (folder != null) {
+          return folder.open(name);
+        }
+        Path path = dir.entry(name);
+        if (path != null) {
+          return Io.open(path);
+        }
       } catch (NoSuchFileException | AccessDeniedException e) {
         throw e;
-      } catch (IOException e) {
+      } catch (IOException | InvalidPathException e) {
         // Perhaps a link. The careful way follows it, or fails with the real cause.
       }
     }

@@ -34,8 +34,9 @@ public final class OpenDir implements AutoCloseable {
     }
   }
 
-  FileChannel open(Path name) throws IOException {
-    return Io.open(stream, name);
+  /** Opens a file by a name that this folder listed. */
+  FileChannel open(String name) throws IOException {
+    return Io.open(stream, Path.of(name));
   }
 
   @Override
