@@ -56,7 +56,50 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <configuration>
+            <java>
+              <includes>
+                <include>src/**/*.java</include>
+                <include>consumer/src/**/*.java</include>
+                <include>monitoring/*.java</include>
+              </includes>
+            </java>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Scripts build and run these elsewhere. This puts them before Error Prone. -->
+            <id>outside-programs</id>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <!-- Each starts below its module-info.java, which javac would otherwise find. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/consumer/src/main/java/com</root>
+                <root>${project.basedir}/consumer/src/test/java</root>
+                <root>${project.basedir}/consumer/src/plain/plain</root>
+                <root>${project.basedir}/monitoring</root>
+              </compileSourceRoots>
+              <outputDirectory>${project.build.directory}/outside-classes</outputDirectory>
+              <useModulePath>false</useModulePath>
+              <compilerArgs combine.children="append">
+                <arg>${errorprone.test}</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

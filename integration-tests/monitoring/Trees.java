@@ -1,3 +1,5 @@
+package monitoring;
+
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import java.nio.file.Path;

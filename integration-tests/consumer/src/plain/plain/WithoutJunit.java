@@ -9,10 +9,14 @@ public final class WithoutJunit {
 
   public static void main(String[] args) {
     // Mocking and injection frameworks reflect on a class, which loads every type that it names.
-    int methods = FakeHost.class.getDeclaredMethods().length + FakeHost.Builder.class.getDeclaredMethods().length;
+    int methods =
+        FakeHost.class.getDeclaredMethods().length
+            + FakeHost.Builder.class.getDeclaredMethods().length;
     for (HostPreset preset : HostPreset.values()) {
       try (FakeHost fake = FakeHost.of(preset)) {
-        if (methods == 0 || fake.host().devices().isEmpty() || fake.host().counters().ports().isEmpty()) {
+        if (methods == 0
+            || fake.host().devices().isEmpty()
+            || fake.host().counters().ports().isEmpty()) {
           throw new AssertionError("the preset " + preset + " shows no devices");
         }
       }

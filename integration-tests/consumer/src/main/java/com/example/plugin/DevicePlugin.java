@@ -1,22 +1,22 @@
 package com.example.plugin;
 
+import io.rdmamap.RdmaDevices;
+import io.rdmamap.RdmaHost;
 import io.rdmamap.device.CharDevice;
-import io.rdmamap.placement.ContainerDevices;
 import io.rdmamap.device.DeviceFilter;
-import io.rdmamap.health.Evidence;
-import io.rdmamap.health.HealthPolicy;
-import io.rdmamap.health.HealthReport;
-import java.util.List;
-import java.util.Map;
-import io.rdmamap.placement.NcclIbHca;
-import java.util.OptionalInt;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
-import io.rdmamap.RdmaDevices;
-import io.rdmamap.RdmaHost;
-import io.rdmamap.placement.Topology;
+import io.rdmamap.health.Evidence;
+import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Verdict;
+import io.rdmamap.placement.ContainerDevices;
+import io.rdmamap.placement.NcclIbHca;
+import io.rdmamap.placement.Topology;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 
 /** The three calls of a Kubernetes device plugin, without the gRPC around them. */
 final class DevicePlugin {
@@ -37,14 +37,22 @@ final class DevicePlugin {
     previous = now;
     return now.inventory().devices().stream()
         .filter(ContainerDevices::isUsable)
-        .map(device -> new Advertised(device.name(), report.verdict(device.name()) == Verdict.HEALTHY, device.numaNode()))
+        .map(
+            device ->
+                new Advertised(
+                    device.name(),
+                    report.verdict(device.name()) == Verdict.HEALTHY,
+                    device.numaNode()))
         .toList();
   }
 
   /** GetPreferredAllocation: the available devices that are nearest to a GPU. */
   List<String> prefer(String gpuAddress, List<String> available) {
     PciFunction gpu = host.pciFunction(PciAddress.parse(gpuAddress)).orElseThrow();
-    return Topology.of(only(available).devices()).nearest(gpu).stream().map(PortId::device).distinct().toList();
+    return Topology.of(only(available).devices()).nearest(gpu).stream()
+        .map(PortId::device)
+        .distinct()
+        .toList();
   }
 
   /** Allocate: the device nodes and the environment for these devices. */
@@ -54,7 +62,9 @@ final class DevicePlugin {
     if (!needed.missing().isEmpty()) {
       throw new IllegalStateException("cannot allocate " + ids + ": " + needed.missing());
     }
-    return new Allocation(needed.nodes().stream().map(CharDevice::path).toList(), Map.of(NcclIbHca.VARIABLE, NcclIbHca.format(chosen.portIds())));
+    return new Allocation(
+        needed.nodes().stream().map(CharDevice::path).toList(),
+        Map.of(NcclIbHca.VARIABLE, NcclIbHca.format(chosen.portIds())));
   }
 
   private RdmaHost only(List<String> ids) {
