@@ -57,7 +57,7 @@ public abstract class HealthReport {
     return findings().stream().filter(f -> f.rule().equals(rule)).collect(toImmutableList());
   }
 
-  /** The ports that were judged; see {@link Inspection#portIds}. */
+  /** The ports that were judged; see {@link Inspection#ports}. */
   public abstract ImmutableList<PortId> portIds();
 
   /** Returns the findings that keep the verdict from being {@code HEALTHY}. */
