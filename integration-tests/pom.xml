@@ -56,23 +56,6 @@
   </dependencies>
 
   <build>
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <groupId>com.diffplug.spotless</groupId>
-          <artifactId>spotless-maven-plugin</artifactId>
-          <configuration>
-            <java>
-              <includes>
-                <include>src/**/*.java</include>
-                <include>consumer/src/**/*.java</include>
-                <include>monitoring/*.java</include>
-              </includes>
-            </java>
-          </configuration>
-        </plugin>
-      </plugins>
-    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -128,6 +111,30 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Widens the parent's profile of this name. -->
+      <id>format</id>
+      <activation>
+        <jdk>[17,18)</jdk>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <configuration>
+              <java>
+                <includes>
+                  <include>src/**/*.java</include>
+                  <include>consumer/src/**/*.java</include>
+                  <include>monitoring/*.java</include>
+                </includes>
+              </java>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- For bin/kernel-tests: compiles this module's tests alone, and lists their class path. -->
       <id>kernel-tests</id>
