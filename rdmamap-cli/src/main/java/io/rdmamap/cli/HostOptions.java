@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -59,6 +60,10 @@ final class HostOptions {
   private static @Nullable Path configuredRoot() {
     String name = System.getProperty("rdmamap.root", "");
     name = name.isBlank() ? System.getenv().getOrDefault("RDMAMAP_ROOT", "") : name;
-    return name.isBlank() ? null : Path.of(name);
+    try {
+      return name.isBlank() ? null : Path.of(name);
+    } catch (InvalidPathException e) {
+      return null; // The library refuses it, with the cause.
+    }
   }
 }
