@@ -10,10 +10,10 @@ import io.rdmamap.counter.CounterChange;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.counter.DeviceDelta;
 import io.rdmamap.counter.PortDelta;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -116,15 +116,17 @@ public final class CounterRule implements HealthRule {
     }
     // mlx5 in switchdev mode and cxgb4 count for the device. Where the ports count too, as on mlx4,
     // the device's sum would only repeat them.
-    for (RdmaDevice device : inspection.devices()) {
+    for (DeviceDelta device : delta.get().devices()) {
+      List<CounterChange> changes = watched(device.changes());
+      if (changes.isEmpty()) {
+        continue;
+      }
       List<PortId> ports =
           inspection.ports().stream()
               .map(RdmaPort::id)
               .filter(id -> id.device().equals(device.name()))
               .toList();
-      List<CounterChange> changes =
-          delta.get().device(device.name()).map(each -> watched(each.changes())).orElse(List.of());
-      if (!changes.isEmpty() && without.containsAll(ports)) {
+      if (!ports.isEmpty() && without.containsAll(ports)) {
         without.removeAll(ports);
         for (CounterChange change : changes) {
           judge(change, delta.get().elapsed())
@@ -133,7 +135,7 @@ public final class CounterRule implements HealthRule {
       }
     }
     if (!without.isEmpty()) {
-      findings.add(Finding.skipped(name, "no counter for it on " + Words.ports(without)));
+      findings.add(Finding.skipped(name, Words.noCounterOn(without)));
     }
     return findings;
   }
@@ -156,7 +158,7 @@ public final class CounterRule implements HealthRule {
     if (change.minimumIncrease().isEmpty()) {
       return Optional.of(
           Finding.builder(name, Severity.UNKNOWN, counter + " " + whyUnknown(each))
-              .advice("check again, and if this stays, look for driver errors in the kernel log"));
+              .advice(Words.UNREAD_ADVICE));
     }
     BigInteger rise = change.minimumIncrease().get();
     boolean saturated = change.kind() == Change.Kind.SATURATED;

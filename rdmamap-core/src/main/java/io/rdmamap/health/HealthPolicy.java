@@ -125,7 +125,7 @@ public final class HealthPolicy {
         ? Optional.of(
             Finding.builder(NO_DATA, Severity.UNKNOWN, "not judged: " + problem)
                 .device(whole.group(1))
-                .advice("check again, and if this stays, look for driver errors in the kernel log")
+                .advice(Words.UNREAD_ADVICE)
                 .build())
         : Optional.empty();
   }

@@ -44,7 +44,8 @@ final class NoCountersRule implements HealthRule {
     boolean measured = inspection.evidence().delta().isPresent();
     List<CounterSet> groups =
         snapshot.port(port).<List<CounterSet>>map(PortCounters::groups).orElse(List.of());
-    List<Counter> counters = groups.stream().flatMap(group -> group.counters().stream()).toList();
+    List<Counter> counters =
+        snapshot.port(port).<List<Counter>>map(PortCounters::counters).orElse(List.of());
 
     List<String> failures = new ArrayList<>();
     for (CounterSet group : groups) {
@@ -68,19 +69,21 @@ final class NoCountersRule implements HealthRule {
     }
     if (!failures.isEmpty()) {
       String more = failures.size() > 1 ? "; nor could " + (failures.size() - 1) + " more" : "";
-      return unknown(
-          failures.get(0) + more,
-          "check again, and if this stays, look for driver errors in the kernel log");
+      return unknown(failures.get(0) + more, Words.UNREAD_ADVICE);
     }
 
+    return measured && unreadable.isEmpty()
+        ? judgeAbsence(port, counters, snapshot)
+        : Optional.empty();
+  }
+
+  private static Optional<Finding.Builder> judgeAbsence(
+      PortId port, List<Counter> counters, CounterSnapshot snapshot) {
     boolean deviceCounts =
         snapshot.device(port.device()).filter(device -> !device.hwCounters().isEmpty()).isPresent();
     List<Counter> own =
         counters.stream().filter(counter -> !counter.info().group().isConnectionManager()).toList();
-    if (!measured
-        || deviceCounts
-        || !unreadable.isEmpty()
-        || own.stream().anyMatch(counter -> counter.reading().isAvailable())) {
+    if (deviceCounts || own.stream().anyMatch(counter -> counter.reading().isAvailable())) {
       return Optional.empty();
     }
     return own.isEmpty()

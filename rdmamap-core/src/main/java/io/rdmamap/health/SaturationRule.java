@@ -43,7 +43,7 @@ final class SaturationRule implements HealthRule {
       }
     }
     if (!without.isEmpty()) {
-      findings.add(Finding.skipped(NAME, "no counter for it on " + Words.ports(without)));
+      findings.add(Finding.skipped(NAME, Words.noCounterOn(without)));
     }
     return findings;
   }

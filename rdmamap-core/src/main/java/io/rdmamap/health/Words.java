@@ -13,9 +13,15 @@ import java.util.List;
 /** How findings spell quantities. */
 final class Words {
   static final String NEEDS_INTERVAL = "needs two samples, an interval apart";
+  static final String UNREAD_ADVICE =
+      "check again, and if this stays, look for driver errors in the kernel log";
   private static final int MOST_NAMED = 8;
 
   private Words() {}
+
+  static String noCounterOn(List<PortId> ports) {
+    return "no counter for it on " + ports(ports);
+  }
 
   static String ports(List<PortId> ports) {
     int more = ports.size() - MOST_NAMED;

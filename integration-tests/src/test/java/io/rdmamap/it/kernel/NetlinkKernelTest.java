@@ -54,21 +54,7 @@ class NetlinkKernelTest {
   @Test
   void portsAndModeAgreeWithRdma(Guest guest) {
     try (var netlink = RdmaNetlink.open(host)) {
-      assertThat(
-              netlink.ports().entries().stream()
-                  .map(p -> p.portId() + " " + p.netdev().get() + " " + p.netdevIndex().getAsInt()))
-          .containsExactlyElementsIn(
-              Iproute.printed(Guest.rdma("link")).stream()
-                  .map(
-                      r ->
-                          r.get("ifname")
-                              + "/"
-                              + r.get("port")
-                              + " "
-                              + r.get("netdev")
-                              + " "
-                              + r.get("netdev_index"))
-                  .toList());
+      Iproute.assertSameLinks(netlink.ports(), Iproute.printed(Guest.rdma("link")));
       assertThat(netlink.namespaceMode()).hasValue(NamespaceMode.SHARED);
       // The kernel refuses while an earlier test's namespace is still being taken down.
       Guest.await(

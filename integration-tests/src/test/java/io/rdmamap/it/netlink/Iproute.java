@@ -1,5 +1,7 @@
 package io.rdmamap.it.netlink;
 
+import static com.google.common.truth.Truth.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.device.PortId;
@@ -9,6 +11,7 @@ import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.Listing;
 import io.rdmamap.netlink.MemoryRegion;
 import io.rdmamap.netlink.Owner;
+import io.rdmamap.netlink.PortNetdev;
 import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.netlink.ResourceCounts;
 import java.util.ArrayList;
@@ -42,6 +45,25 @@ public final class Iproute {
       rows.add(row);
     }
     return rows;
+  }
+
+  /** Asserts that each port has the netdev and index that {@code rdma link} printed. */
+  public static void assertSameLinks(Listing<PortNetdev> ports, List<Map<String, String>> links) {
+    assertThat(
+            ports.entries().stream()
+                .map(p -> p.portId() + " " + p.netdev().get() + " " + p.netdevIndex().getAsInt()))
+        .containsExactlyElementsIn(
+            links.stream()
+                .map(
+                    r ->
+                        r.get("ifname")
+                            + "/"
+                            + r.get("port")
+                            + " "
+                            + r.get("netdev")
+                            + " "
+                            + r.get("netdev_index"))
+                .toList());
   }
 
   public static List<Map<String, String>> connections(Listing<Connection> all) {

@@ -67,21 +67,7 @@ class NetlinkRecordingsTest {
       assertThat(recording.text("rdma-system.json")).startsWith("netns shared");
       assertThat(netlink.namespaceMode()).hasValue(NamespaceMode.SHARED);
 
-      assertThat(
-              netlink.ports().entries().stream()
-                  .map(p -> p.portId() + " " + p.netdev().get() + " " + p.netdevIndex().getAsInt()))
-          .containsExactlyElementsIn(
-              recorded(recording, "link").stream()
-                  .map(
-                      r ->
-                          r.get("ifname")
-                              + "/"
-                              + r.get("port")
-                              + " "
-                              + r.get("netdev")
-                              + " "
-                              + r.get("netdev_index"))
-                  .toList());
+      Iproute.assertSameLinks(netlink.ports(), recorded(recording, "link"));
 
       var snapshot = host.toBuilder().source(CounterSource.class, netlink).build().counters();
       for (Map<String, String> expected : recorded(recording, "statistic")) {

@@ -37,10 +37,6 @@ public final class Node {
     return new Node(tree, requireNonNull(path.getParent()));
   }
 
-  public boolean isRoot() {
-    return path.getNameCount() == 0;
-  }
-
   public String name() {
     return String.valueOf(path.getFileName());
   }
