@@ -383,6 +383,7 @@
                 <excludes>
                   <exclude>io.rdmamap.internal</exclude>
                   <exclude>io.rdmamap.testkit.internal</exclude>
+                  <exclude>io.rdmamap.cli.internal</exclude>
                 </excludes>
                 <overrideCompatibilityChangeParameters>
                   <!-- No abstract class has a constructor that users can call, so values may gain properties. -->

@@ -2,10 +2,27 @@ package io.rdmamap.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rdmamap.cli.internal.capture.CaptureCommand;
+import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.command.Intervals;
+import io.rdmamap.cli.internal.command.Version;
+import io.rdmamap.cli.internal.counter.CountersCommand;
+import io.rdmamap.cli.internal.counter.WatchCommand;
+import io.rdmamap.cli.internal.health.DoctorCommand;
+import io.rdmamap.cli.internal.inventory.ListCommand;
+import io.rdmamap.cli.internal.lane.LanesCommand;
+import io.rdmamap.cli.internal.metrics.MetricsCommand;
+import io.rdmamap.cli.internal.output.Destination;
+import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.cli.internal.placement.EndpointsCommand;
+import io.rdmamap.cli.internal.placement.TopologyCommand;
+import io.rdmamap.cli.internal.resource.ConnectionsCommand;
+import io.rdmamap.cli.internal.resource.QueuesCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -19,19 +36,6 @@ import picocli.CommandLine.ParseResult;
     mixinStandardHelpOptions = true,
     versionProvider = Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {
-      ListCommand.class,
-      CountersCommand.class,
-      WatchCommand.class,
-      LanesCommand.class,
-      ConnectionsCommand.class,
-      QueuesCommand.class,
-      EndpointsCommand.class,
-      TopologyCommand.class,
-      DoctorCommand.class,
-      MetricsCommand.class,
-      CaptureCommand.class,
-    },
     footer = {
       "%nExamples:",
       "  rdmamap list                      devices, ports and netdevs",
@@ -40,8 +44,20 @@ import picocli.CommandLine.ParseResult;
       "  rdmamap COMMAND --help            a command's options and examples",
     })
 public final class Main {
-  static final int FAILED = 1;
-  static final int WRONG_CALL = 2;
+  /** The commands, in the order of the help. Each is a {@link HostCommand} or a group of them. */
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          ListCommand.class,
+          CountersCommand.class,
+          WatchCommand.class,
+          LanesCommand.class,
+          ConnectionsCommand.class,
+          QueuesCommand.class,
+          EndpointsCommand.class,
+          TopologyCommand.class,
+          DoctorCommand.class,
+          MetricsCommand.class,
+          CaptureCommand.class);
 
   private Main() {}
 
@@ -59,9 +75,9 @@ public final class Main {
 
   static int run(Output output, String... args) {
     CommandLine line = new CommandLine(new Main());
-    line.getSubcommands()
-        .values()
-        .forEach(command -> command.<HostCommand>getCommand().writeTo(output));
+    for (Class<?> command : commandsFor(args)) {
+      line.addSubcommand(command);
+    }
     int status =
         line.setOut(output.out())
             .setErr(output.err())
@@ -79,15 +95,29 @@ public final class Main {
     return status;
   }
 
+  /** Modelling a command costs more than reading a host, so only help and errors model all. */
+  static List<Class<?>> commandsFor(String... args) {
+    for (Class<?> command : COMMANDS) {
+      if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
+        return List.of(command);
+      }
+    }
+    return COMMANDS;
+  }
+
   private static int execute(ParseResult parsed, Output output) {
+    List<CommandLine> nested = parsed.asCommandLineList();
+    CommandLine innermost = nested.get(nested.size() - 1);
     if (!CommandLine.printHelpIfRequested(parsed)) {
+      if (innermost.getCommand() instanceof HostCommand command) {
+        command.writeTo(output);
+      }
       return new CommandLine.RunLast().execute(parsed);
     } else if (!output.hasFailed()) {
       return 0;
     }
     output.note("rdmamap: cannot write to standard output");
-    ParseResult innermost = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
-    return statusOf(innermost.commandSpec().commandLine(), FAILED);
+    return statusOf(innermost, HostCommand.FAILED);
   }
 
   private static int wrongCall(ParameterException e, Output output) {
@@ -95,7 +125,7 @@ public final class Main {
     output.note("rdmamap: " + e.getMessage());
     CommandLine.UnmatchedArgumentException.printSuggestions(e, output.err());
     output.note("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    return statusOf(command, WRONG_CALL);
+    return statusOf(command, HostCommand.WRONG_CALL);
   }
 
   private static int statusOf(CommandLine command, int failure) {

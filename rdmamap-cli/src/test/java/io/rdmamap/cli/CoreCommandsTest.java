@@ -9,17 +9,16 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaDevices;
-import io.rdmamap.counter.CounterDelta;
-import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.cli.internal.inventory.ListCommand;
+import io.rdmamap.cli.internal.output.Destination;
+import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,19 +143,10 @@ class CoreCommandsTest {
   }
 
   @Test
-  void watchShowsRatesAndMovingErrors() {
-    fake.port("mlx5_0", 1).rate("100 Gb/sec (4X EDR)");
-    CounterSnapshot before = fake.host().counters();
-    fake.port("mlx5_0", 1).receive(12_500_000_000L).advanceCounter("symbol_error", 3);
-    CounterDelta delta = fake.advance(Duration.ofSeconds(2)).host().counters().since(before);
-    out = new StringWriter();
-    new WatchText(delta.elapsed(), false)
-        .table(delta, Optional.empty())
-        .print(new Output(new PrintWriter(out), new PrintWriter(out), Destination.PIPE));
-    assertThat(out.toString()).containsMatch("mlx5_0/1 .* 50.0 Gb/s .* 50.0% .* symbol_error \\+3");
-    JsonNode port = WatchJson.of(delta, List.of(), Optional.empty()).at("/ports/0");
-    assertThat(port.at("/traffic/rxBytes/perSecond").asDouble()).isEqualTo(6.25e9);
-    assertThat(port.at("/changes/counters~1symbol_error/increase").asInt()).isEqualTo(3);
+  void onlyTheCommandThatRunsIsModelled() {
+    assertThat(Main.commandsFor("list", "--json")).containsExactly(ListCommand.class);
+    assertThat(text("--help")).containsMatch("(?s)\n  list .*\n  doctor .*\n  capture ");
+    assertThat(text("list --help")).startsWith("Usage: rdmamap list");
   }
 
   @Test

@@ -1,0 +1,87 @@
+package io.rdmamap.cli.internal.capture;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rdmamap.capture.Capture;
+import io.rdmamap.capture.CaptureSection;
+import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.output.Json;
+import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.cli.internal.target.Target;
+import io.rdmamap.ethtool.LaneReader;
+import io.rdmamap.netlink.RdmaNetlink;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code rdmamap capture}. */
+@Command(
+    name = "capture",
+    description = "Saves the host as one text file, to replay with --root or in a test.",
+    footer = {
+      "%nExamples:",
+      "  rdmamap capture node17.capture",
+      "  rdmamap capture --mask --device mlx5_3 for-the-bug-report.capture",
+      "  rdmamap list --root node17.capture",
+    })
+public final class CaptureCommand extends HostCommand {
+  @Parameters(
+      paramLabel = "FILE",
+      description = "The file to write or replace; - for standard output.")
+  private @Nullable Path file;
+
+  @Option(names = "--mask", description = "Replace addresses, GUIDs and host names.")
+  private boolean mask;
+
+  /** What the other modules add to a capture. */
+  private static List<CaptureSection> sections() {
+    return List.of(LaneReader.captureSection(), RdmaNetlink.captureSection());
+  }
+
+  @Override
+  protected int run(Target target, Output output) {
+    Path destination = requireNonNull(file);
+    boolean toOutput = destination.toString().equals("-");
+    if (toOutput && json()) {
+      throw new IllegalArgumentException("a capture is not JSON; with --json, name a file");
+    }
+    Capture.Builder builder = Capture.builder(target.host());
+    sections().forEach(builder::section);
+    Capture capture = (mask ? builder.masked() : builder).take();
+    if (toOutput) {
+      output.out().print(capture.text());
+    } else {
+      capture.writeTo(destination);
+      report(capture, destination, output);
+    }
+    if (!json()) {
+      output.problems(capture.problems());
+    }
+    return 0;
+  }
+
+  private void report(Capture capture, Path destination, Output output) {
+    if (json()) {
+      output.json(
+          Json.object(
+              "file", destination,
+              "masked", mask,
+              "devices", capture.deviceNames(),
+              "sections", capture.sectionNames(),
+              "problems", Json.problems(capture.problems())));
+      return;
+    }
+    int count = capture.deviceNames().size();
+    output.line(
+        "Saved "
+            + (count == 0
+                ? "a host with no RDMA devices"
+                : count + (count == 1 ? " device" : " devices"))
+            + " to "
+            + destination
+            + (mask ? ", masked." : ". It holds addresses and host names; --mask replaces them."));
+  }
+}

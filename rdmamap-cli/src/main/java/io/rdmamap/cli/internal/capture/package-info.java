@@ -1,0 +1,5 @@
+/** {@code capture}. */
+@NullMarked
+package io.rdmamap.cli.internal.capture;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,162 @@
+package io.rdmamap.cli.internal.health;
+
+import io.rdmamap.RdmaHost;
+import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.cli.internal.target.Target;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.ethtool.LaneReader;
+import io.rdmamap.ethtool.LaneSnapshot;
+import io.rdmamap.ethtool.PauseStormRule;
+import io.rdmamap.health.Evidence;
+import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.health.HealthReport;
+import io.rdmamap.netlink.QpErrorRule;
+import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.queue.KernelLog;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code rdmamap doctor}. */
+@Command(
+    name = "doctor",
+    description =
+        "Judges the host's health. Exits with 0 healthy, 1 degraded, 2 failed, 3 unknown.",
+    exitCodeOnExecutionException = DoctorCommand.UNKNOWN,
+    footer = {
+      "%nExamples:",
+      "  rdmamap doctor",
+      "  rdmamap doctor --interval 10 --expect-ports 8 --expect-rate 400",
+      "  rdmamap doctor --device ^mlx5_bond_0 --limit cm-retries=100/m --json",
+      "  dmesg | rdmamap doctor --kernel-log -",
+    })
+public final class DoctorCommand extends HostCommand {
+  static final int UNKNOWN = 3;
+
+  @Option(
+      names = {"-i", "--interval"},
+      paramLabel = "TIME",
+      description = "Watch for this long, such as 10 or 1m. Without it no rate is judged.")
+  private @Nullable Duration interval;
+
+  @Mixin private PolicyOptions options = new PolicyOptions();
+
+  @Option(
+      names = "--kernel-log",
+      paramLabel = "FILE",
+      description =
+          "Look for CQ overruns in this output of dmesg or journalctl; - is standard input.")
+  private @Nullable Path kernelLog;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "Say for each skipped rule what it lacked.")
+  private boolean verbose;
+
+  @Override
+  public int statusOf(int failure) {
+    return UNKNOWN;
+  }
+
+  @Override
+  protected int run(Target target, Output output) throws InterruptedException {
+    RdmaHost host = target.host();
+    HealthPolicy policy =
+        options.apply(
+            HealthPolicy.builder()
+                .scope(host.filter())
+                .add(PauseStormRule.standard())
+                .add(QpErrorRule.standard()));
+    Evidence evidence;
+    try (RdmaNetlink netlink = RdmaNetlink.open(host)) {
+      evidence = gather(host, policy, netlink);
+      if (interval != null) {
+        target.pause(interval);
+        evidence = gather(host, policy, netlink).since(evidence);
+      }
+    }
+    if (kernelLog != null && has(policy, "cq-overrun")) {
+      try {
+        evidence = withLog(evidence, kernelLog, output);
+      } catch (IOException | RdmaException e) {
+        // The other rules still have their say, but the host cannot be called healthy.
+        output.note("rdmamap: cannot read " + kernelLog + ": " + cause(e));
+        policy = policy.toBuilder().require("cq-overrun").build();
+      }
+    }
+    HealthReport report = policy.judge(evidence);
+    Set<Problem> distinct = new LinkedHashSet<>(evidence.inventory().problems());
+    evidence.counters().ifPresent(counters -> distinct.addAll(counters.problems()));
+    List<Problem> problems = List.copyOf(distinct);
+    if (json()) {
+      output.json(DoctorOutput.json(report, evidence, problems));
+    } else {
+      DoctorOutput.text(report, verbose, interval != null, output);
+      output.problems(problems);
+    }
+    return switch (report.verdict()) {
+      case HEALTHY -> 0;
+      case DEGRADED -> 1;
+      case FAILED -> 2;
+      case UNKNOWN -> UNKNOWN;
+    };
+  }
+
+  private Evidence gather(RdmaHost host, HealthPolicy policy, RdmaNetlink netlink) {
+    Evidence evidence = host.evidence(policy);
+    if (interval != null && has(policy, PauseStormRule.standard().name())) {
+      evidence = evidence.with(LaneSnapshot.class, LaneReader.of(host).snapshot());
+    }
+    return has(policy, QpErrorRule.standard().name()) && !evidence.inventory().devices().isEmpty()
+        ? QpErrorRule.gather(evidence, netlink)
+        : evidence;
+  }
+
+  private static boolean has(HealthPolicy policy, String name) {
+    return policy.rules().stream().anyMatch(rule -> rule.name().equals(name));
+  }
+
+  private static Evidence withLog(Evidence evidence, Path log, Output output) throws IOException {
+    if (log.toString().equals("-")) {
+      return withLog(evidence, System.in, output);
+    } else if (List.of("/dev/kmsg", "/proc/kmsg").contains(log.toString())) {
+      throw new IOException("it never ends; give the output of dmesg");
+    }
+    try (InputStream in = Files.newInputStream(log)) {
+      return withLog(evidence, in, output);
+    }
+  }
+
+  private static Evidence withLog(Evidence evidence, InputStream in, Output output)
+      throws IOException {
+    PushbackInputStream log = new PushbackInputStream(in);
+    int first = log.read();
+    if (first < 0) {
+      // This is what a dmesg that was refused leaves in a pipe.
+      output.note("warning: the kernel log is empty, so it was not judged");
+      return evidence;
+    }
+    log.unread(first);
+    return evidence.withCqOverruns(KernelLog.cqOverruns(log, evidence.inventory().devices()));
+  }
+
+  private static String cause(Exception e) {
+    return e instanceof NoSuchFileException
+        ? "no such file"
+        : e instanceof AccessDeniedException ? "permission denied" : String.valueOf(e.getMessage());
+  }
+}

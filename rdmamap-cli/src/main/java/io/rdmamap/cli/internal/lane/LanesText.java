@@ -1,0 +1,152 @@
+package io.rdmamap.cli.internal.lane;
+
+import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.cli.internal.output.Table;
+import io.rdmamap.cli.internal.output.Units;
+import io.rdmamap.counter.Change;
+import io.rdmamap.counter.Reading;
+import io.rdmamap.ethtool.Direction;
+import io.rdmamap.ethtool.Flow;
+import io.rdmamap.ethtool.FlowDelta;
+import io.rdmamap.ethtool.Lane;
+import io.rdmamap.ethtool.LaneMetric;
+import io.rdmamap.ethtool.Lanes;
+import io.rdmamap.ethtool.LanesDelta;
+import io.rdmamap.ethtool.PortLanes;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The tables of {@code rdmamap lanes}: one for each netdev, with a row for each direction. */
+final class LanesText {
+  private static final String GLOBAL = "global";
+
+  private LanesText() {}
+
+  static void print(LanesReport report, boolean raw, Output output) {
+    boolean first = true;
+    for (LanesReport.Entry entry : report.entries()) {
+      if (!first) {
+        output.line("");
+      }
+      first = false;
+      print(entry, output);
+      if (raw) {
+        entry.lanes().statistics().entries().forEach(statistic -> output.line("     " + statistic));
+      }
+    }
+    for (PortLanes port : report.ports()) {
+      if (port.lanes().isEmpty()) {
+        String outcome =
+            port.netdevs().isEmpty() ? " has no lanes: " : ": its lanes could not be read: ";
+        output.line(port.portId() + outcome + port.whyNoLanes().orElseThrow());
+      }
+    }
+  }
+
+  private static void print(LanesReport.Entry entry, Output output) {
+    Lanes lanes = entry.lanes();
+    String heading =
+        entry.netdev().orElse("Saved statistics")
+            + (entry.ports().isEmpty() ? "" : " (" + Table.text(entry.ports()) + ")")
+            + entry
+                .delta()
+                .map(d -> String.format(Locale.ROOT, ", over %.2f s", Units.seconds(d.elapsed())))
+                .orElse("");
+    output.line(heading, Output.Style.HEADING);
+    lanes.whyNoLanes().ifPresent(why -> output.line("No lanes: " + why + "."));
+    Table table = entry.delta().map(LanesText::rates).orElseGet(() -> totals(lanes));
+    if (!table.isEmpty()) {
+      table.print(output);
+    }
+    if (lanes.lanes().stream()
+        .flatMap(lane -> Stream.of(lane.rx(), lane.tx()))
+        .anyMatch(Flow::isTrafficAliased)) {
+      output.line("Priorities that share a queue repeat its traffic here: do not add them up.");
+    }
+  }
+
+  private static Table totals(Lanes lanes) {
+    Table table =
+        new Table(
+            "PRIORITY",
+            "DIR",
+            ">BYTES",
+            ">PACKETS",
+            ">PAUSES",
+            ">PAUSED us",
+            ">TRANSITIONS",
+            ">DISCARDS");
+    for (Lane lane : lanes.lanes()) {
+      totals(table, lane.priority(), lane::flow);
+    }
+    totals(table, GLOBAL, lanes::globalPause);
+    return table;
+  }
+
+  private static void totals(Table table, Object priority, Function<Direction, Flow> flows) {
+    for (Direction direction : Direction.values()) {
+      Flow flow = flows.apply(direction);
+      if (!flow.readings().isEmpty()) {
+        table.row(
+            priority,
+            direction,
+            number(flow.bytes()),
+            number(flow.packets()),
+            number(flow.pauseFrames()),
+            number(flow.pauseMicros()),
+            number(flow.pauseTransitions()),
+            number(flow.discards()));
+      }
+    }
+  }
+
+  private static String number(Reading reading) {
+    boolean unusable = reading.reason().filter(r -> r != Reading.Reason.NOT_EXPOSED).isPresent();
+    return unusable ? "?" : Table.text(reading.value());
+  }
+
+  private static Table rates(LanesDelta delta) {
+    Table table =
+        new Table(
+            "PRIORITY",
+            "DIR",
+            ">RATE",
+            ">SHARE",
+            ">PACKETS/s",
+            ">PAUSES/s",
+            ">PAUSED",
+            ">DISCARDS/s");
+    delta.lanes().forEach(lane -> rates(table, lane.priority(), lane::flow));
+    rates(table, GLOBAL, delta::globalPause);
+    return table;
+  }
+
+  private static void rates(Table table, Object priority, Function<Direction, FlowDelta> flows) {
+    for (Direction direction : Direction.values()) {
+      FlowDelta flow = flows.apply(direction);
+      if (!flow.changes().isEmpty()) {
+        boolean hasBytes = flow.changes().containsKey(LaneMetric.BYTES);
+        Output.Style style =
+            flow.pauseFrames().hasRisen() ? Output.Style.WARNING : Output.Style.PLAIN;
+        table.row(
+            priority,
+            direction,
+            orReset(flow.bytes(), Units.bitRate(flow.bytes().perSecond())),
+            Units.percent(hasBytes ? flow.byteShare() : flow.packetShare()),
+            rate(flow.packets()),
+            new Table.Cell(rate(flow.pauseFrames()), style),
+            new Table.Cell(Units.percent(flow.pausedFraction()), style),
+            rate(flow.change(LaneMetric.DISCARDS)));
+      }
+    }
+  }
+
+  private static String rate(Change change) {
+    return orReset(change, Units.scaled(change.perSecond(), ""));
+  }
+
+  private static String orReset(Change change, String rate) {
+    return change.kind() == Change.Kind.RESET ? "reset" : rate;
+  }
+}

@@ -1,0 +1,113 @@
+package io.rdmamap.cli.internal.metrics;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.cli.internal.target.Target;
+import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.capture.AtomicFile;
+import io.rdmamap.micrometer.RdmaMetrics;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code rdmamap metrics}. */
+@Command(
+    name = "metrics",
+    description = "Prints one scrape in Prometheus's text format.",
+    footer = {
+      "%nExamples:",
+      "  rdmamap metrics",
+      "  rdmamap metrics --device mlx5_0 --node-exporter-names",
+      "  rdmamap metrics --output /var/lib/prometheus/node-exporter/rdma.prom",
+    })
+public final class MetricsCommand extends HostCommand {
+  /** Longer than any run, so that the whole output is of one sample. */
+  private static final Duration ONE_SAMPLE = Duration.ofDays(1);
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "Replace this file atomically, for node_exporter's textfile collector.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--node-exporter-names",
+      description = "Use the node_infiniband_* names and labels, where node_exporter has them.")
+  private boolean nodeExporterNames;
+
+  @Option(
+      names = {"-c", "--counter"},
+      paramLabel = "NAME",
+      description = "Read only traffic and this counter; may be repeated. Takes '*cnp*' too.")
+  private List<String> counters = new ArrayList<>();
+
+  @Option(names = "--no-lanes", description = "Leave out the priority lanes.")
+  private boolean noLanes;
+
+  @Option(names = "--no-connections", description = "Leave out the connection counts.")
+  private boolean noConnections;
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "TIME",
+      description = "Leave out a device or source that takes longer. Default: 30s.")
+  private Duration timeLimit = Duration.ofSeconds(30);
+
+  @Override
+  protected int run(Target target, Output output) {
+    Path destination = file == null || file.toString().equals("-") ? null : file;
+    checkArgument(
+        destination == null || !json(), "--output writes Prometheus's text; leave out --json");
+    // A host that cannot be listed is a failure, which must not replace a good file.
+    target.host().deviceNames();
+    var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    try (RdmaMetrics metrics = binder(target)) {
+      metrics.bindTo(registry);
+      if (json()) {
+        output.json(MetricsJson.of(registry.getPrometheusRegistry().scrape(), metrics.problems()));
+        return 0;
+      } else if (destination == null) {
+        output.out().print(registry.scrape());
+      } else {
+        write(destination, registry.scrape());
+      }
+      output.problems(metrics.problems());
+      return 0;
+    }
+  }
+
+  private RdmaMetrics binder(Target target) {
+    return RdmaMetrics.builder(target.host())
+        .counters(
+            counters.isEmpty()
+                ? CounterSelection.all()
+                : CounterSelection.traffic()
+                    .plus(CounterSelection.named(counters.toArray(new String[0]))))
+        .nodeExporterNames(nodeExporterNames)
+        .lanes(!noLanes)
+        .connections(!noConnections)
+        .timeLimit(timeLimit)
+        .maxAge(ONE_SAMPLE)
+        .maxOpenFiles(0)
+        .build();
+  }
+
+  private static void write(Path destination, String text) {
+    try {
+      AtomicFile.write(destination, text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new RdmaException("cannot write " + destination + ": " + AtomicFile.describe(e), e);
+    }
+  }
+}

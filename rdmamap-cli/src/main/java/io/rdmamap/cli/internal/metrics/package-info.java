@@ -1,0 +1,5 @@
+/** {@code metrics}. */
+@NullMarked
+package io.rdmamap.cli.internal.metrics;
+
+import org.jspecify.annotations.NullMarked;

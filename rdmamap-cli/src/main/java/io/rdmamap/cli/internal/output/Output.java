@@ -1,0 +1,140 @@
+package io.rdmamap.cli.internal.output;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.google.common.base.Strings;
+import io.rdmamap.device.Problem;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Where a command writes. Text from the host stays text: control characters are shown escaped. */
+public final class Output {
+  /** How a piece of text stands out on a terminal. */
+  public enum Style {
+    PLAIN(""),
+    HEADING("1"),
+    GOOD("32"),
+    WARNING("33"),
+    BAD("31");
+
+    private final String code;
+
+    Style(String code) {
+      this.code = code;
+    }
+  }
+
+  private static final String CSI = "\033[";
+
+  private final PrintWriter out;
+  private final PrintWriter err;
+  private final Destination destination;
+  private @Nullable ObjectWriter json;
+
+  public Output(PrintWriter out, PrintWriter err, Destination destination) {
+    this.out = out;
+    this.err = err;
+    this.destination = destination;
+  }
+
+  /** Returns standard output itself, for text that has an escaping of its own. */
+  public PrintWriter out() {
+    return out;
+  }
+
+  public PrintWriter err() {
+    return err;
+  }
+
+  public boolean isTerminal() {
+    return destination == Destination.TERMINAL;
+  }
+
+  public boolean hasColor() {
+    return isTerminal() && Strings.isNullOrEmpty(System.getenv("NO_COLOR"));
+  }
+
+  public void line(String text) {
+    line(text, Style.PLAIN);
+  }
+
+  public void line(String text, Style style) {
+    out.print(styled(escape(text), style) + "\n");
+  }
+
+  /** Writes a line to standard error. */
+  public void note(String text) {
+    out.flush();
+    err.print(escape(text) + "\n");
+    err.flush();
+  }
+
+  public void problems(Collection<Problem> problems) {
+    problems.forEach(problem -> note("warning: " + problem));
+  }
+
+  public void json(JsonNode node) {
+    write(jsonWriter().withDefaultPrettyPrinter(), node);
+  }
+
+  public void jsonLine(JsonNode node) {
+    write(jsonWriter(), node);
+  }
+
+  private ObjectWriter jsonWriter() {
+    if (json == null) {
+      json = new ObjectMapper().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+    }
+    return json;
+  }
+
+  private void write(ObjectWriter writer, JsonNode node) {
+    try {
+      out.print(writer.writeValueAsString(node) + "\n");
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public void clearScreen() {
+    out.print(CSI + "H" + CSI + "2J");
+  }
+
+  /** Flushes, and returns false once nothing more can be written. */
+  public boolean flush() {
+    return !out.checkError();
+  }
+
+  /** Returns whether output was lost. A reader that closes its pipe has simply seen enough. */
+  public boolean hasFailed() {
+    return !flush() && destination == Destination.FILE;
+  }
+
+  public String styled(String escaped, Style style) {
+    return style == Style.PLAIN || !hasColor()
+        ? escaped
+        : CSI + style.code + "m" + escaped + CSI + "0m";
+  }
+
+  /** Spells out what could move the cursor, break a line or reorder the text. */
+  public static String escape(String text) {
+    StringBuilder escaped = new StringBuilder(text.length());
+    text.codePoints()
+        .forEach(
+            c -> {
+              switch (Character.getType(c)) {
+                case Character.CONTROL -> escaped.append(String.format(Locale.ROOT, "\\x%02x", c));
+                case Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR ->
+                    escaped.append(String.format(Locale.ROOT, "\\u%04x", c));
+                default -> escaped.appendCodePoint(c);
+              }
+            });
+    return escaped.toString();
+  }
+}

@@ -1,0 +1,39 @@
+package io.rdmamap.cli.internal.output;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.OptionalDouble;
+
+/** Spells quantities for people. */
+public final class Units {
+  private static final String PREFIXES = " kMGTPE";
+
+  private Units() {}
+
+  /** Returns, for example, {@code 12.5 Gb/s}, or a dash. */
+  public static String scaled(OptionalDouble quantity, String unit) {
+    if (quantity.isEmpty()) {
+      return "-";
+    }
+    double value = quantity.getAsDouble();
+    int prefix = 0;
+    for (; value >= 999.95 && prefix < PREFIXES.length() - 1; prefix++) {
+      value /= 1000;
+    }
+    return String.format(
+            Locale.ROOT, "%.1f %s%s", value, PREFIXES.substring(prefix, prefix + 1).strip(), unit)
+        .strip();
+  }
+
+  public static String bitRate(OptionalDouble bytesPerSecond) {
+    return scaled(bytesPerSecond.stream().map(bytes -> bytes * Byte.SIZE).findFirst(), "b/s");
+  }
+
+  public static String percent(OptionalDouble share) {
+    return share.isEmpty() ? "-" : String.format(Locale.ROOT, "%.1f%%", share.getAsDouble() * 100);
+  }
+
+  public static double seconds(Duration duration) {
+    return duration.toNanos() / 1e9;
+  }
+}

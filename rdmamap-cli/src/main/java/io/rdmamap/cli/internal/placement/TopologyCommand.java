@@ -1,0 +1,188 @@
+package io.rdmamap.cli.internal.placement;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ListMultimap;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.output.Json;
+import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.cli.internal.output.Table;
+import io.rdmamap.cli.internal.target.Target;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortState;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.placement.NcclIbHca;
+import io.rdmamap.placement.PciDistance;
+import io.rdmamap.placement.Topology;
+import io.rdmamap.placement.UcxNetDevices;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code rdmamap topology}. */
+@Command(
+    name = "topology",
+    description =
+        "Shows the PCI distance from each GPU to each port, and which GPU should use which.",
+    footer = {
+      "%nExamples:",
+      "  rdmamap topology",
+      "  rdmamap topology --device ^mlx5_bond_0 --json",
+      "  rdmamap topology --gpu 00000000:3B:00.0",
+    })
+public final class TopologyCommand extends HostCommand {
+  @Option(
+      names = "--gpu",
+      paramLabel = "ADDRESS",
+      split = "[,\\s]+",
+      splitSynopsisLabel = ",",
+      description = "Measure from these PCI functions instead of from every GPU.")
+  private List<String> addresses = new ArrayList<>();
+
+  @Override
+  protected int run(Target target, Output output) {
+    RdmaHost host = target.host();
+    List<PciFunction> gpus =
+        addresses.isEmpty()
+            ? host.gpus()
+            : addresses.stream()
+                .map(PciAddress::parse)
+                .distinct()
+                .map(at -> find(host, at))
+                .toList();
+    Inventory inventory = host.inventory();
+    Topology topology = Topology.of(inventory.devices());
+    ListMultimap<PciAddress, PortId> assigned = topology.assign(gpus);
+    if (json()) {
+      output.json(
+          Json.object(
+              "gpus", Json.array(gpus, gpu -> toJson(gpu, topology, assigned.get(gpu.address()))),
+              "ports", Json.array(inventory.ports(), port -> toJson(port, inventory, topology)),
+              "problems", Json.problems(inventory.problems())));
+      return 0;
+    }
+    if (inventory.ports().isEmpty()) {
+      reportNoDevices(host, output);
+    } else {
+      ports(inventory, topology).print(output);
+      output.line("");
+      if (gpus.isEmpty()) {
+        output.line("No GPU found. --gpu takes the address of any PCI function.");
+      } else {
+        matrix(gpus, inventory, topology, assigned).print(output);
+        output.line("");
+        output.line(
+            "PIX one switch, PXB several switches, PHB one host bridge, NODE one NUMA node, SYS further or unknown");
+      }
+    }
+    output.problems(inventory.problems());
+    return 0;
+  }
+
+  private static PciFunction find(RdmaHost host, PciAddress address) {
+    return host.pciFunction(address)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "no PCI function " + address + " under " + host.root()));
+  }
+
+  private static ObjectNode toJson(PciFunction gpu, Topology topology, List<PortId> assigned) {
+    ObjectNode distances = Json.object();
+    topology
+        .distances(gpu)
+        .forEach((port, distance) -> distances.put(port.toString(), distance.name()));
+    return Json.object(
+        "pciAddress",
+        gpu.address(),
+        "numaNode",
+        gpu.numaNode(),
+        "localCpus",
+        gpu.localCpus(),
+        "distances",
+        distances,
+        "nearest",
+        topology.nearest(gpu),
+        "assigned",
+        assigned,
+        "ncclIbHca",
+        assigned.isEmpty() ? Optional.empty() : NcclIbHca.format(assigned),
+        "ucxNetDevices",
+        assigned.isEmpty() ? Optional.empty() : UcxNetDevices.format(assigned));
+  }
+
+  private static ObjectNode toJson(RdmaPort port, Inventory inventory, Topology topology) {
+    RdmaDevice device = inventory.device(port.id().device()).orElseThrow();
+    return Json.object(
+        "device", device.name(),
+        "port", port.number(),
+        "state", Optional.of(port.state()).filter(PortState::isKnown),
+        "pciAddress", device.pciAddress(),
+        "numaNode", device.numaNode(),
+        "localCpus", topology.localCpus(port.id()));
+  }
+
+  private static Table ports(Inventory inventory, Topology topology) {
+    Table table = new Table("NIC", "PORT", "STATE", "PCI", ">NUMA", "CPUS");
+    int column = 0;
+    for (RdmaDevice device : inventory.devices()) {
+      for (RdmaPort port : device.ports()) {
+        table.row(
+            "NIC" + column++,
+            port.id(),
+            port.state(),
+            device.pciAddress(),
+            device.numaNode(),
+            ranges(topology.localCpus(port.id())));
+      }
+    }
+    return table;
+  }
+
+  private static Table matrix(
+      List<PciFunction> gpus,
+      Inventory inventory,
+      Topology topology,
+      ListMultimap<PciAddress, PortId> assigned) {
+    List<RdmaPort> ports = inventory.ports();
+    List<String> headings = new ArrayList<>(List.of("GPU"));
+    IntStream.range(0, ports.size()).forEach(column -> headings.add("NIC" + column));
+    headings.addAll(List.of(">NUMA", "CPUS", "USE"));
+    Table table = new Table(headings.toArray(String[]::new));
+    for (PciFunction gpu : gpus) {
+      Map<PortId, PciDistance> distances = topology.distances(gpu);
+      List<PortId> own = assigned.get(gpu.address());
+      List<Object> row = new ArrayList<>(List.of(gpu.address()));
+      for (RdmaPort port : ports) {
+        row.add(
+            new Table.Cell(
+                String.valueOf(distances.get(port.id())),
+                own.contains(port.id()) ? Output.Style.GOOD : Output.Style.PLAIN));
+      }
+      row.addAll(List.of(gpu.numaNode(), ranges(gpu.localCpus()), own));
+      table.row(row.toArray());
+    }
+    return table;
+  }
+
+  /** Spells ascending CPUs as taskset takes them: 0-15, 32-47. */
+  private static List<String> ranges(List<Integer> cpus) {
+    List<String> ranges = new ArrayList<>();
+    int start = 0;
+    for (int i = 0; i < cpus.size(); i++) {
+      if (i + 1 == cpus.size() || cpus.get(i + 1) != cpus.get(i) + 1) {
+        ranges.add(cpus.get(start) + (i == start ? "" : "-" + cpus.get(i)));
+        start = i + 1;
+      }
+    }
+    return ranges;
+  }
+}
