@@ -16,19 +16,16 @@ import java.util.zip.GZIPInputStream;
 
 /** Splits a log, however it was saved, into lines of bounded length. */
 final class LogLines {
-  /** A kernel message is at most 1 KiB, but the journal's JSON puts many fields round it. */
-  private static final int KEPT_CHARS = 8192;
-
   private static final int LONGEST_LINE = 16 << 20;
   private static final int MAGIC_BYTES = 8;
 
-  /** Formats that would otherwise pass for a log with no overrun in it. */
+  /** Formats that are not text, each with what to do about it. */
   private static final ImmutableMap<String, String> NOT_TEXT =
       ImmutableMap.of(
           "LPKSHHRH", "a binary journal; export it with journalctl -k --file",
           "\u00fd7zXZ", "compressed with xz; unpack it first",
           "(\u00b5/\u00fd", "compressed with zstd; unpack it first",
-          "BZh9", "compressed with bzip2; unpack it first",
+          "BZh", "compressed with bzip2; unpack it first",
           "PK\3\4", "a zip archive; unpack it first");
 
   private LogLines() {}
@@ -73,7 +70,7 @@ final class LogLines {
               "line " + number + " of the kernel log is longer than 16 MiB, so it is not a log");
         } else if (c == 0) {
           continue; // A crash leaves runs of NUL in syslog; so does UTF-16 with no mark.
-        } else if (c != '\n' && line.length() < KEPT_CHARS) {
+        } else if (c != '\n') {
           line.append(c);
         }
         afterReturn = c == '\r';

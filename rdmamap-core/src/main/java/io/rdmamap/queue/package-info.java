@@ -1,6 +1,6 @@
 /**
  * Completion queue overruns: {@link io.rdmamap.queue.CqLedger} prevents them, and {@link
- * io.rdmamap.queue.KernelLog} finds those that have happened.
+ * io.rdmamap.queue.KernelLog} finds those that have happened, and adapter faults.
  */
 @NullMarked
 package io.rdmamap.queue;

@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.google.common.base.Splitter;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.RdmaDevice;
@@ -14,7 +15,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,5 +142,104 @@ class KernelLogTest {
         .hasMessageThat()
         .contains("longer than 16 MiB");
     assertThat(read(new byte[0])).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          POWER|mlx5_core|mlx5_pcie_event:301:(pid 9): Detected insufficient power on the PCIe slot (27W).
+          POWER|mlx5_core|port_module:257:(pid 0): Port module event[error]: module 0, Cable error, One or more network ports have been powered down due to insufficient/unadvertised power on the PCIe slot
+          TEMPERATURE|mlx5_core|temp_warn:173:(pid 0): High temperature on sensors with bit set 0 1
+          TEMPERATURE|mlx5_core|port_module:257:(pid 0): Port module event[error]: module 0, Cable error, High Temperature
+          MODULE|mlx5_core|port_module:257:(pid 0): Port module event[error]: module 1, Cable error, Bad or shorted cable/module
+          FIRMWARE|mlx5_core|poll_health:801:(pid 0): device's health compromised - reached miss count
+          FIRMWARE|mlx5_core|print_health_info:431:(pid 0): Health issue observed, firmware internal error, severity(3) ERROR:
+          COMMAND_TIMEOUT|mlx5_core|wait_func:1186:(pid 7): ACCESS_REG(0x805) timeout. Will cause a leak of a command resource
+          TEMPERATURE|mlx4_core|Temperature Threshold was reached! Threshold: 105 celsius degrees
+          COMMAND_TIMEOUT|mlx4_core|command 0x24 timed out (go bit not cleared)
+          FIRMWARE|mlx4_core|Internal error detected:
+          TEMPERATURE|bnxt_en|Chip temperature has gone above the critical thermal threshold!
+          FIRMWARE|bnxt_en|Fatal firmware reset event, data1: 0x201, data2: 0x0
+          COMMAND_TIMEOUT|bnxt_en|__wait_for_resp: FW STALL Detected. cmdq[0x1]=0x3 waited (102 > 100) msec
+          COMMAND_TIMEOUT|efa|The device didn't send any completion for admin cmd REG_MR(7) status 0
+          MODULE|ice|The module's power requirements exceed the device's power supply. Cannot start link
+          FIRMWARE|ionic|FW heartbeat stalled at 71
+          |mlx5_core|PCIe slot advertised sufficient power (75W).
+          |mlx5_core|PCIe slot power capability was not advertised.
+          |mlx5_core|Port module event: module 0, Cable unplugged
+          |mlx5_core|print_health_info:431:(pid 0): Health issue observed, firmware internal error, severity(5) NOTICE:
+          |mlx5_core|wait_func_handle_exec_timeout:1151:(pid 7): cmd[0]: NOP(0x80d) recovered after timeout
+          |bnxt_en|Chip temperature has gone below the warning thermal threshold!
+          |bnxt_en|Solicited firmware reset event, data1: 0x101, data2: 0x0
+          |megaraid_sas|command 0x24 timed out
+          """)
+  void faultsHaveAKindAndADevice(AdapterFault.Kind kind, String driver, String message) {
+    String line = "[ 7.000000] " + driver + " 0000:3b:00.0: " + message;
+    assertThat(
+            KernelLog.read(line, DEVICES).adapterFaults().stream()
+                .map(fault -> fault.kind() + " " + fault.device().orElseThrow()))
+        .containsExactlyElementsIn(kind == null ? List.of() : List.of(kind + " uplink"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "dmesg: read kernel buffer failed: Operation not permitted",
+        "dmesg: klogctl: Operation not permitted",
+        "dmesg: Lesen des Kernelpuffers ist fehlgeschlagen: Die Operation ist nicht erlaubt",
+        "Hint: You are currently not seeing messages from other users and the system.\n  Users in",
+        "No journal files were opened due to insufficient permissions.",
+        "No journal files were found.\n-- No entries --",
+        "Failed to parse timestamp: soon",
+        "sh: 1: dmesg: not found",
+        "sudo: a terminal is required to read the password\nsudo: a password is required",
+        "cat: /var/log/kern.log: Permission denied",
+      })
+  void aToolsRefusalIsNotACleanLog(String text) {
+    assertThat(assertThrows(RdmaException.class, () -> read((text + "\r\n").getBytes(UTF_8))))
+        .hasMessageThat()
+        .endsWith(text.lines().findFirst().orElseThrow());
+    assertThat(KernelLog.cqOverruns(text + "\n" + RXE, DEVICES)).hasSize(1);
+  }
+
+  @Test
+  void aWarningBeforeALogIsNoRefusal() {
+    String log = "sudo: unable to resolve host n1\n[ 1.000000] EXT4-fs: Permission denied";
+    assertThat(KernelLog.read(log, DEVICES).isBlank()).isFalse();
+    assertThat(KernelLog.read("\n-- No entries --\n", DEVICES).isBlank()).isTrue();
+  }
+
+  @Test
+  void anyCompressedDataIsRefused() throws IOException {
+    assertThat(assertThrows(RdmaException.class, () -> read("BZh11AY&SY".getBytes(UTF_8))))
+        .hasMessageThat()
+        .contains("bzip2");
+    var packed = new ByteArrayOutputStream();
+    try (var out = new DeflaterOutputStream(packed)) {
+      for (int i = 0; i < 50; i++) {
+        out.write(("[ " + i * 7919 + ".000000] " + RXE + "\n").getBytes(UTF_8));
+      }
+    }
+    assertThat(assertThrows(RdmaException.class, () -> read(packed.toByteArray())))
+        .hasMessageThat()
+        .contains("not text");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[{\"msg\":\"|\"},{\"msg\":\"|\"}]", "{\"log\":\"|\\n|\"}", "| |"})
+  void aWholeLogOnOneLineIsRead(String form) {
+    List<String> parts = Splitter.on('|').splitToList(form);
+    List<String> messages = new ArrayList<>();
+    messages.add("[ 1.000000] mlx4_core 0000:06:00.0: CQ overrun on CQN 000087");
+    messages.addAll(Collections.nCopies(500, "[ 2.000000] pci 0000:3b:00.0: enabled"));
+    messages.add("[ 3.000000] " + RXE);
+    List<CqOverrun> found =
+        read((parts.get(0) + String.join(parts.get(1), messages) + parts.get(2)).getBytes(UTF_8));
+    assertThat(found.stream().map(overrun -> overrun.device().orElseThrow()))
+        .containsExactly("ibp6s0", "rxe0");
+    assertThat(found.get(1).line()).isEqualTo("[ 3.000000] " + RXE);
   }
 }

@@ -1,0 +1,64 @@
+package io.rdmamap.queue;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a log with nothing wrong in it from what a failed attempt to get one leaves behind. */
+final class LogContent {
+  /** A log tool says that messages are withheld. The name is not translated; the rest may be. */
+  private static final Pattern WITHHELD =
+      Pattern.compile(
+          "(\\S{0,64}/)?(dmesg|journalctl): (?!page allocation)"
+              + "|Hint: You are currently not seeing messages"
+              + "|No journal files were (found|opened)"
+              + "|Failed to (open|get|parse|determine|look up|seek|iterate|add)\\b"
+              + ".{0,200}\\b(journal|boot|timestamp|match|filter|files?\\b)");
+
+  /** Another program's error counts only where it is all there is: sudo warns, and goes on. */
+  private static final Pattern ERROR =
+      Pattern.compile(
+          "-?(\\S{0,64}/)?((ba|da|z|k|a|s)?sh|sudo|doas|z?cat|tail|z?grep|timeout|nsenter|chroot): "
+              + "|[^\\[]{0,200}(Permission denied|Operation not permitted|No such file or directory"
+              + "|: (command )?not found)");
+
+  private static final Pattern JOURNAL_MARK = Pattern.compile("-- .{1,200} --");
+  private static final CharMatcher NOT_TEXT =
+      CharMatcher.is('\ufffd').or(CharMatcher.inRange('\0', '\10')).precomputed();
+  private static final int LONGEST_QUOTE = 200;
+
+  private @Nullable String withheld;
+  private @Nullable String error;
+  private boolean hasMessages;
+  private long characters;
+  private long notText;
+
+  void add(String line) {
+    characters += line.length();
+    notText += NOT_TEXT.countIn(line);
+    String start = Ascii.truncate(line, LONGEST_QUOTE, "").replace("\ufeff", "").strip();
+    if (withheld == null && WITHHELD.matcher(start).lookingAt()) {
+      withheld = start;
+    } else if (!hasMessages && ERROR.matcher(start).lookingAt()) {
+      error = error == null ? start : error;
+    } else if (!hasMessages) {
+      hasMessages = !line.isBlank() && !start.isEmpty() && !JOURNAL_MARK.matcher(start).matches();
+    }
+  }
+
+  boolean hasMessages() {
+    return hasMessages;
+  }
+
+  /** Returns why finding nothing in the text proves nothing. */
+  Optional<String> doubt() {
+    // Two in five bytes of compressed data are not UTF-8, whatever the format.
+    if (notText * 5 > characters) {
+      return Optional.of("the kernel log is not text; unpack it first");
+    }
+    return Optional.ofNullable(withheld != null || hasMessages ? withheld : error)
+        .map(line -> "the kernel log was not obtained: " + LogMessage.tidy(line));
+  }
+}

@@ -1,0 +1,107 @@
+package io.rdmamap.queue;
+
+import static java.util.Comparator.comparing;
+
+import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.RdmaDevice;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A driver's message in a line of the log, and what stands before it: who logged it, and when.
+ *
+ * @param line the line, or the part round the message if it is too long to show
+ */
+record LogMessage(String prefix, MatchResult match, String line) {
+  /** A kernel message is at most 1 KiB, but the journal's JSON puts many fields round it. */
+  static final int LONGEST_SHOWN = 8192;
+
+  private static final int LONGEST_MESSAGE = 1024;
+  private static final Pattern BLANKS = Pattern.compile("[\\p{Z}\\p{Cc}\\p{Cf}]+");
+  private static final Pattern PCI =
+      Pattern.compile("\\b\\p{XDigit}{4,8}:\\p{XDigit}{2}:\\p{XDigit}{2}\\.[0-7]\\b");
+  private static final Pattern NAME = Pattern.compile("([^ \"\\];=>]{1,64}): $");
+  private static final Pattern UPTIME = Pattern.compile("\\[ ?(\\d{1,9})\\.(\\d{6})]");
+  private static final Pattern KMSG_UPTIME = Pattern.compile("^\\d{1,4},\\d{1,19},(\\d{1,18}),");
+
+  /** Syslog's tag for a process, which may quote a driver but is not one. */
+  private static final Pattern PROCESS_TAG = Pattern.compile("(?<!kernel)\\[\\d{1,9}]: ");
+
+  static String tidy(String text) {
+    return BLANKS.matcher(text).replaceAll(" ").strip();
+  }
+
+  /** Finds a wording in an entry that is {@linkplain #tidy tidy}, and is part of a line. */
+  static Optional<LogMessage> find(Pattern wording, String entry, String line) {
+    Matcher message = wording.matcher(entry);
+    if (!message.find()) {
+      return Optional.empty();
+    }
+    int from = Math.max(0, message.start() - LONGEST_MESSAGE);
+    int to = Math.min(entry.length(), message.start() + LONGEST_MESSAGE);
+    String prefix = entry.substring(from, message.start());
+    String shown = line.length() <= LONGEST_SHOWN ? tidy(line) : entry.substring(from, to);
+    return PROCESS_TAG.matcher(prefix).find()
+        ? Optional.empty()
+        : Optional.of(new LogMessage(prefix, message.toMatchResult(), shown));
+  }
+
+  /** An address outlasts a rename, and a name may since have passed to another adapter. */
+  Optional<String> device(Optional<String> name, List<RdmaDevice> devices) {
+    // A sub-function logs under its name on the auxiliary bus, not under its parent's address.
+    for (RdmaDevice device : devices) {
+      if (device.auxiliaryId().filter(id -> prefix.contains(id + ": ")).isPresent()) {
+        return Optional.of(device.name());
+      }
+    }
+    Optional<PciAddress> pci = pciAddress();
+    List<String> candidates =
+        devices.stream()
+            .filter(device -> pci.isEmpty() || device.pciAddress().equals(pci))
+            .filter(device -> pci.isEmpty() || device.auxiliaryId().isEmpty())
+            .map(RdmaDevice::name)
+            .toList();
+    Optional<String> named = name.filter(candidates::contains);
+    if (named.isPresent() || pci.isEmpty()) {
+      return named;
+    }
+    // An SMI sub-device shares its parent's function, and carries no application's queues.
+    return candidates.stream()
+        .min(
+            comparing((String each) -> each.startsWith("smi"))
+                .thenComparing(NaturalOrder.INSTANCE));
+  }
+
+  Optional<PciAddress> pciAddress() {
+    Optional<PciAddress> last = Optional.empty();
+    Matcher matcher = PCI.matcher(prefix);
+    while (matcher.find()) {
+      last = PciAddress.tryParse(matcher.group());
+    }
+    return last;
+  }
+
+  Optional<String> lastWord() {
+    Matcher matcher = NAME.matcher(prefix);
+    return matcher.find() ? Optional.of(matcher.group(1)) : Optional.empty();
+  }
+
+  Optional<Duration> uptime() {
+    Matcher stamp = UPTIME.matcher(prefix);
+    if (stamp.find()) {
+      return Optional.of(micros(stamp.group(1) + stamp.group(2)));
+    }
+    Matcher kmsg = KMSG_UPTIME.matcher(prefix);
+    return kmsg.find() ? Optional.of(micros(kmsg.group(1))) : Optional.empty();
+  }
+
+  private static Duration micros(String digits) {
+    return Duration.of(Long.parseLong(digits), ChronoUnit.MICROS);
+  }
+}
