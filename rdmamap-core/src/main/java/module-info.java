@@ -13,6 +13,13 @@ module io.rdmamap {
   exports io.rdmamap.health;
   exports io.rdmamap.placement;
   exports io.rdmamap.queue;
+  exports io.rdmamap.internal.failure to
+      io.rdmamap.ethtool,
+      io.rdmamap.fabric,
+      io.rdmamap.json,
+      io.rdmamap.micrometer,
+      io.rdmamap.netlink,
+      io.rdmamap.testkit;
   exports io.rdmamap.internal.capture to
       io.rdmamap.testkit;
 }

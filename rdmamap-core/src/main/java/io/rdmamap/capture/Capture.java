@@ -17,6 +17,7 @@ import io.rdmamap.internal.capture.Entry;
 import io.rdmamap.internal.capture.HostWalk;
 import io.rdmamap.internal.capture.Pseudonyms;
 import io.rdmamap.internal.capture.TreeMasker;
+import io.rdmamap.internal.failure.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ public final class Capture {
       try {
         lines.put(section.name(), ImmutableList.copyOf(section.lines(host, masker)));
       } catch (RdmaException e) {
-        found.add(Problem.of("[" + section.name() + "]", "left out: " + e.getMessage()));
+        found.add(Problem.of(e.kind(), "[" + section.name() + "]", "left out: " + e.getMessage()));
       }
     }
     text = CaptureWriter.text(comments(host.filter(), masker, found), entries, lines);
@@ -126,7 +127,7 @@ public final class Capture {
     try {
       AtomicFile.write(file, text.getBytes(US_ASCII));
     } catch (IOException e) {
-      throw new RdmaException("cannot write " + file + ": " + AtomicFile.describe(e), e);
+      throw Failures.cannotWrite(file, e);
     }
   }
 

@@ -22,6 +22,46 @@ public abstract class Inventory {
   /** What exists but could not be read. A file that a driver does not have is no problem. */
   public abstract ImmutableList<Problem> problems();
 
+  /**
+   * Returns whether everything could be read. If not, a device, port or value that is missing here
+   * may still exist; {@link #lacks(PortId, Problem.Aspect)} tells which.
+   */
+  public final boolean isComplete() {
+    return problems().isEmpty();
+  }
+
+  /** Returns whether a problem may have cost a device, or any of its ports, some of an aspect. */
+  public final boolean lacks(String device, Problem.Aspect aspect) {
+    return problems().stream().anyMatch(problem -> problem.affects(device, aspect));
+  }
+
+  /**
+   * Returns whether a problem may have cost a port some of an aspect. With {@code PORTS}, that is
+   * whether a port that is missing here may exist all the same.
+   */
+  public final boolean lacks(PortId port, Problem.Aspect aspect) {
+    return problems().stream().anyMatch(problem -> problem.affects(port, aspect));
+  }
+
+  /** Returns whether ports that a filter keeps may exist beyond {@link #ports()}. */
+  public final boolean lacksPorts(DeviceFilter among) {
+    return problems().stream().anyMatch(problem -> hidesPorts(problem, among));
+  }
+
+  private boolean hidesPorts(Problem problem, DeviceFilter among) {
+    String name = problem.device().orElse(null);
+    if (name == null || !problem.affects(name, Problem.Aspect.PORTS)) {
+      return false;
+    }
+    return problem
+        .portId()
+        .map(id -> among.includesPort(id) && port(id).isEmpty())
+        .orElseGet(
+            () ->
+                among.includesDevice(name)
+                    && device(name).map(device -> device.ports().isEmpty()).orElse(true));
+  }
+
   /** Returns the device with this name. */
   public final Optional<RdmaDevice> device(String name) {
     return devices().stream().filter(device -> device.name().equals(name)).findFirst();

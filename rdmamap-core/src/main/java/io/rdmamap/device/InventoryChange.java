@@ -31,6 +31,9 @@ public abstract class InventoryChange {
    * Returns what differs: removed devices first, then the rest in the later inventory's order.
    * Reads nothing. A device is followed through a rename by its node GUID and its place on the bus.
    * A device that was removed and put back between the two shows no change.
+   *
+   * <p>What either inventory {@linkplain Inventory#lacks(PortId, Problem.Aspect) lacks} is not
+   * compared. To miss no change, compare with the last inventory that was complete.
    */
   public static ImmutableList<InventoryChange> between(Inventory earlier, Inventory later) {
     return InventoryComparison.between(earlier, later);

@@ -4,9 +4,9 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Multimaps;
 import io.rdmamap.device.InventoryChange.Kind;
+import io.rdmamap.device.Problem.Aspect;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,24 +39,12 @@ final class InventoryComparison {
 
   private final ImmutableList.Builder<InventoryChange> changes = ImmutableList.builder();
 
-  private final ImmutableSet<String> unreadEarlier;
-  private final ImmutableSet<String> unreadLater;
+  private final Inventory first;
+  private final Inventory second;
 
   private InventoryComparison(Inventory earlier, Inventory later) {
-    unreadEarlier = unreadPaths(earlier);
-    unreadLater = unreadPaths(later);
-  }
-
-  private static ImmutableSet<String> unreadPaths(Inventory inventory) {
-    return inventory.problems().stream().map(Problem::path).collect(toImmutableSet());
-  }
-
-  /** Returns whether a slot of the GID table, or a folder that holds it, could not be read. */
-  private static boolean isUnread(Set<String> paths, PortId port, int slot) {
-    String folder = "/sys/class/infiniband/" + port.device() + "/ports/" + port.number() + "/";
-    return Stream.of(
-            "gids", "gids/" + slot, "gid_attrs", "gid_attrs/types", "gid_attrs/types/" + slot)
-        .anyMatch(file -> paths.contains(folder + file));
+    first = earlier;
+    second = later;
   }
 
   static ImmutableList<InventoryChange> between(Inventory earlier, Inventory later) {
@@ -65,20 +53,37 @@ final class InventoryComparison {
     return comparison.changes.build();
   }
 
+  /** A device that went while it was being read is not hidden: it has left that name. */
+  private static boolean hides(Inventory inventory, RdmaDevice device) {
+    return inventory.device(device.name()).isEmpty()
+        && inventory.problems().stream()
+            .anyMatch(
+                problem ->
+                    problem.affects(device.name(), Aspect.DEVICE)
+                        && problem.kind() != Problem.Kind.VANISHED);
+  }
+
+  private Optional<?> nameIfPlaceIsUnread(RdmaDevice device) {
+    return Optional.of(device.name())
+        .filter(name -> first.lacks(name, Aspect.PCI) || second.lacks(name, Aspect.PCI));
+  }
+
   private void devices(List<RdmaDevice> earlier, List<RdmaDevice> later) {
-    Map<RdmaDevice, RdmaDevice> past = pair(earlier, later, DEVICE_KEYS);
+    List<Function<RdmaDevice, Optional<?>>> keys = new ArrayList<>(DEVICE_KEYS);
+    keys.add(this::nameIfPlaceIsUnread);
+    Map<RdmaDevice, RdmaDevice> past = pair(earlier, later, keys);
     past.entrySet().removeIf(pair -> isOtherHardware(pair.getKey(), pair.getValue()));
     for (RdmaDevice device : earlier) {
-      if (!past.containsValue(device)) {
+      if (!past.containsValue(device) && !hides(second, device)) {
         changes.add(InventoryChange.builder(Kind.DEVICE_REMOVED, device, null).build());
       }
     }
     for (RdmaDevice device : later) {
       RdmaDevice before = past.get(device);
-      if (before == null) {
-        changes.add(InventoryChange.builder(Kind.DEVICE_ADDED, null, device).build());
-      } else {
+      if (before != null) {
         new Pair(before, device).compare();
+      } else if (!hides(first, device)) {
+        changes.add(InventoryChange.builder(Kind.DEVICE_ADDED, null, device).build());
       }
     }
   }
@@ -129,37 +134,60 @@ final class InventoryComparison {
         changes.add(change(Kind.DEVICE_RENAMED, null, null).build());
       }
       for (RdmaPort port : earlier.ports()) {
-        if (later.port(port.number()).isEmpty()) {
+        if (later.port(port.number()).isEmpty() && isRead(port, Aspect.PORTS)) {
           changes.add(change(Kind.PORT_REMOVED, port, null).build());
         }
       }
       for (RdmaPort port : later.ports()) {
-        earlier
-            .port(port.number())
-            .ifPresentOrElse(
-                before -> port(before, port),
-                () -> changes.add(change(Kind.PORT_ADDED, null, port).build()));
+        RdmaPort before = earlier.port(port.number()).orElse(null);
+        if (before != null) {
+          port(before, port);
+        } else if (isRead(port, Aspect.PORTS)) {
+          changes.add(change(Kind.PORT_ADDED, null, port).build());
+        }
       }
     }
 
+    /** Returns the problems of either moment with an aspect of a port, under its name then. */
+    private Stream<Problem> problems(RdmaPort port, Aspect aspect) {
+      PortId then = new PortId(earlier.name(), port.number());
+      PortId now = new PortId(later.name(), port.number());
+      return Stream.concat(
+          first.problems().stream().filter(problem -> problem.affects(then, aspect)),
+          second.problems().stream().filter(problem -> problem.affects(now, aspect)));
+    }
+
+    private boolean isRead(RdmaPort port, Aspect aspect) {
+      return problems(port, aspect).findAny().isEmpty();
+    }
+
     private void port(RdmaPort before, RdmaPort now) {
-      if (!before.state().equals(now.state())
-          || !before.physicalState().equals(now.physicalState())) {
+      if (differ(before.state(), now.state(), now)
+          || differ(before.physicalState(), now.physicalState(), now)) {
         changes.add(change(Kind.STATE_CHANGED, before, now).build());
       }
-      if (!before.rate().equals(now.rate())) {
+      if (!before.rate().equals(now.rate()) && isRead(now, Aspect.RATE)) {
         changes.add(change(Kind.RATE_CHANGED, before, now).build());
       }
-      if (!before.gids().equals(now.gids())) {
+      // What a slot means, and whether it is in use, depends on the link layer.
+      if (!before.gids().equals(now.gids()) && isRead(now, Aspect.LINK_LAYER)) {
         gids(before, now);
       }
     }
 
+    /** One of a port's two states can show a change while the other is unread. */
+    private boolean differ(OpenName before, OpenName now, RdmaPort port) {
+      return !before.equals(now)
+          && ((before.isKnown() && now.isKnown()) || isRead(port, Aspect.STATE));
+    }
+
     private void gids(RdmaPort before, RdmaPort now) {
+      Set<Optional<String>> unread =
+          problems(now, Aspect.GIDS).map(Problem::item).collect(toImmutableSet());
       Predicate<GidEntry> comparable =
           entry ->
-              !isUnread(unreadEarlier, before.id(), entry.index())
-                  && !isUnread(unreadLater, now.id(), entry.index());
+              !unread.contains(Optional.<String>empty())
+                  && !unread.contains(Optional.of(Integer.toString(entry.index())));
       List<GidEntry> gidsBefore = before.gids().stream().filter(comparable).toList();
       List<GidEntry> gidsNow = now.gids().stream().filter(comparable).toList();
       Map<GidEntry, GidEntry> past = pair(gidsBefore, gidsNow, GID_KEYS);

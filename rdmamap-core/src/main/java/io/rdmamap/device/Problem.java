@@ -1,15 +1,98 @@
 package io.rdmamap.device;
 
 import com.google.auto.value.AutoValue;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
-/** Something that could not be read. It cost only the value that the path holds. */
+/**
+ * Something that could not be read: why, whose it is, and what was lost with it. Two problems are
+ * equal if their paths and messages are; the other properties classify those two.
+ */
 @AutoValue
 public abstract class Problem {
+  /** Why it could not be read. Later releases may add kinds. */
+  public enum Kind {
+    /** This process may not read it. */
+    DENIED,
+    /** The driver, the kernel or this process has no way to answer. */
+    UNSUPPORTED,
+    /** It was removed or renamed meanwhile. */
+    VANISHED,
+    /** What was read makes no sense. */
+    MALFORMED,
+    /** No answer came in time: by the driver's own limit or, for a whole device, by a deadline. */
+    TIMED_OUT,
+    /** Anything else. The system's errors also count here in a locale that translates them. */
+    FAILED
+  }
+
+  /** What was lost. Later releases may add aspects. */
+  public enum Aspect {
+    /** A whole device, with every other aspect of it. */
+    DEVICE,
+    /** One whole port or, with no port number, the list of a device's ports. */
+    PORTS,
+    /** A device's GUIDs. */
+    IDENTITY,
+    /** A device's description, firmware version, board or type. */
+    DESCRIPTION,
+    /** A PCI function or sub-function, or an attribute of one. */
+    PCI,
+    /** A port's logical or physical state. */
+    STATE,
+    /** A port's rate. */
+    RATE,
+    /** A port's link layer, or its device's node type. */
+    LINK_LAYER,
+    /** A port's LID, LMC, subnet manager or capabilities. */
+    SUBNET,
+    /** A GID table, or the slot that is the item. */
+    GIDS,
+    /** A P_Key table, or the slot that is the item. */
+    PARTITIONS,
+    /** Which netdevs a port has, or an attribute of the netdev that is the item. */
+    NETDEVS,
+    /** The character devices. */
+    CHAR_DEVICES,
+    /**
+     * Counters, or the folder or counter that is the item, such as {@code counters/VL15_dropped}.
+     */
+    COUNTERS,
+    /** The statistics of the netdev that is the item. */
+    LANES,
+    /** Connections, queues and regions, or the list that is the item, such as {@code qp}. */
+    RESOURCES,
+    /** A setting of the host or of this process. */
+    SETTINGS,
+    /** A node or a port elsewhere on the fabric. */
+    FABRIC,
+    /** Anything else. */
+    OTHER
+  }
+
   Problem() {}
 
-  /** Returns a problem with the given path and cause. */
+  /** Returns a problem of the kind {@code FAILED}; see {@link #builder}. */
   public static Problem of(String path, String message) {
-    return new AutoValue_Problem(path, message);
+    return of(Kind.FAILED, path, message);
+  }
+
+  /** Returns a problem whose other properties follow from its path; see {@link #builder}. */
+  public static Problem of(Kind kind, String path, String message) {
+    return builder(kind, path, message).build();
+  }
+
+  /**
+   * Starts a problem. If the path is one of sysfs, the device, port, aspect and item are set from
+   * it already; otherwise the aspect is {@code OTHER}.
+   */
+  public static Builder builder(Kind kind, String path, String message) {
+    Builder builder =
+        new AutoValue_Problem.Builder().kind(kind).path(path).message(message).aspect(Aspect.OTHER);
+    SysfsPlaces.locate(path, builder);
+    return builder;
   }
 
   /** The path as the host itself names it, such as {@code /sys/class/infiniband/mlx5_0/fw_ver}. */
@@ -18,8 +101,87 @@ public abstract class Problem {
   /** The cause, for people. Its wording may change. */
   public abstract String message();
 
+  /** The cause, for programs. */
+  public abstract Kind kind();
+
+  /** What was lost. */
+  public abstract Aspect aspect();
+
+  /** The device; empty if what failed is shared, and so may concern any device. */
+  public abstract Optional<String> device();
+
+  /** The port's number; empty if this concerns the whole device. */
+  public abstract OptionalInt port();
+
+  /** The one slot, counter, netdev or list that was lost; empty if all of the aspect may be. */
+  public abstract Optional<String> item();
+
+  /** Returns the port, if this is about one. */
+  public final Optional<PortId> portId() {
+    return device().filter(name -> port().isPresent()).map(d -> new PortId(d, port().getAsInt()));
+  }
+
+  /** Returns whether this may have cost a device, or any of its ports, something of an aspect. */
+  public final boolean affects(String device, Aspect aspect) {
+    return device().orElse(device).equals(device)
+        && (aspect() == aspect
+            || aspect() == Aspect.DEVICE
+            || (aspect() == Aspect.PORTS && isOfPorts(aspect)));
+  }
+
+  /** Returns whether this may have cost a port something of an aspect. */
+  public final boolean affects(PortId port, Aspect aspect) {
+    return port().orElse(port.number()) == port.number() && affects(port.device(), aspect);
+  }
+
+  private static boolean isOfPorts(Aspect aspect) {
+    return switch (aspect) {
+      case STATE, RATE, LINK_LAYER, SUBNET, GIDS, PARTITIONS, NETDEVS, COUNTERS, LANES -> true;
+      default -> false;
+    };
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof Problem that
+        && path().equals(that.path())
+        && message().equals(that.message());
+  }
+
+  @Override
+  public final int hashCode() {
+    return Objects.hash(path(), message());
+  }
+
   @Override
   public final String toString() {
     return path() + ": " + message();
+  }
+
+  /** Builds a {@link Problem}. Not thread-safe. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    Builder() {}
+
+    abstract Builder kind(Kind kind);
+
+    abstract Builder path(String path);
+
+    abstract Builder message(String message);
+
+    abstract Builder port(int number);
+
+    public abstract Builder aspect(Aspect aspect);
+
+    public abstract Builder device(String device);
+
+    /** Makes the problem about one port. */
+    public final Builder portId(PortId port) {
+      return device(port.device()).port(port.number());
+    }
+
+    public abstract Builder item(String item);
+
+    public abstract Problem build();
   }
 }

@@ -1,7 +1,9 @@
 package io.rdmamap.health;
 
+import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +12,9 @@ import java.util.OptionalLong;
 /** The named ports exist, and enough ports are active: one, unless the policy asks for more. */
 final class ExpectedPortsRule implements HealthRule {
   static final String NAME = "expected-ports";
+
+  /** A device whose ports cannot be listed may have any number of them. */
+  private static final int UNCOUNTED = Integer.MAX_VALUE;
 
   @Override
   public String name() {
@@ -21,7 +26,14 @@ final class ExpectedPortsRule implements HealthRule {
     List<Finding> findings = new ArrayList<>();
     Expectations expected = inspection.expected();
     for (PortId id : expected.ports()) {
-      if (inspection.evidence().inventory().port(id).isEmpty()) {
+      Inventory inventory = inspection.evidence().inventory();
+      if (inventory.port(id).isEmpty() && inventory.lacks(id, Problem.Aspect.PORTS)) {
+        findings.add(
+            Finding.builder(NAME, Severity.UNKNOWN, "the port is expected, but could not be read")
+                .portId(id)
+                .advice(Words.UNREAD_ADVICE)
+                .build());
+      } else if (inventory.port(id).isEmpty()) {
         findings.add(
             Finding.builder(NAME, Severity.FAILED, "the port is expected, but does not exist")
                 .portId(id)
@@ -50,7 +62,9 @@ final class ExpectedPortsRule implements HealthRule {
                       + atRate
                       + ", expected at least "
                       + wanted
-                      + (unread > 0 ? "; " + unread + " could not be read" : ""))
+                      + (unread > 0
+                          ? "; " + (unread < UNCOUNTED ? unread : "some") + " could not be read"
+                          : ""))
               .value(Words.count(good, "port"))
               .limit(Words.count(wanted, "port"))
               .advice("check the ports that are down or slow, and that lspci shows every adapter")
@@ -72,7 +86,9 @@ final class ExpectedPortsRule implements HealthRule {
 
   /** Returns the number of ports in scope that might count, had they been readable. */
   static long unread(Inspection inspection, OptionalLong rate) {
-    return inspection.portsInScope().stream().filter(port -> isUnread(port, rate)).count();
+    return inspection.evidence().inventory().lacksPorts(inspection.expected().scope())
+        ? UNCOUNTED
+        : inspection.portsInScope().stream().filter(port -> isUnread(port, rate)).count();
   }
 
   private static boolean isUnread(RdmaPort port, OptionalLong rate) {

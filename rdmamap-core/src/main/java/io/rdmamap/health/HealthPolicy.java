@@ -25,14 +25,10 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Rules, what the host should look like, and which ports count. Immutable and thread-safe. */
 public final class HealthPolicy {
   private static final String NO_DATA = "no-data";
-  private static final Pattern WHOLE_DEVICE_OR_PORT =
-      Pattern.compile("/sys/class/infiniband/([^/]+)(/ports(/[0-9]+)?)?");
   private static final HealthPolicy STANDARD = standardRules().build();
 
   private final ImmutableMap<String, HealthRule> rules;
@@ -120,14 +116,18 @@ public final class HealthPolicy {
 
   /** A device or port that could not be read at all is missing from what the rules see. */
   private static Optional<Finding> unreadDevice(Problem problem) {
-    Matcher whole = WHOLE_DEVICE_OR_PORT.matcher(problem.path());
-    return whole.matches()
-        ? Optional.of(
-            Finding.builder(NO_DATA, Severity.UNKNOWN, "not judged: " + problem)
-                .device(whole.group(1))
-                .advice(Words.UNREAD_ADVICE)
-                .build())
-        : Optional.empty();
+    return problem
+        .device()
+        .filter(device -> problem.affects(device, Problem.Aspect.PORTS))
+        .map(
+            device -> {
+              Finding.Builder finding =
+                  Finding.builder(NO_DATA, Severity.UNKNOWN, "not judged: " + problem)
+                      .device(device)
+                      .advice(Words.UNREAD_ADVICE);
+              problem.portId().ifPresent(finding::portId);
+              return finding.build();
+            });
   }
 
   private Finding noPorts(Evidence evidence) {

@@ -2,7 +2,9 @@ package io.rdmamap.ethtool;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.failure.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** Statistics could not be had. {@link #reason()} tells the causes apart. */
@@ -42,6 +44,17 @@ public final class EthtoolException extends RdmaException {
   /** The kind of failure. */
   public Reason reason() {
     return reason;
+  }
+
+  @Override
+  public Problem.Kind kind() {
+    return switch (reason) {
+      case SOURCE_MISSING, NO_STATISTICS, NOT_LOCAL -> Problem.Kind.UNSUPPORTED;
+      case NO_SUCH_INTERFACE -> Problem.Kind.VANISHED;
+      case TIMED_OUT -> Problem.Kind.TIMED_OUT;
+      case TOO_LARGE -> Problem.Kind.MALFORMED;
+      case FAILED -> getCause() == null ? Problem.Kind.FAILED : Failures.kindOf(getCause());
+    };
   }
 
   static EthtoolException noSuchInterface(String netdev, @Nullable String detail) {

@@ -55,7 +55,10 @@ final class LaneExtractor {
               + statistic
               + "\"; is this the output of several runs or interfaces?";
       flow.put(meaning.metric(), Reading.unavailable(Reading.Reason.MALFORMED, why));
-      problems.add(Problem.of(first.name(), why));
+      problems.add(
+          Problem.builder(Problem.Kind.MALFORMED, first.name(), why)
+              .aspect(Problem.Aspect.LANES)
+              .build());
     }
   }
 

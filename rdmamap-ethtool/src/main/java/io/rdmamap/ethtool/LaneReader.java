@@ -129,7 +129,6 @@ public final class LaneReader {
       if (netdevs.containsKey(name) || failures.containsKey(name)) {
         return;
       }
-      String path = LaneSnapshot.pathOf(name);
       try {
         Lanes lanes = lanesOrNone(name);
         long nanos = host.ticker().read();
@@ -137,7 +136,11 @@ public final class LaneReader {
             name,
             new Stamp(nanos, host.netdev(name).map(Netdev::index).orElse(OptionalInt.empty())));
         netdevs.put(name, lanes);
-        lanes.problems().forEach(problem -> problems.add(Problem.of(path, problem.message())));
+        lanes
+            .problems()
+            .forEach(
+                problem ->
+                    problems.add(LaneSnapshot.problem(name, problem.kind(), problem.message())));
       } catch (RuntimeException e) {
         var failure =
             e instanceof EthtoolException known
@@ -145,7 +148,8 @@ public final class LaneReader {
                 : new EthtoolException(
                     Reason.FAILED, "cannot read the lanes of " + name + ": " + e, e);
         failures.put(name, failure);
-        problems.add(Problem.of(path, String.valueOf(failure.getMessage())));
+        problems.add(
+            LaneSnapshot.problem(name, failure.kind(), String.valueOf(failure.getMessage())));
       }
     }
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** The lanes of several netdevs, each read once, and the ports above them. Immutable. */
@@ -62,14 +63,17 @@ public abstract class LaneSnapshot {
     return deltas.build();
   }
 
-  static String pathOf(String netdev) {
-    return "/sys/class/net/" + netdev;
+  static Problem problem(String netdev, Problem.Kind kind, String message) {
+    return Problem.builder(kind, "/sys/class/net/" + netdev, message)
+        .aspect(Problem.Aspect.LANES)
+        .item(netdev)
+        .build();
   }
 
   /** The message of one of {@link #failures()}. */
   final String whyFailed(String netdev) {
     return problems().stream()
-        .filter(problem -> problem.path().equals(pathOf(netdev)))
+        .filter(problem -> problem.item().equals(Optional.of(netdev)))
         .findFirst()
         .orElseThrow()
         .message();

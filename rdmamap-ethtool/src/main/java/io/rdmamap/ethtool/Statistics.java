@@ -4,11 +4,10 @@ import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.failure.Failures;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -67,12 +66,8 @@ public abstract class Statistics {
   }
 
   private static EthtoolException unreadable(String origin, IOException e) {
-    String why =
-        e instanceof NoSuchFileException
-            ? "no such file"
-            : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
     return new EthtoolException(
-        EthtoolException.Reason.FAILED, "cannot read " + origin + ": " + why, e);
+        EthtoolException.Reason.FAILED, "cannot read " + origin + ": " + Failures.describe(e), e);
   }
 
   /** Every statistic. */

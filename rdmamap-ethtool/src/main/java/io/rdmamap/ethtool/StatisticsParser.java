@@ -148,7 +148,7 @@ final class StatisticsParser {
             + Excerpt.quote(value)
             + ", which "
             + why;
-    problems.add(Problem.of(origin, message));
+    problems.add(malformed(message));
     if (firstBadValue == null) {
       firstBadValue = message;
     }
@@ -161,7 +161,7 @@ final class StatisticsParser {
           origin + " holds no ethtool statistics: " + whyEmpty(text));
     }
     if (badLines > MAX_PROBLEMS) {
-      problems.add(Problem.of(origin, (badLines - MAX_PROBLEMS) + " more lines have bad values"));
+      problems.add(malformed((badLines - MAX_PROBLEMS) + " more lines have bad values"));
     }
     return Statistics.create(entries, problems);
   }
@@ -179,5 +179,11 @@ final class StatisticsParser {
     // The last line is where ethtool's own complaint would be.
     return "expected lines such as \"rx_prio3_bytes: 42\" from ethtool -S, but it ends with "
         + Excerpt.quote(SPACE.trimFrom(lastOtherLine));
+  }
+
+  private Problem malformed(String message) {
+    return Problem.builder(Problem.Kind.MALFORMED, origin, message)
+        .aspect(Problem.Aspect.LANES)
+        .build();
   }
 }

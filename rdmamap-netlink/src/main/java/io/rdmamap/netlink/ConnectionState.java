@@ -1,12 +1,13 @@
 package io.rdmamap.netlink;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.OpenName;
 
 /**
  * The state of an rdma_cm ID. A code that a later kernel adds passes through, so compare with
  * {@code equals}.
  */
-public final class ConnectionState extends KernelCode {
+public final class ConnectionState extends OpenName {
   /** Created, with no address. */
   public static final ConnectionState IDLE = new ConnectionState(0, "IDLE");
 
@@ -60,11 +61,16 @@ public final class ConnectionState extends KernelCode {
 
   /** Returns the constant with the kernel's code, or a value named like {@code UNKNOWN_42}. */
   public static ConnectionState of(int code) {
-    return find(KNOWN, code, ConnectionState::new);
+    return withCode(KNOWN, code, ConnectionState::new);
   }
 
   /** Returns the constants, in the order of their codes. */
   public static ImmutableList<ConnectionState> known() {
     return KNOWN;
+  }
+
+  /** Returns the kernel's code. */
+  public int code() {
+    return optionalCode().orElseThrow();
   }
 }

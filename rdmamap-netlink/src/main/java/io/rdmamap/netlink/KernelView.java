@@ -44,7 +44,14 @@ final class KernelView {
       find(name, host.nodeGuid(name))
           .ifPresentOrElse(
               match.devices()::add,
-              () -> match.problems().add(Problem.of("netlink:" + name, whyNot(name))));
+              () ->
+                  match
+                      .problems()
+                      .add(
+                          Problem.builder(Problem.Kind.UNSUPPORTED, "netlink:" + name, whyNot(name))
+                              .aspect(Problem.Aspect.RESOURCES)
+                              .device(name)
+                              .build()));
     }
     if (match.devices().isEmpty()) {
       throw otherHost();

@@ -1,5 +1,6 @@
 package io.rdmamap.netlink;
 
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,10 @@ public final class NetlinkUnavailableException extends RdmaException {
 
   /** Creates an exception whose message names the cause. */
   public NetlinkUnavailableException(Reason reason, String message, @Nullable Throwable cause) {
-    super("RDMA netlink is unavailable: " + message, cause);
+    super(
+        reason == Reason.NO_SOCKET ? Problem.Kind.FAILED : Problem.Kind.UNSUPPORTED,
+        "RDMA netlink is unavailable: " + message,
+        cause);
     this.reason = reason;
   }
 

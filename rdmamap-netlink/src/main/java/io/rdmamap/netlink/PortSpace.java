@@ -1,12 +1,13 @@
 package io.rdmamap.netlink;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.OpenName;
 
 /**
  * The set of port numbers that an rdma_cm ID's port belongs to. A code that a later kernel adds
  * passes through, so compare with {@code equals}.
  */
-public final class PortSpace extends KernelCode {
+public final class PortSpace extends OpenName {
   /** Datagrams that interoperate with IPoIB. */
   public static final PortSpace IPOIB = new PortSpace(0x0002, "IPOIB");
 
@@ -27,11 +28,16 @@ public final class PortSpace extends KernelCode {
 
   /** Returns the constant with the kernel's code, or a value named like {@code UNKNOWN_42}. */
   public static PortSpace of(int code) {
-    return find(KNOWN, code, PortSpace::new);
+    return withCode(KNOWN, code, PortSpace::new);
   }
 
   /** Returns the constants, in the order of their codes. */
   public static ImmutableList<PortSpace> known() {
     return KNOWN;
+  }
+
+  /** Returns the kernel's code. */
+  public int code() {
+    return optionalCode().orElseThrow();
   }
 }

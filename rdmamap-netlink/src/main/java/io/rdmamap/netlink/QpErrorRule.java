@@ -75,7 +75,10 @@ public final class QpErrorRule implements HealthRule {
       boolean anyError = pairs.entries().stream().anyMatch(QueuePair::isInError);
       return with(evidence, pairs, anyError ? netlink.connections() : List.of());
     } catch (RdmaException e) {
-      Problem cause = Problem.of("netlink", String.valueOf(e.getMessage()));
+      Problem cause =
+          Problem.builder(e.kind(), "netlink", String.valueOf(e.getMessage()))
+              .aspect(Problem.Aspect.RESOURCES)
+              .build();
       return evidence.with(Errors.class, new Errors(List.of(), Set.of(), List.of(cause)));
     }
   }
@@ -193,10 +196,9 @@ public final class QpErrorRule implements HealthRule {
   }
 
   private static String whyNot(Errors errors, String device) {
-    Set<String> paths = Set.of("netlink", "netlink:" + device, "netlink:" + device + "/qp");
     return "the queue pairs were not read"
         + errors.problems().stream()
-            .filter(problem -> paths.contains(problem.path()))
+            .filter(problem -> problem.affects(device, Problem.Aspect.RESOURCES))
             .findFirst()
             .map(problem -> ": " + problem.message())
             .orElse("");

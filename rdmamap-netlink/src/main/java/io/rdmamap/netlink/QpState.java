@@ -1,12 +1,13 @@
 package io.rdmamap.netlink;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.OpenName;
 
 /**
  * A queue pair's state. A code that a later kernel adds passes through, so compare with {@code
  * equals}.
  */
-public final class QpState extends KernelCode {
+public final class QpState extends OpenName {
   /** New or reset. */
   public static final QpState RESET = new QpState(0, "RESET");
 
@@ -37,11 +38,16 @@ public final class QpState extends KernelCode {
 
   /** Returns the constant with the kernel's code, or a value named like {@code UNKNOWN_42}. */
   public static QpState of(int code) {
-    return find(KNOWN, code, QpState::new);
+    return withCode(KNOWN, code, QpState::new);
   }
 
   /** Returns the constants, in the order of their codes. */
   public static ImmutableList<QpState> known() {
     return KNOWN;
+  }
+
+  /** Returns the kernel's code. */
+  public int code() {
+    return optionalCode().orElseThrow();
   }
 }

@@ -1,12 +1,13 @@
 package io.rdmamap.netlink;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.OpenName;
 
 /**
  * A queue pair's transport. A code that a later kernel adds passes through, so compare with {@code
  * equals}.
  */
-public final class QpType extends KernelCode {
+public final class QpType extends OpenName {
   /** Subnet management: QP 0. */
   public static final QpType SMI = new QpType(0, "SMI");
 
@@ -50,11 +51,16 @@ public final class QpType extends KernelCode {
 
   /** Returns the constant with the kernel's code, or a value named like {@code UNKNOWN_42}. */
   public static QpType of(int code) {
-    return find(KNOWN, code, QpType::new);
+    return withCode(KNOWN, code, QpType::new);
   }
 
   /** Returns the constants, in the order of their codes. */
   public static ImmutableList<QpType> known() {
     return KNOWN;
+  }
+
+  /** Returns the kernel's code. */
+  public int code() {
+    return optionalCode().orElseThrow();
   }
 }

@@ -1,6 +1,8 @@
 package io.rdmamap.netlink;
 
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.failure.Failures;
 import org.jspecify.annotations.Nullable;
 
 /** One request was refused, timed out or got a reply that makes no sense. Others may succeed. */
@@ -10,20 +12,32 @@ final class RequestFailure extends RdmaException {
   private final int errno;
 
   RequestFailure(String message, @Nullable Throwable cause) {
-    this(message, cause, 0);
+    this(cause == null ? Problem.Kind.FAILED : Failures.kindOf(cause), message, cause, 0);
   }
 
-  private RequestFailure(String message, @Nullable Throwable cause, int errno) {
-    super(message, cause);
+  private RequestFailure(Problem.Kind kind, String message, @Nullable Throwable cause, int errno) {
+    super(kind, message, cause);
     this.errno = errno;
   }
 
   static RequestFailure malformed(String detail) {
-    return new RequestFailure("malformed netlink reply: " + detail, null);
+    return new RequestFailure(
+        Problem.Kind.MALFORMED, "malformed netlink reply: " + detail, null, 0);
   }
 
   static RequestFailure refused(int errno) {
-    return new RequestFailure("the kernel answered " + Errno.describe(errno), null, errno);
+    return new RequestFailure(
+        kindOf(errno), "the kernel answered " + Errno.describe(errno), null, errno);
+  }
+
+  private static Problem.Kind kindOf(int errno) {
+    return switch (errno) {
+      case 1, 13 -> Problem.Kind.DENIED; // EPERM, EACCES
+      case 2, 19 -> Problem.Kind.VANISHED; // ENOENT, ENODEV
+      case 95 -> Problem.Kind.UNSUPPORTED; // EOPNOTSUPP
+      case 110 -> Problem.Kind.TIMED_OUT; // ETIMEDOUT
+      default -> Problem.Kind.FAILED;
+    };
   }
 
   String detail() {

@@ -205,7 +205,12 @@ final class ResourceReader {
         read.accept(device, found);
         complete.add(device.name());
       } catch (RequestFailure e) {
-        problems.add(Problem.of("netlink:" + device.name() + "/" + what, e.detail()));
+        problems.add(
+            Problem.builder(e.kind(), "netlink:" + device.name() + "/" + what, e.detail())
+                .aspect(Problem.Aspect.RESOURCES)
+                .device(device.name())
+                .item(what)
+                .build());
       }
     }
     return Listing.of(found, complete, problems);

@@ -7,15 +7,14 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.capture.CaptureFile;
 import io.rdmamap.internal.capture.CaptureReader;
 import io.rdmamap.internal.capture.Entry;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.testkit.internal.fs.Failure;
 import io.rdmamap.testkit.internal.fs.Failure.Stage;
 import io.rdmamap.testkit.internal.fs.Node;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.AbstractList;
 import java.util.ArrayList;
@@ -48,11 +47,8 @@ final class Replay {
   }
 
   private static RdmaException cannotRead(Object source, IOException e) {
-    String cause =
-        e instanceof NoSuchFileException
-            ? "no such file"
-            : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
-    return new RdmaException("cannot read the capture " + source + ": " + cause, e);
+    return new RdmaException(
+        Failures.kindOf(e), "cannot read the capture " + source + ": " + Failures.describe(e), e);
   }
 
   void write(Machine machine) {

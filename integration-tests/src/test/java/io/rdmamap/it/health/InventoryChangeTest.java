@@ -68,6 +68,24 @@ class InventoryChangeTest {
     assertThat(InventoryChange.between(fake.host().inventory(), before)).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "ports", "ports/1", "ports/1/state", "ports/1/rate", "ports/1/link_layer"})
+  void whatIsUnreadIsNoChangeEitherWay(String entry) {
+    fake.fail("/sys/class/infiniband/a/" + entry, Fault.PERMISSION_DENIED);
+    assertThat(fake.host().inventory().isComplete()).isFalse();
+    assertThat(changes()).isEmpty();
+    assertThat(InventoryChange.between(fake.host().inventory(), before)).isEmpty();
+  }
+
+  @Test
+  void changeShowsBesideWhatIsUnread() {
+    fake.fail("/sys/class/infiniband/a/ports", Fault.PERMISSION_DENIED);
+    fake.fail("/sys/class/infiniband/b/ports/1/phys_state", Fault.IO_ERROR);
+    fake.port("b", 1).noSubnetManager();
+    assertThat(changes()).containsExactly("b/1: ACTIVE (LinkUp) became INIT (UNKNOWN)");
+  }
+
   @Test
   void stateAndRate() {
     fake.port("b", 1).noSubnetManager().rate("200 Gb/sec (2X NDR)");

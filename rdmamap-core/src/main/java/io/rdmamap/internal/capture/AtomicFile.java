@@ -6,10 +6,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
@@ -43,16 +41,5 @@ public final class AtomicFile {
     } finally {
       Files.deleteIfExists(partial);
     }
-  }
-
-  /** Says why a write failed, without the name of the temporary file. */
-  public static String describe(IOException e) {
-    if (e instanceof NoSuchFileException) {
-      return "its folder does not exist";
-    } else if (e instanceof AccessDeniedException) {
-      return "permission denied";
-    }
-    String reason = e instanceof FileSystemException failure ? failure.getReason() : e.getMessage();
-    return reason != null ? reason : e.toString();
   }
 }

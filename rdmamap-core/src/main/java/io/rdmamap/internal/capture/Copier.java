@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import io.rdmamap.internal.capture.Entry.Kind;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Text;
@@ -52,7 +53,7 @@ final class Copier {
     } catch (NoSuchFileException e) {
       // Removed since it was found.
     } catch (IOException e) {
-      add(Kind.UNLISTABLE, path, reason(e));
+      add(Kind.UNLISTABLE, path, Failures.describe(e));
     }
     return List.of();
   }
@@ -173,7 +174,9 @@ final class Copier {
       return new Entry(Kind.DENIED, path, "");
     } catch (IOException e) {
       return new Entry(
-          e instanceof FileSystemException ? Kind.UNOPENABLE : Kind.UNREADABLE, path, reason(e));
+          e instanceof FileSystemException ? Kind.UNOPENABLE : Kind.UNREADABLE,
+          path,
+          Failures.describe(e));
     }
   }
 
@@ -197,10 +200,5 @@ final class Copier {
 
   private void add(Kind kind, String path, String text) {
     entries.put(path, new Entry(kind, path, text));
-  }
-
-  private static String reason(IOException e) {
-    String reason = e instanceof FileSystemException failure ? failure.getReason() : e.getMessage();
-    return reason != null ? reason : e.getClass().getSimpleName();
   }
 }

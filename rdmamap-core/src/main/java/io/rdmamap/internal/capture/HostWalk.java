@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableSet;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
@@ -106,6 +107,7 @@ public final class HostWalk {
     if (!dir.isCurrent()) {
       problems.add(
           Problem.of(
+              Problem.Kind.VANISHED,
               "/sys/class/infiniband/" + name,
               "the device was removed or renamed meanwhile, so its capture is incomplete"));
     }
@@ -121,7 +123,8 @@ public final class HostWalk {
         listed.resolveDir(device);
       }
     } catch (IOException e) {
-      problems.add(Problem.of("/sys/class/infiniband/" + device, Attribute.describe(e)));
+      problems.add(
+          Problem.of(Failures.kindOf(e), "/sys/class/infiniband/" + device, Attribute.describe(e)));
     }
   }
 

@@ -6,8 +6,10 @@ import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.Reading;
+import io.rdmamap.device.Problem;
+import io.rdmamap.internal.failure.BadContentException;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.fs.Attribute;
-import io.rdmamap.internal.fs.BadContentException;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.OpenDir;
 import io.rdmamap.internal.fs.Text;
@@ -115,6 +117,7 @@ final class GroupReader {
   private void read(int index, ByteBuffer scratch, @Nullable OpenDir folder) {
     Attribute attribute = attributes[index];
     Reading reading;
+    Problem.Kind kind = Problem.Kind.MALFORMED;
     try {
       ByteBuffer bytes = attribute.read(scratch, folder);
       values[index] = CounterText.plainValue(bytes);
@@ -123,6 +126,7 @@ final class GroupReader {
       }
       reading = CounterText.parse(Text.decode(bytes));
     } catch (IOException e) {
+      kind = Failures.kindOf(e);
       reading =
           Reading.unavailable(
               e instanceof BadContentException
@@ -136,7 +140,7 @@ final class GroupReader {
     }
     failures.put(attribute.name(), reading);
     if (reading.reason().orElseThrow() != Reading.Reason.UNSUPPORTED) {
-      attribute.report(reading.toString());
+      attribute.report(kind, reading.toString());
     }
   }
 }

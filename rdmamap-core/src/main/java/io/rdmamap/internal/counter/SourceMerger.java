@@ -11,6 +11,7 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
+import io.rdmamap.device.Problem;
 import io.rdmamap.internal.fs.Dir;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -67,7 +68,8 @@ record SourceMerger(
     supplied
         .whyEmpty()
         .filter(why -> why.reason().orElseThrow() == Reading.Reason.READ_FAILED)
-        .ifPresent(why -> dir.report(GROUP.folder(), source.name() + ": " + why));
+        .ifPresent(
+            why -> dir.report(GROUP.folder(), Problem.Kind.FAILED, source.name() + ": " + why));
     return supplied;
   }
 }

@@ -30,7 +30,7 @@ final class SteadyValue<T> {
       }
       return last;
     } catch (IOException e) {
-      attribute.report(Attribute.describe(e));
+      attribute.report(e);
       return null;
     }
   }

@@ -6,6 +6,8 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.fs.Dir;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -99,14 +101,15 @@ public final class DeviceDir {
    * Records that the device went away or was renamed, in place of the failures that this caused.
    */
   public void reportVanished() {
-    String prefix = dir.pathOf("");
-    devices.sysfs().problems().removeIf(problem -> problem.path().startsWith(prefix));
-    devices
-        .sysfs()
-        .problems()
-        .add(
-            Problem.of(
-                prefix.substring(0, prefix.length() - 1),
-                "the device was removed or renamed while it was being read"));
+    Set<Problem> problems = devices.sysfs().problems();
+    problems.removeIf(problem -> problem.device().equals(Optional.of(name)));
+    problems.add(
+        problem(
+            Problem.Kind.VANISHED, "the device was removed or renamed while it was being read"));
+  }
+
+  /** Returns a problem that costs the whole device. */
+  public Problem problem(Problem.Kind kind, String message) {
+    return Problem.of(kind, "/sys/class/infiniband/" + name, message);
   }
 }

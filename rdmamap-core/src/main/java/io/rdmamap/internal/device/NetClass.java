@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Netdev;
+import io.rdmamap.device.Problem;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import java.io.IOException;
@@ -60,7 +61,7 @@ public final class NetClass {
       return net.resolveDir(name);
     } catch (IOException e) {
       if (e instanceof AccessDeniedException) {
-        net.report(name, "permission denied");
+        net.report(name, e);
       }
       return null;
     }
@@ -86,7 +87,8 @@ public final class NetClass {
     try {
       return Guid.parse(address.substring(36)).bits();
     } catch (IllegalArgumentException e) {
-      requireNonNull(dir(name)).report("address", "malformed: not an IPoIB address: " + address);
+      requireNonNull(dir(name))
+          .report("address", Problem.Kind.MALFORMED, "malformed: not an IPoIB address: " + address);
       return null;
     }
   }

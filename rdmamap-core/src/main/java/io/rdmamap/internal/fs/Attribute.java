@@ -2,6 +2,9 @@ package io.rdmamap.internal.fs;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rdmamap.device.Problem;
+import io.rdmamap.internal.failure.BadContentException;
+import io.rdmamap.internal.failure.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -161,7 +164,7 @@ public final class Attribute {
     } catch (NoSuchFileException e) {
       return null;
     } catch (IOException e) {
-      report(describe(e));
+      report(e);
       return null;
     }
   }
@@ -181,18 +184,25 @@ public final class Attribute {
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException e) {
-      report("malformed: " + Text.abbreviate(String.valueOf(e.getMessage())));
+      report(
+          Problem.Kind.MALFORMED, "malformed: " + Text.abbreviate(String.valueOf(e.getMessage())));
       return null;
     }
   }
 
   /** Records a problem with this file. */
-  public void report(String message) {
-    dir.report(name, message);
+  public void report(Problem.Kind kind, String message) {
+    dir.report(name, kind, message);
+  }
+
+  /** Records that a read of this file failed. */
+  public void report(IOException e) {
+    report(Failures.kindOf(e), describe(e));
   }
 
   /** Returns why a read failed, in words for a user. */
   public static String describe(IOException e) {
-    return (e instanceof BadContentException ? "malformed: " : "read failed: ") + Io.describe(e);
+    return (e instanceof BadContentException ? "malformed: " : "read failed: ")
+        + Failures.describe(e);
   }
 }

@@ -2,6 +2,7 @@ package io.rdmamap.internal.fs;
 
 import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.failure.Failures;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NotDirectoryException;
@@ -125,7 +126,7 @@ public final class Dir {
     try {
       return resolveDir(entry);
     } catch (IOException e) {
-      report(entry, Io.describe(e));
+      report(entry, e);
       return null;
     }
   }
@@ -201,7 +202,7 @@ public final class Dir {
 
   /** Records that this folder could not be listed. */
   public void reportUnlistable(IOException e) {
-    sysfs.problems().add(Problem.of(path, "cannot list: " + Io.describe(e)));
+    sysfs.problems().add(Problem.of(folderKind(e), path, "cannot list: " + Failures.describe(e)));
   }
 
   /** As {@link #list}, but always asks afresh, and throws instead of reporting a problem. */
@@ -256,8 +257,21 @@ public final class Dir {
   }
 
   /** Records a problem with an entry. */
-  public void report(String entry, String message) {
-    sysfs.problems().add(Problem.of(pathOf(entry), message));
+  public void report(String entry, Problem.Kind kind, String message) {
+    sysfs.problems().add(Problem.of(kind, pathOf(entry), message));
+  }
+
+  /** Records that an entry could not be reached. */
+  public void report(String entry, IOException e) {
+    report(entry, folderKind(e), Failures.describe(e));
+  }
+
+  /** No driver serves a folder, so its failure does not show a device that is hung or gone. */
+  private static Problem.Kind folderKind(IOException e) {
+    Problem.Kind kind = Failures.kindOf(e);
+    return kind == Problem.Kind.DENIED || kind == Problem.Kind.MALFORMED
+        ? kind
+        : Problem.Kind.FAILED;
   }
 
   /** Returns the place of an entry, or null if the name could lead anywhere else. */

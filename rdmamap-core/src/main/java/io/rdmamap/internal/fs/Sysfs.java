@@ -2,6 +2,7 @@ package io.rdmamap.internal.fs;
 
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.failure.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
@@ -36,7 +37,8 @@ public final class Sysfs {
     } catch (NoSuchFileException e) {
       throw new RdmaException("the root " + root + " does not exist", e);
     } catch (IOException e) {
-      throw new RdmaException("cannot read the root " + root + ": " + Io.describe(e), e);
+      throw new RdmaException(
+          Failures.kindOf(e), "cannot read the root " + root + ": " + Failures.describe(e), e);
     }
   }
 
@@ -109,7 +111,9 @@ public final class Sysfs {
 
   private RdmaException cannotListDevices(IOException e) {
     return new RdmaException(
-        "cannot list /sys/class/infiniband of the root " + root + ": " + Io.describe(e), e);
+        Failures.kindOf(e),
+        "cannot list /sys/class/infiniband of the root " + root + ": " + Failures.describe(e),
+        e);
   }
 
   /** Returns the problems met so far, each once, for the caller to read, add to or clear. */

@@ -11,8 +11,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** What the simulated kernel tracks for one registration of a device. */
@@ -37,6 +39,9 @@ final class DeviceState {
   final Map<Integer, Attachment> attachments = new HashMap<>();
   final Map<String, Long> counts = new LinkedHashMap<>();
 
+  /** Ports that answered by netlink while the capture's sysfs could not list them. */
+  final NavigableSet<Integer> unlistedPorts = new TreeSet<>();
+
   /** The identity of the device's folder, which changes when it is plugged in again. */
   @Nullable Object folderKey;
 
@@ -48,8 +53,21 @@ final class DeviceState {
     this.index = index;
   }
 
+  /** The numbers of the ports that netlink knows. */
+  NavigableSet<Integer> ports() {
+    NavigableSet<Integer> numbers = new TreeSet<>(unlistedPorts);
+    device.ports().forEach(port -> numbers.add(port.number()));
+    return numbers;
+  }
+
+  void checkPort(int number) {
+    if (!unlistedPorts.contains(number)) {
+      device.port(number);
+    }
+  }
+
   Connection put(Connection given) {
-    given.port().ifPresent(device::port);
+    given.port().ifPresent(this::checkPort);
     long id = given.id().orElseGet(() -> unused(connections));
     Connection connection = given.toBuilder().id(id).build();
     connections.put(id, connection);
@@ -57,7 +75,7 @@ final class DeviceState {
   }
 
   void put(QueuePair pair) {
-    pair.port().ifPresent(device::port);
+    pair.port().ifPresent(this::checkPort);
     checkArgument(pair.number() >>> 24 == 0, "a QP number has 24 bits: %s", pair.number());
     queuePairs.put(key(pair), pair);
   }

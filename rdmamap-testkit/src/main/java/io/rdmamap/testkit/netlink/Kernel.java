@@ -9,7 +9,6 @@ import io.rdmamap.netlink.NetlinkUnavailableException;
 import io.rdmamap.netlink.Owner;
 import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
-import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.internal.PluginContext;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -108,12 +107,15 @@ final class Kernel implements NetlinkSource {
     }
   }
 
-  Optional<DeviceState.Attachment> attachment(DeviceState state, FakePort port) {
+  Optional<DeviceState.Attachment> attachment(DeviceState state, int port) {
     if (isReplay) {
-      return Optional.ofNullable(state.attachments.get(port.number()));
+      return Optional.ofNullable(state.attachments.get(port));
     }
     int ipoibAddressChars = 20 * 3 - 1;
-    return port.netdev()
+    return state
+        .device
+        .port(port)
+        .netdev()
         .flatMap(netdev -> fake.host().netdev(netdev.name()))
         .filter(netdev -> netdev.hardwareAddress().orElse("").length() != ipoibAddressChars)
         .map(netdev -> new DeviceState.Attachment(netdev.name(), netdev.index()));

@@ -94,7 +94,7 @@ final class Replies {
       return failure;
     }
     switch (command) {
-      case PORT_GET -> state.device.ports().forEach(port -> port(state, port));
+      case PORT_GET -> state.ports().forEach(port -> port(state, port));
       case QP_GET ->
           table(state, Attribute.QP_TABLE, state.queuePairs.values(), Entries::queuePair);
       case CM_ID_GET ->
@@ -126,12 +126,12 @@ final class Replies {
 
   /** Sends no node GUID: that would take a read of the very sysfs that a test may be breaking. */
   private void device(DeviceState state) {
-    int lastPort = state.device.ports().stream().mapToInt(FakePort::number).max().orElse(0);
+    int lastPort = state.ports().stream().reduce(0, Math::max);
     out.add(about(state).u32(Attribute.PORT_INDEX, lastPort).toBytes());
   }
 
-  private void port(DeviceState state, FakePort port) {
-    Message message = about(state).u32(Attribute.PORT_INDEX, port.number());
+  private void port(DeviceState state, int port) {
+    Message message = about(state).u32(Attribute.PORT_INDEX, port);
     kernel
         .attachment(state, port)
         .ifPresent(

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -29,6 +30,7 @@ import java.util.function.Consumer;
  */
 final class SectionLoader {
   private static final int EIO = 5;
+  private static final Set<String> KINDS_OF_PORTS = Set.of("port", "cm_id", "qp");
 
   private final Kernel kernel;
   private final FakeConnections connections;
@@ -56,6 +58,9 @@ final class SectionLoader {
   }
 
   private void load(String kind) {
+    if (KINDS_OF_PORTS.contains(kind) && state().device.ports().isEmpty()) {
+      optional("port").ifPresent(state().unlistedPorts::add);
+    }
     switch (kind) {
       case "system" -> kernel.capturedMode = Optional.of(NamespaceMode.valueOf(text("mode")));
       case "port" ->

@@ -12,15 +12,14 @@ import io.rdmamap.ethtool.PauseStormRule;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.netlink.QpErrorRule;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.queue.KernelLog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -94,7 +93,7 @@ public final class DoctorCommand extends HostCommand {
         evidence = withLog(evidence, kernelLog, output);
       } catch (IOException | RdmaException e) {
         // The other rules still have their say, but the host cannot be called healthy.
-        output.note("rdmamap: cannot read " + kernelLog + ": " + cause(e));
+        output.note("rdmamap: cannot read " + kernelLog + ": " + Failures.describe(e));
         policy = policy.toBuilder().require("cq-overrun").build();
       }
     }
@@ -152,11 +151,5 @@ public final class DoctorCommand extends HostCommand {
     }
     log.unread(first);
     return evidence.withCqOverruns(KernelLog.cqOverruns(log, evidence.inventory().devices()));
-  }
-
-  private static String cause(Exception e) {
-    return e instanceof NoSuchFileException
-        ? "no such file"
-        : e instanceof AccessDeniedException ? "permission denied" : String.valueOf(e.getMessage());
   }
 }

@@ -9,8 +9,8 @@ import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.counter.CounterSelection;
-import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.capture.AtomicFile;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.micrometer.RdmaMetrics;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -107,7 +107,7 @@ public final class MetricsCommand extends HostCommand {
     try {
       AtomicFile.write(destination, text.getBytes(UTF_8));
     } catch (IOException e) {
-      throw new RdmaException("cannot write " + destination + ": " + AtomicFile.describe(e), e);
+      throw Failures.cannotWrite(destination, e);
     }
   }
 }

@@ -1,4 +1,4 @@
-package io.rdmamap.internal.fs;
+package io.rdmamap.internal.failure;
 
 import java.io.IOException;
 
@@ -6,7 +6,7 @@ import java.io.IOException;
 public final class BadContentException extends IOException {
   private static final long serialVersionUID = 1L;
 
-  BadContentException(String message) {
+  public BadContentException(String message) {
     super(message);
   }
 }
