@@ -20,6 +20,7 @@
 
   <modules>
     <module>rdmamap-core</module>
+    <module>rdmamap-linux</module>
     <module>rdmamap-ethtool</module>
     <module>rdmamap-netlink</module>
     <module>rdmamap-testkit</module>
@@ -54,6 +55,11 @@
       <dependency>
         <groupId>io.rdmamap</groupId>
         <artifactId>rdmamap-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rdmamap</groupId>
+        <artifactId>rdmamap-linux</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -22,9 +22,13 @@
       <artifactId>rdmamap-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-linux</artifactId>
+    </dependency>
+    <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna-jpms</artifactId>
-      <optional>true</optional>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.google.jimfs</groupId>

@@ -22,6 +22,11 @@
       <artifactId>rdmamap-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-linux</artifactId>
+    </dependency>
+    <!-- Not needed on JDK 22 and later, where users may exclude it. -->
+    <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna-jpms</artifactId>
     </dependency>

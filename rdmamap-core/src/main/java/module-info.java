@@ -20,6 +20,11 @@ module io.rdmamap {
       io.rdmamap.micrometer,
       io.rdmamap.netlink,
       io.rdmamap.testkit;
+  exports io.rdmamap.internal.live to
+      io.rdmamap.ethtool,
+      io.rdmamap.fabric,
+      io.rdmamap.linux,
+      io.rdmamap.netlink;
   exports io.rdmamap.internal.capture to
       io.rdmamap.testkit;
 }

@@ -1,7 +1,7 @@
-/** Priority lanes from ethtool statistics. JNA is optional: with it, no program is needed. */
+/** Priority lanes from ethtool statistics. With JDK 22 or JNA, no program is needed. */
 module io.rdmamap.ethtool {
   requires transitive io.rdmamap;
-  requires static com.sun.jna;
+  requires io.rdmamap.linux;
   requires static transitive org.jspecify;
 
   exports io.rdmamap.ethtool;

@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.rdmamap.netlink {
   requires transitive io.rdmamap;
+  requires io.rdmamap.linux;
   requires com.sun.jna;
 
   exports io.rdmamap.netlink;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class EthtoolException extends RdmaException {
   /** The kind of failure. Later versions may add constants. */
   public enum Reason {
-    /** The {@code ethtool} program is not installed, or JNA cannot be loaded. */
+    /** The {@code ethtool} program is not installed, or no system call can be made. */
     SOURCE_MISSING,
     /** There is no interface of that name. */
     NO_SUCH_INTERFACE,

@@ -21,7 +21,7 @@ public interface EthtoolSource {
    */
   Statistics statistics(String netdev);
 
-  /** The best live source: {@link #ioctl()} if JNA loads, else {@link #program()}. */
+  /** The best live source: {@link #ioctl()} on JDK 22 or with JNA, else {@link #program()}. */
   static EthtoolSource system() {
     try {
       return ioctl();
@@ -34,10 +34,10 @@ public interface EthtoolSource {
    * Asks the kernel directly, with no privilege and no program. It has no time limit: it waits as
    * long as the kernel does.
    *
-   * @throws EthtoolException if JNA is absent or cannot load its native part
+   * @throws EthtoolException if neither the JDK's foreign functions nor JNA can be used
    */
   static EthtoolSource ioctl() {
-    return OptionalJna.ioctlSource();
+    return IoctlSource.create();
   }
 
   /**

@@ -3,11 +3,16 @@ package io.rdmamap.ethtool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableList;
-import com.sun.jna.Pointer;
 import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.internal.linux.Errno;
+import io.rdmamap.internal.linux.InterfaceSocket;
+import io.rdmamap.internal.linux.NativeAccess;
+import io.rdmamap.internal.linux.NativeMemory;
+import io.rdmamap.internal.linux.SystemCallException;
+import io.rdmamap.internal.live.NetdevIdentity;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * 0. The names may also change while their count does not. So the names are read on both sides of
  * the values, into a guarded buffer, and any disagreement starts the exchange again.
  */
-final class IoctlSource extends LiveSource {
+final class IoctlSource extends NamespaceSource {
   static final int GSSET_INFO = 0x37;
   static final int GSTRINGS = 0x1b;
   static final int GSTATS = 0x1d;
@@ -30,38 +35,51 @@ final class IoctlSource extends LiveSource {
   private static final int VALUES_OFFSET = 8;
   private static final int MAX_COUNT = Statistics.MAX_TEXT_BYTES / STRING_BYTES;
 
-  /** The calls on one interface. */
-  interface Channel extends AutoCloseable {
-    /** Runs the command at the start of the block, and returns 0 or the errno. */
-    int ethtool(GuardedBuffer block);
-
-    Optional<Identity> identity();
-
-    @Override
-    void close();
+  /** The ioctl: runs the command at the start of a block, which the answer overwrites. */
+  interface Ioctl {
+    void run(NativeMemory block) throws SystemCallException;
   }
 
-  private final Function<String, Channel> channels;
-
-  IoctlSource(Function<String, Channel> channels) {
-    this.channels = channels;
-  }
+  private IoctlSource() {}
 
   static EthtoolSource create() {
-    return new IoctlSource(InterfaceSocket::new);
+    try {
+      NativeAccess.binding();
+    } catch (NativeAccess.Unavailable e) {
+      throw new EthtoolException(
+          Reason.SOURCE_MISSING,
+          "the ethtool ioctl needs Linux and JNA or JDK 22: " + e.getMessage(),
+          e);
+    }
+    return new IoctlSource();
   }
 
   @Override
-  Optional<Identity> identity(String netdev) {
-    try (Channel channel = channels.apply(netdev)) {
-      return channel.identity();
+  Optional<NetdevIdentity> identity(String netdev) {
+    checkName(netdev);
+    try {
+      return InterfaceSocket.identify(netdev);
+    } catch (SystemCallException e) {
+      throw failure("cannot identify the local " + netdev, e);
     }
   }
 
   @Override
   public Statistics statistics(String netdev) {
-    try (Channel channel = channels.apply(netdev);
-        var exchange = new Exchange(netdev, channel)) {
+    checkName(netdev);
+    try (var socket = new InterfaceSocket(netdev)) {
+      return read(netdev, socket::ethtool);
+    } catch (SystemCallException e) {
+      throw switch (e.errno()) {
+        case Errno.ENODEV -> EthtoolException.noSuchInterface(netdev, null);
+        case Errno.EOPNOTSUPP -> EthtoolException.noStatistics(netdev);
+        default -> failure("the ethtool ioctl failed on " + netdev, e);
+      };
+    }
+  }
+
+  static Statistics read(String netdev, Ioctl ioctl) throws SystemCallException {
+    try (var exchange = new Exchange(netdev, ioctl)) {
       for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         Statistics statistics = exchange.attempt();
         if (statistics != null) {
@@ -78,6 +96,10 @@ final class IoctlSource extends LiveSource {
             + " reads");
   }
 
+  private static EthtoolException failure(String what, SystemCallException cause) {
+    return new EthtoolException(Reason.FAILED, what + ": " + cause.getMessage(), cause);
+  }
+
   @Override
   public String toString() {
     return "ioctl";
@@ -86,22 +108,23 @@ final class IoctlSource extends LiveSource {
   /** One read. Its steps return null where the set changed under them. */
   private static final class Exchange implements AutoCloseable {
     private final String netdev;
-    private final Channel channel;
-    private GuardedBuffer buffer = new GuardedBuffer(0);
+    private final Ioctl ioctl;
+    private NativeMemory buffer;
 
-    Exchange(String netdev, Channel channel) {
+    Exchange(String netdev, Ioctl ioctl) throws SystemCallException {
       this.netdev = netdev;
-      this.channel = channel;
+      this.ioctl = ioctl;
+      this.buffer = new NativeMemory(0);
     }
 
-    @Nullable Statistics attempt() {
+    @Nullable Statistics attempt() throws SystemCallException {
       Integer count = count();
       if (count == null) {
         return null;
       }
       int needed = STRINGS_OFFSET + count * STRING_BYTES;
-      if (needed > buffer.capacity()) {
-        var larger = new GuardedBuffer(needed);
+      if (needed > buffer.bytes().capacity()) {
+        var larger = new NativeMemory(needed);
         buffer.close();
         buffer = larger;
       }
@@ -117,10 +140,8 @@ final class IoctlSource extends LiveSource {
       return Statistics.of(entries.build());
     }
 
-    private @Nullable Integer count() {
-      Pointer block = buffer.pointer();
-      block.write(0, new int[] {GSSET_INFO, 0, 0, 0, 0}, 0, 5);
-      block.setLong(8, 1L << STATISTICS_SET);
+    private @Nullable Integer count() throws SystemCallException {
+      ByteBuffer block = command(GSSET_INFO, 0, 0, 0, 0).putLong(8, 1L << STATISTICS_SET);
       if (!call()) {
         return null;
       }
@@ -135,30 +156,43 @@ final class IoctlSource extends LiveSource {
       return count;
     }
 
-    private byte @Nullable [] names(int count) {
-      Pointer block = buffer.pointer();
-      block.write(0, new int[] {GSTRINGS, STATISTICS_SET, count}, 0, 3);
-      return call() && block.getInt(8) == count
-          ? block.getByteArray(STRINGS_OFFSET, count * STRING_BYTES)
-          : null;
+    private byte @Nullable [] names(int count) throws SystemCallException {
+      ByteBuffer block = command(GSTRINGS, STATISTICS_SET, count);
+      if (!call() || block.getInt(8) != count) {
+        return null;
+      }
+      byte[] names = new byte[count * STRING_BYTES];
+      block.get(STRINGS_OFFSET, names);
+      return names;
     }
 
-    private long @Nullable [] values(int count) {
-      Pointer block = buffer.pointer();
-      block.write(0, new int[] {GSTATS, count}, 0, 2);
-      return call() && block.getInt(4) == count ? block.getLongArray(VALUES_OFFSET, count) : null;
+    private long @Nullable [] values(int count) throws SystemCallException {
+      ByteBuffer block = command(GSTATS, count);
+      if (!call() || block.getInt(4) != count) {
+        return null;
+      }
+      long[] values = new long[count];
+      block.position(VALUES_OFFSET).asLongBuffer().get(values);
+      return values;
     }
 
-    /** False if the call is worth repeating. */
-    private boolean call() {
-      int errno = channel.ethtool(buffer);
-      return switch (errno) {
-        case 0 -> true;
-        case Libc.EFAULT, Libc.EINTR -> false;
-        case Libc.ENODEV -> throw EthtoolException.noSuchInterface(netdev, null);
-        case Libc.EOPNOTSUPP -> throw EthtoolException.noStatistics(netdev);
-        default -> throw Libc.failure("the ethtool ioctl failed on " + netdev, errno);
-      };
+    private ByteBuffer command(int... words) {
+      ByteBuffer block = buffer.bytes().clear();
+      block.asIntBuffer().put(words);
+      return block;
+    }
+
+    /** False if the set outgrew the buffer. */
+    private boolean call() throws SystemCallException {
+      try {
+        ioctl.run(buffer);
+        return true;
+      } catch (SystemCallException e) {
+        if (e.errno() == Errno.EFAULT) {
+          return false;
+        }
+        throw e;
+      }
     }
 
     /** A name may fill its 32 bytes with no NUL, and cxgb4 pads with spaces. */

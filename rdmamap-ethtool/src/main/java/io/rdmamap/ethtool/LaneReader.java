@@ -59,8 +59,8 @@ public final class LaneReader {
    */
   public Lanes netdev(String name) {
     EthtoolSource source = host.source(EthtoolSource.class).orElseGet(EthtoolSource::system);
-    if (source instanceof LiveSource live) {
-      LiveSource.checkName(name);
+    if (source instanceof NamespaceSource live) {
+      NamespaceSource.checkName(name);
       live.checkIsLocal(
           host.netdev(name)
               .orElseThrow(() -> EthtoolException.noSuchInterface(name, "under " + host.root())),

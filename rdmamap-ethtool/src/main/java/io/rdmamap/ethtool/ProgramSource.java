@@ -8,6 +8,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import io.rdmamap.ethtool.BoundedProcess.Result;
 import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.internal.live.LiveSystem;
+import io.rdmamap.internal.live.NetdevIdentity;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +22,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Statistics from running {@code ethtool -S}. */
-final class ProgramSource extends LiveSource {
+final class ProgramSource extends NamespaceSource {
   /** An ordinary user's PATH lacks these. */
   static final ImmutableList<String> SYSTEM_FOLDERS =
       ImmutableList.of("/usr/local/sbin", "/usr/sbin", "/sbin", "/usr/bin", "/bin");
@@ -68,9 +70,9 @@ final class ProgramSource extends LiveSource {
   }
 
   @Override
-  Optional<Identity> identity(String netdev) {
+  Optional<NetdevIdentity> identity(String netdev) {
     checkName(netdev);
-    return LocalInterfaces.identity(netdev);
+    return LiveSystem.identify(netdev);
   }
 
   @Override

@@ -4,13 +4,15 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Pointer;
 import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.internal.linux.Errno;
+import io.rdmamap.internal.linux.NativeMemory;
+import io.rdmamap.internal.linux.SystemCallException;
+import io.rdmamap.internal.live.NetdevIdentity;
 import java.io.File;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,63 +25,51 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 class IoctlSourceTest {
   @BeforeAll
-  static void loadJna() {
+  static void theIoctlIsTheDefault() {
     assertThat(EthtoolSource.system()).isInstanceOf(IoctlSource.class);
   }
 
   /** A kernel whose set of statistics depends on how many calls it has had. */
-  private static final class Kernel implements IoctlSource.Channel {
+  private static final class Kernel implements IoctlSource.Ioctl {
     private final boolean checksCount;
     private final IntFunction<List<Statistic>> atCall;
     private int calls;
-    private boolean closed;
 
     Kernel(boolean checksCount, IntFunction<List<Statistic>> atCall) {
       this.checksCount = checksCount;
       this.atCall = atCall;
     }
 
-    Statistics read() {
-      return new IoctlSource(name -> this).statistics("eth0");
+    Statistics read() throws SystemCallException {
+      return IoctlSource.read("eth0", this);
     }
 
     @Override
-    public int ethtool(GuardedBuffer buffer) {
+    public void run(NativeMemory buffer) throws SystemCallException {
       List<Statistic> now = atCall.apply(calls++);
-      Pointer block = buffer.pointer();
+      ByteBuffer block = buffer.bytes();
       if (block.getInt(0) == IoctlSource.GSSET_INFO) {
-        block.setInt(16, now.size());
-        return 0;
+        block.putInt(16, now.size());
+        return;
       }
       boolean names = block.getInt(0) == IoctlSource.GSTRINGS;
       int countAt = names ? 8 : 4;
       assertThat(block.getInt(countAt)).isNotEqualTo(0); // 0 would switch the kernel's check off.
       if (checksCount && block.getInt(countAt) != now.size()) {
-        block.setInt(countAt, 0);
-        return 0;
+        block.putInt(countAt, 0);
+        return;
       }
-      block.setInt(countAt, now.size());
+      block.putInt(countAt, now.size());
       int width = names ? 32 : 8;
       for (int i = 0, at = countAt + 4; i < now.size(); i++, at += width) {
-        if (at + width > buffer.capacity()) {
-          return Libc.EFAULT;
+        if (at + width > block.capacity()) {
+          throw new SystemCallException(Errno.EFAULT);
         } else if (names) {
-          block.write(at, Arrays.copyOf(now.get(i).name().getBytes(UTF_8), 32), 0, 32);
+          block.put(at, Arrays.copyOf(now.get(i).name().getBytes(UTF_8), 32), 0, 32);
         } else {
-          block.setLong(at, now.get(i).unsignedValue());
+          block.putLong(at, now.get(i).unsignedValue());
         }
       }
-      return 0;
-    }
-
-    @Override
-    public Optional<LiveSource.Identity> identity() {
-      return Optional.empty();
-    }
-
-    @Override
-    public void close() {
-      closed = true;
     }
   }
 
@@ -91,7 +81,7 @@ class IoctlSourceTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aChangeBetweenAnyTwoCallsNeverMixesTwoSets(boolean checksCount) {
+  void aChangeBetweenAnyTwoCallsNeverMixesTwoSets(boolean checksCount) throws Exception {
     List<Statistic> before = set("old", 10);
     for (int count : new int[] {3, 10, 11, 20_000}) {
       List<Statistic> after = set("new", count);
@@ -108,28 +98,16 @@ class IoctlSourceTest {
     assertThat(assertThrows(EthtoolException.class, kernel::read))
         .hasMessageThat()
         .contains("changed during each of 32 reads");
-    assertThat(kernel.closed).isTrue();
   }
 
   @Test
-  void namesMayBeFullPaddedOrRepeated() {
+  void namesMayBeFullPaddedOrRepeated() throws Exception {
     var full = new Statistic("x".repeat(32), -1);
     var kernel =
         new Kernel(true, call -> List.of(full, new Statistic("rx_ppp0_frames    ", 2), full));
     assertThat(kernel.read().entries())
         .containsExactly(full, new Statistic("rx_ppp0_frames", 2), full)
         .inOrder();
-  }
-
-  @Test
-  void theRealKernelCannotWritePastTheBuffer() {
-    var getcwd = NativeLibrary.getInstance("c").getFunction("getcwd");
-    try (var buffer = new GuardedBuffer(100_000)) {
-      Pointer end = buffer.pointer().share(buffer.capacity());
-      assertThat(getcwd.invokePointer(new Object[] {end.share(-4096), 4096L})).isNotNull();
-      assertThat(getcwd.invokePointer(new Object[] {end.share(-1), 4096L})).isNull();
-      assertThat(Libc.errno()).isEqualTo(Libc.EFAULT);
-    }
   }
 
   @Test
@@ -142,8 +120,8 @@ class IoctlSourceTest {
 
   @Test
   void identifiesLoopback() {
-    var source = (LiveSource) EthtoolSource.ioctl();
-    assertThat(source.identity("lo")).hasValue(new LiveSource.Identity(1, "00:00:00:00:00:00"));
+    var source = (NamespaceSource) EthtoolSource.ioctl();
+    assertThat(source.identity("lo")).hasValue(new NetdevIdentity(1, "00:00:00:00:00:00"));
     assertThat(source.identity("rdmamap-none")).isEmpty();
   }
 

@@ -154,21 +154,4 @@ class ProgramSourceTest {
     var e = assertThrows(EthtoolException.class, () -> ProgramSource.find(relative, List.of()));
     assertThat(e.reason()).isEqualTo(Reason.SOURCE_MISSING);
   }
-
-  @Test
-  void aSysfsFromAnotherNamespaceIdentifiesNothing() throws IOException {
-    Path sys = folder.resolve("sys");
-    Path proc = folder.resolve("proc");
-    Files.createDirectories(sys.resolve("eth0"));
-    Files.createDirectories(proc.resolve("dev_snmp6"));
-    Files.writeString(sys.resolve("eth0/ifindex"), "2\n");
-    Files.writeString(sys.resolve("eth0/address"), "02:00:00:00:00:01\n");
-    Files.writeString(proc.resolve("dev"), "    lo: 0 0\n veth0: 0 0\n");
-    assertThat(LocalInterfaces.fromFiles(sys, proc, "eth0")).isEmpty();
-    Files.writeString(proc.resolve("dev"), "  eth0: 0 0\n");
-    assertThat(LocalInterfaces.fromFiles(sys, proc, "eth0"))
-        .hasValue(new LiveSource.Identity(2, "02:00:00:00:00:01"));
-    Files.writeString(proc.resolve("dev_snmp6/eth0"), "ifIndex   \t27\n");
-    assertThat(LocalInterfaces.fromFiles(sys, proc, "eth0")).isEmpty();
-  }
 }

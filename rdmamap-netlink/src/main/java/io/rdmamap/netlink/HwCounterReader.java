@@ -8,6 +8,7 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Reading.Reason;
+import io.rdmamap.internal.linux.Errno;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,9 +4,8 @@ import com.google.common.base.Suppliers;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.live.LiveSystem;
 import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -83,17 +82,8 @@ final class KernelView {
 
   /** Looks in the list of the last {@link #refresh}. */
   Optional<KernelDevice> find(String name, Optional<Guid> nodeGuid) {
-    KernelDevice device = listed.get(name);
-    if (device == null) {
-      return Optional.empty();
-    }
-    boolean bothKnown = nodeGuid.isPresent() && device.nodeGuid().isPresent();
-    if (bothKnown && !nodeGuid.equals(device.nodeGuid())) {
-      return Optional.empty();
-    }
-    // Virtual functions everywhere have a GUID of zero, so it proves nothing.
-    boolean proven = bothKnown && !nodeGuid.get().isZero();
-    return proven || sameKernel.get() ? Optional.of(device) : Optional.empty();
+    return Optional.ofNullable(listed.get(name))
+        .filter(device -> LiveSystem.isSameDevice(nodeGuid, device.nodeGuid(), sameKernel::get));
   }
 
   String whyNot(String name) {
@@ -106,15 +96,8 @@ final class KernelView {
    * Any mounted sysfs is the running kernel's, and whoever gave the host a source vouches for it.
    */
   private boolean isSameKernel() {
-    return host.source(NetlinkSource.class).isPresent() || isSysfs("sys/class") || isSysfs("class");
-  }
-
-  private boolean isSysfs(String folder) {
-    try {
-      return Files.getFileStore(host.root().resolve(folder)).type().equals("sysfs");
-    } catch (IOException | UnsupportedOperationException absent) {
-      return false;
-    }
+    return host.source(NetlinkSource.class).isPresent()
+        || LiveSystem.showsRunningKernel(host.root());
   }
 
   private NetlinkUnavailableException otherHost() {

@@ -3,9 +3,9 @@ package io.rdmamap.netlink;
 import java.io.IOException;
 
 /**
- * Where RDMA netlink sockets come from. The default calls the C library through JNA. Give another
- * to {@code RdmaHost.builder().source(NetlinkSource.class, source)} to simulate a kernel, or to
- * make the calls in another way. It must be thread-safe.
+ * Where RDMA netlink sockets come from. The default calls the C library. Give another to {@code
+ * RdmaHost.builder().source(NetlinkSource.class, source)} to simulate a kernel, or to make the
+ * calls in another way. It must be thread-safe.
  */
 @FunctionalInterface
 public interface NetlinkSource {

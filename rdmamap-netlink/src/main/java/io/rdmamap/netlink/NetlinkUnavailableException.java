@@ -14,7 +14,7 @@ public final class NetlinkUnavailableException extends RdmaException {
     NOT_LINUX,
     /** The running kernel has not loaded its RDMA stack. */
     NO_RDMA,
-    /** JNA is missing, cannot load its native library, or is denied native access. */
+    /** Native access is denied; or, before JDK 22, JNA is missing or cannot load its library. */
     NO_NATIVE_ACCESS,
     /** The socket could not be opened, as under a seccomp filter or with no descriptor left. */
     NO_SOCKET,

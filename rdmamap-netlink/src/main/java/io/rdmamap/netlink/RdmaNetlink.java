@@ -8,6 +8,7 @@ import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
+import io.rdmamap.internal.linux.Errno;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,7 @@ public final class RdmaNetlink implements CounterSource {
 
   private RdmaNetlink(RdmaHost host, Duration timeLimit) {
     this.host = host;
-    this.source = host.source(NetlinkSource.class).orElseGet(LiveSource::new);
+    this.source = host.source(NetlinkSource.class).orElseGet(RunningKernel::new);
     this.channel = new Channel(source, timeLimit);
     this.view = new KernelView(host, channel);
   }
@@ -185,7 +186,8 @@ public final class RdmaNetlink implements CounterSource {
 
   /**
    * Returns this client as a source that is asked only about ports whose sysfs shows no counters,
-   * as in a container. Elsewhere it costs nothing, and loads no JNA. Closing it closes this client.
+   * as in a container. Elsewhere it costs nothing, and loads no native code. Closing it closes this
+   * client.
    */
   public CounterSource asFallback() {
     return new FallbackSource(this);

@@ -3,6 +3,7 @@ package io.rdmamap.netlink;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.internal.linux.Errno;
 import org.jspecify.annotations.Nullable;
 
 /** One request was refused, timed out or got a reply that makes no sense. Others may succeed. */
@@ -27,17 +28,7 @@ final class RequestFailure extends RdmaException {
 
   static RequestFailure refused(int errno) {
     return new RequestFailure(
-        kindOf(errno), "the kernel answered " + Errno.describe(errno), null, errno);
-  }
-
-  private static Problem.Kind kindOf(int errno) {
-    return switch (errno) {
-      case 1, 13 -> Problem.Kind.DENIED; // EPERM, EACCES
-      case 2, 19 -> Problem.Kind.VANISHED; // ENOENT, ENODEV
-      case 95 -> Problem.Kind.UNSUPPORTED; // EOPNOTSUPP
-      case 110 -> Problem.Kind.TIMED_OUT; // ETIMEDOUT
-      default -> Problem.Kind.FAILED;
-    };
+        Errno.kindOf(errno), "the kernel answered " + Errno.describe(errno), null, errno);
   }
 
   String detail() {

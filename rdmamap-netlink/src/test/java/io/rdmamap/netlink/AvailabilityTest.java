@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.google.common.collect.Iterables;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.linux.NativeAccess;
 import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
 import java.io.IOException;
 import java.net.URL;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.io.TempDir;
 
 class AvailabilityTest {
@@ -48,8 +50,9 @@ class AvailabilityTest {
 
   @Test
   void eachCauseHasItsReason(@TempDir Path empty) {
-    assertThat(whyNot(with(new LiveSource("Mac OS X", kernel.root)))).isEqualTo(Reason.NOT_LINUX);
-    assertThat(whyNot(with(new LiveSource("Linux", empty)))).isEqualTo(Reason.NO_RDMA);
+    assertThat(whyNot(with(new RunningKernel("Mac OS X", kernel.root))))
+        .isEqualTo(Reason.NOT_LINUX);
+    assertThat(whyNot(with(new RunningKernel("Linux", empty)))).isEqualTo(Reason.NO_RDMA);
     assertThat(
             whyNot(
                 with(
@@ -64,15 +67,18 @@ class AvailabilityTest {
     Path table = Files.createDirectories(root.resolve("proc/net")).resolve("netlink");
     String others = "sk Eth Pid Groups\n0000000000000000 0   20         00000000 0\n";
     Files.writeString(table, others);
-    assertThat(new LiveSource("Linux", root).rdmaIsLoaded()).isFalse();
+    assertThat(new RunningKernel("Linux", root).rdmaIsLoaded()).isFalse();
     Files.writeString(table, others + "0000000000000000 20  0          00000000 0\n");
-    assertThat(new LiveSource("Linux", root).rdmaIsLoaded()).isTrue();
+    assertThat(new RunningKernel("Linux", root).rdmaIsLoaded()).isTrue();
   }
 
   @Test
+  @EnabledForJreRange(maxVersion = 21)
   void withoutJnaTheAnswerIsClear() throws Exception {
     var withoutJna = new ArrayList<URL>();
-    for (Class<?> each : List.of(getClass(), LiveSource.class, RdmaHost.class, Iterables.class)) {
+    for (Class<?> each :
+        List.of(
+            getClass(), RunningKernel.class, NativeAccess.class, RdmaHost.class, Iterables.class)) {
       withoutJna.add(each.getProtectionDomain().getCodeSource().getLocation());
     }
     try (var loader =
@@ -87,7 +93,7 @@ class AvailabilityTest {
   public record Probe(Path root) implements Callable<String> {
     @Override
     public String call() throws IOException {
-      try (var socket = new LiveSource("Linux", root).open()) {
+      try (var socket = new RunningKernel("Linux", root).open()) {
         return "opened " + socket;
       } catch (NetlinkUnavailableException e) {
         return e.reason() + " " + e.getMessage();

@@ -159,7 +159,7 @@ class NetlinkKernelTest {
   @Test
   void aRealSocketThatGetsNoReplyTimesOut() throws Exception {
     // The kernel answers every request of the client's, so this needs the socket itself.
-    var live = Class.forName("io.rdmamap.netlink.LiveSource").getDeclaredConstructor();
+    var live = Class.forName("io.rdmamap.netlink.RunningKernel").getDeclaredConstructor();
     live.setAccessible(true);
     try (NetlinkSocket socket = ((NetlinkSource) live.newInstance()).open()) {
       assertThat(socket.receive(new byte[64], Duration.ofMillis(200)))

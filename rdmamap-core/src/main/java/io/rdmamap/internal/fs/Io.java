@@ -36,6 +36,14 @@ final class Io {
     return Files.readAttributes(root, BasicFileAttributes.class);
   }
 
+  static boolean isOnSysfs(Path path) {
+    try {
+      return Files.getFileStore(path).type().equals("sysfs");
+    } catch (IOException | UnsupportedOperationException absent) {
+      return false;
+    }
+  }
+
   static Path readLink(Path link) throws IOException {
     Path target = Files.readSymbolicLink(link);
     // The JDK leaves a link's spare slashes in its names, and a shell's completion adds one.

@@ -69,6 +69,11 @@ public final class Sysfs {
     }
   }
 
+  /** Returns whether a root's sysfs is a mounted one, not a copy. */
+  public static boolean isMountedAt(Path root) {
+    return Io.isOnSysfs(root.resolve("sys/class")) || Io.isOnSysfs(root.resolve("class"));
+  }
+
   private static boolean looksLikeSysfs(Dir dir) throws IOException {
     return dir.resolveDir("class") != null || dir.resolveDir("devices") != null;
   }

@@ -2,27 +2,32 @@ package io.rdmamap.netlink;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.rdmamap.internal.linux.Errno;
+import io.rdmamap.internal.linux.KernelSocket;
+import io.rdmamap.internal.linux.NativeAccess;
+import io.rdmamap.internal.linux.SystemCallException;
 import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The running kernel. JNA is not touched until it is known that a socket is of use. */
-final class LiveSource implements NetlinkSource {
+/** The running kernel. No native code is touched until it is known that a socket is of use. */
+final class RunningKernel implements NetlinkSource {
   /** The row of the kernel's own socket for protocol 20 in {@code /proc/net/netlink}. */
   private static final Pattern KERNEL_SOCKET = Pattern.compile("^\\S+ +20 +0 ");
 
   private final String os;
   private final Path root;
 
-  LiveSource() {
+  RunningKernel() {
     this(System.getProperty("os.name", "unknown"), Path.of("/"));
   }
 
-  LiveSource(String os, Path root) {
+  RunningKernel(String os, Path root) {
     this.os = os;
     this.root = root;
   }
@@ -37,15 +42,33 @@ final class LiveSource implements NetlinkSource {
           Reason.NO_RDMA, "the running kernel has no RDMA stack (ib_core is not loaded)", null);
     }
     try {
-      return JnaSocket.open();
-    } catch (LinkageError e) {
+      return new Socket(KernelSocket.open(KernelSocket.RDMA));
+    } catch (NativeAccess.Unavailable e) {
       throw new NetlinkUnavailableException(
-          Reason.NO_NATIVE_ACCESS,
-          "JNA is not usable ("
-              + (e.getCause() == null ? e : e.getCause())
-              + "). It must be on the class or module path, be allowed by --enable-native-access,"
-              + " and be able to run a library from jna.tmpdir",
-          e);
+          Reason.NO_NATIVE_ACCESS, String.valueOf(e.getMessage()), e);
+    } catch (SystemCallException e) {
+      if (e.errno() == Errno.EPROTONOSUPPORT) {
+        throw new NetlinkUnavailableException(
+            Reason.NO_RDMA, "this kernel or sandbox does not have the protocol", e);
+      }
+      throw e;
+    }
+  }
+
+  private record Socket(KernelSocket socket) implements NetlinkSocket {
+    @Override
+    public void send(byte[] datagram) throws IOException {
+      socket.send(datagram);
+    }
+
+    @Override
+    public int receive(byte[] buffer, Duration timeout) throws IOException {
+      return socket.receive(buffer, timeout);
+    }
+
+    @Override
+    public void close() {
+      socket.close();
     }
   }
 
