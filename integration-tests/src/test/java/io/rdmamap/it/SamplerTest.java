@@ -66,7 +66,7 @@ class SamplerTest {
       sampler.sample();
       assertThat(namesRead("sys"))
           .containsExactlyElementsIn(
-              Iterables.concat(each, List.of("node_guid", "sys_image_guid")));
+              Iterables.concat(each, List.of("node_guid", "sys_image_guid", "board_id")));
       assertThat(fake.log().under("mlx5_1").touched()).isEmpty();
       for (int i = 0; i < 20; i++) {
         fake.log().clear();

@@ -1,14 +1,19 @@
 package io.rdmamap.counter;
 
+import io.rdmamap.device.PciAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Groups devices into physical adapters. */
 final class Adapters {
+  /** Their cards can also span buses, so that the slot alone would not do. */
+  private static final Set<String> SHARE_A_GUID_BY_CARD = Set.of("mlx5_core");
+
   private Adapters() {}
 
   /** Returns, for each device, the position of the first device of its adapter. */
@@ -29,11 +34,13 @@ final class Adapters {
   }
 
   private static List<Object> keys(DeviceIdentity device) {
+    // Others give the GUID to a whole host (hfi1, qib) or to each port (bnxt_re, irdma).
+    boolean namesTheCard = device.driver().map(SHARE_A_GUID_BY_CARD::contains).orElse(true);
     return Stream.<Object>concat(
-            Stream.of(device.nodeGuid(), device.systemImageGuid())
+            Stream.of(device.nodeGuid(), device.systemImageGuid().filter(guid -> namesTheCard))
                 .flatMap(Optional::stream)
                 .filter(guid -> !guid.isZero()),
-            device.linkOwner().stream())
+            device.linkOwner().map(PciAddress::slot).stream())
         .toList();
   }
 

@@ -10,9 +10,11 @@ import com.google.common.collect.Maps;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.PhysicalState;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import java.util.EnumSet;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The counters of one port. They are read one after another, not at one instant. */
@@ -29,6 +31,8 @@ public abstract class PortCounters {
   public static Builder builder(PortId id) {
     return new AutoValue_PortCounters.Builder()
         .id(id)
+        .role(PortRole.PHYSICAL)
+        .countedByParent(false)
         .groups(ImmutableList.of())
         .state(PortState.UNKNOWN)
         .physicalState(PhysicalState.UNKNOWN);
@@ -37,11 +41,27 @@ public abstract class PortCounters {
   /** The device's name and the port's number. */
   public abstract PortId id();
 
+  /** What the port stands for, which decides whether totals count it. */
+  public abstract PortRole role();
+
+  /** Whether this is a VF whose traffic its PF counts too, as on mlx4's InfiniBand ports. */
+  public abstract boolean countedByParent();
+
   /** The selected groups that the port has. In a container's own sysfs there are none. */
   public abstract ImmutableList<CounterSet> groups();
 
-  /** The link's rate at the time, from which deltas work out utilisation. */
+  /** The link's rate at the time. */
   public abstract Optional<LinkRate> rate();
+
+  abstract OptionalLong limit();
+
+  /**
+   * Returns the bits per second against which deltas work out utilisation; see {@link
+   * io.rdmamap.device.RdmaPort#capacity()}.
+   */
+  public final OptionalLong capacity() {
+    return limit();
+  }
 
   /** The state at the time; unknown unless {@link CounterSelection#withPortState} asked for it. */
   public abstract PortState state();
@@ -77,9 +97,21 @@ public abstract class PortCounters {
   /** Builds a {@link PortCounters}. A null argument means that the property is absent. */
   @AutoValue.Builder
   public abstract static class Builder {
+    private boolean hasCapacity;
+
     Builder() {}
 
     abstract Builder id(PortId id);
+
+    public abstract Builder role(PortRole role);
+
+    public abstract Builder countedByParent(boolean counted);
+
+    /** Sets the capacity, which is otherwise the rate. */
+    public final Builder capacity(OptionalLong bitsPerSecond) {
+      hasCapacity = true;
+      return limit(bitsPerSecond);
+    }
 
     public abstract Builder groups(Iterable<CounterSet> groups);
 
@@ -89,6 +121,17 @@ public abstract class PortCounters {
 
     public abstract Builder physicalState(PhysicalState state);
 
-    public abstract PortCounters build();
+    abstract Optional<LinkRate> rate();
+
+    abstract Builder limit(OptionalLong bitsPerSecond);
+
+    abstract PortCounters autoBuild();
+
+    public PortCounters build() {
+      if (!hasCapacity) {
+        limit(rate().stream().mapToLong(LinkRate::bitsPerSecond).findFirst());
+      }
+      return autoBuild();
+    }
   }
 }

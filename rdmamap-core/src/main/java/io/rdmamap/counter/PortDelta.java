@@ -2,8 +2,8 @@ package io.rdmamap.counter;
 
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
-import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -48,14 +48,15 @@ public abstract class PortDelta {
   }
 
   /**
-   * Returns the share of the link's rate that was used to receive, where 1 is all of it. It can
-   * exceed 1 where a driver counts loopback traffic, or reports one member's rate for a bond.
+   * Returns the share of the port's {@linkplain PortCounters#capacity capacity} that was used to
+   * receive, where 1 is all of it. It can exceed 1 where a driver counts loopback traffic. Empty
+   * for a representor, whose counters are its uplink's.
    */
   public final OptionalDouble rxUtilization() {
     return utilization(traffic().rxBytes());
   }
 
-  /** Returns the share of the link's rate that was used to send; see {@link #rxUtilization()}. */
+  /** Returns the share of the capacity that was used to send; see {@link #rxUtilization()}. */
   public final OptionalDouble txUtilization() {
     return utilization(traffic().txBytes());
   }
@@ -63,12 +64,12 @@ public abstract class PortDelta {
   private OptionalDouble utilization(Change bytes) {
     // If the link slowed down, the lower rate would overstate the share.
     long capacity = Math.max(capacity(later()), earlier().map(PortDelta::capacity).orElse(0L));
-    return capacity == 0 || bytes.perSecond().isEmpty()
+    return capacity == 0 || later().role() == PortRole.REPRESENTOR || bytes.perSecond().isEmpty()
         ? OptionalDouble.empty()
         : OptionalDouble.of(bytes.perSecond().getAsDouble() * Byte.SIZE / (double) capacity);
   }
 
   private static long capacity(PortCounters port) {
-    return port.rate().map(LinkRate::bitsPerSecond).orElse(0L);
+    return port.capacity().orElse(0);
   }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -27,10 +30,20 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Summation<D, T> {
   /** One port's contribution. */
-  record Part<T>(DeviceIdentity device, PortId id, Traffic<T> traffic, Map<Key, T> values) {
+  record Part<T>(DeviceIdentity device, PortCounters port, Traffic<T> traffic, Map<Key, T> values) {
+    PortId id() {
+      return port.id();
+    }
+
+    /** The function whose link this is, or the device where that is not known. */
+    Object owner() {
+      return device.linkOwner().<Object>map(address -> address).orElse(device.name());
+    }
+
     /** The same for all the ports that show one physical link. */
     Object link() {
-      return device.linkOwner().<Object>map(owner -> List.of(owner, id.number())).orElse(id);
+      boolean numberedApart = port.role().isView() || port.role() == PortRole.UPLINK;
+      return List.of(owner(), numberedApart ? 1 : id().number());
     }
   }
 
@@ -57,7 +70,7 @@ abstract class Summation<D, T> {
                 port ->
                     new Part<>(
                         device.identity(),
-                        port.id(),
+                        port,
                         port.traffic(),
                         index(port.counters(), Counter::info, Counter::reading)))
             .toList();
@@ -89,7 +102,7 @@ abstract class Summation<D, T> {
                 port ->
                     new Part<>(
                         device.later().identity(),
-                        port.id(),
+                        port.later(),
                         port.traffic(),
                         index(port.changes(), CounterChange::info, CounterChange::change)))
             .toList();
@@ -131,9 +144,11 @@ abstract class Summation<D, T> {
     List<DeviceIdentity> identities =
         devices.stream().map(countersOf).map(DeviceCounters::identity).toList();
     int[] adapters = Adapters.group(identities);
+    List<List<Part<T>>> parts = devices.stream().map(this::parts).toList();
+    CountedPorts counted = new CountedPorts(scope, Iterables.concat(parts));
     Map<String, List<Part<T>>> groups = new LinkedHashMap<>();
     for (int i = 0; i < devices.size(); i++) {
-      for (Part<T> part : parts(devices.get(i))) {
+      for (Part<T> part : Iterables.filter(parts.get(i), counted::includes)) {
         String name =
             switch (scope) {
               case PORT -> part.id().toString();
@@ -160,7 +175,7 @@ abstract class Summation<D, T> {
       counters.put(
           info,
           total(
-              info.countsWholeLink() ? onePerLink(parts, key) : parts,
+              info.countsWholeLink() ? onePerLink(parts, key) : thatShouldHave(parts, key),
               part -> part.values().get(key)));
     }
     return Totals.create(
@@ -168,6 +183,21 @@ abstract class Summation<D, T> {
         parts.stream().map(Part::id).collect(toImmutableList()),
         Traffic.of(field -> total(parts, part -> part.traffic().get(field))),
         counters.build());
+  }
+
+  /** Drivers give a VF fewer counters than its PF, which leaves no gap in the PF's. */
+  private Collection<Part<T>> thatShouldHave(List<Part<T>> parts, Key key) {
+    return parts.stream()
+        .filter(
+            part ->
+                part.values().containsKey(key)
+                    || part.port().role() != PortRole.VIRTUAL_FUNCTION
+                    || part.port()
+                        .group(key.group())
+                        .whyEmpty()
+                        .flatMap(Reading::reason)
+                        .equals(Optional.of(Reading.Reason.READ_FAILED)))
+        .toList();
   }
 
   /** Keeps each link's highest value, since a VF may show the link's count, or 0, or nothing. */

@@ -63,6 +63,11 @@ public record PciAddress(int domain, int bus, int device, int function)
     return bus >>> 8 == 0 && device >>> 5 == 0 && function >>> 3 == 0;
   }
 
+  /** Returns the address of function 0 of this device, which all functions of a card share. */
+  public PciAddress slot() {
+    return new PciAddress(domain, bus, device, 0);
+  }
+
   @Override
   public int compareTo(PciAddress other) {
     return Long.compare(packed(), other.packed());

@@ -16,6 +16,7 @@ public abstract class RdmaPort {
   public static Builder builder(PortId id) {
     return new AutoValue_RdmaPort.Builder()
         .id(id)
+        .role(PortRole.PHYSICAL)
         .state(PortState.UNKNOWN)
         .physicalState(PhysicalState.UNKNOWN)
         .linkLayer(LinkLayer.UNKNOWN)
@@ -30,6 +31,15 @@ public abstract class RdmaPort {
   public final int number() {
     return id().number();
   }
+
+  /** What the port stands for. Not every port is a cable of its own. */
+  public abstract PortRole role();
+
+  /**
+   * The bond that the port's netdev is, or is a member of. The port carries all of its members only
+   * if its role {@linkplain PortRole#carriesWholeBond says so}.
+   */
+  public abstract Optional<Bond> bond();
 
   /** The logical state. Only an {@link PortState#ACTIVE} port carries traffic. */
   public abstract PortState state();
@@ -69,6 +79,19 @@ public abstract class RdmaPort {
     return state().equals(PortState.ACTIVE);
   }
 
+  /**
+   * Returns the bits per second that the port can carry in each direction: its rate or, for a bond,
+   * that of the members in use. Empty on EFA, which reports one rate whatever it has.
+   */
+  public final OptionalLong capacity() {
+    if (bond().isPresent() && role().carriesWholeBond() && bond().get().capacity().isPresent()) {
+      return bond().get().capacity();
+    }
+    return rate().isEmpty() || linkLayer().equals(LinkLayer.UNSPECIFIED)
+        ? OptionalLong.empty()
+        : OptionalLong.of(rate().get().bitsPerSecond());
+  }
+
   /** Returns the entry at a GID index, if that slot is in use. */
   public final Optional<GidEntry> gid(int index) {
     return gids().stream().filter(entry -> entry.index() == index).findFirst();
@@ -83,6 +106,10 @@ public abstract class RdmaPort {
     Builder() {}
 
     public abstract Builder id(PortId id);
+
+    public abstract Builder role(PortRole role);
+
+    public abstract Builder bond(@Nullable Bond bond);
 
     public abstract Builder state(PortState state);
 

@@ -78,6 +78,8 @@ final class NetWalk {
       copier.list(devices).forEach(device -> copier.folder(devices, device));
     }
     copier.files(copier.folder(dir, "bonding"), ImmutableSet.of("mode", "slaves")::contains);
+    copier.files(
+        copier.folder(dir, "bonding_slave"), ImmutableSet.of("mii_status", "state")::contains);
   }
 
   void attributes(Dir netdev) {

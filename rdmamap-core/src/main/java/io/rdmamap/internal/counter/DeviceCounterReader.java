@@ -13,6 +13,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.DeviceReader;
+import io.rdmamap.internal.device.PortRoles;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import java.nio.ByteBuffer;
@@ -77,11 +78,12 @@ final class DeviceCounterReader {
     if (portList != null) {
       files.list(portList);
     }
+    PortRoles roles = PortRoles.of(device, sysfs);
     Dir oldCm = oldCmFolder(sysfs, entries);
     for (Map.Entry<PortId, Dir> port : device.ports().entrySet()) {
       PortId id = port.getKey();
       Dir portCm = child(oldCm, Integer.toString(id.number()));
-      ports.add(new PortReader(request, identity, id, port.getValue(), portCm, files));
+      ports.add(new PortReader(request, identity, roles, id, port.getValue(), portCm, files));
     }
     standingProblems = ImmutableList.copyOf(problems);
   }

@@ -10,7 +10,9 @@ import io.rdmamap.counter.PortCounters;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.PhysicalState;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
+import io.rdmamap.internal.device.PortRoles;
 import io.rdmamap.internal.device.Values;
 import io.rdmamap.internal.fs.Dir;
 import java.nio.ByteBuffer;
@@ -24,6 +26,7 @@ final class PortReader {
   private final PortCounters.Builder builder;
   private final List<GroupReader> groups = new ArrayList<>();
   private final List<CounterSet> sets = new ArrayList<>();
+  private final PortCapacity capacity;
   private final @Nullable SteadyValue<LinkRate> rate;
   private final @Nullable SteadyValue<PortState> state;
   private final @Nullable SteadyValue<PhysicalState> physicalState;
@@ -33,6 +36,7 @@ final class PortReader {
   PortReader(
       Request request,
       DeviceIdentity device,
+      PortRoles roles,
       PortId id,
       Dir dir,
       @Nullable Dir oldCm,
@@ -59,7 +63,9 @@ final class PortReader {
     }
     groups.removeIf(GroupReader::isIdle);
 
-    builder = PortCounters.builder(id);
+    PortRole role = roles.role(id.number(), dir);
+    builder = PortCounters.builder(id).role(role).countedByParent(roles.isCountedByParent(dir));
+    capacity = new PortCapacity(request.ticker(), roles, role, id.number(), dir);
     boolean states = selection.includesPortState();
     rate =
         entries.contains("rate")
@@ -90,9 +96,11 @@ final class PortReader {
     for (int i = 0; i < groups.size(); i++) {
       sets.add(groups.get(i).read(scratch));
     }
+    LinkRate now = rate == null ? null : rate.read(scratch);
     return builder
         .groups(merger == null ? sets : merger.merge(sets))
-        .rate(rate == null ? null : rate.read(scratch))
+        .rate(now)
+        .capacity(capacity.at(now))
         .state(
             Objects.requireNonNullElse(
                 state == null ? null : state.read(scratch), PortState.UNKNOWN))

@@ -103,7 +103,10 @@ public final class DeviceReader {
     LinkLayer layer = linkLayer(dir);
     List<GidEntry> gids = GidReader.read(dir, layer, nodeType);
     Long mask = dir.parse("cap_mask", Parser.UNSIGNED);
+    PortRoles roles = netdevs.roles(device);
     return RdmaPort.builder(id)
+        .role(roles.role(id.number(), dir))
+        .bond(roles.bond(id.number(), dir))
         .state(Objects.requireNonNullElse(dir.parse("state", Parser.PORT_STATE), PortState.UNKNOWN))
         .physicalState(
             Objects.requireNonNullElse(

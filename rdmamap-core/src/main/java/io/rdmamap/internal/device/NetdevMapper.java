@@ -43,7 +43,7 @@ public final class NetdevMapper {
         stack.stream().map(net::ipoibGuid).filter(Objects::nonNull).collect(toImmutableSet());
     PortTest quick =
         guids.isEmpty()
-            ? (device, id, port) -> anyIsIn(stack, netdevs.bound(device, id, port), port)
+            ? (device, id, port) -> anyIsIn(stack, netdevs.bound(device, id.number(), port), port)
             : (device, id, port) ->
                 firstGid(port).filter(gid -> guids.contains(gid.interfaceId())).isPresent();
     ImmutableList<PortId> found = search(devices.find(likelyDevices(stack)), quick);
@@ -76,7 +76,7 @@ public final class NetdevMapper {
     }
     // Upper devices come last: a bridge has other, unrelated interfaces beneath it too.
     Optional<String> base =
-        firstVisible(netdevs.bound(device, id, port), port)
+        firstVisible(netdevs.bound(device, id.number(), port), port)
             .or(
                 () ->
                     allMeantHere(device, id, port).stream()

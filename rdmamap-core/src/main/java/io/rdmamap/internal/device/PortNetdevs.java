@@ -1,22 +1,40 @@
 package io.rdmamap.internal.device;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import io.rdmamap.internal.fs.Dir;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the netdevs of a port. */
 final class PortNetdevs {
   private final NetClass net;
+  private final Map<DeviceDir, PortRoles> roles = new HashMap<>();
+  private final Map<DeviceDir, ListMultimap<String, String>> switchPorts = new HashMap<>();
 
   PortNetdevs(NetClass net) {
     this.net = net;
+  }
+
+  /** Returns what a device's ports are, on which it depends whose its netdevs are. */
+  PortRoles roles(DeviceDir device) {
+    PortRoles known = roles.get(device);
+    if (known == null) {
+      known = new PortRoles(device, this, net);
+      roles.put(device, known);
+    }
+    return known;
   }
 
   /** Returns all of them, the one that the port is bound to first. */
@@ -54,12 +72,12 @@ final class PortNetdevs {
   }
 
   /** Returns the ones that can be found without the GID table: no VLANs and no IPoIB. */
-  Set<String> bound(DeviceDir device, PortId id, Dir port) {
+  Set<String> bound(DeviceDir device, int number, Dir port) {
     Set<String> names = new LinkedHashSet<>();
     String parent = device.dir().text("parent");
     Dir slots = parent == null ? port.dir("gid_attrs/ndevs") : null;
     addIfPresent(names, slots == null ? parent : slots.probeText("0"));
-    for (String name : own(device, id.number())) {
+    for (String name : own(device, number)) {
       if (net.ipoibGuid(name) == null) {
         names.add(name);
       }
@@ -79,8 +97,7 @@ final class PortNetdevs {
 
   /** Returns the netdevs that the same hardware provides for this port. */
   List<String> own(DeviceDir device, int number) {
-    Dir parent = device.isRxe() ? null : device.hardware().parent();
-    Dir siblings = parent == null ? null : parent.child("net");
+    Dir siblings = siblings(device);
     List<String> found = new ArrayList<>();
     if (siblings == null) {
       return found;
@@ -90,11 +107,53 @@ final class PortNetdevs {
     if (names.size() == 1 && device.portNumbers().size() == 1) {
       return names;
     }
+    int uplink = device.portNumbers().size() > 1 ? roles(device).uplink() : -1;
+    if (uplink >= 0) {
+      return number == uplink ? uplinks(device) : representors(device, number);
+    }
     for (String name : names) {
       Dir dir = siblings.probe(name);
       if (dir != null && !isRepresentor(dir) && portIndex(dir) == number - 1) {
         found.add(name);
       }
+    }
+    return found;
+  }
+
+  private static @Nullable Dir siblings(DeviceDir device) {
+    Dir parent = device.isRxe() ? null : device.hardware().parent();
+    return parent == null ? null : parent.child("net");
+  }
+
+  /** Returns the netdevs of a function in switchdev mode that lead to the cable. */
+  List<String> uplinks(DeviceDir device) {
+    return switchPorts(device).get("");
+  }
+
+  /** Port 1 is the PF's own, and the VFs' follow. A DPU puts a port of its own between them. */
+  private List<String> representors(DeviceDir device, int number) {
+    ListMultimap<String, String> ports = switchPorts(device);
+    int firstVf = ports.containsKey("hpf") ? 3 : 2;
+    return ports.get(number == 1 ? "hpf" : "vf" + (number - firstVf));
+  }
+
+  /** Returns a function's netdevs by what they represent: vf1 for pf0vf1, nothing for p0. */
+  private ListMultimap<String, String> switchPorts(DeviceDir device) {
+    ListMultimap<String, String> found = switchPorts.get(device);
+    if (found == null) {
+      found = ArrayListMultimap.create();
+      Dir siblings = siblings(device);
+      for (String name : siblings == null ? List.<String>of() : siblings.list()) {
+        Dir dir = requireNonNull(siblings).probe(name);
+        String port = dir == null ? null : dir.probeText("phys_port_name");
+        if (port == null || !port.contains("pf")) {
+          found.put("", name);
+        } else {
+          String rest = port.replaceFirst(".*?pf\\d+", "");
+          found.put(rest.isEmpty() ? "hpf" : rest, name);
+        }
+      }
+      switchPorts.put(device, found);
     }
     return found;
   }
@@ -120,7 +179,7 @@ final class PortNetdevs {
         PciAddress other = dir == null ? null : PciTree.addressOf(dir, "device");
         if (dir != null
             && other != null
-            && isSameCard(address, other)
+            && address.slot().equals(other.slot())
             && hasNoPortOfItsOwn(dir, device)) {
           members.add(member);
         }
@@ -133,10 +192,6 @@ final class PortNetdevs {
   private static boolean hasNoPortOfItsOwn(Dir member, DeviceDir device) {
     List<String> owners = Devices.namesUnder(member.probe("device"));
     return owners.isEmpty() || (owners.contains(device.name()) && device.portNumbers().size() == 1);
-  }
-
-  private static boolean isSameCard(PciAddress a, PciAddress b) {
-    return a.domain() == b.domain() && a.bus() == b.bus() && a.device() == b.device();
   }
 
   private static void addIfPresent(Set<String> names, @Nullable String name) {

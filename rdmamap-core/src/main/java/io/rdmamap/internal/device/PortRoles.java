@@ -1,0 +1,180 @@
+package io.rdmamap.internal.device;
+
+import io.rdmamap.device.Bond;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.NodeType;
+import io.rdmamap.device.PortRole;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what the ports of one device are. It looks only under that device, its function and its
+ * netdevs, so the answer is the same under any filter. Each test begins with what costs no firmware
+ * command, and an ordinary port needs none.
+ */
+public final class PortRoles {
+  private static final String MLX5 = "mlx5_core";
+
+  /** The ConnectX-7 boards that lead to the NVSwitches of a B200 and a B300 node. */
+  private static final Set<String> INTERNAL_BOARDS = Set.of("MT_0000001121", "NVD0000000079");
+
+  /** A plane has neither a connection manager (bit 16) nor, like its parent, planes (bit 10). */
+  private static final long NEVER_ON_A_PLANE = 1 << 16 | 1 << 10;
+
+  private final DeviceDir device;
+  private final @Nullable String driver;
+  private final PortNetdevs netdevs;
+  private final BondReader bonds;
+
+  /** The ports that stand for cables, if the device is in switchdev mode; else none. */
+  private final List<Integer> uplinks;
+
+  private final boolean internal;
+
+  PortRoles(DeviceDir device, PortNetdevs netdevs, NetClass net) {
+    this.device = device;
+    this.driver = device.driver();
+    this.netdevs = netdevs;
+    this.bonds = new BondReader(net);
+    this.uplinks = mayBeMlx5() && device.portNumbers().size() > 1 ? findUplinks() : List.of();
+    String board = mayBeMlx5() ? device.dir().text("board_id") : null;
+    this.internal = board != null && INTERNAL_BOARDS.contains(board);
+  }
+
+  /** Looks at a device. */
+  public static PortRoles of(DeviceDir device, Sysfs sysfs) {
+    return new PortNetdevs(new NetClass(sysfs)).roles(device);
+  }
+
+  /** A copied tree may not show the driver. */
+  private boolean mayBeMlx5() {
+    return driver == null || driver.equals(MLX5);
+  }
+
+  /** Returns the role of the port with this number and folder. */
+  public PortRole role(int number, Dir port) {
+    if (isSoftware()) {
+      return PortRole.SOFTWARE;
+    } else if (internal) {
+      return PortRole.INTERNAL;
+    } else if (!uplinks.isEmpty()) {
+      return uplinks.contains(number) ? PortRole.UPLINK : PortRole.REPRESENTOR;
+    } else if (isPlane(port)) {
+      return PortRole.PLANE;
+    } else if (isVirtual()) {
+      return PortRole.VIRTUAL_FUNCTION;
+    }
+    return mergedMembers(bondName(number, port)) > 1 ? PortRole.BOND : PortRole.PHYSICAL;
+  }
+
+  /** Reads the bond that a port's netdev is, or is a member of. */
+  public @Nullable Bond bond(int number, Dir port) {
+    String name = bondName(number, port);
+    // Two cards in switchdev mode can be bonded too, but each uplink is then one cable.
+    boolean apart = !uplinks.isEmpty() && mergedMembers(name) < 2;
+    return name == null || apart ? null : bonds.read(name);
+  }
+
+  /** Returns whether the PF's port counts this port's traffic as well as its own. */
+  public boolean isCountedByParent(Dir port) {
+    // mlx4 hands an InfiniBand PF's query to the agent of the whole physical port.
+    return "mlx4_core".equals(driver)
+        && isVirtual()
+        && DeviceReader.linkLayer(port).equals(LinkLayer.INFINIBAND);
+  }
+
+  /** Returns whether the driver reports one rate, whatever the link is. */
+  public boolean hasMadeUpRate() {
+    return "efa".equals(driver);
+  }
+
+  /** Returns the number of the first uplink, or -1 if the device is not in switchdev mode. */
+  int uplink() {
+    return uplinks.isEmpty() ? -1 : uplinks.get(0);
+  }
+
+  private boolean isSoftware() {
+    return "rxe".equals(driver) || "siw".equals(driver);
+  }
+
+  private boolean isVirtual() {
+    String auxiliary = device.hardware().auxiliaryId();
+    return device.physicalFunction() != null || (auxiliary != null && auxiliary.contains(".sf."));
+  }
+
+  private boolean isPlane(Dir port) {
+    if (!mayBeMlx5()
+        || port.has("hw_counters")
+        || port.has("cm_rx_msgs")
+        || Devices.namesUnder(device.hardware().parent()).size() < 2
+        || DeviceReader.linkLayer(port).equals(LinkLayer.ETHERNET)) {
+      return false;
+    }
+    Long mask = port.parse("cap_mask", Parser.UNSIGNED);
+    return mask == null ? device.portNumbers().size() > 1 : (mask & NEVER_ON_A_PLANE) == 0;
+  }
+
+  private List<Integer> findUplinks() {
+    List<Integer> numbers = device.portNumbers();
+    // Only in switchdev mode does mlx5 count for the device. A container is shown no counters, but
+    // no other adapter has so many ports without GIDs.
+    boolean deviceCounts = device.dir().has("hw_counters");
+    if (!deviceCounts && (driver == null || numbers.size() < 3)) {
+      return List.of();
+    }
+    List<Integer> withGids = new ArrayList<>();
+    int withoutTable = 0;
+    for (int number : numbers) {
+      Dir ports = device.dir().probe("ports");
+      Dir port = ports == null ? null : ports.probe(Integer.toString(number));
+      Dir table = port == null ? null : port.probe("gids");
+      if (port == null || table == null) {
+        continue;
+      }
+      if (!table.list().isEmpty()
+          && (driver == null || !GidReader.read(port, LinkLayer.ETHERNET, NodeType.CA).isEmpty())) {
+        withGids.add(number);
+      } else if (withoutTable > 0 || DeviceReader.linkLayer(port).equals(LinkLayer.ETHERNET)) {
+        withoutTable++;
+      }
+    }
+    if (withoutTable == 0) {
+      return List.of();
+    }
+    return withGids.isEmpty() ? List.of(numbers.get(ownPorts(numbers.size()) - 1)) : withGids;
+  }
+
+  /**
+   * The uplink is the last of a function's own ports. Under LAG each peer's follow, less its
+   * uplink; sysfs does not say where, so the functions are taken to be configured alike.
+   */
+  private int ownPorts(int all) {
+    for (String netdev : netdevs.uplinks(device)) {
+      int functions = mergedMembers(bonds.bondOf(netdev));
+      if (functions > 1 && (all - 1) % functions == 0) {
+        return (all - 1) / functions + 1;
+      }
+    }
+    return all;
+  }
+
+  private int mergedMembers(@Nullable String bond) {
+    return bond == null ? 0 : netdevs.aggregated(device, bond).size();
+  }
+
+  private @Nullable String bondName(int number, Dir port) {
+    Iterable<String> names =
+        isSoftware() ? netdevs.bound(device, number, port) : netdevs.own(device, number);
+    for (String name : names) {
+      String bond = bonds.bondOf(name);
+      if (bond != null) {
+        return bond;
+      }
+    }
+    return null;
+  }
+}
