@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The rows of {@code catalog.txt} that hold for one group under one condition. */
 record CatalogSection(
@@ -29,13 +29,12 @@ record CatalogSection(
   private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings();
   private static final Splitter CELLS = Splitter.on('|').trimResults();
 
-  boolean isGeneral() {
-    return drivers.isEmpty() && signatures.isEmpty();
+  boolean isSignedBy(Collection<String> names) {
+    return !Collections.disjoint(signatures, names);
   }
 
-  boolean appliesTo(CounterGroup folder, Collection<String> names, @Nullable String driver) {
-    return folder == group
-        && (isGeneral() || drivers.contains(driver) || !Collections.disjoint(signatures, names));
+  int countKnown(Collection<String> names) {
+    return (int) names.stream().filter(rows::containsKey).count();
   }
 
   static ImmutableList<CatalogSection> load() {
@@ -101,16 +100,22 @@ record CatalogSection(
   }
 
   private static void apply(String fact, CounterInfo.Builder info) {
-    String constant = Ascii.toUpperCase(fact);
+    String constant = Ascii.toUpperCase(fact).replace('-', '_');
     switch (fact) {
       case "4", "8", "16", "32", "64" -> info.exactWidth(Integer.parseInt(fact));
       case "32/64" -> info.ceiling(0xffff_ffffL);
       case "wraps" -> info.canWrap(true);
       case "link" -> info.countsWholeLink(true);
       case "gauge", "setting" -> info.kind(CounterInfo.Kind.valueOf(constant));
-      case "traffic", "error", "congestion" ->
-          info.category(CounterInfo.Category.valueOf(constant));
-      default -> info.unit(CounterInfo.Unit.valueOf(constant));
+      case "traffic", "congestion" -> info.category(CounterInfo.Category.valueOf(constant));
+      default -> {
+        Symptom symptom = Enums.getIfPresent(Symptom.class, constant).orNull();
+        if (symptom != null) {
+          info.symptom(symptom).category(symptom.category());
+        } else {
+          info.unit(CounterInfo.Unit.valueOf(constant));
+        }
+      }
     }
   }
 }

@@ -4,83 +4,151 @@ import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the counters of known drivers mean. One name can mean different things, so a look-up takes
- * the driver and the other names in the same folder. Thread-safe; reads nothing from the host.
+ * What the counters of known drivers mean. One name can mean different things, so a look-up goes by
+ * the driver or, where that is unknown, by the other names in the same folder. Thread-safe; reads
+ * nothing from the host.
  */
 public final class CounterCatalog {
   private static final ImmutableList<CatalogSection> SECTIONS = CatalogSection.load();
+
+  /** mlx5 gives a representor's port its own counters under this prefix. */
   private static final String REPRESENTOR_PREFIX = "vport_";
+
+  /** hfi1 marks its narrow counters in their names. */
+  private static final String NARROW_SUFFIX = ",32";
 
   private CounterCatalog() {}
 
-  /** Describes one counter with no context. A name that two drivers use comes back unknown. */
+  /**
+   * Describes one counter with no context. Of a name that several drivers use, it tells only what
+   * they agree on: the width, for one, may be missing.
+   */
   public static CounterInfo describe(CounterGroup group, String name) {
-    return describe(group, ImmutableList.of(name), null).get(0);
+    return describe(name, group, sectionsFor(group, ImmutableList.of(name), null), true);
   }
 
   /**
-   * Describes all the counters of one folder, in the order given. Unknown names pass through.
+   * Describes all the counters of one folder, in the order given. Unknown names pass through. One
+   * that only other drivers are known to have gets their symptom and nothing else, so that it is
+   * still watched.
    *
    * @param driver as {@code RdmaDevice.driver()} gives it, or null to judge by the names alone
    */
   public static ImmutableList<CounterInfo> describe(
       CounterGroup group, Collection<String> names, @Nullable String driver) {
-    List<CatalogSection> applicable = new ArrayList<>();
-    boolean recognised = driver != null;
-    for (CatalogSection section : SECTIONS.reverse()) {
-      if (section.appliesTo(group, names, driver)) {
-        applicable.add(section);
-        recognised |= !section.isGeneral();
-      }
-    }
+    CatalogSection own = driverSection(group, names, driver);
+    List<CatalogSection> sections = sectionsFor(group, names, own);
     ImmutableList.Builder<CounterInfo> infos = ImmutableList.builderWithExpectedSize(names.size());
     for (String name : names) {
-      CounterInfo info = first(applicable, name);
-      if (info == null && !recognised) {
-        info = onlyMeaning(group, name);
-      }
-      infos.add(info != null ? info : byConvention(group, name));
+      infos.add(describe(name, group, sections, own == null && driver == null));
     }
     return infos.build();
   }
 
-  private static @Nullable CounterInfo first(List<CatalogSection> sections, String name) {
+  private static CounterInfo describe(
+      String name, CounterGroup group, List<CatalogSection> sections, boolean mayBorrow) {
+    if (name.endsWith(NARROW_SUFFIX)) {
+      String plain = name.substring(0, name.length() - NARROW_SUFFIX.length());
+      return describe(plain, group, sections, mayBorrow).toBuilder()
+          .name(name)
+          .exactWidth(32)
+          .build();
+    } else if (group == CounterGroup.HARDWARE && name.startsWith(REPRESENTOR_PREFIX)) {
+      String plain = name.substring(REPRESENTOR_PREFIX.length());
+      return describe(group, ImmutableList.of(plain), "mlx5_core").get(0).toBuilder()
+          .name(name)
+          .build();
+    }
     for (CatalogSection section : sections) {
       CounterInfo info = section.rows().get(name);
       if (info != null) {
         return info;
       }
     }
-    return null;
+    CounterInfo common = commonMeaning(group, name);
+    return mayBorrow
+        ? common
+        : CounterInfo.builder(group, name).symptom(common.symptom().orElse(null)).build();
   }
 
-  private static @Nullable CounterInfo onlyMeaning(CounterGroup group, String name) {
-    CounterInfo found = null;
+  /** Returns whether any driver has a counter with one of these symptoms in this folder. */
+  static boolean hasAny(CounterGroup group, Set<Symptom> symptoms) {
+    if (symptoms.isEmpty()) {
+      return false;
+    }
+    for (CatalogSection section : SECTIONS) {
+      if (section.group() == group) {
+        for (CounterInfo info : section.rows().values()) {
+          if (symptoms.contains(info.symptom().orElse(null))) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable CatalogSection driverSection(
+      CounterGroup group, Collection<String> names, @Nullable String driver) {
+    boolean known = false;
+    CatalogSection likeliest = null;
+    for (CatalogSection section : SECTIONS) {
+      boolean itsOwn = section.drivers().contains(driver);
+      known |= itsOwn;
+      if (section.group() != group || section.drivers().isEmpty()) {
+        continue;
+      } else if (itsOwn) {
+        return section;
+      }
+      if (section.isSignedBy(names)
+          && (likeliest == null || section.countKnown(names) > likeliest.countKnown(names))) {
+        likeliest = section;
+      }
+    }
+    return known ? null : likeliest;
+  }
+
+  /** Returns the sections that apply, the one that prevails first. */
+  private static List<CatalogSection> sectionsFor(
+      CounterGroup group, Collection<String> names, @Nullable CatalogSection own) {
+    List<CatalogSection> sections = new ArrayList<>();
+    if (own != null) {
+      sections.add(own);
+    }
+    for (CatalogSection section : SECTIONS.reverse()) {
+      if (section.group() == group
+          && section.drivers().isEmpty()
+          && (section.signatures().isEmpty() || section.isSignedBy(names))) {
+        sections.add(section);
+      }
+    }
+    return sections;
+  }
+
+  /** Returns what all the drivers that have this name agree on. */
+  private static CounterInfo commonMeaning(CounterGroup group, String name) {
+    CounterInfo common = null;
     for (CatalogSection section : SECTIONS) {
       CounterInfo info = section.group() == group ? section.rows().get(name) : null;
       if (info != null) {
-        if (found != null) {
-          return null;
-        }
-        found = info;
+        common = common == null || common.equals(info) ? info : withoutWidthOrScope(info);
       }
     }
-    return found;
+    return common != null ? common : CounterInfo.builder(group, name).build();
   }
 
-  private static CounterInfo byConvention(CounterGroup group, String name) {
-    // mlx5 gives a representor's port its own counters under a prefix.
-    if (group == CounterGroup.HARDWARE && name.startsWith(REPRESENTOR_PREFIX)) {
-      String plain = name.substring(REPRESENTOR_PREFIX.length());
-      return describe(group, ImmutableList.of(plain), "mlx5_core").get(0).toBuilder()
-          .name(name)
-          .build();
-    }
-    CounterInfo.Builder info = CounterInfo.builder(group, name);
-    // hfi1 marks its narrow counters in their names.
-    return (name.endsWith(",32") ? info.exactWidth(32) : info).build();
+  /** Drivers that share a name differ in nothing else, which a test of the catalogue ensures. */
+  private static CounterInfo withoutWidthOrScope(CounterInfo info) {
+    return CounterInfo.builder(info.group(), info.name())
+        .description(info.description().orElseThrow())
+        .kind(info.kind())
+        .unit(info.unit())
+        .category(info.category())
+        .symptom(info.symptom().orElse(null))
+        .build();
   }
 }

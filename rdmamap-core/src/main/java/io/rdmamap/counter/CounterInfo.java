@@ -3,6 +3,7 @@ package io.rdmamap.counter;
 import com.google.auto.value.AutoValue;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** What a counter means. {@link CounterCatalog} makes these. */
 @AutoValue
@@ -89,6 +90,9 @@ public abstract class CounterInfo {
   /** What a rise tells an operator. */
   public abstract Category category();
 
+  /** What is wrong when it rises, if anything. Health rules watch this, not the name. */
+  public abstract Optional<Symptom> symptom();
+
   /** The width in the hardware, in bits, where it is known. */
   public abstract OptionalInt bits();
 
@@ -126,6 +130,8 @@ public abstract class CounterInfo {
     abstract Builder unit(Unit unit);
 
     abstract Builder category(Category category);
+
+    abstract Builder symptom(@Nullable Symptom symptom);
 
     abstract Builder bits(int bits);
 

@@ -24,7 +24,8 @@ public abstract class CounterSelection {
   CounterSelection() {}
 
   private static CounterSelection of(ImmutableSet<String> patterns, boolean traffic) {
-    return new AutoValue_CounterSelection(patterns, traffic, DeviceFilter.all(), false);
+    return new AutoValue_CounterSelection(
+        patterns, ImmutableSet.of(), traffic, DeviceFilter.all(), false);
   }
 
   /** Selects every counter of every device. */
@@ -51,10 +52,17 @@ public abstract class CounterSelection {
     return of(ImmutableSet.copyOf(patterns), false);
   }
 
+  /** Selects the counters that show any of these symptoms, whatever their drivers call them. */
+  public static CounterSelection showing(Symptom... symptoms) {
+    return new AutoValue_CounterSelection(
+        ImmutableSet.of(), ImmutableSet.copyOf(symptoms), false, DeviceFilter.all(), false);
+  }
+
   /** Returns a selection of the counters of both, on the devices that both keep. */
   public final CounterSelection plus(CounterSelection other) {
     return new AutoValue_CounterSelection(
         Sets.union(patterns(), other.patterns()).immutableCopy(),
+        Sets.union(symptoms(), other.symptoms()).immutableCopy(),
         wantsTraffic() || other.wantsTraffic(),
         filter().and(other.filter()),
         includesPortState() || other.includesPortState());
@@ -63,15 +71,17 @@ public abstract class CounterSelection {
   /** Returns this selection narrowed to the devices and ports that a filter keeps. */
   public final CounterSelection on(DeviceFilter devices) {
     return new AutoValue_CounterSelection(
-        patterns(), wantsTraffic(), filter().and(devices), includesPortState());
+        patterns(), symptoms(), wantsTraffic(), filter().and(devices), includesPortState());
   }
 
   /** Returns this selection with each port's two states, at two more reads a port. */
   public final CounterSelection withPortState() {
-    return new AutoValue_CounterSelection(patterns(), wantsTraffic(), filter(), true);
+    return new AutoValue_CounterSelection(patterns(), symptoms(), wantsTraffic(), filter(), true);
   }
 
   abstract ImmutableSet<String> patterns();
+
+  abstract ImmutableSet<Symptom> symptoms();
 
   abstract boolean wantsTraffic();
 
@@ -83,7 +93,7 @@ public abstract class CounterSelection {
 
   /** Returns whether nothing but traffic is selected. */
   public final boolean isTrafficOnly() {
-    return wantsTraffic() && patterns().isEmpty();
+    return wantsTraffic() && patterns().isEmpty() && symptoms().isEmpty();
   }
 
   /** Returns false if no counter of the group can be selected, so that it need not be listed. */
@@ -94,7 +104,8 @@ public abstract class CounterSelection {
         return true;
       }
     }
-    return wantsTraffic() && !group.isConnectionManager();
+    return (wantsTraffic() && !group.isConnectionManager())
+        || CounterCatalog.hasAny(group, symptoms());
   }
 
   /** Returns the selected ones among all the counters that one port or device has. */
@@ -109,7 +120,7 @@ public abstract class CounterSelection {
       }
     }
     return available.stream()
-        .filter(info -> traffic.contains(info) || isNamed(info))
+        .filter(info -> traffic.contains(info) || shows(info) || isNamed(info))
         .collect(toImmutableList());
   }
 
@@ -125,6 +136,10 @@ public abstract class CounterSelection {
       }
     }
     return List.of();
+  }
+
+  private boolean shows(CounterInfo info) {
+    return symptoms().contains(info.symptom().orElse(null));
   }
 
   private boolean isNamed(CounterInfo info) {

@@ -15,21 +15,25 @@ enum TrafficField {
   RX_BYTES(
       sum(PORT_EXTENDED, "port_rcv_data_64"),
       sum(PORT, "port_rcv_data"),
-      sum(HARDWARE, "rx_bytes"), // efa, bnxt_re
+      sum(HARDWARE, "rx_bytes"), // efa, bnxt_re, mana
       sum(HARDWARE, "ip4InOctets", "ip6InOctets"), // irdma
-      sum(HARDWARE, "rx_bytes_cnt")), // erdma
+      sum(HARDWARE, "rx_bytes_cnt"), // erdma
+      sum(HARDWARE, "rx_rdma_ucast_bytes", "rx_rdma_mcast_bytes")), // ionic
   TX_BYTES(
       sum(PORT_EXTENDED, "port_xmit_data_64"),
       sum(PORT, "port_xmit_data"),
       sum(HARDWARE, "tx_bytes"),
       sum(HARDWARE, "ip4OutOctets", "ip6OutOctets"),
-      sum(HARDWARE, "tx_bytes_cnt")),
+      sum(HARDWARE, "tx_bytes_cnt"),
+      sum(HARDWARE, "tx_rdma_ucast_bytes", "tx_rdma_mcast_bytes")),
   RX_PACKETS(
       sum(PORT_EXTENDED, "port_rcv_packets_64"),
       sum(PORT, "port_rcv_packets"),
       sum(HARDWARE, "rx_pkts"),
       sum(HARDWARE, "ip4InPkts", "ip6InPkts"),
       sum(HARDWARE, "rx_packets_cnt"),
+      sum(HARDWARE, "rx_rdma_ucast_pkts", "rx_rdma_mcast_pkts"),
+      sum(HARDWARE, "rx_packets"), // mana
       sum(HARDWARE, "rcvd_pkts"), // rxe
       sum(HARDWARE, "rx_pkt")), // hns
   TX_PACKETS(
@@ -38,6 +42,8 @@ enum TrafficField {
       sum(HARDWARE, "tx_pkts"),
       sum(HARDWARE, "ip4OutPkts", "ip6OutPkts"),
       sum(HARDWARE, "tx_packets_cnt"),
+      sum(HARDWARE, "tx_rdma_ucast_pkts", "tx_rdma_mcast_pkts"),
+      sum(HARDWARE, "tx_packets"),
       sum(HARDWARE, "sent_pkts"),
       sum(HARDWARE, "tx_pkt"));
 

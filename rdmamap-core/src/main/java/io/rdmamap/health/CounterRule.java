@@ -3,24 +3,31 @@ package io.rdmamap.health;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import com.google.common.collect.SetMultimap;
 import io.rdmamap.counter.Change;
+import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterChange;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.DeviceDelta;
+import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.PortDelta;
 import io.rdmamap.counter.Reading;
+import io.rdmamap.counter.Symptom;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -30,16 +37,20 @@ import java.util.Set;
  */
 public final class CounterRule implements HealthRule {
   private final String name;
-  private final ImmutableList<String> names;
+  private final ImmutableList<?> subjects;
   private final CounterSelection selection;
   private final ImmutableList<RateLimit> limits;
   private final String advice;
 
   private CounterRule(
-      String name, ImmutableList<String> names, ImmutableList<RateLimit> limits, String advice) {
+      String name,
+      ImmutableList<?> subjects,
+      CounterSelection selection,
+      ImmutableList<RateLimit> limits,
+      String advice) {
     this.name = requireNonNull(name);
-    this.names = names;
-    this.selection = CounterSelection.named(names.toArray(String[]::new));
+    this.subjects = subjects;
+    this.selection = selection;
     this.limits = limits;
     this.advice = requireNonNull(advice);
   }
@@ -50,7 +61,23 @@ public final class CounterRule implements HealthRule {
    */
   public static CounterRule of(String name, String... counters) {
     checkArgument(counters.length > 0, "the rule %s needs a counter", name);
-    return new CounterRule(name, ImmutableList.copyOf(counters), ImmutableList.of(), "");
+    return new CounterRule(
+        name,
+        ImmutableList.copyOf(counters),
+        CounterSelection.named(counters),
+        ImmutableList.of(),
+        "");
+  }
+
+  /** As {@link #of}, on the counters that show these symptoms on any driver. */
+  public static CounterRule on(String name, Symptom... symptoms) {
+    checkArgument(symptoms.length > 0, "the rule %s needs a symptom", name);
+    return new CounterRule(
+        name,
+        ImmutableList.copyOf(symptoms),
+        CounterSelection.showing(symptoms),
+        ImmutableList.of(),
+        "");
   }
 
   /**
@@ -63,7 +90,11 @@ public final class CounterRule implements HealthRule {
     checkArgument(window.toNanos() > 0, "a window is positive: %s", window);
     RateLimit limit = new RateLimit(count, window, requireNonNull(severity));
     return new CounterRule(
-        name, names, ImmutableList.<RateLimit>builder().addAll(limits).add(limit).build(), advice);
+        name,
+        subjects,
+        selection,
+        ImmutableList.<RateLimit>builder().addAll(limits).add(limit).build(),
+        advice);
   }
 
   /** Returns this rule with a limit that any rise breaches. */
@@ -72,12 +103,12 @@ public final class CounterRule implements HealthRule {
   }
 
   CounterRule withoutLimits() {
-    return new CounterRule(name, names, ImmutableList.of(), advice);
+    return new CounterRule(name, subjects, selection, ImmutableList.of(), advice);
   }
 
   /** Returns this rule with what its findings say to check next. */
   public CounterRule advice(String advice) {
-    return new CounterRule(name, names, limits, advice);
+    return new CounterRule(name, subjects, selection, limits, advice);
   }
 
   @Override
@@ -101,63 +132,77 @@ public final class CounterRule implements HealthRule {
     }
     List<Finding> findings = new ArrayList<>();
     List<PortId> without = new ArrayList<>();
+    Set<String> devices = new HashSet<>();
+    SetMultimap<String, String> namesAtPorts = HashMultimap.create();
+    Map<PortId, PortDelta> moved = new HashMap<>();
+    delta.get().ports().forEach(port -> moved.put(port.id(), port));
     for (RdmaPort port : inspection.ports()) {
-      Optional<PortDelta> moved = delta.get().port(port.id());
-      List<CounterChange> changes = moved.map(each -> watched(each.changes())).orElse(List.of());
+      PortId id = port.id();
+      devices.add(id.device());
+      PortDelta own = moved.get(id);
+      List<CounterChange> changes = own == null ? List.of() : watched(own.changes(), own.earlier());
       if (changes.isEmpty()) {
-        without.add(port.id());
+        without.add(id);
       }
       for (CounterChange change : changes) {
-        if (!inspection.repeatsItsParent(port.id(), change.info())) {
-          judge(change, moved.orElseThrow().elapsed())
-              .ifPresent(finding -> findings.add(finding.portId(port.id()).build()));
+        namesAtPorts.put(id.device(), change.info().name());
+        if (!inspection.repeatsItsParent(id, change.info())) {
+          judge(change, requireNonNull(own).elapsed())
+              .ifPresent(finding -> findings.add(finding.portId(id).build()));
         }
       }
     }
-    // mlx5 in switchdev mode and cxgb4 count for the device. Where the ports count too, as on mlx4,
+    // Some drivers count for the whole device. Where the ports have the same counter, as on mlx4,
     // the device's sum would only repeat them.
+    Set<String> counting = new HashSet<>();
     for (DeviceDelta device : delta.get().devices()) {
-      List<CounterChange> changes = watched(device.changes());
-      if (changes.isEmpty()) {
-        continue;
-      }
-      List<PortId> ports =
-          inspection.ports().stream()
-              .map(RdmaPort::id)
-              .filter(id -> id.device().equals(device.name()))
-              .toList();
-      if (!ports.isEmpty() && without.containsAll(ports)) {
-        without.removeAll(ports);
-        for (CounterChange change : changes) {
+      for (CounterChange change : watched(device.changes(), Optional.empty())) {
+        if (devices.contains(device.name())
+            && !namesAtPorts.containsEntry(device.name(), change.info().name())) {
+          counting.add(device.name());
           judge(change, delta.get().elapsed())
               .ifPresent(finding -> findings.add(finding.device(device.name()).build()));
         }
       }
     }
+    without.removeIf(port -> counting.contains(port.device()));
     if (!without.isEmpty()) {
       findings.add(Finding.skipped(name, Words.noCounterOn(without)));
     }
     return findings;
   }
 
-  private List<CounterChange> watched(List<CounterChange> changes) {
+  private List<CounterChange> watched(List<CounterChange> changes, Optional<PortCounters> earlier) {
     Set<CounterInfo> wanted =
         new HashSet<>(selection.select(Lists.transform(changes, CounterChange::info)));
     return changes.stream()
         .filter(each -> wanted.contains(each.info()))
         .filter(each -> each.change().kind() != Change.Kind.NOT_A_COUNTER)
-        .filter(
-            each ->
-                !each.counter().reading().reason().equals(Optional.of(Reading.Reason.UNSUPPORTED)))
+        .filter(each -> !isUnsupported(each.counter(), earlier))
         .toList();
+  }
+
+  /** One that had a value when the interval began is supported, and has failed. */
+  private static boolean isUnsupported(Counter counter, Optional<PortCounters> earlier) {
+    return counter.reading().reason().equals(Optional.of(Reading.Reason.UNSUPPORTED))
+        && earlier
+            .filter(port -> port.reading(counter.info().group(), counter.name()).isAvailable())
+            .isEmpty();
   }
 
   private Optional<Finding.Builder> judge(CounterChange each, Duration elapsed) {
     String counter = Words.counter(each.info());
     Change change = each.change();
     if (change.minimumIncrease().isEmpty()) {
+      // No rise could have made a rule of notes find a fault, so the verdict stands without it.
+      boolean matters = limits.stream().anyMatch(limit -> limit.severity() != Severity.NOTE);
       return Optional.of(
-          Finding.builder(name, Severity.UNKNOWN, counter + " " + whyUnknown(each))
+          Finding.builder(
+                  name,
+                  matters || !each.counter().reading().isAvailable()
+                      ? Severity.UNKNOWN
+                      : Severity.SKIPPED,
+                  counter + " " + whyUnknown(each))
               .advice(Words.UNREAD_ADVICE));
     }
     BigInteger rise = change.minimumIncrease().get();
@@ -209,6 +254,6 @@ public final class CounterRule implements HealthRule {
 
   @Override
   public String toString() {
-    return name + names + limits;
+    return name + subjects + limits;
   }
 }

@@ -55,7 +55,9 @@ final class SaturationRule implements HealthRule {
     }
     String ceiling = counter.reading().value().orElseThrow().toString();
     // On a busy, sound fabric port_xmit_wait fills its 32 bits as a matter of course.
-    boolean error = counter.info().category() != CounterInfo.Category.CONGESTION;
+    boolean error =
+        counter.info().category() != CounterInfo.Category.CONGESTION
+            && !blinded.stream().allMatch(CounterRules::isEveryday);
     return Optional.of(
         Finding.builder(
                 NAME,

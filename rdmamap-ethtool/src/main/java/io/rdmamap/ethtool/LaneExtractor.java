@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,12 +29,17 @@ final class LaneExtractor {
 
   static Lanes extract(Statistics statistics) {
     var extractor = new LaneExtractor(statistics.problems());
+    Map<Statistic, Meaning> lastResorts = new LinkedHashMap<>();
     for (Statistic statistic : statistics.entries()) {
       Meaning meaning = Spellings.of(statistic.name());
-      if (meaning != null) {
+      if (meaning != null && Spellings.isLastResort(statistic.name())) {
+        lastResorts.put(statistic, meaning);
+      } else if (meaning != null) {
         extractor.add(meaning, statistic);
       }
     }
+    lastResorts.values().removeIf(extractor.firstSeen::containsKey);
+    lastResorts.forEach((statistic, meaning) -> extractor.add(meaning, statistic));
     return extractor.lanes(statistics);
   }
 

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Left out on purpose, because the index is not a priority: mlx5's {@code rx_prioN_buf_discard},
  * {@code _cong_discard} and {@code _marked} and i40e's {@code veb.tc_N} (traffic classes),
  * bnxt_en's {@code cosN} (queues), ixgbe's {@code tx_pb_N} (packet buffers) and cxgb4's {@code bgN}
- * (buffer groups). Because the driver documents no unit: mlx4's {@code pause_duration}, hns3's
- * {@code xoff_time} and ionic's {@code 1us_count}. And mlx5's {@code pause_ctrl_phy}, which is not
- * documented to leave out PFC frames.
+ * (buffer groups). Because the driver documents no unit: mlx4's {@code pause_duration} and hns3's
+ * {@code xoff_time}. And mlx5's {@code pause_ctrl_phy}, which is not documented to leave out PFC
+ * frames, where {@code global_pause} does.
  */
 final class Spellings {
   static final int PRIORITIES = 8;
@@ -55,6 +55,7 @@ final class Spellings {
           row("D_global_pause", PAUSE_FRAMES),
           row("D_global_pause_duration", PAUSE_MICROS),
           row("rx_global_pause_transition", PAUSE_TRANSITIONS),
+          row("pause_ctrl_D", PAUSE_FRAMES), // all that older drivers have for the link
           // mlx4
           row("D_prio_N_bytes", BYTES),
           row("D_prio_N_packets", PACKETS),
@@ -87,8 +88,10 @@ final class Spellings {
           row("mac_D_mac_pause_num", PAUSE_FRAMES),
           // cxgb4
           row("D_pppN_frames", PAUSE_FRAMES),
-          // ionic
-          row("frames_D_pri_N", PACKETS),
+          // ionic; despite their name, the frames of a priority are PFC frames
+          row("frames_D_pri_N", PAUSE_FRAMES),
+          row("D_pripause_N_1us_count", PAUSE_MICROS),
+          row("rx_pause_1us_count", PAUSE_MICROS),
           row("frames_D_pause", PAUSE_FRAMES));
 
   private static final ImmutableMap<String, Meaning> BY_NAME = expand();
@@ -97,6 +100,11 @@ final class Spellings {
 
   static @Nullable Meaning of(String name) {
     return BY_NAME.get(name);
+  }
+
+  /** Returns whether a name gives way to another of the same meaning, as it may count more. */
+  static boolean isLastResort(String name) {
+    return name.startsWith("pause_ctrl_");
   }
 
   /** A lane's statistic if the pattern has an N, else the link's. */

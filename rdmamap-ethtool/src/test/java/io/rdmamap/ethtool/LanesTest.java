@@ -47,7 +47,7 @@ class LanesTest {
     "rx_pb_3_pxoff, RX, PAUSE_FRAMES",
     "mac_tx_pfc_pri3_pkt_num, TX, PAUSE_FRAMES",
     "rx_ppp3_frames, RX, PAUSE_FRAMES",
-    "frames_tx_pri_3, TX, PACKETS",
+    "frames_tx_pri_3, TX, PAUSE_FRAMES",
   })
   void aNameGivesOneValueOfOneLane(String name, Direction direction, LaneMetric metric) {
     Lanes lanes = lanes(name + ": 7");
@@ -93,7 +93,6 @@ class LanesTest {
         "rx_pause_duration_prio_3",
         "rx_pause_duration",
         "mac_rx_pfc_pri3_xoff_time",
-        "rx_pripause_3_1us_count",
         "rx_priority_3_xon.nic",
         "rx_pfc_frames",
         "rx_pause_ctrl_phy",
@@ -108,6 +107,14 @@ class LanesTest {
     assertThat(lanes.whyNoLanes().orElseThrow()).startsWith("no per-priority counter");
     assertThat(lanes.globalPause(RX).readings()).isEmpty();
     assertThat(lanes.statistics().first(name)).isEqualTo(Reading.of(7));
+  }
+
+  @Test
+  void olderMlx5sPauseCountsForTheLinkUnlessThereIsABetterOne() {
+    Lanes lanes = lanes("pause_ctrl_rx: 9\npause_ctrl_tx: 4\ntx_global_pause: 1");
+    assertThat(lanes.globalPause(RX).pauseFrames()).isEqualTo(Reading.of(9));
+    assertThat(lanes.globalPause(TX).pauseFrames()).isEqualTo(Reading.of(1));
+    assertThat(lanes.problems()).isEmpty();
   }
 
   @Test

@@ -90,7 +90,8 @@ final class CounterMetrics {
 
   private Known learn(File file) {
     CounterInfo info = CounterCatalog.describe(file.group(), file.name());
-    String unit = baseUnit(info.unit());
+    // A registry would add "bytes" to these a second time, and so change their released names.
+    String unit = file.name().startsWith("total_bytes_") ? null : baseUnit(info.unit());
     Optional<String> theirs =
         nodeExporterNames && !file.ofDevice() ? NodeExporterNames.of(info) : Optional.empty();
     String name = theirs.orElseGet(() -> uniqueName(file, unit));

@@ -59,7 +59,7 @@ class EthtoolCapturesTest {
     "ice-ethq, PAUSE_FRAMES, PAUSE_FRAMES, PAUSE_FRAMES",
     "i40e-ethq, PAUSE_FRAMES PAUSE_TRANSITIONS, PAUSE_FRAMES, PAUSE_FRAMES",
     "i40e-v2.3.2k, PAUSE_FRAMES PAUSE_TRANSITIONS, PAUSE_FRAMES, PAUSE_FRAMES",
-    "ionic-pf, PACKETS, PACKETS, PAUSE_FRAMES",
+    "ionic-pf, PAUSE_FRAMES PAUSE_MICROS, PAUSE_FRAMES PAUSE_MICROS, PAUSE_FRAMES PAUSE_MICROS",
   })
   void aWholeDumpHasEightLanesWithTheDriversMetrics(
       String name, String rx, String tx, String global) {

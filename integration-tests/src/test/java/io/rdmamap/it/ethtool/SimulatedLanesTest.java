@@ -62,7 +62,7 @@ class SimulatedLanesTest {
     "ixgbe,         ,  , 40,     ,  ,  , 7",
     "hns3,          ,  , 40,     ,  ,  , 7",
     "cxgb4,         ,  , 40,     ,  ,  , 7",
-    "ionic,         , 6,   ,     ,  ,  , 7",
+    "ionic,         ,  , 40, 2000,  ,  , 7",
   })
   void eachDriverReportsWhatItHasAndNothingElse(
       String driver,

@@ -93,6 +93,8 @@ class CounterRulesTest extends Examination {
     "cm_tx_retries/req, 10, 60, DEGRADED cm-retries",
     "cm_rx_msgs/rej, 60, 60, DEGRADED cm-rejects",
     "np_cnp_sent, 100000, 10, DEGRADED congestion",
+    "VL15_dropped, 1000, 10, DEGRADED fabric-drops",
+    "roce_adp_retrans, 100000, 10, DEGRADED retransmissions",
     "port_xmit_wait, 100000000, 10, DEGRADED tx-wait",
   })
   void limitIsExact(String counter, long most, int seconds, String finding) {
@@ -200,7 +202,7 @@ class CounterRulesTest extends Examination {
             .map(Counter::name)
             .toList();
     assertThat(read).contains("symbol_error");
-    assertThat(read).containsNoneOf("port_rcv_data", "VL15_dropped", "rtu");
+    assertThat(read).containsNoneOf("port_rcv_data", "rx_read_requests", "rp_cnp_ignored");
   }
 
   @Test

@@ -155,8 +155,9 @@ final class Dialect {
           List.of(
               row("frames_D_pause", Event.LINK_PAUSES),
               row("frames_D_pripause", Event.PAUSES),
-              row("frames_D_pri_N", Event.PACKETS),
-              row("D_pripause_N_1us_count", Event.NEVER));
+              row("frames_D_pri_N", Event.PAUSES),
+              row("D_pripause_N_1us_count", Event.PAUSE_MICROS),
+              row("rx_pause_1us_count", Event.LINK_PAUSE_MICROS));
       default -> List.of();
     };
   }
