@@ -27,4 +27,6 @@ module io.rdmamap {
       io.rdmamap.netlink;
   exports io.rdmamap.internal.capture to
       io.rdmamap.testkit;
+
+  uses io.rdmamap.health.RuleProvider;
 }

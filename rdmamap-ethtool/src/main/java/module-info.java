@@ -5,4 +5,7 @@ module io.rdmamap.ethtool {
   requires static transitive org.jspecify;
 
   exports io.rdmamap.ethtool;
+
+  provides io.rdmamap.health.RuleProvider with
+      io.rdmamap.ethtool.internal.Rules;
 }

@@ -8,4 +8,7 @@ module io.rdmamap.netlink {
   requires com.sun.jna;
 
   exports io.rdmamap.netlink;
+
+  provides io.rdmamap.health.RuleProvider with
+      io.rdmamap.netlink.internal.Rules;
 }

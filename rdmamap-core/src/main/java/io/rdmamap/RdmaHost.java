@@ -42,6 +42,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A machine, seen through a root: {@code /}, a mount such as {@code /host}, a process's root, a
@@ -57,12 +58,14 @@ public final class RdmaHost {
   private final Ticker ticker;
   private final DeviceFilter filter;
   private final Map<Class<?>, Object> sources;
+  private final @Nullable Deadline deadline;
 
   private RdmaHost(Builder builder) {
     this.root = builder.root;
     this.ticker = builder.ticker;
     this.filter = builder.filter;
     this.sources = Map.copyOf(builder.sources);
+    this.deadline = builder.deadline;
   }
 
   /**
@@ -94,6 +97,7 @@ public final class RdmaHost {
   public Builder toBuilder() {
     Builder builder = builder().root(root).ticker(ticker).filter(filter);
     builder.sources.putAll(sources);
+    builder.deadline = deadline;
     return builder;
   }
 
@@ -115,6 +119,11 @@ public final class RdmaHost {
   /** Returns the filter that every call applies before it reads. */
   public DeviceFilter filter() {
     return filter;
+  }
+
+  /** Returns how long calls wait for hardware; empty if they wait for ever. */
+  public Optional<Deadline> deadline() {
+    return Optional.ofNullable(deadline);
   }
 
   /** Returns the source that was given for an interface. */
@@ -223,9 +232,9 @@ public final class RdmaHost {
         .avoidingNetdevs(ForeignNetdevs.of(look(), ports));
   }
 
-  /** Reads {@link #inventory()} and the counters that a policy's rules need, for it to judge. */
+  /** Reads {@link #inventory()} and all else that a policy's rules need, for it to judge. */
   public Evidence evidence(HealthPolicy policy) {
-    return Evidence.of(inventory(), counters(policy.counters()));
+    return policy.look(this);
   }
 
   /** Returns any PCI function, such as a GPU. */
@@ -304,6 +313,7 @@ public final class RdmaHost {
     private Ticker ticker = Ticker.systemTicker();
     private DeviceFilter filter = DeviceFilter.all();
     private final Map<Class<?>, Object> sources = new HashMap<>();
+    private @Nullable Deadline deadline;
 
     private Builder() {}
 
@@ -322,6 +332,12 @@ public final class RdmaHost {
     /** Sets which devices and ports exist, as far as this host's callers can tell. */
     public Builder filter(DeviceFilter filter) {
       this.filter = requireNonNull(filter);
+      return this;
+    }
+
+    /** Sets how long calls wait for hardware, so that a hung adapter costs only its own values. */
+    public Builder deadline(Deadline deadline) {
+      this.deadline = requireNonNull(deadline);
       return this;
     }
 

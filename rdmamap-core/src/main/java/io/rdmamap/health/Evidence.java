@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.Problem;
 import io.rdmamap.queue.CqOverrun;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,15 +24,20 @@ import org.jspecify.annotations.Nullable;
 public final class Evidence {
   private final Inventory inventory;
   private final ImmutableMap<Class<?>, Object> inputs;
+  private final ImmutableMap<Class<?>, Problem> failures;
   private final @Nullable Evidence earlier;
   private final @Nullable CounterDelta delta;
 
   private record Overruns(ImmutableList<CqOverrun> lines) {}
 
   private Evidence(
-      Inventory inventory, ImmutableMap<Class<?>, Object> inputs, @Nullable Evidence earlier) {
+      Inventory inventory,
+      ImmutableMap<Class<?>, Object> inputs,
+      Map<Class<?>, Problem> failures,
+      @Nullable Evidence earlier) {
     this.inventory = requireNonNull(inventory);
     this.inputs = inputs;
+    this.failures = ImmutableMap.copyOf(failures);
     this.earlier = earlier;
     CounterSnapshot before = earlier == null ? null : earlier.counters().orElse(null);
     CounterSnapshot now = (CounterSnapshot) inputs.get(CounterSnapshot.class);
@@ -38,7 +46,7 @@ public final class Evidence {
 
   /** Returns evidence for the rules that need no counters. */
   public static Evidence of(Inventory inventory) {
-    return new Evidence(inventory, ImmutableMap.of(), null);
+    return new Evidence(inventory, ImmutableMap.of(), Map.of(), null);
   }
 
   /** Returns evidence of an inventory and the counters that were read with it. */
@@ -46,11 +54,27 @@ public final class Evidence {
     return of(inventory).with(CounterSnapshot.class, counters);
   }
 
-  /** Returns this evidence with the input of a rule from another module, keyed by its type. */
+  /** Returns this evidence with an input, keyed by its type, in place of what a probe gave. */
   public <T> Evidence with(Class<T> type, T input) {
     Map<Class<?>, Object> more = new LinkedHashMap<>(inputs);
     more.put(type, type.cast(requireNonNull(input)));
-    return new Evidence(inventory, ImmutableMap.copyOf(more), earlier);
+    return new Evidence(
+        inventory,
+        ImmutableMap.copyOf(more),
+        Maps.filterKeys(failures, key -> !type.equals(key)),
+        earlier);
+  }
+
+  Evidence without(Class<?> type, Problem why) {
+    Map<Class<?>, Problem> more = new LinkedHashMap<>(failures);
+    more.put(type, why);
+    return new Evidence(inventory, inputs, more, earlier);
+  }
+
+  /** Returns why a probe gave no input, at this moment or else at the earlier one. */
+  Optional<Problem> failure(Probe<?> probe) {
+    return Optional.ofNullable(failures.get(probe.type()))
+        .or(() -> earlier().flatMap(before -> before.failure(probe)));
   }
 
   /** Returns this evidence with what a search of the kernel log found, which may be nothing. */
@@ -64,7 +88,11 @@ public final class Evidence {
    * @throws IllegalArgumentException if the counters of {@code earlier} were read after these
    */
   public Evidence since(Evidence earlier) {
-    return new Evidence(inventory, inputs, new Evidence(earlier.inventory, earlier.inputs, null));
+    return new Evidence(
+        inventory,
+        inputs,
+        failures,
+        new Evidence(earlier.inventory, earlier.inputs, earlier.failures, null));
   }
 
   /** Returns the devices and ports, in or out of any policy's scope. */
@@ -92,6 +120,19 @@ public final class Evidence {
     return Optional.ofNullable(type.cast(inputs.get(type)));
   }
 
+  /**
+   * Returns what the inventory and the counters lack at this moment, and the probes that failed.
+   */
+  public ImmutableList<Problem> problems() {
+    ImmutableSet.Builder<Problem> problems = ImmutableSet.builder();
+    problems.addAll(inventory.problems());
+    counters().ifPresent(counters -> problems.addAll(counters.problems()));
+    failures.values().stream()
+        .filter(problem -> problem.kind() != Problem.Kind.UNSUPPORTED)
+        .forEach(problems::add);
+    return problems.build().asList();
+  }
+
   /** Returns the earlier moment, with its own inputs. */
   public Optional<Evidence> earlier() {
     return Optional.ofNullable(earlier);
@@ -102,6 +143,7 @@ public final class Evidence {
     return other instanceof Evidence that
         && inventory.equals(that.inventory)
         && inputs.equals(that.inputs)
+        && failures.equals(that.failures)
         && earlier().equals(that.earlier())
         && delta().equals(that.delta());
   }

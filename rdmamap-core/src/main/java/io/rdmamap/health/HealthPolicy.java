@@ -2,11 +2,15 @@ package io.rdmamap.health;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.Sleeper;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
@@ -15,6 +19,7 @@ import io.rdmamap.device.RdmaPort;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,7 +29,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Rules, what the host should look like, and which ports count. Immutable and thread-safe. */
 public final class HealthPolicy {
@@ -35,6 +42,7 @@ public final class HealthPolicy {
   private final ImmutableMap<String, Severity> severities;
   private final ImmutableSet<String> required;
   private final Expectations expected;
+  private final ImmutableListMultimap<String, Probe<?>> probes;
 
   private HealthPolicy(Builder builder) {
     this.rules = ImmutableMap.copyOf(builder.rules);
@@ -43,6 +51,28 @@ public final class HealthPolicy {
     this.expected =
         new Expectations(
             builder.scope, ImmutableSet.copyOf(builder.ports), builder.activePorts, builder.rate);
+    this.probes = probesOf(rules.values());
+  }
+
+  private static ImmutableListMultimap<String, Probe<?>> probesOf(Collection<HealthRule> rules) {
+    ImmutableListMultimap.Builder<String, Probe<?>> byRule = ImmutableListMultimap.builder();
+    Map<Object, Probe<?>> seen = new HashMap<>();
+    for (HealthRule rule : rules) {
+      for (Probe<?> probe : rule.probes()) {
+        for (Object key : List.of(probe.name(), probe.type())) {
+          Probe<?> first = seen.computeIfAbsent(key, unused -> probe);
+          checkArgument(
+              first.name().equals(probe.name()) && first.type().equals(probe.type()),
+              "the probes %s of %s and %s of %s must have both name and type in common, or neither",
+              first,
+              first.type(),
+              probe,
+              probe.type());
+        }
+        byRule.put(rule.name(), probe);
+      }
+    }
+    return byRule.build();
   }
 
   private static Builder standardRules() {
@@ -54,6 +84,20 @@ public final class HealthPolicy {
   /** Returns the core's rules, on every port that is in use, with no expectations. */
   public static HealthPolicy standard() {
     return STANDARD;
+  }
+
+  /**
+   * Returns {@link #standard()} with the rules of every {@link RuleProvider} that is present, such
+   * as those of the ethtool and netlink modules. With both, it is the policy of {@code rdmamap
+   * doctor}.
+   */
+  public static HealthPolicy installed() {
+    Builder builder = builder();
+    ServiceLoader.load(RuleProvider.class, HealthPolicy.class.getClassLoader()).stream()
+        .flatMap(provider -> provider.get().rules().stream())
+        .sorted(Comparator.comparing(HealthRule::name))
+        .forEach(builder::add);
+    return builder.build();
   }
 
   /** Returns a builder that starts from {@link #standard()}. */
@@ -85,6 +129,42 @@ public final class HealthPolicy {
         .on(expected.scope());
   }
 
+  /** Looks at a host once, and judges it. No rule about a rate can be applied. */
+  public HealthReport examine(RdmaHost host) {
+    return judge(gather(host));
+  }
+
+  /** Looks at a host before and after an interval, for which it sleeps, and judges it. */
+  public HealthReport examine(RdmaHost host, Duration interval) throws InterruptedException {
+    return judge(gather(host, interval));
+  }
+
+  /**
+   * Returns the evidence that {@link #examine(RdmaHost)} judges. A host's deadline applies three
+   * times at most: to the inventory, to the counters, and to all probes together.
+   */
+  public Evidence gather(RdmaHost host) {
+    return look(host, probe -> probe.need() != Probe.Need.INTERVAL_ONLY);
+  }
+
+  /** Returns the evidence that {@link #examine(RdmaHost, Duration)} judges. */
+  public Evidence gather(RdmaHost host, Duration interval) throws InterruptedException {
+    checkArgument(!interval.isNegative(), "an interval is not negative: %s", interval);
+    Evidence before = look(host, probe -> probe.need() != Probe.Need.LAST_LOOK_ONLY);
+    host.source(Sleeper.class).orElse(time -> NANOSECONDS.sleep(time.toNanos())).sleep(interval);
+    return look(host).since(before);
+  }
+
+  /** Reads all that any rule needs, for a monitor that joins looks with {@link Evidence#since}. */
+  public Evidence look(RdmaHost host) {
+    return look(host, probe -> true);
+  }
+
+  private Evidence look(RdmaHost host, Predicate<Probe<?>> wanted) {
+    return Gathering.look(
+        host, expected.scope(), counters(), probes.values().stream().filter(wanted).toList());
+  }
+
   /**
    * Applies every rule. Reads nothing. A rule that throws costs only its own findings, and makes
    * the verdict {@code UNKNOWN} at best, as does having no port to judge.
@@ -94,7 +174,7 @@ public final class HealthPolicy {
     List<Finding> findings = new ArrayList<>();
     for (HealthRule rule : rules.values()) {
       try {
-        rule.check(inspection).stream()
+        check(rule, inspection).stream()
             .filter(this::isInScope)
             .forEach(finding -> findings.add(adjust(rule.name(), finding)));
       } catch (RuntimeException e) {
@@ -114,11 +194,37 @@ public final class HealthPolicy {
     return HealthReport.of(findings, Lists.transform(inspection.ports(), RdmaPort::id));
   }
 
+  /** A rule knows that it lacks an input, and only the evidence knows why. */
+  private List<Finding> check(HealthRule rule, Inspection inspection) {
+    List<Finding> lacks = new ArrayList<>();
+    for (Probe<?> probe : probes.get(rule.name())) {
+      inspection.evidence().failure(probe).ifPresent(why -> lacks.add(lack(rule, probe, why)));
+    }
+    if (lacks.isEmpty()) {
+      return rule.check(inspection);
+    }
+    rule.check(inspection).stream()
+        .filter(finding -> finding.severity() != Severity.SKIPPED || finding.device().isPresent())
+        .forEach(lacks::add);
+    return lacks;
+  }
+
+  private static Finding lack(HealthRule rule, Probe<?> probe, Problem why) {
+    boolean lasting = why.kind() == Problem.Kind.UNSUPPORTED || why.kind() == Problem.Kind.DENIED;
+    return Finding.builder(
+            rule.name(),
+            lasting ? Severity.SKIPPED : Severity.UNKNOWN,
+            "cannot read the " + probe.name() + ": " + why.message())
+        .build();
+  }
+
   /** A device or port that could not be read at all is missing from what the rules see. */
-  private static Optional<Finding> unreadDevice(Problem problem) {
+  private Optional<Finding> unreadDevice(Problem problem) {
     return problem
         .device()
         .filter(device -> problem.affects(device, Problem.Aspect.PORTS))
+        .filter(
+            device -> !(DeviceHungRule.isHang(problem) && rules.containsKey(DeviceHungRule.NAME)))
         .map(
             device -> {
               Finding.Builder finding =
@@ -254,7 +360,8 @@ public final class HealthPolicy {
     /**
      * Returns the policy.
      *
-     * @throws IllegalArgumentException if an expected port is outside the scope
+     * @throws IllegalArgumentException if an expected port is outside the scope, or two different
+     *     probes have one name or one type
      */
     public HealthPolicy build() {
       for (PortId port : ports) {

@@ -4,8 +4,8 @@ import io.rdmamap.counter.CounterSelection;
 import java.util.List;
 
 /**
- * One question about a host. A rule reads nothing and keeps no state: inputs that the core does not
- * have reach it through {@link Evidence#with}.
+ * One question about a host. A rule keeps no state, and its check reads nothing: it declares the
+ * counters and probes that it needs, and finds what they gave in the evidence.
  */
 public interface HealthRule {
   /** Returns a stable name such as {@code pause-storm}, which its findings carry. */
@@ -20,5 +20,10 @@ public interface HealthRule {
   /** Returns the counters that the rule needs, so that no others are read. None, by default. */
   default CounterSelection counters() {
     return CounterSelection.named();
+  }
+
+  /** Returns how to read the rule's other inputs. None, by default. */
+  default List<Probe<?>> probes() {
+    return List.of();
   }
 }

@@ -1,6 +1,5 @@
 package io.rdmamap.health;
 
-
 import com.google.common.collect.ImmutableList;
 
 /** The core's rules, in the order in which they run. */
@@ -9,6 +8,7 @@ final class StandardRules {
 
   static ImmutableList<HealthRule> all() {
     return ImmutableList.<HealthRule>builder()
+        .add(new DeviceHungRule())
         .add(new ExpectedPortsRule(), new PortStateRule(), new SubnetManagerRule())
         .add(new LinkRateRule(), new DeviceLostRule(), new PcieLinkRule())
         .add(new NoCountersRule(), new SaturationRule(), new CqOverrunRule())

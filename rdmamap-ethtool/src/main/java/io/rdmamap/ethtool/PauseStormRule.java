@@ -12,6 +12,7 @@ import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Inspection;
+import io.rdmamap.health.Probe;
 import io.rdmamap.health.Severity;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +22,7 @@ import java.util.OptionalDouble;
 
 /**
  * The health rule {@code pause-storm}: an Ethernet port's lane, or its whole link, is paused for
- * much of the time. It needs a {@link LaneSnapshot} at both moments, given to {@link
- * Evidence#with}.
+ * much of the time. It judges a {@link LaneSnapshot} from each end of an interval.
  *
  * <p>Time paused decides where the driver reports it, and the rate of pause frames elsewhere. The
  * mlx5 storm watchdog is heeded too. Immutable and thread-safe.
@@ -31,6 +31,10 @@ public final class PauseStormRule implements HealthRule {
   private static final String NAME = "pause-storm";
   private static final String WATCHDOG = "tx_pause_storm_error_events";
   private static final PauseStormRule STANDARD = new PauseStormRule(0.1, 0.9, 1000);
+
+  private static final Probe<LaneSnapshot> LANES =
+      Probe.of("lanes", LaneSnapshot.class, (host, inventory) -> LaneReader.of(host).snapshot())
+          .onlyOverAnInterval();
 
   private final double degradedFraction;
   private final double failedFraction;
@@ -66,6 +70,11 @@ public final class PauseStormRule implements HealthRule {
   @Override
   public String name() {
     return NAME;
+  }
+
+  @Override
+  public List<Probe<?>> probes() {
+    return List.of(LANES);
   }
 
   @Override

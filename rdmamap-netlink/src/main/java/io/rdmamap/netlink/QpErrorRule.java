@@ -15,6 +15,7 @@ import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Inspection;
+import io.rdmamap.health.Probe;
 import io.rdmamap.health.Severity;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,6 +48,16 @@ public final class QpErrorRule implements HealthRule {
     }
   }
 
+  private static final Probe<Errors> QUEUE_PAIRS =
+      Probe.of(
+          "queue pairs",
+          Errors.class,
+          (host, inventory) -> {
+            try (RdmaNetlink netlink = RdmaNetlink.open(host)) {
+              return read(netlink);
+            }
+          });
+
   private final int limit;
 
   private QpErrorRule(int limit) {
@@ -65,27 +76,29 @@ public final class QpErrorRule implements HealthRule {
   }
 
   /**
-   * Returns the evidence with this rule's input, read now. It costs {@link RdmaNetlink#queuePairs},
-   * and {@link RdmaNetlink#connections} if any is in error. If netlink fails, the rule will say
-   * why.
+   * Returns the evidence with this rule's input, read now over a socket of your own; a policy
+   * otherwise reads it by itself. It costs {@link RdmaNetlink#queuePairs}, and {@link
+   * RdmaNetlink#connections} if any is in error. If netlink fails, the rule will say why.
    */
   public static Evidence gather(Evidence evidence, RdmaNetlink netlink) {
+    return evidence.with(Errors.class, read(netlink));
+  }
+
+  private static Errors read(RdmaNetlink netlink) {
     try {
       Listing<QueuePair> pairs = netlink.queuePairs();
       boolean anyError = pairs.entries().stream().anyMatch(QueuePair::isInError);
-      return with(evidence, pairs, anyError ? netlink.connections() : List.of());
+      return errors(pairs, anyError ? netlink.connections() : List.of());
     } catch (RdmaException e) {
       Problem cause =
           Problem.builder(e.kind(), "netlink", String.valueOf(e.getMessage()))
               .aspect(Problem.Aspect.RESOURCES)
               .build();
-      return evidence.with(Errors.class, new Errors(List.of(), Set.of(), List.of(cause)));
+      return new Errors(List.of(), Set.of(), List.of(cause));
     }
   }
 
-  /** As {@link #gather}, from lists that were already read. */
-  static Evidence with(
-      Evidence evidence, Listing<QueuePair> pairs, Iterable<Connection> connections) {
+  private static Errors errors(Listing<QueuePair> pairs, Iterable<Connection> connections) {
     record Key(String device, int number) {}
     Set<Key> disconnected = new HashSet<>();
     for (Connection id : connections) {
@@ -99,13 +112,17 @@ public final class QpErrorRule implements HealthRule {
             .filter(
                 qp -> qp.isInError() && !disconnected.contains(new Key(qp.device(), qp.number())))
             .toList();
-    return evidence.with(
-        Errors.class, new Errors(failed, pairs.completeDevices(), pairs.problems()));
+    return new Errors(failed, pairs.completeDevices(), pairs.problems());
   }
 
   @Override
   public String name() {
     return NAME;
+  }
+
+  @Override
+  public List<Probe<?>> probes() {
+    return List.of(QUEUE_PAIRS);
   }
 
   @Override

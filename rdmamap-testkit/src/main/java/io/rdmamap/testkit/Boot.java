@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.MutableClassToInstanceMap;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.Sleeper;
 import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.testkit.internal.PluginContext;
 import io.rdmamap.testkit.internal.Plugins;
@@ -70,6 +71,7 @@ final class Boot implements PluginContext {
       machine.devices.forEach(FakeDevice::hideCounters);
     }
     source(InterfaceAddresses.class, netdev -> new FakeNetdev(machine, netdev).addresses());
+    source(Sleeper.class, fake::advance);
     source(Plugins.Attachments.class, () -> attachments);
     Plugins.PRESENT.forEach(plugin -> plugin.install(this));
     fake.finish(host.build());

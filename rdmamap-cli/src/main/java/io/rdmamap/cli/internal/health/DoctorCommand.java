@@ -1,20 +1,16 @@
 package io.rdmamap.cli.internal.health;
 
 import io.rdmamap.RdmaHost;
+import io.rdmamap.Sleeper;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.ethtool.LaneReader;
-import io.rdmamap.ethtool.LaneSnapshot;
-import io.rdmamap.ethtool.PauseStormRule;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.internal.failure.Failures;
-import io.rdmamap.netlink.QpErrorRule;
-import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.queue.KernelLog;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,9 +18,7 @@ import java.io.PushbackInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,21 +67,9 @@ public final class DoctorCommand extends HostCommand {
 
   @Override
   protected int run(Target target, Output output) throws InterruptedException {
-    RdmaHost host = target.host();
-    HealthPolicy policy =
-        options.apply(
-            HealthPolicy.builder()
-                .scope(host.filter())
-                .add(PauseStormRule.standard())
-                .add(QpErrorRule.standard()));
-    Evidence evidence;
-    try (RdmaNetlink netlink = RdmaNetlink.open(host)) {
-      evidence = gather(host, policy, netlink);
-      if (interval != null) {
-        target.pause(interval);
-        evidence = gather(host, policy, netlink).since(evidence);
-      }
-    }
+    RdmaHost host = target.host().toBuilder().source(Sleeper.class, target::pause).build();
+    HealthPolicy policy = options.apply(HealthPolicy.installed().toBuilder().scope(host.filter()));
+    Evidence evidence = interval == null ? policy.gather(host) : policy.gather(host, interval);
     if (kernelLog != null && has(policy, "cq-overrun")) {
       try {
         evidence = withLog(evidence, kernelLog, output);
@@ -98,9 +80,7 @@ public final class DoctorCommand extends HostCommand {
       }
     }
     HealthReport report = policy.judge(evidence);
-    Set<Problem> distinct = new LinkedHashSet<>(evidence.inventory().problems());
-    evidence.counters().ifPresent(counters -> distinct.addAll(counters.problems()));
-    List<Problem> problems = List.copyOf(distinct);
+    List<Problem> problems = evidence.problems();
     if (json()) {
       output.json(DoctorOutput.json(report, evidence, problems));
     } else {
@@ -113,16 +93,6 @@ public final class DoctorCommand extends HostCommand {
       case FAILED -> 2;
       case UNKNOWN -> UNKNOWN;
     };
-  }
-
-  private Evidence gather(RdmaHost host, HealthPolicy policy, RdmaNetlink netlink) {
-    Evidence evidence = host.evidence(policy);
-    if (interval != null && has(policy, PauseStormRule.standard().name())) {
-      evidence = evidence.with(LaneSnapshot.class, LaneReader.of(host).snapshot());
-    }
-    return has(policy, QpErrorRule.standard().name()) && !evidence.inventory().devices().isEmpty()
-        ? QpErrorRule.gather(evidence, netlink)
-        : evidence;
   }
 
   private static boolean has(HealthPolicy policy, String name) {

@@ -1,0 +1,85 @@
+package io.rdmamap;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.deadline.Round;
+import io.rdmamap.internal.deadline.Timekeeper;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+/**
+ * How long to wait for hardware, and whose threads to risk on it. A sick adapter's firmware
+ * commands block for a minute or more, and such a read can be neither interrupted nor killed.
+ *
+ * <pre>{@code
+ * RdmaHost host =
+ *     RdmaDevices.host().toBuilder().deadline(Deadline.of(Duration.ofSeconds(2), executor)).build();
+ * }</pre>
+ *
+ * <p>Such a host reads its devices side by side for an inventory, counters, samples, a P_Key table
+ * and evidence. A device that misses the limit keeps its name and ports, has no values, and gets a
+ * problem of the kind {@code TIMED_OUT} and the aspect {@code DEVICE}. It is not asked or waited
+ * for again until that read has returned, so it holds one thread for each call that was in progress
+ * when it stuck. The other look-ups ask no firmware, and run on the caller's thread.
+ *
+ * <p>The executor should add threads as needed, and they should be daemons: {@code
+ * Executors.newCachedThreadPool} with a daemon factory does. A call uses up to 16, and more if
+ * reads are slow. A read that had less than half of the limit, for want of a thread, is {@code
+ * FAILED} instead of {@code TIMED_OUT}, since its device is not to blame.
+ *
+ * <p>A deadline remembers what is stuck, so keep one for each machine. Thread-safe. An interrupt
+ * does not end a wait, and the thread keeps its interrupt status.
+ */
+public final class Deadline {
+  private static final Duration LONGEST = Duration.ofDays(365);
+
+  private final Duration limit;
+  private final Timekeeper keeper;
+
+  private Deadline(Duration limit, Executor executor) {
+    this.limit = limit;
+    this.keeper = new Timekeeper(limit, requireNonNull(executor));
+  }
+
+  /**
+   * Returns a deadline in real time, whatever a host's ticker says. It never shuts the executor
+   * down.
+   *
+   * @throws IllegalArgumentException if the limit is under a millisecond or over a year
+   */
+  public static Deadline of(Duration limit, Executor executor) {
+    checkArgument(
+        limit.compareTo(Duration.ofMillis(1)) >= 0 && limit.compareTo(LONGEST) <= 0,
+        "the time limit must be from a millisecond to a year, not %s",
+        limit);
+    return new Deadline(limit, executor);
+  }
+
+  /** Returns how long one call waits. */
+  public Duration limit() {
+    return limit;
+  }
+
+  /**
+   * Starts any other read that may hang, such as one of lanes, and returns the way to wait for it.
+   * That gives the read's value, throws what the read threw, or throws an {@link RdmaException}
+   * once the limit has passed. It throws that at once while an earlier read of this name is stuck.
+   */
+  public <T> Supplier<T> start(String name, Supplier<T> read) {
+    Round<T> round = keeper.start(Map.of(name, read));
+    return () -> round.get(name);
+  }
+
+  Timekeeper keeper() {
+    return keeper;
+  }
+
+  @Override
+  public String toString() {
+    return "Deadline{" + limit + "}";
+  }
+}

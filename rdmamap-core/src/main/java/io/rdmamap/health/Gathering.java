@@ -1,0 +1,69 @@
+package io.rdmamap.health;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.Problem;
+import io.rdmamap.internal.failure.Failures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Takes one look at a host for a policy: the inventory, then the counters, then the probes. */
+final class Gathering {
+  private Gathering() {}
+
+  static Evidence look(
+      RdmaHost host, DeviceFilter scope, CounterSelection counters, List<Probe<?>> probes) {
+    Evidence evidence = Evidence.of(host.inventory(), host.counters(counters));
+    // One probe serves all devices, and would lose them all by waiting for a stuck one.
+    List<String> stuck = List.copyOf(DeviceHungRule.hung(evidence).keySet());
+    RdmaHost within = host.narrow(scope);
+    if (!stuck.isEmpty()) {
+      within = within.narrow(DeviceFilter.except(stuck.toArray(String[]::new)));
+    }
+    Set<Class<?>> asked = new HashSet<>();
+    List<UnaryOperator<Evidence>> answers = new ArrayList<>();
+    for (Probe<?> probe : probes) {
+      if (asked.add(probe.type())) {
+        answers.add(start(probe, within, evidence.inventory()));
+      }
+    }
+    for (UnaryOperator<Evidence> answer : answers) {
+      evidence = answer.apply(evidence);
+    }
+    return evidence;
+  }
+
+  /** Starts a probe, and returns the step that waits for it and adds what came of it. */
+  private static <T> UnaryOperator<Evidence> start(
+      Probe<T> probe, RdmaHost host, Inventory inventory) {
+    String path = "probe:" + probe.name();
+    Supplier<T> read = () -> read(probe, host, inventory);
+    Supplier<T> answer = host.deadline().map(limit -> limit.start(path, read)).orElse(read);
+    return evidence -> {
+      try {
+        return evidence.with(probe.type(), answer.get());
+      } catch (RuntimeException | LinkageError e) {
+        return evidence.without(
+            probe.type(), Problem.of(Failures.kindOf(e), path, Failures.describe(e)));
+      }
+    };
+  }
+
+  private static <T> T read(Probe<T> probe, RdmaHost host, Inventory inventory) {
+    try {
+      return requireNonNull(probe.reader().read(host, inventory), "the probe gave null");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

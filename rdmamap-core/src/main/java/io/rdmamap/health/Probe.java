@@ -1,0 +1,104 @@
+package io.rdmamap.health;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rdmamap.RdmaHost;
+import io.rdmamap.device.Inventory;
+import java.io.IOException;
+
+/**
+ * How to read one input of a rule. A rule {@linkplain HealthRule#probes declares} its probes, the
+ * policy runs them, and the rule finds each value in {@link Evidence#input} under its type.
+ *
+ * <pre>{@code
+ * static final Probe<Fans> FANS = Probe.of("fans", Fans.class, (host, inventory) -> Fans.read(host.root()));
+ * }</pre>
+ *
+ * <p>Rules that declare probes of one name and type share one read. If it throws or misses the
+ * host's deadline, each of them gets a finding with the cause: {@code SKIPPED} if its {@linkplain
+ * io.rdmamap.device.Problem.Kind kind} is {@code UNSUPPORTED} or {@code DENIED}, else {@code
+ * UNKNOWN}. Immutable.
+ *
+ * @param <T> the type of the input
+ */
+public final class Probe<T> {
+  /**
+   * Reads an input. Under a deadline it runs on another thread, beside other probes, and may be
+   * left behind there: it must close what it opens, and hold no lock that others need. A thread
+   * that is stuck in a driver also keeps the process from ending, so a program must write its whole
+   * answer before it tries to exit.
+   *
+   * @param <T> the type of the input
+   */
+  public interface Reader<T> {
+    /**
+     * Returns the input, never null.
+     *
+     * @param host narrowed to the policy's scope, and to the devices that answer
+     * @param inventory what was just read of the host, in or out of scope
+     */
+    T read(RdmaHost host, Inventory inventory) throws IOException;
+  }
+
+  /** The looks at which a probe is worth its cost. */
+  enum Need {
+    EVERY_LOOK,
+    INTERVAL_ONLY,
+    LAST_LOOK_ONLY
+  }
+
+  private final String name;
+  private final Class<T> type;
+  private final Reader<T> reader;
+  private final Need need;
+
+  private Probe(String name, Class<T> type, Reader<T> reader, Need need) {
+    this.name = requireNonNull(name);
+    this.type = requireNonNull(type);
+    this.reader = requireNonNull(reader);
+    this.need = need;
+  }
+
+  /**
+   * Returns a probe that runs at every look. Over an interval, the value from before is in {@link
+   * Evidence#earlier}.
+   *
+   * @param name what messages call the input, such as {@code lanes}
+   */
+  public static <T> Probe<T> of(String name, Class<T> type, Reader<T> reader) {
+    return new Probe<>(name, type, reader, Need.EVERY_LOOK);
+  }
+
+  /** Returns this probe for an input of which one look tells nothing, so a single look skips it. */
+  public Probe<T> onlyOverAnInterval() {
+    return new Probe<>(name, type, reader, Need.INTERVAL_ONLY);
+  }
+
+  /** Returns this probe for an input whose past is of no use, so an interval's start skips it. */
+  public Probe<T> onlyAtTheLastLook() {
+    return new Probe<>(name, type, reader, Need.LAST_LOOK_ONLY);
+  }
+
+  /** Returns what messages call the input. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the key of the input in {@link Evidence#input}. */
+  public Class<T> type() {
+    return type;
+  }
+
+  Reader<T> reader() {
+    return reader;
+  }
+
+  Need need() {
+    return need;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}
