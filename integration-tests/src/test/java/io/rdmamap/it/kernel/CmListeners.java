@@ -1,10 +1,6 @@
 package io.rdmamap.it.kernel;
 
-import static com.google.common.base.Preconditions.checkState;
-
-import com.sun.jna.Memory;
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Pointer;
+import io.rdmamap.internal.linux.NativeMemory;
 import io.rdmamap.netlink.PortSpace;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -14,28 +10,26 @@ import java.util.Deque;
  * rxe1 open until the JVM ends, so no later test can delete it.
  */
 final class CmListeners implements AutoCloseable {
-  private static final NativeLibrary CM = NativeLibrary.getInstance("librdmacm.so.1");
+  private static final CLibrary CM = new CLibrary("librdmacm.so.1");
 
-  private final Pointer channel =
-      CM.getFunction("rdma_create_event_channel").invokePointer(new Object[0]);
-  private final Deque<Pointer> ids = new ArrayDeque<>();
+  private final long channel = CM.pointer("rdma_create_event_channel");
+  private final Deque<Long> ids = new ArrayDeque<>();
 
   /** Listens on a port of rxe1's address. */
   void add(int port) {
-    try (var id = new Memory(8);
-        var address = new Memory(16)) {
-      call("rdma_create_id", channel, id, Pointer.NULL, PortSpace.TCP.code());
-      ids.add(id.getPointer(0));
-      address.clear();
-      address.setShort(0, (short) 2); // AF_INET
-      address.write(2, new byte[] {(byte) (port >> 8), (byte) port, (byte) 192, 0, 2, 2}, 0, 6);
-      call("rdma_bind_addr", ids.getLast(), address);
-      call("rdma_listen", ids.getLast(), 1);
+    try (NativeMemory id = CLibrary.zeros();
+        NativeMemory address = CLibrary.zeros()) {
+      CM.call("rdma_create_id", channel, id.address(), 0, PortSpace.TCP.code());
+      ids.add(id.bytes().getLong(0));
+      address.bytes().putShort((short) 2); // AF_INET
+      address.bytes().put(new byte[] {(byte) (port >> 8), (byte) port, (byte) 192, 0, 2, 2});
+      CM.call("rdma_bind_addr", ids.getLast(), address.address());
+      CM.call("rdma_listen", ids.getLast(), 1);
     }
   }
 
   void removeOldest() {
-    call("rdma_destroy_id", ids.remove());
+    CM.call("rdma_destroy_id", ids.remove());
   }
 
   @Override
@@ -43,10 +37,6 @@ final class CmListeners implements AutoCloseable {
     while (!ids.isEmpty()) {
       removeOldest();
     }
-    CM.getFunction("rdma_destroy_event_channel").invokeVoid(new Object[] {channel});
-  }
-
-  private static void call(String name, Object... arguments) {
-    checkState(CM.getFunction(name).invokeInt(arguments) == 0, "%s failed", name);
+    CM.run("rdma_destroy_event_channel", channel);
   }
 }

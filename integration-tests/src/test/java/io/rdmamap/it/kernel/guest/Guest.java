@@ -10,6 +10,9 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.BooleanSupplier;
@@ -25,6 +28,7 @@ import org.junit.jupiter.api.function.Executable;
  */
 public final class Guest implements AutoCloseable {
   private final Deque<Executable> undo = new ArrayDeque<>();
+  private SimHca hca;
 
   Guest() {}
 
@@ -70,6 +74,42 @@ public final class Guest implements AutoCloseable {
     change(
         "rdma link add " + name + " type rxe netdev " + netdev,
         "[ ! -e /sys/class/infiniband/" + name + " ] || rdma link del " + name);
+  }
+
+  /** Loads the pretend InfiniBand adapter, with module parameters such as {@code pma_caps=0}. */
+  public SimHca simhca(String... parameters) {
+    change("insmod /job/simhca.ko " + String.join(" ", parameters), unload("simhca"));
+    hca = new SimHca(this);
+    return hca;
+  }
+
+  /** Loads the pretend Ethernet adapter, and adds rxe2 on it. */
+  public SimEth simeth() {
+    change(
+        "insmod /job/simeth.ko; ip addr add 198.51.100.1/24 dev simeth0; ip link set simeth0 up",
+        unload("simeth"));
+    rxe(SimEth.PORT.device(), SimEth.NETDEV);
+    return new SimEth();
+  }
+
+  private static String unload(String module) {
+    return "[ ! -e /sys/module/" + module + " ] || rmmod " + module;
+  }
+
+  static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static void write(Path file, String text) {
+    try {
+      Files.writeString(file, text, StandardOpenOption.WRITE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Adds a network namespace, and returns root inside it, with its own {@code /sys}. */
@@ -127,6 +167,10 @@ public final class Guest implements AutoCloseable {
 
   @Override
   public void close() {
+    // A process that is stuck in the driver cannot be stopped, nor the driver unloaded.
+    if (hca != null && Files.exists(Path.of("/sys/module/simhca"))) {
+      hca.release();
+    }
     Assertions.assertAll("undoing the test's changes", undo);
   }
 }
