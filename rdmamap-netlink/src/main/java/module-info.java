@@ -8,6 +8,8 @@ module io.rdmamap.netlink {
   requires com.sun.jna;
 
   exports io.rdmamap.netlink;
+  exports io.rdmamap.netlink.internal.nldev to
+      io.rdmamap.testkit;
 
   provides io.rdmamap.health.RuleProvider with
       io.rdmamap.netlink.internal.Rules;

@@ -1,5 +1,6 @@
 package io.rdmamap.netlink;
 
+import io.rdmamap.netlink.internal.kernel.Processes;
 import java.io.IOException;
 
 /**

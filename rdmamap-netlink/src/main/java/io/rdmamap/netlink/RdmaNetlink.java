@@ -9,6 +9,14 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.internal.linux.Errno;
+import io.rdmamap.netlink.internal.kernel.RunningKernel;
+import io.rdmamap.netlink.internal.message.Conversation;
+import io.rdmamap.netlink.internal.message.QueryFailure;
+import io.rdmamap.netlink.internal.nldev.DeviceReplies;
+import io.rdmamap.netlink.internal.nldev.Nldev;
+import io.rdmamap.netlink.internal.reader.FallbackSource;
+import io.rdmamap.netlink.internal.reader.HwCounterReader;
+import io.rdmamap.netlink.internal.reader.KernelView;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,15 +51,15 @@ public final class RdmaNetlink implements CounterSource {
   private final Object lock = new Object();
   private final RdmaHost host;
   private final NetlinkSource source;
-  private final Channel channel;
+  private final Conversation conversation;
   private final KernelView view;
   private boolean closed;
 
   private RdmaNetlink(RdmaHost host, Duration timeLimit) {
     this.host = host;
     this.source = host.source(NetlinkSource.class).orElseGet(RunningKernel::new);
-    this.channel = new Channel(source, timeLimit);
-    this.view = new KernelView(host, channel);
+    this.conversation = new Conversation(source, timeLimit);
+    this.view = new KernelView(host, conversation);
   }
 
   /**
@@ -149,10 +157,10 @@ public final class RdmaNetlink implements CounterSource {
       view.requireSameKernel();
       List<Optional<NamespaceMode>> reply = new ArrayList<>(1);
       try {
-        channel.exchange(
-            Request.single(Nldev.SYS_GET),
+        conversation.exchange(
+            Nldev.single(Nldev.SYS_GET),
             attributes -> reply.add(DeviceReplies.namespaceMode(attributes)));
-      } catch (RequestFailure e) {
+      } catch (QueryFailure e) {
         if (e.errno() == Errno.EINVAL) {
           return Optional.empty();
         }
@@ -180,7 +188,7 @@ public final class RdmaNetlink implements CounterSource {
     checkArgument(port >= 0, "a port number is not negative: %s", port);
     synchronized (lock) {
       checkOpen();
-      return new HwCounterReader(channel, view).read(device, port);
+      return new HwCounterReader(conversation, view).read(device, port);
     }
   }
 
@@ -198,7 +206,7 @@ public final class RdmaNetlink implements CounterSource {
   public void close() {
     synchronized (lock) {
       closed = true;
-      channel.close();
+      conversation.close();
     }
   }
 
@@ -209,7 +217,7 @@ public final class RdmaNetlink implements CounterSource {
   private <T> T read(IntFunction<Owner> processes, Function<ResourceReader, T> what) {
     synchronized (lock) {
       checkOpen();
-      return what.apply(new ResourceReader(host, channel, view.match(), processes));
+      return what.apply(new ResourceReader(host, conversation, view.match(), processes));
     }
   }
 

@@ -3,6 +3,16 @@ package io.rdmamap.netlink;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.netlink.internal.message.Attributes;
+import io.rdmamap.netlink.internal.message.Conversation;
+import io.rdmamap.netlink.internal.message.QueryFailure;
+import io.rdmamap.netlink.internal.nldev.DeviceReplies;
+import io.rdmamap.netlink.internal.nldev.KernelDevice;
+import io.rdmamap.netlink.internal.nldev.Nldev;
+import io.rdmamap.netlink.internal.nldev.Repeats;
+import io.rdmamap.netlink.internal.nldev.ResourceEntries;
+import io.rdmamap.netlink.internal.reader.ConnectionNetdevs;
+import io.rdmamap.netlink.internal.reader.KernelView;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,16 +64,21 @@ final class ResourceReader {
           region -> OptionalInt.empty());
 
   private final RdmaHost host;
-  private final Channel channel;
+  private final Conversation conversation;
   private final KernelView.Match match;
   private final ResourceEntries entries;
 
   ResourceReader(
-      RdmaHost host, Channel channel, KernelView.Match match, IntFunction<Owner> processes) {
+      RdmaHost host,
+      Conversation conversation,
+      KernelView.Match match,
+      IntFunction<Owner> processes) {
     this.host = host;
-    this.channel = channel;
+    this.conversation = conversation;
     this.match = match;
-    this.entries = new ResourceEntries(id -> channel.offTheClock(() -> processes.apply(id)));
+    this.entries =
+        new ResourceEntries(
+            id -> conversation.offTheClock(() -> processes.apply(id)), CmAddress::new);
   }
 
   Listing<Connection> connections() {
@@ -72,8 +87,9 @@ final class ResourceReader {
         device -> {
           var netdevs =
               new ConnectionNetdevs(
-                  () -> channel.offTheClock(() -> host.device(device.name())), ownNetdevs(device));
-          return entry -> entries.connection(device.name(), entry, netdevs);
+                  () -> conversation.offTheClock(() -> host.device(device.name())),
+                  ownNetdevs(device));
+          return entry -> entries.connection(device.name(), entry, netdevs::find);
         });
   }
 
@@ -83,7 +99,10 @@ final class ResourceReader {
         (device, out) -> {
           List<Connection> connections = new ArrayList<>();
           dump(
-              CM_IDS, device, entry -> entries.connection(device.name(), entry, null), connections);
+              CM_IDS,
+              device,
+              entry -> entries.connection(device.name(), entry, (port, source) -> null),
+              connections);
           out.add(ConnectionCounts.of(device.name(), connections));
         });
   }
@@ -106,20 +125,20 @@ final class ResourceReader {
 
   Listing<ResourceCounts> resourceCounts() {
     Map<Long, Map<String, Long>> byIndex = new HashMap<>();
-    RequestFailure whyMissing = new RequestFailure("the kernel's summary left it out", null);
+    QueryFailure whyMissing = new QueryFailure("the kernel's summary left it out", null);
     try {
       if (!match.devices().isEmpty()) {
-        channel.exchange(
-            Request.dump(Nldev.RES_GET),
+        conversation.exchange(
+            Nldev.dump(Nldev.RES_GET),
             reply -> {
               DeviceReplies.Table table = DeviceReplies.summary(reply);
               byIndex.put(table.deviceIndex(), table.values());
             });
       }
-    } catch (RequestFailure e) {
+    } catch (QueryFailure e) {
       whyMissing = e;
     }
-    RequestFailure failure = whyMissing;
+    QueryFailure failure = whyMissing;
     return perDevice(
         "summary",
         (device, out) -> {
@@ -141,7 +160,7 @@ final class ResourceReader {
     try {
       readPorts(device, ports);
       return ports;
-    } catch (RequestFailure e) {
+    } catch (QueryFailure e) {
       return ports; // These are only the second choice for a connection's netdev.
     }
   }
@@ -149,18 +168,19 @@ final class ResourceReader {
   private void readPorts(KernelDevice device, List<PortNetdev> out) {
     Map<Integer, PortNetdev> ports = new TreeMap<>();
     try {
-      channel.exchange(
-          Request.dump(Nldev.PORT_GET, device),
+      conversation.exchange(
+          Nldev.dump(Nldev.PORT_GET, device),
           reply -> {
-            PortNetdev port = DeviceReplies.port(device.name(), reply);
-            ports.put(port.portId().number(), port);
+            DeviceReplies.Port port = DeviceReplies.port(reply);
+            var id = new PortId(device.name(), port.number());
+            ports.put(port.number(), PortNetdev.of(id, port.netdev(), port.netdevIndex()));
           });
     } finally {
       ports.values().stream().filter(p -> host.filter().includesPort(p.portId())).forEach(out::add);
     }
     // When a driver fails to answer for a port, the kernel ends the dump as if it were complete.
     if (!ports.containsKey(device.lastPort())) {
-      throw new RequestFailure("the kernel's list ended before port " + device.lastPort(), null);
+      throw new QueryFailure("the kernel's list ended before port " + device.lastPort(), null);
     }
   }
 
@@ -177,8 +197,8 @@ final class ResourceReader {
         port -> host.filter().includesPort(new PortId(device.name(), port));
     try {
       // With no port in the request: one would drop the wildcard listeners.
-      channel.exchange(
-          Request.dump(kind.command(), device),
+      conversation.exchange(
+          Nldev.dump(kind.command(), device),
           reply -> {
             while (reply.next(kind.table())) {
               Attributes table = reply.nested();
@@ -204,7 +224,7 @@ final class ResourceReader {
       try {
         read.accept(device, found);
         complete.add(device.name());
-      } catch (RequestFailure e) {
+      } catch (QueryFailure e) {
         problems.add(
             Problem.builder(e.kind(), "netlink:" + device.name() + "/" + what, e.detail())
                 .aspect(Problem.Aspect.RESOURCES)

@@ -12,6 +12,10 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.linux.NativeAccess;
 import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
+import io.rdmamap.netlink.internal.kernel.RunningKernel;
+import io.rdmamap.netlink.internal.message.Conversation;
+import io.rdmamap.netlink.internal.nldev.Nldev;
+import io.rdmamap.netlink.internal.reader.KernelView;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -126,9 +130,10 @@ class AvailabilityTest {
         ScriptedKernel.device(0, "a0", 0),
         ScriptedKernel.device(1, "a1", 101),
         done(0));
-    try (var channel = new Channel(kernel, Duration.ofSeconds(10))) {
-      assertThat(new KernelView(RdmaHost.at(kernel.root), channel).match().devices()).hasSize(1);
-      assertThat(new KernelView(kernel.host(), channel).match().devices()).hasSize(2);
+    try (var conversation = new Conversation(kernel, Duration.ofSeconds(10))) {
+      assertThat(new KernelView(RdmaHost.at(kernel.root), conversation).match().devices())
+          .hasSize(1);
+      assertThat(new KernelView(kernel.host(), conversation).match().devices()).hasSize(2);
     }
   }
 

@@ -20,6 +20,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.primitives.Bytes;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
+import io.rdmamap.netlink.internal.nldev.Nldev;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.Arrays;

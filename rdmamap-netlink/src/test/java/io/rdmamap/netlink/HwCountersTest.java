@@ -13,6 +13,7 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Guid;
+import io.rdmamap.netlink.internal.nldev.Nldev;
 import org.junit.jupiter.api.Test;
 
 class HwCountersTest {

@@ -11,6 +11,7 @@ import com.google.common.jimfs.Jimfs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
+import io.rdmamap.netlink.internal.nldev.Nldev;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

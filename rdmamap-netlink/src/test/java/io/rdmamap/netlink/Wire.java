@@ -3,6 +3,8 @@ package io.rdmamap.netlink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
+import io.rdmamap.netlink.internal.message.Attributes;
+import io.rdmamap.netlink.internal.nldev.Nldev;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 

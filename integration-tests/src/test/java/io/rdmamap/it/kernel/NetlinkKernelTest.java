@@ -16,9 +16,9 @@ import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.Listing;
 import io.rdmamap.netlink.NamespaceMode;
 import io.rdmamap.netlink.NetlinkSocket;
-import io.rdmamap.netlink.NetlinkSource;
 import io.rdmamap.netlink.NetlinkUnavailableException;
 import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.netlink.internal.kernel.RunningKernel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,9 +159,7 @@ class NetlinkKernelTest {
   @Test
   void aRealSocketThatGetsNoReplyTimesOut() throws Exception {
     // The kernel answers every request of the client's, so this needs the socket itself.
-    var live = Class.forName("io.rdmamap.netlink.RunningKernel").getDeclaredConstructor();
-    live.setAccessible(true);
-    try (NetlinkSocket socket = ((NetlinkSource) live.newInstance()).open()) {
+    try (NetlinkSocket socket = new RunningKernel().open()) {
       assertThat(socket.receive(new byte[64], Duration.ofMillis(200)))
           .isEqualTo(NetlinkSocket.TIMED_OUT);
     }

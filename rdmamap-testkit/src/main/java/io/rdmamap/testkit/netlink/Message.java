@@ -12,8 +12,8 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
- * Writes one netlink message. It shares no code or constant with the decoder, so that a mistake in
- * one does not hide a mistake in the other.
+ * Writes one netlink message. It shares no code with the decoder, so that a mistake in one does not
+ * hide a mistake in the other.
  */
 final class Message {
   /** The kernel fills a page of a dump to just under 32 KiB. */

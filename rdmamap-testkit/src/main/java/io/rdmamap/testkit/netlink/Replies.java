@@ -2,6 +2,7 @@ package io.rdmamap.testkit.netlink;
 
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.netlink.NamespaceMode;
+import io.rdmamap.netlink.internal.nldev.Nldev;
 import io.rdmamap.testkit.FakePort;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -16,30 +17,19 @@ import java.util.function.BiConsumer;
 
 /** Answers one request as Linux's nldev does. */
 final class Replies {
-  private static final int NLDEV = 0x1400;
   private static final int ERROR = 2;
   private static final int DONE = 3;
   private static final int EINVAL = 22;
 
-  private static final int GET = 1;
-  private static final int PORT_GET = 5;
-  private static final int SYS_GET = 6;
-  private static final int RES_GET = 9;
-  private static final int QP_GET = 10;
-  private static final int CM_ID_GET = 11;
-  private static final int CQ_GET = 12;
-  private static final int MR_GET = 13;
-  private static final int STAT_GET = 17;
-
   /** The commands about one device, by the names that problems give them. */
   static final ImmutableMap<Integer, String> LISTS =
       ImmutableMap.<Integer, String>builder()
-          .put(PORT_GET, "ports")
-          .put(QP_GET, "qp")
-          .put(CM_ID_GET, "cm_id")
-          .put(CQ_GET, "cq")
-          .put(MR_GET, "mr")
-          .put(STAT_GET, "hw_counters")
+          .put(Nldev.PORT_GET, "ports")
+          .put(Nldev.QP_GET, "qp")
+          .put(Nldev.CM_ID_GET, "cm_id")
+          .put(Nldev.CQ_GET, "cq")
+          .put(Nldev.MR_GET, "mr")
+          .put(Nldev.STAT_GET, "hw_counters")
           .build();
 
   private final Kernel kernel;
@@ -52,7 +42,7 @@ final class Replies {
   Replies(Kernel kernel, byte[] datagram) {
     this.kernel = kernel;
     ByteBuffer request = ByteBuffer.wrap(datagram).order(ByteOrder.nativeOrder());
-    command = request.getShort(4) - NLDEV;
+    command = request.getShort(4) - Nldev.FIRST_TYPE;
     isDump = (request.getShort(6) & 0x300) != 0;
     sequence = request.getInt(8);
     for (int at = 16; at + 8 <= datagram.length; at += 8) {
@@ -61,7 +51,7 @@ final class Replies {
   }
 
   List<byte[]> datagrams() {
-    boolean rightForm = isDump != (command == SYS_GET || command == STAT_GET);
+    boolean rightForm = isDump != (command == Nldev.SYS_GET || command == Nldev.STAT_GET);
     int errno = rightForm ? answer() : EINVAL;
     if (isDump || errno != 0) {
       out.add(Message.status(isDump ? DONE : ERROR, sequence, errno));
@@ -71,18 +61,21 @@ final class Replies {
 
   private int answer() {
     switch (command) {
-      case GET -> kernel.devices().forEach(this::device);
-      case RES_GET -> kernel.devices().forEach(this::summary);
-      case SYS_GET -> {
+      case Nldev.GET -> kernel.devices().forEach(this::device);
+      case Nldev.RES_GET -> kernel.devices().forEach(this::summary);
+      case Nldev.SYS_GET -> {
         Optional<NamespaceMode> mode = kernel.namespaceMode();
         if (mode.isEmpty()) {
           return EINVAL;
         }
         int shared = mode.get() == NamespaceMode.SHARED ? 1 : 0;
-        out.add(new Message(NLDEV + command, sequence).u8(Attribute.NETNS_MODE, shared).toBytes());
+        out.add(
+            new Message(Nldev.FIRST_TYPE + command, sequence)
+                .u8(Nldev.NETNS_MODE, shared)
+                .toBytes());
       }
       default -> {
-        return kernel.byIndex(argument(Attribute.DEV_INDEX)).map(this::answer).orElse(EINVAL);
+        return kernel.byIndex(argument(Nldev.DEV_INDEX)).map(this::answer).orElse(EINVAL);
       }
     }
     return 0;
@@ -94,18 +87,17 @@ final class Replies {
       return failure;
     }
     switch (command) {
-      case PORT_GET -> state.ports().forEach(port -> port(state, port));
-      case QP_GET ->
-          table(state, Attribute.QP_TABLE, state.queuePairs.values(), Entries::queuePair);
-      case CM_ID_GET ->
-          table(state, Attribute.CM_ID_TABLE, state.connections.values(), Entries::connection);
-      case CQ_GET ->
-          table(
-              state, Attribute.CQ_TABLE, state.completionQueues.values(), Entries::completionQueue);
-      case MR_GET ->
-          table(state, Attribute.MR_TABLE, state.memoryRegions.values(), Entries::memoryRegion);
-      case STAT_GET -> {
-        return counters(state, argument(Attribute.PORT_INDEX));
+      case Nldev.PORT_GET -> state.ports().forEach(port -> port(state, port));
+      case Nldev.QP_GET ->
+          table(state, Nldev.QP_TABLE, state.queuePairs.values(), Entries::queuePair);
+      case Nldev.CM_ID_GET ->
+          table(state, Nldev.CM_ID_TABLE, state.connections.values(), Entries::connection);
+      case Nldev.CQ_GET ->
+          table(state, Nldev.CQ_TABLE, state.completionQueues.values(), Entries::completionQueue);
+      case Nldev.MR_GET ->
+          table(state, Nldev.MR_TABLE, state.memoryRegions.values(), Entries::memoryRegion);
+      case Nldev.STAT_GET -> {
+        return counters(state, argument(Nldev.PORT_INDEX));
       }
       default -> {
         return EINVAL;
@@ -119,26 +111,23 @@ final class Replies {
   }
 
   private Message about(DeviceState state) {
-    return new Message(NLDEV + command, sequence)
-        .u32(Attribute.DEV_INDEX, state.index)
-        .string(Attribute.DEV_NAME, state.device.name());
+    return new Message(Nldev.FIRST_TYPE + command, sequence)
+        .u32(Nldev.DEV_INDEX, state.index)
+        .string(Nldev.DEV_NAME, state.device.name());
   }
 
   /** Sends no node GUID: that would take a read of the very sysfs that a test may be breaking. */
   private void device(DeviceState state) {
     int lastPort = state.ports().stream().reduce(0, Math::max);
-    out.add(about(state).u32(Attribute.PORT_INDEX, lastPort).toBytes());
+    out.add(about(state).u32(Nldev.PORT_INDEX, lastPort).toBytes());
   }
 
   private void port(DeviceState state, int port) {
-    Message message = about(state).u32(Attribute.PORT_INDEX, port);
+    Message message = about(state).u32(Nldev.PORT_INDEX, port);
     kernel
         .attachment(state, port)
         .ifPresent(
-            to ->
-                message
-                    .u32(Attribute.NDEV_INDEX, to.index())
-                    .string(Attribute.NDEV_NAME, to.netdev()));
+            to -> message.u32(Nldev.NDEV_INDEX, to.index()).string(Nldev.NDEV_NAME, to.netdev()));
     out.add(message.toBytes());
   }
 
@@ -151,7 +140,7 @@ final class Replies {
     if (!state.failures.isEmpty()) {
       counts.putAll(state.counts); // A list that a capture could not read still has its count.
     }
-    out.add(named(about(state), Attribute.SUMMARY, counts));
+    out.add(named(about(state), Nldev.SUMMARY, counts));
   }
 
   private int counters(DeviceState state, int number) {
@@ -165,7 +154,7 @@ final class Replies {
     if (counters.isEmpty()) {
       return EINVAL;
     }
-    out.add(named(about(state).u32(Attribute.PORT_INDEX, number), Attribute.HW_COUNTERS, counters));
+    out.add(named(about(state).u32(Nldev.PORT_INDEX, number), Nldev.HW_COUNTERS, counters));
     return 0;
   }
 

@@ -138,7 +138,7 @@ final class LayerProvider extends FileSystemProvider {
       }
       // kernfs lists in hash order. jimfs sorts, which would hide a reader that forgets to.
       Collections.reverse(entries);
-      var listing = new Listing(tree, attributes.path(), entries);
+      var listing = new EntryStream(tree, attributes.path(), entries);
       tree.opened(listing);
       return listing;
     }

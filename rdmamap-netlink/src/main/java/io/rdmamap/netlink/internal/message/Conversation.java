@@ -1,7 +1,10 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.message;
 
-import static io.rdmamap.netlink.RequestFailure.malformed;
+import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 
+import io.rdmamap.netlink.NetlinkSocket;
+import io.rdmamap.netlink.NetlinkSource;
+import io.rdmamap.netlink.NetlinkUnavailableException;
 import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,7 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests and frames their replies, on a socket that it opens at need. Not thread-safe. */
-final class Channel implements AutoCloseable {
+public final class Conversation implements AutoCloseable {
   private static final int NOOP = 1;
   private static final int ERROR = 2;
   private static final int DONE = 3;
@@ -29,7 +32,7 @@ final class Channel implements AutoCloseable {
   private int sequence;
   private long start;
 
-  Channel(NetlinkSource source, Duration timeLimit) {
+  public Conversation(NetlinkSource source, Duration timeLimit) {
     this.source = source;
     this.timeLimit = timeLimit;
   }
@@ -37,25 +40,25 @@ final class Channel implements AutoCloseable {
   /**
    * Passes the attributes of each message of the reply to {@code reader}, which must not keep them.
    *
-   * @throws RequestFailure perhaps after some messages have been passed
+   * @throws QueryFailure perhaps after some messages have been passed
    */
-  void exchange(Request request, Consumer<Attributes> reader) {
+  public void exchange(Query query, Consumer<Attributes> reader) {
     NetlinkSocket open = socket();
     boolean reusable = false;
     try {
       // Not the host's ticker: a simulated one stands still, and this wait is real.
       start = System.nanoTime();
-      open.send(request.encode(++sequence));
+      open.send(query.encode(++sequence));
       int length;
       do {
         length = receive(open, timeLimit.minusNanos(System.nanoTime() - start));
-      } while (!readDatagram(length, request, reader));
+      } while (!readDatagram(length, query, reader));
       reusable = true;
-    } catch (RequestFailure e) {
+    } catch (QueryFailure e) {
       reusable = e.errno() != 0;
       throw e;
     } catch (IOException e) {
-      throw new RequestFailure("the netlink socket failed: " + e.getMessage(), e);
+      throw new QueryFailure("the netlink socket failed: " + e.getMessage(), e);
     } finally {
       // The kernel refuses a new dump while one is unfinished, so start afresh.
       if (!reusable) {
@@ -65,7 +68,7 @@ final class Channel implements AutoCloseable {
   }
 
   /** Runs a reader's look at other files, whose time is not the kernel's to answer for. */
-  <T> T offTheClock(Supplier<T> lookup) {
+  public <T> T offTheClock(Supplier<T> lookup) {
     long before = System.nanoTime();
     try {
       return lookup.get();
@@ -92,7 +95,7 @@ final class Channel implements AutoCloseable {
             ? NetlinkSocket.TIMED_OUT
             : open.receive(buffer.array(), left);
     if (length < 0) {
-      throw new RequestFailure(
+      throw new QueryFailure(
           "the kernel did not finish its reply in " + timeLimit.toMillis() + " ms", null);
     }
     if (length > BUFFER_BYTES) {
@@ -102,18 +105,18 @@ final class Channel implements AutoCloseable {
   }
 
   /** Returns whether the reply is complete. */
-  private boolean readDatagram(int length, Request request, Consumer<Attributes> reader) {
+  private boolean readDatagram(int length, Query query, Consumer<Attributes> reader) {
     int at = 0;
     while (at < length) {
       int left = length - at;
-      if (left < Request.HEADER) {
+      if (left < Query.HEADER) {
         throw malformed("a message's header is cut off after " + left + " bytes");
       }
       long size = Integer.toUnsignedLong(buffer.getInt(at));
-      if (size < Request.HEADER || size > left) {
+      if (size < Query.HEADER || size > left) {
         throw malformed("a message claims " + size + " bytes where " + left + " remain");
       }
-      if (buffer.getInt(at + 8) == sequence && readMessage(at, (int) size, request, reader)) {
+      if (buffer.getInt(at + 8) == sequence && readMessage(at, (int) size, query, reader)) {
         return true;
       }
       at += Attributes.align((int) size);
@@ -121,27 +124,27 @@ final class Channel implements AutoCloseable {
     return false;
   }
 
-  private boolean readMessage(int at, int size, Request request, Consumer<Attributes> reader) {
+  private boolean readMessage(int at, int size, Query query, Consumer<Attributes> reader) {
     int type = Short.toUnsignedInt(buffer.getShort(at + 4));
-    if (type == request.type()) {
-      reader.accept(new Attributes(buffer, at + Request.HEADER, at + size));
-      return !request.isDump();
+    if (type == query.type()) {
+      reader.accept(new Attributes(buffer, at + query.attributesOffset(), at + size));
+      return !query.isDump();
     }
     if (type == NOOP) {
       return false;
     }
-    if (type != ERROR && !(type == DONE && request.isDump())) {
-      throw malformed("a message of type " + type + " answers a request of type " + request.type());
+    if (type != ERROR && !(type == DONE && query.isDump())) {
+      throw malformed("a message of type " + type + " answers a request of type " + query.type());
     }
-    if (size < Request.HEADER + Integer.BYTES) {
+    if (size < Query.HEADER + Integer.BYTES) {
       throw malformed("the last message has no status");
     }
-    int status = buffer.getInt(at + Request.HEADER);
+    int status = buffer.getInt(at + Query.HEADER);
     if (status < -MAX_ERRNO) {
       throw malformed("the last message has the status " + status);
     }
     if (status < 0) {
-      throw RequestFailure.refused(-status);
+      throw QueryFailure.refused(-status);
     }
     return type == DONE; // An error of 0 is an acknowledgement.
   }

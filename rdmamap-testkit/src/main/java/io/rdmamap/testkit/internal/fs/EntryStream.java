@@ -8,13 +8,13 @@ import java.util.Iterator;
 import java.util.List;
 
 /** An open directory, which counts as a handle until it is closed. */
-final class Listing implements DirectoryStream<Path>, Tree.Handle {
+final class EntryStream implements DirectoryStream<Path>, Tree.Handle {
   private final Tree tree;
   private final String path;
   private final List<Path> entries;
   private boolean used;
 
-  Listing(Tree tree, String path, List<Path> entries) {
+  EntryStream(Tree tree, String path, List<Path> entries) {
     this.tree = tree;
     this.path = path;
     this.entries = entries;

@@ -1,4 +1,4 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.kernel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -6,6 +6,9 @@ import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.internal.linux.KernelSocket;
 import io.rdmamap.internal.linux.NativeAccess;
 import io.rdmamap.internal.linux.SystemCallException;
+import io.rdmamap.netlink.NetlinkSocket;
+import io.rdmamap.netlink.NetlinkSource;
+import io.rdmamap.netlink.NetlinkUnavailableException;
 import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,18 +19,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The running kernel. No native code is touched until it is known that a socket is of use. */
-final class RunningKernel implements NetlinkSource {
+public final class RunningKernel implements NetlinkSource {
   /** The row of the kernel's own socket for protocol 20 in {@code /proc/net/netlink}. */
   private static final Pattern KERNEL_SOCKET = Pattern.compile("^\\S+ +20 +0 ");
 
   private final String os;
   private final Path root;
 
-  RunningKernel() {
+  public RunningKernel() {
     this(System.getProperty("os.name", "unknown"), Path.of("/"));
   }
 
-  RunningKernel(String os, Path root) {
+  public RunningKernel(String os, Path root) {
     this.os = os;
     this.root = root;
   }
@@ -73,7 +76,7 @@ final class RunningKernel implements NetlinkSource {
   }
 
   /** Opening the socket would load the module, with no check of privilege. */
-  boolean rdmaIsLoaded() {
+  public boolean rdmaIsLoaded() {
     if (Files.isDirectory(root.resolve("sys/class/infiniband"))) {
       return true;
     }

@@ -1,10 +1,12 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.reader;
 
 import com.google.common.base.Suppliers;
 import io.rdmamap.device.Gid;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.netlink.CmAddress;
+import io.rdmamap.netlink.PortNetdev;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the netdev of a connection on one device. Netlink does not send it, and names only a port's
  * lowest interface, so the GID table decides: it knows which VLAN or bond has the source address.
  */
-final class ConnectionNetdevs {
+public final class ConnectionNetdevs {
   private record Port(Map<Gid, String> byAddress, @Nullable String own) {}
 
   private final Supplier<Optional<RdmaDevice>> sysfs;
@@ -24,12 +26,12 @@ final class ConnectionNetdevs {
   private final Map<Integer, Port> ports = new HashMap<>();
 
   /** Sysfs is read at most once, and only if a connection has a port. */
-  ConnectionNetdevs(Supplier<Optional<RdmaDevice>> sysfs, List<PortNetdev> netlink) {
+  public ConnectionNetdevs(Supplier<Optional<RdmaDevice>> sysfs, List<PortNetdev> netlink) {
     this.sysfs = Suppliers.memoize(sysfs::get);
     this.netlink = netlink;
   }
 
-  @Nullable String find(int number, @Nullable CmAddress source) {
+  public @Nullable String find(int number, @Nullable CmAddress source) {
     Port port = ports.computeIfAbsent(number, this::read);
     String exact = source == null ? null : port.byAddress().get(source.gid());
     return exact == null || exact.isEmpty() ? port.own() : exact;

@@ -1,4 +1,4 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.reader;
 
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
@@ -6,7 +6,7 @@ import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading.Reason;
 
 /** A source that is asked only where sysfs hides a port's counters. */
-record FallbackSource(CounterSource netlink) implements CounterSource {
+public record FallbackSource(CounterSource netlink) implements CounterSource {
   @Override
   public String name() {
     return netlink.name();

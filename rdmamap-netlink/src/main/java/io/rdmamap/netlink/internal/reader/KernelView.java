@@ -1,11 +1,18 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.reader;
 
 import com.google.common.base.Suppliers;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.live.LiveSystem;
+import io.rdmamap.netlink.NetlinkSource;
+import io.rdmamap.netlink.NetlinkUnavailableException;
 import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
+import io.rdmamap.netlink.internal.message.Conversation;
+import io.rdmamap.netlink.internal.message.QueryFailure;
+import io.rdmamap.netlink.internal.nldev.DeviceReplies;
+import io.rdmamap.netlink.internal.nldev.KernelDevice;
+import io.rdmamap.netlink.internal.nldev.Nldev;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,22 +24,22 @@ import java.util.function.Supplier;
  * Keeps two hosts' data apart. A socket speaks for this process's kernel, while a host's root may
  * be a copy of another machine, so a device counts only if both show its name with one node GUID.
  */
-final class KernelView {
+public final class KernelView {
   /** The host's devices that the kernel has too, in the host's order, and why not the others. */
-  record Match(List<KernelDevice> devices, List<Problem> problems) {}
+  public record Match(List<KernelDevice> devices, List<Problem> problems) {}
 
   private final RdmaHost host;
-  private final Channel channel;
+  private final Conversation conversation;
   private final Supplier<Boolean> sameKernel = Suppliers.memoize(this::isSameKernel);
   private Map<String, KernelDevice> listed = Map.of();
 
-  KernelView(RdmaHost host, Channel channel) {
+  public KernelView(RdmaHost host, Conversation conversation) {
     this.host = host;
-    this.channel = channel;
+    this.conversation = conversation;
   }
 
   /** Pairs up the host's devices. If it has none, the kernel is not asked. */
-  Match match() {
+  public Match match() {
     List<String> names = host.deviceNames();
     var match = new Match(new ArrayList<>(), new ArrayList<>());
     if (names.isEmpty()) {
@@ -59,7 +66,7 @@ final class KernelView {
   }
 
   /** Throws unless the socket's kernel is the one that the root shows. */
-  void requireSameKernel() {
+  public void requireSameKernel() {
     if (match().devices().isEmpty() && !sameKernel.get()) {
       throw otherHost();
     }
@@ -68,14 +75,14 @@ final class KernelView {
   void refresh() {
     Map<String, KernelDevice> devices = new HashMap<>();
     try {
-      channel.exchange(
-          Request.dump(Nldev.GET),
+      conversation.exchange(
+          Nldev.dump(Nldev.GET),
           reply -> {
             KernelDevice device = DeviceReplies.device(reply);
             devices.put(device.name(), device);
           });
-    } catch (RequestFailure e) {
-      throw new RequestFailure("cannot list the RDMA devices: " + e.getMessage(), e);
+    } catch (QueryFailure e) {
+      throw new QueryFailure("cannot list the RDMA devices: " + e.getMessage(), e);
     }
     listed = devices;
   }

@@ -1,8 +1,9 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.kernel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rdmamap.netlink.Owner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,8 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds a thread's process and its command in {@code /proc}. */
-final class Processes {
-  static final Processes OWN = new Processes(Path.of("/proc"), ProcessHandle.current().pid());
+public final class Processes {
+  public static final Processes OWN =
+      new Processes(Path.of("/proc"), ProcessHandle.current().pid());
 
   // The kernel escapes a line feed in the name above this line, but not a carriage return.
   private static final Pattern TGID = Pattern.compile("\nTgid:\\s*([1-9]\\d{0,8})\n");
@@ -24,7 +26,7 @@ final class Processes {
     this.self = self;
   }
 
-  Owner ownerOf(int threadId) {
+  public Owner ownerOf(int threadId) {
     int pid = threadId;
     try {
       // Where /proc belongs to another PID namespace, its numbers are other processes.

@@ -1,4 +1,4 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.reader;
 
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterCatalog;
@@ -9,6 +9,12 @@ import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Reading.Reason;
 import io.rdmamap.internal.linux.Errno;
+import io.rdmamap.netlink.NetlinkUnavailableException;
+import io.rdmamap.netlink.internal.message.Conversation;
+import io.rdmamap.netlink.internal.message.QueryFailure;
+import io.rdmamap.netlink.internal.nldev.DeviceReplies;
+import io.rdmamap.netlink.internal.nldev.KernelDevice;
+import io.rdmamap.netlink.internal.nldev.Nldev;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,23 +22,23 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Reads a port's hardware counters, in one message once the device's index is known. */
-final class HwCounterReader {
-  static final String SOURCE = "netlink";
+public final class HwCounterReader {
+  public static final String SOURCE = "netlink";
 
-  private final Channel channel;
+  private final Conversation conversation;
   private final KernelView view;
 
-  HwCounterReader(Channel channel, KernelView view) {
-    this.channel = channel;
+  public HwCounterReader(Conversation conversation, KernelView view) {
+    this.conversation = conversation;
     this.view = view;
   }
 
-  CounterSet read(DeviceIdentity identity, int port) {
+  public CounterSet read(DeviceIdentity identity, int port) {
     try {
       return query(identity, port);
     } catch (NetlinkUnavailableException e) {
       return unavailable(Reason.NOT_EXPOSED, String.valueOf(e.getMessage()));
-    } catch (RequestFailure e) {
+    } catch (QueryFailure e) {
       return e.errno() == Errno.EINVAL
           ? unavailable(
               Reason.NOT_EXPOSED,
@@ -43,14 +49,14 @@ final class HwCounterReader {
 
   private CounterSet query(DeviceIdentity identity, int port) {
     Optional<KernelDevice> remembered = view.find(identity.name(), identity.nodeGuid());
-    RequestFailure refusal = null;
+    QueryFailure refusal = null;
     if (remembered.isPresent()) {
       try {
         DeviceReplies.Table reply = ask(remembered.get(), port);
         if (reply.deviceName().equals(identity.name())) {
           return describe(reply.values(), identity);
         }
-      } catch (RequestFailure e) {
+      } catch (QueryFailure e) {
         if (e.errno() != Errno.EINVAL) {
           throw e;
         }
@@ -71,8 +77,8 @@ final class HwCounterReader {
 
   private DeviceReplies.Table ask(KernelDevice device, int port) {
     List<DeviceReplies.Table> reply = new ArrayList<>(1);
-    channel.exchange(
-        Request.single(Nldev.STAT_GET, device, port),
+    conversation.exchange(
+        Nldev.single(Nldev.STAT_GET, device, port),
         attributes -> reply.add(DeviceReplies.hwCounters(attributes)));
     return reply.get(0);
   }

@@ -1,7 +1,18 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.nldev;
 
-import static io.rdmamap.netlink.RequestFailure.malformed;
+import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 
+import io.rdmamap.netlink.CmAddress;
+import io.rdmamap.netlink.CompletionQueue;
+import io.rdmamap.netlink.Connection;
+import io.rdmamap.netlink.ConnectionState;
+import io.rdmamap.netlink.MemoryRegion;
+import io.rdmamap.netlink.Owner;
+import io.rdmamap.netlink.PortSpace;
+import io.rdmamap.netlink.QpState;
+import io.rdmamap.netlink.QpType;
+import io.rdmamap.netlink.QueuePair;
+import io.rdmamap.netlink.internal.message.Attributes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -11,18 +22,25 @@ import org.jspecify.annotations.Nullable;
  * Decodes the entries of resource dumps, for one read: each owner is looked up once. Unknown
  * attributes are skipped, and only those that every kernel sends are required.
  */
-final class ResourceEntries {
+public final class ResourceEntries {
+  /** Finds a connection's netdev, which the kernel does not send. */
+  public interface NetdevFinder {
+    @Nullable String find(int port, @Nullable CmAddress source);
+  }
+
   private static final Owner UNKNOWN = Owner.unknown();
 
   private final IntFunction<Owner> processes;
+  private final SocketAddresses.Factory addresses;
   private final Map<Integer, Owner> threads = new HashMap<>();
   private final Map<String, Owner> modules = new HashMap<>();
 
-  ResourceEntries(IntFunction<Owner> processes) {
+  public ResourceEntries(IntFunction<Owner> processes, SocketAddresses.Factory addresses) {
+    this.addresses = addresses;
     this.processes = processes;
   }
 
-  Connection connection(String device, Attributes entry, @Nullable ConnectionNetdevs netdevs) {
+  public Connection connection(String device, Attributes entry, NetdevFinder netdevs) {
     var connection = Connection.builder(device, ConnectionState.IDLE).owner(UNKNOWN);
     int state = -1;
     int space = -1;
@@ -36,9 +54,9 @@ final class ResourceEntries {
         case Nldev.CM_IDN -> connection.id(entry.u32());
         case Nldev.LQPN -> connection.qpNumber(entry.u31());
         case Nldev.TYPE -> connection.qpType(QpType.of(entry.u8()));
-        case Nldev.SRC_ADDR -> source = entry.address();
+        case Nldev.SRC_ADDR -> source = SocketAddresses.decode(entry, addresses);
         case Nldev.DST_ADDR -> {
-          CmAddress destination = entry.address();
+          CmAddress destination = SocketAddresses.decode(entry, addresses);
           if (destination != null) {
             connection.destination(destination);
           }
@@ -53,7 +71,7 @@ final class ResourceEntries {
     }
     if (port >= 0) {
       connection.port(port);
-      String netdev = netdevs == null ? null : netdevs.find(port, source);
+      String netdev = netdevs.find(port, source);
       if (netdev != null) {
         connection.netdev(netdev);
       }
@@ -61,7 +79,7 @@ final class ResourceEntries {
     return connection.state(ConnectionState.of(state)).portSpace(PortSpace.of(space)).build();
   }
 
-  QueuePair queuePair(String device, Attributes entry) {
+  public QueuePair queuePair(String device, Attributes entry) {
     var pair = QueuePair.builder(device, 0, QpType.RC, QpState.RESET);
     int number = -1;
     int type = -1;
@@ -84,7 +102,7 @@ final class ResourceEntries {
     return pair.number(number).type(QpType.of(type)).state(QpState.of(state)).build();
   }
 
-  CompletionQueue completionQueue(String device, Attributes entry) {
+  public CompletionQueue completionQueue(String device, Attributes entry) {
     var queue = CompletionQueue.builder(device, 0);
     int depth = -1;
     while (entry.next()) {
@@ -101,7 +119,7 @@ final class ResourceEntries {
     return queue.depth(depth).build();
   }
 
-  MemoryRegion memoryRegion(String device, Attributes entry) {
+  public MemoryRegion memoryRegion(String device, Attributes entry) {
     var region = MemoryRegion.builder(device, 0);
     boolean sized = false;
     while (entry.next()) {

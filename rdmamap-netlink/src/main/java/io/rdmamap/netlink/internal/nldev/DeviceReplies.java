@@ -1,19 +1,20 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.nldev;
 
-import static io.rdmamap.netlink.RequestFailure.malformed;
+import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 
 import io.rdmamap.device.Guid;
-import io.rdmamap.device.PortId;
+import io.rdmamap.netlink.NamespaceMode;
+import io.rdmamap.netlink.internal.message.Attributes;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Decodes the replies about devices, ports and the system. Unknown attributes are skipped. */
-final class DeviceReplies {
+public final class DeviceReplies {
   private DeviceReplies() {}
 
-  static KernelDevice device(Attributes reply) {
+  public static KernelDevice device(Attributes reply) {
     long index = -1;
     String name = "";
     Optional<Guid> guid = Optional.empty();
@@ -33,7 +34,10 @@ final class DeviceReplies {
     return new KernelDevice(index, name, guid, lastPort);
   }
 
-  static PortNetdev port(String device, Attributes reply) {
+  /** A port, and its lowest netdev. */
+  public record Port(int number, Optional<String> netdev, OptionalInt netdevIndex) {}
+
+  public static Port port(Attributes reply) {
     int number = -1;
     Optional<String> netdev = Optional.empty();
     OptionalInt index = OptionalInt.empty();
@@ -48,24 +52,24 @@ final class DeviceReplies {
     if (number < 0) {
       throw malformed("a port has no number");
     }
-    return PortNetdev.of(new PortId(device, number), netdev, index);
+    return new Port(number, netdev, index);
   }
 
-  static Optional<NamespaceMode> namespaceMode(Attributes reply) {
+  public static Optional<NamespaceMode> namespaceMode(Attributes reply) {
     return reply.next(Nldev.NETNS_MODE)
         ? Optional.of(reply.u8() == 0 ? NamespaceMode.EXCLUSIVE : NamespaceMode.SHARED)
         : Optional.empty();
   }
 
   /** Named 64-bit values of one device, in the kernel's order. */
-  record Table(long deviceIndex, String deviceName, Map<String, Long> values) {}
+  public record Table(long deviceIndex, String deviceName, Map<String, Long> values) {}
 
-  static Table summary(Attributes reply) {
+  public static Table summary(Attributes reply) {
     return table(
         reply, Nldev.SUMMARY, Nldev.SUMMARY_ENTRY, Nldev.SUMMARY_NAME, Nldev.SUMMARY_COUNT);
   }
 
-  static Table hwCounters(Attributes reply) {
+  public static Table hwCounters(Attributes reply) {
     return table(
         reply, Nldev.HW_COUNTERS, Nldev.HW_COUNTER, Nldev.HW_COUNTER_NAME, Nldev.HW_COUNTER_VALUE);
   }

@@ -1,7 +1,8 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.kernel;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import io.rdmamap.netlink.Owner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.nldev;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,20 +9,20 @@ import java.util.function.ToLongFunction;
  * Collects a dump without its repeats. The kernel resumes each page by position, so an object that
  * is created during the dump makes it send a neighbour again.
  */
-final class Repeats<T> {
+public final class Repeats<T> {
   /** The key of an entry that has no number, which is never taken for a repeat. */
-  static final long NO_KEY = -1;
+  public static final long NO_KEY = -1;
 
   private final ToLongFunction<T> key;
   private final List<T> entries = new ArrayList<>();
   private long lastKey = NO_KEY;
   private boolean ascending = true;
 
-  Repeats(ToLongFunction<T> key) {
+  public Repeats(ToLongFunction<T> key) {
     this.key = key;
   }
 
-  void add(T entry) {
+  public void add(T entry) {
     long current = key.applyAsLong(entry);
     ascending &= current > lastKey;
     lastKey = current;
@@ -30,7 +30,7 @@ final class Repeats<T> {
   }
 
   /** Returns the entries in the order of their keys, with the latest of those that share one. */
-  List<T> entries() {
+  public List<T> entries() {
     if (ascending) {
       return entries; // As the kernel sends them when nothing changes.
     }

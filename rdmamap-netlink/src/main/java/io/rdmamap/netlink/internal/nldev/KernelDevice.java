@@ -1,4 +1,4 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.nldev;
 
 import io.rdmamap.device.Guid;
 import java.util.Optional;
@@ -9,4 +9,4 @@ import java.util.Optional;
  * @param index what requests name it by; it survives a rename, and changes on a replug
  * @param lastPort the highest port number, which is 0 on a switch
  */
-record KernelDevice(long index, String name, Optional<Guid> nodeGuid, int lastPort) {}
+public record KernelDevice(long index, String name, Optional<Guid> nodeGuid, int lastPort) {}
