@@ -24,6 +24,7 @@
     <module>rdmamap-ethtool</module>
     <module>rdmamap-netlink</module>
     <module>rdmamap-testkit</module>
+    <module>rdmamap-json</module>
     <module>rdmamap-micrometer</module>
     <module>rdmamap-cli</module>
     <module>examples</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>io.rdmamap</groupId>
         <artifactId>rdmamap-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rdmamap</groupId>
+        <artifactId>rdmamap-json</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -389,7 +395,7 @@
                 <excludes>
                   <exclude>io.rdmamap.internal</exclude>
                   <exclude>io.rdmamap.testkit.internal</exclude>
-                  <exclude>io.rdmamap.cli.internal</exclude>
+                  <exclude>io.rdmamap.json.internal</exclude>
                 </excludes>
                 <overrideCompatibilityChangeParameters>
                   <!-- No abstract class has a constructor that users can call, so values may gain properties. -->

@@ -36,6 +36,10 @@
     </dependency>
     <dependency>
       <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-json</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
       <artifactId>rdmamap-micrometer</artifactId>
     </dependency>
     <dependency>

@@ -40,6 +40,11 @@
     </dependency>
     <dependency>
       <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-json</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
       <artifactId>rdmamap-micrometer</artifactId>
       <scope>test</scope>
     </dependency>

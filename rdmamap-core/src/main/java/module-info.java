@@ -29,4 +29,9 @@ module io.rdmamap {
       io.rdmamap.testkit;
 
   uses io.rdmamap.health.RuleProvider;
+
+  opens io.rdmamap.counter to
+      io.rdmamap.json;
+  opens io.rdmamap.health to
+      io.rdmamap.json;
 }

@@ -8,4 +8,7 @@ module io.rdmamap.ethtool {
 
   provides io.rdmamap.health.RuleProvider with
       io.rdmamap.ethtool.internal.Rules;
+
+  opens io.rdmamap.ethtool to
+      io.rdmamap.json;
 }

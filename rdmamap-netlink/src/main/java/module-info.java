@@ -13,4 +13,7 @@ module io.rdmamap.netlink {
 
   provides io.rdmamap.health.RuleProvider with
       io.rdmamap.netlink.internal.Rules;
+
+  opens io.rdmamap.netlink to
+      io.rdmamap.json;
 }

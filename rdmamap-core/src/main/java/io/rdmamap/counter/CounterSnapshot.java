@@ -22,15 +22,20 @@ public final class CounterSnapshot {
   private final long nanos;
   private final Object origin;
 
+  /** Empty for the running kernel's clock. rdmamap-json names any other. */
+  private final Object clock;
+
   private CounterSnapshot(
       ImmutableList<DeviceCounters> devices,
       ImmutableList<Problem> problems,
       long nanos,
-      Object origin) {
+      Object origin,
+      Object clock) {
     this.devices = devices;
     this.problems = problems;
     this.nanos = nanos;
     this.origin = requireNonNull(origin);
+    this.clock = clock;
   }
 
   /**
@@ -42,7 +47,7 @@ public final class CounterSnapshot {
   public static CounterSnapshot of(
       List<DeviceCounters> devices, Collection<Problem> problems, long nanos, Object origin) {
     return new CounterSnapshot(
-        ImmutableList.copyOf(devices), ImmutableList.copyOf(problems), nanos, origin);
+        ImmutableList.copyOf(devices), ImmutableList.copyOf(problems), nanos, origin, "");
   }
 
   /** Returns the selected devices, in the natural order of their names. */
@@ -87,9 +92,13 @@ public final class CounterSnapshot {
    * Returns what changed between an earlier snapshot and this one. Reads nothing. A device is
    * followed through a rename, and never confused with another that took its name.
    *
-   * @throws IllegalArgumentException if {@code earlier} was taken after this one
+   * @throws IllegalArgumentException if {@code earlier} was taken after this one, or on another
+   *     host or before a reboot
    */
   public CounterDelta since(CounterSnapshot earlier) {
+    checkArgument(
+        clock.equals(earlier.clock),
+        "the snapshots share no clock: they are of different hosts or boots, or one was saved without its time");
     checkArgument(
         nanos - earlier.nanos >= 0, "the snapshots are swapped: call later.since(earlier)");
     return Deltas.between(earlier, this);
@@ -102,6 +111,15 @@ public final class CounterSnapshot {
 
   long nanos() {
     return nanos;
+  }
+
+  Object clock() {
+    return clock;
+  }
+
+  /** For rdmamap-json, which also reads the three accessors here. */
+  CounterSnapshot onClock(Object other) {
+    return new CounterSnapshot(devices, problems, nanos, origin, other);
   }
 
   Object origin() {

@@ -1,5 +1,7 @@
 package io.rdmamap.ethtool;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -17,10 +19,22 @@ import java.util.OptionalInt;
 /** The lanes of several netdevs, each read once, and the ports above them. Immutable. */
 @AutoValue
 public abstract class LaneSnapshot {
-  /** When a netdev was read, by the host's ticker, and its interface index then. */
-  record Stamp(long nanos, OptionalInt index) {}
+  /**
+   * When a netdev was read, by the host's ticker, and its interface index then. The clock is empty
+   * for the running kernel's; rdmamap-json names any other.
+   */
+  record Stamp(long nanos, OptionalInt index, Object clock) {
+    Stamp(long nanos, OptionalInt index) {
+      this(nanos, index, "");
+    }
+  }
 
   LaneSnapshot() {}
+
+  /** For rdmamap-json. */
+  static Stamp stamp(long nanos, OptionalInt index, Object clock) {
+    return new Stamp(nanos, index, clock);
+  }
 
   static LaneSnapshot create(
       Map<String, Lanes> netdevs,
@@ -55,7 +69,8 @@ public abstract class LaneSnapshot {
    * netdev is followed by its interface index; one that was created again is a reset, and a new one
    * has no baseline.
    *
-   * @throws IllegalArgumentException if the other snapshot is the later one
+   * @throws IllegalArgumentException if the other snapshot is the later one, or of another host or
+   *     boot
    */
   public final ImmutableSortedMap<String, LanesDelta> since(LaneSnapshot earlier) {
     var deltas = ImmutableSortedMap.<String, LanesDelta>orderedBy(NaturalOrder.INSTANCE);
@@ -87,6 +102,9 @@ public abstract class LaneSnapshot {
     if (then == null || before == null) {
       return lanes.since(Lanes.NONE, Duration.ZERO);
     }
+    checkArgument(
+        now.clock().equals(then.clock()),
+        "the snapshots share no clock: they are of different hosts or boots");
     boolean replaced =
         now.index().isPresent() && then.index().isPresent() && !now.index().equals(then.index());
     return LaneComparison.between(

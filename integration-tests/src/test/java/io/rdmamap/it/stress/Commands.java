@@ -1,5 +1,6 @@
 package io.rdmamap.it.stress;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
@@ -9,16 +10,24 @@ import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import picocli.CommandLine.Command;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A call of every command that ends by itself. A new command joins without a change here. */
 final class Commands {
+  private static final Pattern ROW = Pattern.compile("(?m)^  (\\S+)");
+
   private Commands() {}
 
   static List<String> all() {
     List<String> calls = new ArrayList<>();
-    for (Class<?> command : Main.class.getAnnotation(Command.class).subcommands()) {
-      String name = command.getAnnotation(Command.class).name();
+    StringWriter text = new StringWriter();
+    run(new PrintWriter(text), new PrintWriter(text), "--help");
+    String help = text.toString();
+    for (Matcher row =
+            ROW.matcher(help.substring(help.indexOf("Commands:"), help.indexOf("Examples:")));
+        row.find(); ) {
+      String name = row.group(1);
       calls.add(
           switch (name) {
             case "watch" -> "watch --count 1 --interval 10ms";
@@ -27,6 +36,7 @@ final class Commands {
             default -> name;
           });
     }
+    checkState(calls.contains("list"), "the help names no commands");
     return calls;
   }
 

@@ -12,6 +12,7 @@ import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
+import io.rdmamap.json.internal.TrafficNames;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -12,6 +12,7 @@ import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.Problem;
+import io.rdmamap.json.internal.DeltaJson;
 import java.time.Duration;
 import java.util.Set;
 import picocli.CommandLine.Command;
@@ -65,7 +66,7 @@ public final class WatchCommand extends HostCommand {
         CounterDelta delta = later.since(earlier);
         time = time.plus(delta.elapsed());
         if (json()) {
-          output.jsonLine(WatchJson.of(delta, later.problems(), options.scope()));
+          output.jsonLine(DeltaJson.of(delta, later.problems(), options.scope()));
         } else {
           if (output.isTerminal()) {
             output.clearScreen();

@@ -14,6 +14,7 @@ import io.rdmamap.counter.PortDelta;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
+import io.rdmamap.json.internal.TrafficNames;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

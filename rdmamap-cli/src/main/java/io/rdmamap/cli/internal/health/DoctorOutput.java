@@ -2,15 +2,18 @@ package io.rdmamap.cli.internal.health;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import io.rdmamap.cli.internal.output.Json;
+import com.google.common.collect.Lists;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Units;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Severity;
+import io.rdmamap.json.internal.HealthJson;
+import io.rdmamap.json.internal.Json;
 import java.util.List;
 
 /** Shows a health report. */
@@ -18,35 +21,11 @@ final class DoctorOutput {
   private DoctorOutput() {}
 
   static ObjectNode json(HealthReport report, Evidence evidence, List<Problem> problems) {
-    return Json.object(
-        "verdict",
-        report.verdict(),
-        "findings",
-        Json.array(findings(report, false), DoctorOutput::json),
-        "skipped",
-        Json.array(findings(report, true), DoctorOutput::json),
-        "devices",
-        Json.array(
-            evidence.inventory().devices(),
-            device -> Json.object("name", device.name(), "verdict", report.verdict(device.name()))),
-        "ports",
-        report.portIds(),
-        "intervalSeconds",
-        evidence.delta().map(delta -> Units.seconds(delta.elapsed())),
-        "problems",
-        Json.problems(problems));
-  }
-
-  private static ObjectNode json(Finding finding) {
-    return Json.object(
-        "rule", finding.rule(),
-        "severity", finding.severity(),
-        "device", finding.device(),
-        "port", finding.port(),
-        "message", finding.message(),
-        "value", finding.value(),
-        "limit", finding.limit(),
-        "advice", finding.advice());
+    return Json.merge(
+        HealthJson.of(report, Lists.transform(evidence.inventory().devices(), RdmaDevice::name)),
+        Json.object(
+            "intervalSeconds", evidence.delta().map(delta -> Units.seconds(delta.elapsed())),
+            "problems", Json.problems(problems)));
   }
 
   private static List<Finding> findings(HealthReport report, boolean skipped) {

@@ -12,6 +12,7 @@ import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.json.internal.PciJson;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -72,10 +73,8 @@ public final class InventoryText {
     property(output, "adapter type", device.hcaType());
     property(output, "hardware revision", device.hardwareRevision());
     property(output, "PCI address", device.pciAddress());
-    property(
-        output, "PCI vendor", pci.flatMap(function -> InventoryJson.pciId(function.vendorId())));
-    property(
-        output, "PCI device", pci.flatMap(function -> InventoryJson.pciId(function.deviceId())));
+    property(output, "PCI vendor", pci.flatMap(function -> PciJson.id(function.vendorId())));
+    property(output, "PCI device", pci.flatMap(function -> PciJson.id(function.deviceId())));
     property(output, "PCI link", pci.flatMap(PciFunction::currentLink));
     property(output, "NUMA node", device.numaNode());
     property(output, "physical function", pci.flatMap(PciFunction::physicalFunction));

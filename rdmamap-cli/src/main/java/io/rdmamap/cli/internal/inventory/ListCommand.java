@@ -6,6 +6,7 @@ import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.json.internal.InventoryJson;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -13,6 +13,8 @@ import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.ethtool.Lanes;
 import io.rdmamap.ethtool.LanesDelta;
 import io.rdmamap.ethtool.Statistics;
+import io.rdmamap.json.internal.LanesJson;
+import io.rdmamap.json.internal.LanesReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

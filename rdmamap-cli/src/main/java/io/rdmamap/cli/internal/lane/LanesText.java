@@ -13,6 +13,7 @@ import io.rdmamap.ethtool.LaneMetric;
 import io.rdmamap.ethtool.Lanes;
 import io.rdmamap.ethtool.LanesDelta;
 import io.rdmamap.ethtool.PortLanes;
+import io.rdmamap.json.internal.LanesReport;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -8,8 +8,8 @@ import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapsho
 import io.prometheus.metrics.model.snapshots.InfoSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
-import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.device.Problem;
+import io.rdmamap.json.internal.Json;
 import java.math.BigDecimal;
 import java.util.List;
 

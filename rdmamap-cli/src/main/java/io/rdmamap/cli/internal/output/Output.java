@@ -1,17 +1,12 @@
 package io.rdmamap.cli.internal.output;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.google.common.base.Strings;
 import io.rdmamap.device.Problem;
+import io.rdmamap.json.internal.JsonText;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** Where a command writes. Text from the host stays text: control characters are shown escaped. */
 public final class Output {
@@ -35,7 +30,6 @@ public final class Output {
   private final PrintWriter out;
   private final PrintWriter err;
   private final Destination destination;
-  private @Nullable ObjectWriter json;
 
   public Output(PrintWriter out, PrintWriter err, Destination destination) {
     this.out = out;
@@ -80,26 +74,11 @@ public final class Output {
   }
 
   public void json(JsonNode node) {
-    write(jsonWriter().withDefaultPrettyPrinter(), node);
+    out.print(JsonText.indented(node) + "\n");
   }
 
   public void jsonLine(JsonNode node) {
-    write(jsonWriter(), node);
-  }
-
-  private ObjectWriter jsonWriter() {
-    if (json == null) {
-      json = new ObjectMapper().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
-    }
-    return json;
-  }
-
-  private void write(ObjectWriter writer, JsonNode node) {
-    try {
-      out.print(writer.writeValueAsString(node) + "\n");
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    out.print(JsonText.line(node) + "\n");
   }
 
   public void clearScreen() {

@@ -1,10 +1,11 @@
 package io.rdmamap.cli.internal.resource;
 
 import io.rdmamap.cli.internal.command.HostCommand;
-import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.cli.internal.target.Target;
+import io.rdmamap.json.internal.Json;
+import io.rdmamap.json.internal.ResourcesJson;
 import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.ConnectionState;
 import io.rdmamap.netlink.Listing;
@@ -73,6 +74,7 @@ public final class ConnectionsCommand extends HostCommand {
           Json.object(
               "connections",
                   Json.array(rows, row -> ResourcesJson.connection(row.id, row.devices, merged)),
+              "completeDevices", all.completeDevices(),
               "problems", Json.problems(all.problems())));
       return failed ? FAILED : 0;
     }

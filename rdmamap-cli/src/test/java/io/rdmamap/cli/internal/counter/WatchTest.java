@@ -7,6 +7,7 @@ import io.rdmamap.cli.internal.output.Destination;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.json.internal.DeltaJson;
 import io.rdmamap.testkit.FakeHost;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -30,7 +31,7 @@ class WatchTest {
         .table(delta, Optional.empty())
         .print(new Output(new PrintWriter(out), new PrintWriter(out), Destination.PIPE));
     assertThat(out.toString()).containsMatch("mlx5_0/1 .* 50.0 Gb/s .* 50.0% .* symbol_error \\+3");
-    JsonNode port = WatchJson.of(delta, List.of(), Optional.empty()).at("/ports/0");
+    JsonNode port = DeltaJson.of(delta, List.of(), Optional.empty()).at("/ports/0");
     assertThat(port.at("/traffic/rxBytes/perSecond").asDouble()).isEqualTo(6.25e9);
     assertThat(port.at("/changes/counters~1symbol_error/increase").asInt()).isEqualTo(3);
   }

@@ -1,20 +1,19 @@
-package io.rdmamap.cli.internal.counter;
+package io.rdmamap.json.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
-import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
 import java.util.List;
 import java.util.function.Function;
 
 /** Totals of readings or of changes, for programs. */
-final class TotalsJson {
+public final class TotalsJson {
   private TotalsJson() {}
 
-  static <T> ArrayNode of(List<Totals<T>> totals, Function<T, JsonNode> toJson) {
+  public static <T> ArrayNode of(List<Totals<T>> totals, Function<T, JsonNode> toJson) {
     Function<Total<T>, JsonNode> total =
         sum ->
             Json.object(

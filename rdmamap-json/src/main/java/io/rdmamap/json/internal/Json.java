@@ -1,4 +1,4 @@
-package io.rdmamap.cli.internal.output;
+package io.rdmamap.json.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -7,10 +7,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.UnsignedLong;
 import io.rdmamap.counter.Reading;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import java.math.BigInteger;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds JSON in which an unknown value is null and every integer is exact. */
 public final class Json {
+  /** The name of each open set's member for what is absent or unreadable. */
+  static final String UNKNOWN = "UNKNOWN";
+
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private Json() {}
@@ -44,7 +50,32 @@ public final class Json {
   }
 
   public static ArrayNode problems(Iterable<Problem> problems) {
-    return array(problems, problem -> object("path", problem.path(), "message", problem.message()));
+    return array(problems, ProblemJson::of);
+  }
+
+  static List<Problem> readProblems(Field owner) {
+    return owner.get("problems").list(ProblemJson::read);
+  }
+
+  static PortId readPortId(Field owner) {
+    return new PortId(owner.get("device").text(), owner.get("port").integer());
+  }
+
+  /** Adds the keys of the others to the first. */
+  public static ObjectNode merge(ObjectNode first, ObjectNode... others) {
+    for (ObjectNode other : others) {
+      first.setAll(other);
+    }
+    return first;
+  }
+
+  /** Returns an open name, or nothing in place of its set's {@code UNKNOWN}. */
+  public static <T> Optional<T> known(T name, T unknown) {
+    return name.equals(unknown) ? Optional.empty() : Optional.of(name);
+  }
+
+  static double seconds(Duration duration) {
+    return duration.toNanos() / 1e9;
   }
 
   /** Converts numbers, optionals, readings and collections; anything else becomes its text. */
@@ -76,6 +107,8 @@ public final class Json {
   private static JsonNode number(Number number) {
     if (number instanceof Double real) {
       return Double.isFinite(real) ? NODES.numberNode(real) : NODES.nullNode();
+    } else if (number instanceof Integer small) {
+      return NODES.numberNode(small);
     }
     // No quantity here is negative, so a long with its top bit set is a large unsigned one.
     return NODES.numberNode(

@@ -1,4 +1,4 @@
-package io.rdmamap.cli.internal.lane;
+package io.rdmamap.json.internal;
 
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What {@code rdmamap lanes} prints, whether it came from a host or a file. */
-record LanesReport(List<Entry> entries, List<PortLanes> ports, List<Problem> problems) {
+public record LanesReport(List<Entry> entries, List<PortLanes> ports, List<Problem> problems) {
   /** One netdev. A file's has no name unless the user gave one. */
-  record Entry(
+  public record Entry(
       Optional<String> netdev, List<PortId> ports, Lanes lanes, Optional<LanesDelta> delta) {}
 
-  static LanesReport of(LaneSnapshot snapshot, Map<String, LanesDelta> deltas) {
+  public static LanesReport of(LaneSnapshot snapshot, Map<String, LanesDelta> deltas) {
     List<PortLanes> ports = snapshot.ports().values().asList();
     List<Entry> entries = new ArrayList<>();
     snapshot

@@ -1,18 +1,17 @@
-package io.rdmamap.cli.internal.counter;
+package io.rdmamap.json.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.counter.Traffic;
 import java.util.function.Function;
 
-/** The command's names for the four traffic figures. */
-final class TrafficNames {
+/** The names for the four traffic figures. */
+public final class TrafficNames {
   private TrafficNames() {}
 
-  static <T> ImmutableMap<String, T> of(Traffic<T> traffic) {
+  public static <T> ImmutableMap<String, T> of(Traffic<T> traffic) {
     return ImmutableMap.of(
         "rxBytes", traffic.rxBytes(),
         "txBytes", traffic.txBytes(),

@@ -1,10 +1,7 @@
-package io.rdmamap.cli.internal.counter;
+package io.rdmamap.json.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.rdmamap.cli.internal.inventory.InventoryJson;
-import io.rdmamap.cli.internal.output.Json;
-import io.rdmamap.cli.internal.output.Units;
 import io.rdmamap.counter.Change;
 import io.rdmamap.counter.CounterChange;
 import io.rdmamap.counter.CounterDelta;
@@ -16,34 +13,37 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** One interval of {@code watch}, for programs. */
-final class WatchJson {
-  private WatchJson() {}
+/** What changed over one interval. */
+public final class DeltaJson {
+  private DeltaJson() {}
 
-  static ObjectNode of(CounterDelta delta, List<Problem> problems, Optional<Scope> scope) {
-    ObjectNode json =
-        Json.object(
-            "time", Instant.now(),
-            "seconds", Units.seconds(delta.elapsed()),
-            "ports", Json.array(delta.ports(), WatchJson::port),
-            "devices",
-                Json.array(
-                    delta.devices(),
-                    device ->
-                        Json.object("device", device.name(), "changes", changes(device.changes()))),
-            "removedDevices", delta.removedDevices(),
-            "problems", Json.problems(problems));
+  /** Returns one line of {@code rdmamap watch}. */
+  public static ObjectNode of(CounterDelta delta, List<Problem> problems, Optional<Scope> scope) {
+    ObjectNode json = Json.merge(Json.object("time", Instant.now()), of(delta));
+    json.set("problems", Json.problems(problems));
     scope.ifPresent(
-        over -> json.set("totals", TotalsJson.of(delta.totals(over), WatchJson::change)));
+        over -> json.set("totals", TotalsJson.of(delta.totals(over), DeltaJson::change)));
     return json;
+  }
+
+  static ObjectNode of(CounterDelta delta) {
+    return Json.object(
+        "seconds", Json.seconds(delta.elapsed()),
+        "ports", Json.array(delta.ports(), DeltaJson::port),
+        "devices",
+            Json.array(
+                delta.devices(),
+                device ->
+                    Json.object("device", device.name(), "changes", changes(device.changes()))),
+        "removedDevices", delta.removedDevices());
   }
 
   private static ObjectNode port(PortDelta port) {
     return Json.object(
         "device", port.id().device(),
         "port", port.id().number(),
-        "state", InventoryJson.known(port.later().state(), PortState.UNKNOWN),
-        "traffic", TrafficNames.json(port.traffic(), WatchJson::change),
+        "state", Json.known(port.later().state(), PortState.UNKNOWN),
+        "traffic", TrafficNames.json(port.traffic(), DeltaJson::change),
         "rxUtilization", port.rxUtilization(),
         "txUtilization", port.txUtilization(),
         "changes", changes(port.changes()));

@@ -1,0 +1,61 @@
+package io.rdmamap.json;
+
+import io.rdmamap.json.internal.Codec;
+import io.rdmamap.json.internal.JsonText;
+import java.io.IOException;
+import java.io.InputStream;
+
+/**
+ * Sends values from one program to another, with the keys of the {@code rdmamap} command's JSON.
+ *
+ * <pre>{@code
+ * String text = RdmaJson.write(host.inventory());
+ * Inventory same = RdmaJson.read(text, Inventory.class);
+ * }</pre>
+ *
+ * <p>These come back equal: {@code Inventory}, {@code RdmaDevice}, {@code CounterSnapshot}, {@code
+ * HealthReport} and {@code Finding}; with {@code rdmamap-ethtool}, {@code LaneSnapshot} and {@code
+ * Lanes}; with {@code rdmamap-netlink}, {@code Resources}, and connections, queue pairs, completion
+ * queues and memory regions, singly or in a {@code Listing}. A {@code CounterDelta} can only be
+ * written.
+ *
+ * <p>A snapshot keeps its time, so two that were taken during one boot of one host give rates, even
+ * if different processes took them. For any other pair, {@code since} throws.
+ *
+ * <p>Safe for concurrent use.
+ */
+public final class RdmaJson {
+  private RdmaJson() {}
+
+  /**
+   * Returns the value as one line of ASCII. What is unknown is {@code null}, and a 64-bit value is
+   * an exact unsigned number.
+   *
+   * @throws IllegalArgumentException if the value is of none of the types above
+   */
+  public static String write(Object value) {
+    return JsonText.line(Codec.write(value));
+  }
+
+  /**
+   * Reads what {@link #write} or the command wrote. Unknown keys are ignored, and a property that
+   * an earlier release did not write is absent.
+   *
+   * @throws RdmaException if the text is not such a value, or has over 64 Mi characters or 5
+   *     million tokens; the message gives the place and the cause
+   * @throws IllegalArgumentException if the type is none of those above
+   */
+  public static <T> T read(String text, Class<T> type) {
+    return Codec.of(type).read(JsonText.parse(text), type);
+  }
+
+  /**
+   * As {@link #read(String, Class)}, from UTF-8, UTF-16 or UTF-32. Reads little more than the limit
+   * of 64 MiB, and leaves the stream open.
+   *
+   * @throws IOException if the stream fails
+   */
+  public static <T> T read(InputStream in, Class<T> type) throws IOException {
+    return Codec.of(type).read(JsonText.parse(in), type);
+  }
+}

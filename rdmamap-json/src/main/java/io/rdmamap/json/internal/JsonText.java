@@ -1,0 +1,113 @@
+package io.rdmamap.json.internal;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.CharMatcher;
+import io.rdmamap.device.RdmaException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/** Turns trees into text and back. */
+public final class JsonText {
+  private static final int MAX_LENGTH = 64 << 20;
+  private static final String TOO_LONG = "the JSON is over the limit of 64 MiB";
+
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper(
+          JsonFactory.builder()
+              .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+              // A tree costs far more than its text, so the length alone does not bound the heap.
+              .streamReadConstraints(
+                  StreamReadConstraints.builder().maxTokenCount(5_000_000).build())
+              .build());
+
+  private JsonText() {}
+
+  /** Returns one line of ASCII. */
+  public static String line(JsonNode json) {
+    try {
+      return MAPPER.writeValueAsString(json);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns indented ASCII. */
+  public static String indented(JsonNode json) {
+    try {
+      return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(json);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Parses exactly one value. */
+  public static JsonNode parse(String text) {
+    checkLength(text.length());
+    // Files.readString keeps a byte-order mark.
+    try (JsonParser parser = MAPPER.createParser(CharMatcher.is('\ufeff').trimLeadingFrom(text))) {
+      return parse(parser);
+    } catch (IOException e) {
+      throw refusal(e);
+    }
+  }
+
+  /** Parses exactly one value, in any encoding that JSON allows. */
+  public static JsonNode parse(InputStream in) throws IOException {
+    byte[] bytes = in.readNBytes(MAX_LENGTH + 1);
+    checkLength(bytes.length);
+    try (JsonParser parser = MAPPER.createParser(bytes)) {
+      return parse(parser);
+    } catch (IOException e) {
+      throw refusal(e);
+    }
+  }
+
+  private static JsonNode parse(JsonParser parser) throws IOException {
+    JsonNode json = MAPPER.readTree(parser);
+    if (json == null) {
+      throw new RdmaException("the JSON is empty");
+    } else if (parser.nextToken() != null) {
+      throw new RdmaException(
+          "the JSON has a second value" + at(parser.currentTokenLocation()) + "; give only one");
+    }
+    return json;
+  }
+
+  private static void checkLength(int length) {
+    if (length > MAX_LENGTH) {
+      throw new RdmaException(TOO_LONG);
+    }
+  }
+
+  private static RdmaException refusal(IOException e) {
+    if (e instanceof StreamConstraintsException limit) {
+      String cause = limit.getOriginalMessage().replaceFirst(", from `.*`", "");
+      return new RdmaException("the JSON is over a limit: " + cause, e);
+    } else if (e instanceof JsonProcessingException bad) {
+      if (bad.getOriginalMessage().startsWith("Unexpected end-of-input")) {
+        return new RdmaException("the JSON is truncated" + at(bad.getLocation()), e);
+      }
+      // Jackson goes on to name its own settings, which a user cannot change.
+      String cause =
+          bad.getOriginalMessage().replaceFirst("(?s)(: enable `| \\(for | \\(not rec).*", "");
+      return new RdmaException("this is not JSON" + at(bad.getLocation()) + ": " + cause, e);
+    }
+    return new RdmaException("this is not JSON: " + e.getMessage(), e);
+  }
+
+  private static String at(@Nullable JsonLocation place) {
+    return place == null ? "" : " at line " + place.getLineNr() + ", column " + place.getColumnNr();
+  }
+}

@@ -1,0 +1,114 @@
+package io.rdmamap.json.internal;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import io.rdmamap.netlink.CompletionQueue;
+import io.rdmamap.netlink.Connection;
+import io.rdmamap.netlink.Listing;
+import io.rdmamap.netlink.MemoryRegion;
+import io.rdmamap.netlink.QueuePair;
+import io.rdmamap.netlink.Resources;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What netlink listed. The key that holds the entries says which kind they are. */
+final class ListingJson {
+  private record Kind<T>(String key, Codec<T> entry) {
+    ObjectNode write(Listing<?> listing) {
+      return Json.object(
+          key,
+          Json.array(listing, entry::writeAs),
+          "completeDevices",
+          listing.completeDevices(),
+          "problems",
+          Json.problems(listing.problems()));
+    }
+
+    Listing<?> read(Field json) {
+      return (Listing<?>)
+          Hidden.create(
+              Listing.class,
+              "of",
+              json.get(key).required().list(requireNonNull(entry.reader())),
+              json.get("completeDevices").list(Field::text),
+              Json.readProblems(json));
+    }
+  }
+
+  /** In the order of the properties of {@link Resources}. */
+  private static final List<Kind<?>> KINDS =
+      List.of(
+          new Kind<>(
+              "connections",
+              new Codec<>(
+                  Connection.class, ResourcesJson::connection, ResourcesJson::readConnection)),
+          new Kind<>(
+              "queuePairs",
+              new Codec<>(QueuePair.class, ResourcesJson::queuePair, ResourcesJson::readQueuePair)),
+          new Kind<>(
+              "completionQueues",
+              new Codec<>(
+                  CompletionQueue.class,
+                  ResourcesJson::completionQueue,
+                  ResourcesJson::readCompletionQueue)),
+          new Kind<>(
+              "memoryRegions",
+              new Codec<>(
+                  MemoryRegion.class,
+                  ResourcesJson::memoryRegion,
+                  ResourcesJson::readMemoryRegion)));
+
+  private ListingJson() {}
+
+  static List<Codec<?>> codecs() {
+    List<Codec<?>> codecs = new ArrayList<>();
+    codecs.add(new Codec<>(Listing.class, ListingJson::listing, ListingJson::readListing));
+    codecs.add(new Codec<>(Resources.class, ListingJson::resources, ListingJson::readResources));
+    KINDS.forEach(kind -> codecs.add(kind.entry));
+    return codecs;
+  }
+
+  /** An empty listing does not know its kind, and is written as one of connections. */
+  private static ObjectNode listing(Listing<?> listing) {
+    for (Kind<?> kind : KINDS) {
+      if (listing.entries().stream().allMatch(kind.entry.type()::isInstance)) {
+        return kind.write(listing);
+      }
+    }
+    throw new IllegalArgumentException(
+        "a listing of totals or counts has no JSON form; write the Resources instead");
+  }
+
+  private static Listing<?> readListing(Field json) {
+    List<Kind<?>> present = KINDS.stream().filter(kind -> json.get(kind.key).isPresent()).toList();
+    checkArgument(
+        present.size() == 1,
+        "expected exactly one of the keys %s",
+        Lists.transform(KINDS, Kind::key));
+    return present.get(0).read(json);
+  }
+
+  private static ObjectNode resources(Resources all) {
+    List<Listing<?>> listings =
+        List.of(all.connections(), all.queuePairs(), all.completionQueues(), all.memoryRegions());
+    return Json.object(
+        "listings",
+        IntStream.range(0, KINDS.size())
+            .mapToObj(i -> KINDS.get(i).write(listings.get(i)))
+            .toList());
+  }
+
+  private static Resources readResources(Field json) {
+    List<Field> listings = json.get("listings").required().list(listing -> listing);
+    checkArgument(listings.size() >= KINDS.size(), "expected %s listings", KINDS.size());
+    Object[] read =
+        IntStream.range(0, KINDS.size())
+            .mapToObj(i -> KINDS.get(i).read(listings.get(i)))
+            .toArray();
+    return (Resources) Hidden.create(Resources.class, "of", read);
+  }
+}

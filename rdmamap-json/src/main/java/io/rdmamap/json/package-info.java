@@ -1,0 +1,5 @@
+/** Values as JSON, and back: see {@link io.rdmamap.json.RdmaJson}. */
+@NullMarked
+package io.rdmamap.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Values as JSON, and back. Lanes and connections join in if their modules are present. */
+@NullMarked
+module io.rdmamap.json {
+  requires transitive io.rdmamap;
+  requires com.fasterxml.jackson.databind;
+  requires static io.rdmamap.ethtool;
+  requires static io.rdmamap.netlink;
+
+  exports io.rdmamap.json;
+}
