@@ -5,23 +5,40 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.auto.value.AutoValue;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses devices and ports by name. It is applied before anything is read, so nothing under a
- * device that it leaves out is opened. Immutable.
+ * Chooses devices and ports by name, link layer or rate. Names are applied before anything is read,
+ * so nothing under a device that they leave out is opened. Immutable.
  */
 public final class DeviceFilter {
   private static final DeviceFilter ALL = new DeviceFilter(ImmutableList.of());
 
   private final ImmutableList<Clause> clauses;
 
+  /** A port must have every one of these, so two leave none. */
+  private final ImmutableSet<LinkLayer> layers;
+
+  private final long leastRate;
+
   private DeviceFilter(ImmutableList<Clause> clauses) {
+    this(clauses, ImmutableSet.of(), 0);
+  }
+
+  private DeviceFilter(
+      ImmutableList<Clause> clauses, ImmutableSet<LinkLayer> layers, long leastRate) {
     this.clauses = clauses;
+    this.layers = layers;
+    this.leastRate = leastRate;
   }
 
   /** Returns the filter that keeps everything. */
@@ -54,6 +71,21 @@ public final class DeviceFilter {
     return new DeviceFilter(ImmutableList.of(new Clause(true, ImmutableList.copyOf(terms))));
   }
 
+  /** Returns a filter that keeps the ports of one link layer, and any whose own is unreadable. */
+  public static DeviceFilter linkLayer(LinkLayer layer) {
+    return new DeviceFilter(ImmutableList.of(), ImmutableSet.of(layer), 0);
+  }
+
+  /**
+   * Returns a filter that keeps the ports whose rate is at least this at the time. It also keeps
+   * those that cannot be ruled out: EFA, and any whose rate is unreadable. A port that is down
+   * reports a low rate, and a host that applies this filter pays for reading each port's.
+   */
+  public static DeviceFilter atLeast(long bitsPerSecond) {
+    checkArgument(bitsPerSecond > 0, "a least rate is positive, not %s", bitsPerSecond);
+    return new DeviceFilter(ImmutableList.of(), ImmutableSet.of(), bitsPerSecond);
+  }
+
   private static List<Term> named(String... devices) {
     return Arrays.stream(devices).map(Term::named).toList();
   }
@@ -61,10 +93,12 @@ public final class DeviceFilter {
   /** Returns a filter that keeps what both this one and {@code other} keep. */
   public DeviceFilter and(DeviceFilter other) {
     return new DeviceFilter(
-        ImmutableList.<Clause>builder().addAll(clauses).addAll(other.clauses).build());
+        ImmutableList.<Clause>builder().addAll(clauses).addAll(other.clauses).build(),
+        Sets.union(layers, other.layers).immutableCopy(),
+        Math.max(leastRate, other.leastRate));
   }
 
-  /** Returns whether the device is kept, though perhaps not with all of its ports. */
+  /** Returns whether the device is kept by name, though perhaps not with all of its ports. */
   public boolean includesDevice(String device) {
     for (Clause clause : clauses) {
       if (!clause.keepsDevice(device)) {
@@ -74,7 +108,7 @@ public final class DeviceFilter {
     return true;
   }
 
-  /** Returns whether the port is kept. */
+  /** Returns whether the port is kept by name. */
   public boolean includesPort(PortId port) {
     for (Clause clause : clauses) {
       if (!clause.keepsPort(port)) {
@@ -84,19 +118,60 @@ public final class DeviceFilter {
     return true;
   }
 
+  /** Returns whether the port is kept, by its name and by its link. */
+  public boolean includes(RdmaPort port) {
+    LinkLayer layer = port.linkLayer();
+    return includesPort(port.id())
+        && (!layer.isKnown() || layers.stream().allMatch(layer::equals))
+        && (layer.equals(LinkLayer.UNSPECIFIED)
+            || port.rate().map(rate -> rate.bitsPerSecond() >= leastRate).orElse(true));
+  }
+
+  /** Returns whether the filter asks for a link layer or a rate, so that names do not settle it. */
+  public boolean selectsByLink() {
+    return !layers.isEmpty() || selectsByRate();
+  }
+
+  /** Returns whether the filter asks for a least rate. */
+  public boolean selectsByRate() {
+    return leastRate > 0;
+  }
+
+  /** Returns whether the port is kept because a term spells out its device's whole name. */
+  public boolean names(PortId port) {
+    for (Clause clause : clauses) {
+      if (!clause.excluding()
+          && clause.terms().stream().anyMatch(term -> term.name().equals(port.device()))) {
+        return includesPort(port);
+      }
+    }
+    return false;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof DeviceFilter filter && clauses.equals(filter.clauses);
+    return other instanceof DeviceFilter filter
+        && clauses.equals(filter.clauses)
+        && layers.equals(filter.layers)
+        && leastRate == filter.leastRate;
   }
 
   @Override
   public int hashCode() {
-    return clauses.hashCode();
+    return Objects.hash(clauses, layers, leastRate);
   }
 
   @Override
   public String toString() {
-    return clauses.isEmpty() ? "all devices" : Joiner.on(" and ").join(clauses);
+    List<Object> parts = new ArrayList<>(clauses);
+    layers.forEach(layer -> parts.add("on " + layer));
+    if (selectsByRate()) {
+      parts.add(
+          "at least "
+              + BigDecimal.valueOf(leastRate, 9).stripTrailingZeros().toPlainString()
+              + " Gb/s");
+    }
+    return parts.isEmpty() ? "all devices" : Joiner.on(" and ").join(parts);
   }
 
   /** A device name or the start of one, and perhaps a port number. */

@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.device.InventoryChange;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,11 +41,10 @@ final class DeviceLostRule implements HealthRule {
       boolean isGone = gone.contains(device.name());
       if ((isGone || unregistered.contains(device.name())) && wasInUse(device, inspection)) {
         Severity fault = isGone ? Severity.FAILED : Severity.DEGRADED;
-        // Virtual functions come and go as containers and guests take them.
         findings.add(
             Finding.builder(
                     NAME,
-                    Inspection.isVirtual(device) ? Severity.NOTE : fault,
+                    comesAndGoes(device) ? Severity.NOTE : fault,
                     isGone
                         ? "the device was active, and has gone"
                         : "the device was registered again, which ended all its connections")
@@ -58,9 +58,14 @@ final class DeviceLostRule implements HealthRule {
     return findings;
   }
 
+  /** Containers and guests take VFs, and subnet management tools add and remove planes. */
+  private static boolean comesAndGoes(RdmaDevice device) {
+    return Inspection.isVirtual(device)
+        || device.ports().stream().allMatch(port -> port.role() == PortRole.PLANE);
+  }
+
   private static boolean wasInUse(RdmaDevice device, Inspection inspection) {
     return device.ports().stream()
-        .anyMatch(
-            port -> Inspection.isUp(port) && inspection.expected().scope().includesPort(port.id()));
+        .anyMatch(port -> Inspection.isUp(port) && inspection.expected().scope().includes(port));
   }
 }

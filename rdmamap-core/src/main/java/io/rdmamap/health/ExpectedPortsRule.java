@@ -7,18 +7,23 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
-/** The named ports exist, and enough ports are active: one, unless the policy asks for more. */
+/**
+ * The named ports exist, and so do enough sound rails or, if no number is expected, an active link.
+ */
 final class ExpectedPortsRule implements HealthRule {
   static final String NAME = "expected-ports";
-
-  /** A device whose ports cannot be listed may have any number of them. */
-  private static final int UNCOUNTED = Integer.MAX_VALUE;
 
   @Override
   public String name() {
     return NAME;
+  }
+
+  @Override
+  public List<Probe<?>> probes() {
+    return List.of(PortCount.GPUS);
   }
 
   @Override
@@ -43,56 +48,63 @@ final class ExpectedPortsRule implements HealthRule {
                 .build());
       }
     }
-    // With no ports and no expectation, nothing says that this host should have RDMA.
-    if (inspection.portsInScope().isEmpty() && expected.activePorts().isEmpty()) {
-      return findings;
-    }
-    int wanted = expected.activePorts().orElse(1);
-    OptionalLong rate =
-        expected.activePorts().isPresent() ? expected.bitsPerSecond() : OptionalLong.empty();
-    long good = count(inspection, rate);
-    if (good < wanted) {
-      long unread = unread(inspection, rate);
-      String atRate = rate.isPresent() ? " at " + Words.rate(rate.getAsLong()) + " or more" : "";
-      findings.add(
-          Finding.builder(
-                  NAME,
-                  good + unread >= wanted ? Severity.UNKNOWN : Severity.FAILED,
-                  Words.count(good, "active port")
-                      + atRate
-                      + ", expected at least "
-                      + wanted
-                      + (unread > 0
-                          ? "; " + (unread < UNCOUNTED ? unread : "some") + " could not be read"
-                          : ""))
-              .value(Words.count(good, "port"))
-              .limit(Words.count(wanted, "port"))
-              .advice("check the ports that are down or slow, and that lspci shows every adapter")
-              .build());
+    if (expected.activePorts().isPresent()) {
+      judgeCount(inspection, expected.activePorts().getAsInt()).ifPresent(findings::add);
+    } else if (!inspection.portsInScope().isEmpty()) {
+      // With no ports and no expectation, nothing says that this host should have RDMA.
+      judgeAny(inspection).ifPresent(findings::add);
     }
     return findings;
   }
 
-  /** Returns the number of ports in scope that are up, at the rate if there is one. */
-  static long count(Inspection inspection, OptionalLong rate) {
-    return inspection.portsInScope().stream()
-        .filter(Inspection::isUp)
-        .filter(
-            port ->
-                rate.isEmpty()
-                    || port.rate().filter(r -> r.bitsPerSecond() >= rate.getAsLong()).isPresent())
-        .count();
+  private static Optional<Finding> judgeAny(Inspection inspection) {
+    List<RdmaPort> links = inspection.links();
+    if (links.stream().anyMatch(Inspection::isUp)) {
+      return Optional.empty();
+    }
+    boolean unread =
+        inspection.evidence().inventory().lacksPorts(inspection.expected().scope())
+            || links.stream().anyMatch(port -> port.state().equals(PortState.UNKNOWN));
+    return Optional.of(tooFew(0, 1, unread, "", ""));
   }
 
-  /** Returns the number of ports in scope that might count, had they been readable. */
-  static long unread(Inspection inspection, OptionalLong rate) {
-    return inspection.evidence().inventory().lacksPorts(inspection.expected().scope())
-        ? UNCOUNTED
-        : inspection.portsInScope().stream().filter(port -> isUnread(port, rate)).count();
+  private static Optional<Finding> judgeCount(Inspection inspection, int wanted) {
+    PortCount count = new PortCount(inspection, wanted);
+    if (count.isEnough()) {
+      return Optional.empty();
+    }
+    OptionalLong rate = inspection.expected().bitsPerSecond();
+    List<PortId> faulty = count.faultyRails();
+    List<PortId> passedOver =
+        inspection.portsInScope().stream()
+            .filter(port -> Inspection.isUp(port) && !count.isCandidate(port.id()))
+            .map(RdmaPort::id)
+            .toList();
+    return Optional.of(
+        tooFew(
+            count.good(),
+            wanted,
+            count.mayBeEnough(),
+            rate.isPresent() ? " at " + Words.rate(rate.getAsLong()) + " or more" : "",
+            (faulty.isEmpty() ? "" : "; rails that fall short: " + Words.ports(faulty))
+                + (passedOver.isEmpty() ? "" : "; no rails: " + Words.ports(passedOver))));
   }
 
-  private static boolean isUnread(RdmaPort port, OptionalLong rate) {
-    return port.state().equals(PortState.UNKNOWN)
-        || (Inspection.isUp(port) && rate.isPresent() && port.rate().isEmpty());
+  private static Finding tooFew(long good, int wanted, boolean unread, String rate, String which) {
+    return Finding.builder(
+            NAME,
+            unread ? Severity.UNKNOWN : Severity.FAILED,
+            Words.count(good, "active port")
+                + rate
+                + ", expected at least "
+                + wanted
+                + (unread ? "; some could not be read" : "")
+                + which)
+        .value(Words.count(good, "port"))
+        .limit(Words.count(wanted, "port"))
+        .advice(
+            "check the ports that are down or slow, and that lspci shows every adapter;"
+                + " rdmamap topology says which ports are rails, and why")
+        .build();
   }
 }

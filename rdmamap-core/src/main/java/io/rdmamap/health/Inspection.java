@@ -12,9 +12,13 @@ import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PhysicalState;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.placement.PortUse;
+import io.rdmamap.placement.PortUse.Purpose;
+import io.rdmamap.placement.Rails;
 import java.util.List;
 import java.util.Set;
 
@@ -27,6 +31,8 @@ public final class Inspection {
   private final ImmutableList<InventoryChange> changes;
   private final ImmutableSet<PortId> wereActive;
   private final ImmutableList<RdmaPort> inScope;
+  private final Rails rails;
+  private final ImmutableList<RdmaPort> links;
   private final ImmutableList<RdmaPort> inUse;
 
   Inspection(Evidence evidence, Expectations expected, ImmutableList<HealthRule> rules) {
@@ -46,9 +52,22 @@ public final class Inspection {
             .collect(toImmutableSet());
     this.inScope =
         evidence.inventory().ports().stream()
-            .filter(port -> expected.scope().includesPort(port.id()))
+            .filter(port -> expected.scope().includes(port))
             .collect(toImmutableList());
-    this.inUse = inScope.stream().filter(this::isInUse).collect(toImmutableList());
+    this.rails = Rails.of(evidence.inventory().devices(), expected.scope());
+    ImmutableList<RdmaPort> own = inScope.stream().filter(this::isLink).collect(toImmutableList());
+    // Whoever looks at nothing but planes or internal ports means to have those judged.
+    this.links = own.isEmpty() ? inScope : own;
+    Set<PortId> linkIds = links.stream().map(RdmaPort::id).collect(toImmutableSet());
+    this.inUse =
+        inScope.stream()
+            .filter(
+                port ->
+                    linkIds.contains(port.id())
+                        ? isInUse(port)
+                        : expected.ports().contains(port.id())
+                            || (port.role() == PortRole.VIRTUAL_FUNCTION && isUp(port)))
+            .collect(toImmutableList());
     this.followers = followers(devices());
   }
 
@@ -72,6 +91,14 @@ public final class Inspection {
         .collect(toImmutableSet());
   }
 
+  /** A PF stays the link to judge where a job reaches it through a VF. */
+  private boolean isLink(RdmaPort port) {
+    Purpose purpose = rails.use(port.id()).map(PortUse::purpose).orElse(Purpose.UNUSED);
+    return purpose == Purpose.SHARED
+        ? !port.role().isView() && port.role() != PortRole.VIRTUAL_FUNCTION
+        : purpose != Purpose.INTERNAL;
+  }
+
   private boolean isInUse(RdmaPort port) {
     return isUp(port) || awaitsManager(port) || mustBeUp(port.id()) || wentDown(port.id());
   }
@@ -90,7 +117,8 @@ public final class Inspection {
 
   /**
    * Returns the ports to judge: those in the policy's scope that have a link, had one in the
-   * interval, or are expected by name. An unused port is not among them.
+   * interval, or are expected by name. An unused port is not among them, nor is a representor, a
+   * plane, an internal port, or a VF that is not active while its PF is in scope.
    */
   public ImmutableList<RdmaPort> ports() {
     return inUse;
@@ -102,6 +130,16 @@ public final class Inspection {
     return evidence.inventory().devices().stream()
         .filter(device -> names.contains(device.name()))
         .collect(toImmutableList());
+  }
+
+  /** Returns the rails among the ports in the policy's scope. */
+  public Rails rails() {
+    return rails;
+  }
+
+  /** Returns the ports in scope that stand for a link out of the host, in use or not. */
+  ImmutableList<RdmaPort> links() {
+    return links;
   }
 
   ImmutableList<RdmaPort> portsInScope() {

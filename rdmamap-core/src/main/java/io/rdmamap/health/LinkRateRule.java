@@ -31,7 +31,8 @@ final class LinkRateRule implements HealthRule {
       findings.add(Finding.skipped(NAME, "needs an expected rate to know a slow link"));
     }
     for (InventoryChange change : inspection.changes()) {
-      if (change.kind() == InventoryChange.Kind.RATE_CHANGED) {
+      if (change.kind() == InventoryChange.Kind.RATE_CHANGED
+          && inspection.links().contains(change.laterPort().orElseThrow())) {
         long before = liveRate(change.earlierPort());
         long now = liveRate(change.laterPort());
         if (now > 0 && now < before) {
@@ -62,19 +63,24 @@ final class LinkRateRule implements HealthRule {
   private static Optional<Finding> judge(RdmaPort port, long least, Inspection inspection) {
     boolean matters = matters(port, inspection);
     Finding.Builder finding;
-    if (port.rate().isEmpty()) {
+    if (PortCount.hasMadeUpRate(port)) {
+      finding = Finding.builder(NAME, Severity.SKIPPED, "EFA reports one rate whatever it has");
+    } else if (port.capacity().isEmpty()) {
       finding =
           Finding.builder(
               NAME,
               matters ? Severity.UNKNOWN : Severity.SKIPPED,
               "the port's rate could not be read");
-    } else if (port.rate().get().bitsPerSecond() < least) {
+    } else if (port.capacity().getAsLong() < least) {
+      String capacity = Words.rate(port.capacity().getAsLong());
+      String runs =
+          port.bond().isPresent() ? capacity : port.rate().map(LinkRate::toString).orElse(capacity);
       finding =
           Finding.builder(
                   NAME,
                   matters ? Severity.FAILED : Severity.NOTE,
-                  "the link runs at " + port.rate().get() + ", expected " + Words.rate(least))
-              .value(Words.rate(port.rate().get().bitsPerSecond()));
+                  "the link runs at " + runs + ", expected " + Words.rate(least))
+              .value(capacity);
     } else {
       return Optional.empty();
     }
@@ -87,10 +93,10 @@ final class LinkRateRule implements HealthRule {
     if (expected.ports().contains(port.id())) {
       return true;
     } else if (expected.activePorts().isPresent()) {
-      OptionalLong rate = expected.bitsPerSecond();
+      PortCount count = new PortCount(inspection, expected.activePorts().getAsInt());
       // A slow port is not to blame while an unread one may make up the count.
-      long unread = port.rate().isPresent() ? ExpectedPortsRule.unread(inspection, rate) : 0;
-      return ExpectedPortsRule.count(inspection, rate) + unread < expected.activePorts().getAsInt();
+      return count.isCandidate(port.id())
+          && !(port.capacity().isPresent() ? count.mayBeEnough() : count.isEnough());
     }
     return expected.ports().isEmpty();
   }

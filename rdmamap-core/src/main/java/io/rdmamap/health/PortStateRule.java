@@ -1,17 +1,27 @@
 package io.rdmamap.health;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PhysicalState;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.placement.PortUse;
+import io.rdmamap.placement.PortUse.Obstacle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A port that is expected, or was active a moment ago, is active. Any other may be unused. */
+/**
+ * A port that is expected, or was active a moment ago, is active. So is a rail whose like all are.
+ * Any other may be unused.
+ */
 final class PortStateRule implements HealthRule {
   private static final String NAME = "port-state";
   private static final Set<PortState> NOT_READY =
@@ -25,7 +35,9 @@ final class PortStateRule implements HealthRule {
   @Override
   public List<Finding> check(Inspection inspection) {
     List<Finding> findings = new ArrayList<>();
-    for (RdmaPort port : inspection.portsInScope()) {
+    for (RdmaPort port :
+        Sets.union(
+            ImmutableSet.copyOf(inspection.links()), ImmutableSet.copyOf(inspection.ports()))) {
       judge(port, inspection)
           .ifPresent(
               finding ->
@@ -33,7 +45,8 @@ final class PortStateRule implements HealthRule {
                       finding.portId(port.id()).value(Words.state(port)).limit("ACTIVE").build()));
     }
     for (RdmaDevice device : inspection.devices()) {
-      if (device.driver().equals(Optional.of("efa"))) {
+      if (device.ports().stream()
+          .anyMatch(port -> port.linkLayer().equals(LinkLayer.UNSPECIFIED))) {
         findings.add(
             Finding.builder(NAME, Severity.SKIPPED, "EFA says ACTIVE whatever its link does")
                 .device(device.name())
@@ -69,10 +82,43 @@ final class PortStateRule implements HealthRule {
                   Severity.UNKNOWN,
                   "the port is " + state + ", a state that this rule does not know")
               .advice("see what the state means on this kernel, and upgrade rdmamap"));
+    } else if (isOddRailOut(port, inspection)) {
+      return Optional.of(
+          Finding.builder(
+                  NAME, Severity.DEGRADED, "the rail is " + state + ", and its like are active")
+              .advice(advice(port) + "; if it is meant to be unused, leave it out of the scope"));
     }
     return Optional.of(
         Finding.builder(NAME, Severity.NOTE, "the port is " + state + ", and is taken to be unused")
             .advice("if it should be up, expect it by name, and " + advice(port)));
+  }
+
+  /**
+   * Returns whether a rail that is down cannot well be a spare: it is a whole adapter, was not
+   * switched off, and at least three in four rails are active, on boards like its own.
+   */
+  private static boolean isOddRailOut(RdmaPort port, Inspection inspection) {
+    Inventory inventory = inspection.evidence().inventory();
+    RdmaDevice own = inventory.device(port.id().device()).orElseThrow();
+    List<PortId> rails = inspection.rails().all();
+    if (!rails.contains(port.id())
+        || inspection.rails().use(port.id()).flatMap(PortUse::obstacle).orElse(null)
+            != Obstacle.NOT_ACTIVE
+        || (!port.linkLayer().equals(LinkLayer.ETHERNET)
+            && port.physicalState().equals(PhysicalState.DISABLED))) {
+      return false;
+    }
+    List<RdmaDevice> alike =
+        inspection.rails().usable().stream()
+            .flatMap(id -> inventory.device(id.device()).stream())
+            .filter(device -> device.boardId().equals(own.boardId()))
+            .toList();
+    return 4L * alike.size() >= 3L * rails.size()
+        && alike.stream().noneMatch(device -> slot(device).equals(slot(own)));
+  }
+
+  private static Object slot(RdmaDevice device) {
+    return device.pciAddress().<Object>map(PciAddress::slot).orElse(device.name());
   }
 
   private static String advice(RdmaPort port) {

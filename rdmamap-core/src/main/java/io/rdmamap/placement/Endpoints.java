@@ -13,7 +13,6 @@ import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaPort;
-import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,7 +33,11 @@ public final class Endpoints {
   /** More than any rank that a policy gives. */
   private static final int LAST_RESORT = 1000;
 
-  private static final Comparator<Candidate> BEST_FIRST = Comparator.comparingInt(Candidate::rank);
+  private static final Comparator<Candidate> BEST_FIRST =
+      Comparator.comparingInt(Candidate::rank)
+          .thenComparing(each -> isSelfAssigned(each.endpoint()))
+          .thenComparing(
+              each -> each.endpoint().netdev().isEmpty() && each.endpoint().address().isPresent());
 
   private final ImmutableList<RdmaPort> ports;
   private final InterfaceAddresses addresses;
@@ -190,6 +193,7 @@ public final class Endpoints {
   private List<Candidate> candidates(RdmaPort port) {
     List<Candidate> candidates = new ArrayList<>();
     List<Binding> bindings = null;
+    boolean anyNetdev = port.gids().stream().anyMatch(entry -> entry.netdev().isPresent());
     for (GidEntry entry : port.gids()) {
       if (GidPolicy.isRoce(port, entry)) {
         // Without gid_attrs, only a port's one netdev can be the entry's.
@@ -199,7 +203,7 @@ public final class Endpoints {
                 .or(
                     () ->
                         port.netdevs().stream()
-                            .filter(n -> port.netdevs().size() == 1)
+                            .filter(n -> !anyNetdev && port.netdevs().size() == 1)
                             .findFirst());
         candidates.add(
             judge(port, entry, new Binding(netdev, Optional.of(GidPolicy.addressIn(entry)))));
@@ -223,14 +227,29 @@ public final class Endpoints {
         found.add(new Binding(Optional.of(netdev), Optional.empty()));
       }
     }
-    found.sort(
-        Comparator.comparing(
-            binding ->
-                binding
-                    .address()
-                    .map(a -> a instanceof Inet4Address ? 0 : a.isLinkLocalAddress() ? 2 : 1)
-                    .orElse(3)));
+    found.sort(Comparator.comparing(binding -> binding.address().map(GidPolicy::family).orElse(4)));
     return found.isEmpty() ? List.of(new Binding(Optional.empty(), Optional.empty())) : found;
+  }
+
+  /** An IPoIB or iWARP address is not in the GID, so no policy has rated it. */
+  private static boolean isSelfAssigned(Endpoint endpoint) {
+    return !endpoint.gid().gid().isIpv4Mapped()
+        && endpoint.address().filter(address -> GidPolicy.family(address) == 2).isPresent();
+  }
+
+  /**
+   * Some kernels will not name another namespace's netdev. A pod shows by that: the port's own
+   * netdev, which the first slot has, is not the reader's, while some other GID's is.
+   */
+  private boolean mayBeForeign(RdmaPort port, GidEntry entry) {
+    return entry.netdev().isEmpty()
+        && GidPolicy.isRoce(port, entry)
+        && !isOwn(port.gids().get(0))
+        && ports.stream().flatMap(each -> each.gids().stream()).anyMatch(this::isOwn);
+  }
+
+  private boolean isOwn(GidEntry entry) {
+    return entry.netdev().filter(name -> !avoided.contains(name)).isPresent();
   }
 
   private Candidate judge(RdmaPort port, GidEntry entry, Binding binding) {
@@ -239,6 +258,10 @@ public final class Endpoints {
       rating =
           new GidPolicy.Rating(
               rating.rank() + LAST_RESORT, rating.reason() + ", but in another network namespace");
+    } else if (rating.rank() >= 0 && mayBeForeign(port, entry)) {
+      rating =
+          new GidPolicy.Rating(
+              rating.rank() + LAST_RESORT, rating.reason() + ", but its netdev cannot be read");
     }
     Endpoint endpoint =
         Endpoint.of(port, entry, binding.netdev(), binding.address(), rating.reason());

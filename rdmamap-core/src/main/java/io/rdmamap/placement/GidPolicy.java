@@ -4,6 +4,7 @@ import com.google.common.net.InetAddresses;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.RdmaPort;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.Map;
 
@@ -13,7 +14,8 @@ public abstract class GidPolicy {
 
   /**
    * Returns UCX's order, the default: RoCE v2 before v1, and within each IPv4, then IPv6, then
-   * link-local IPv6. The lowest index wins a tie, and on fabrics other than RoCE.
+   * self-assigned IPv4 (169.254/16), then link-local IPv6. The lowest index wins a tie, and on
+   * fabrics other than RoCE.
    */
   public static GidPolicy ucx() {
     return UcxGidPolicy.INSTANCE;
@@ -44,6 +46,11 @@ public abstract class GidPolicy {
   static boolean isRoce(RdmaPort port, GidEntry entry) {
     return entry.ipAddress().isPresent()
         || (!entry.type().isKnown() && port.linkLayer().equals(LinkLayer.ETHERNET));
+  }
+
+  /** Returns 0 for IPv4 and 1 for IPv6, and 2 more if the address is link-local. */
+  static int family(InetAddress address) {
+    return (address instanceof Inet4Address ? 0 : 1) + (address.isLinkLocalAddress() ? 2 : 0);
   }
 
   /** Returns the address in a RoCE GID. */

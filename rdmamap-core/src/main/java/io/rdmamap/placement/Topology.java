@@ -7,12 +7,11 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import io.rdmamap.device.LinkRate;
+import com.google.common.collect.Ordering;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
-import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -26,31 +25,28 @@ import java.util.TreeMap;
 public final class Topology {
   private final ImmutableMap<PortId, RdmaDevice> devices;
 
-  /** The ports that can take work, the fastest first. */
-  private final ImmutableMap<PortId, RdmaPort> usable;
+  /** The rails that can take work: the fastest first, then by PCI address. */
+  private final ImmutableMap<PortId, Link> usable;
 
-  private Topology(List<RdmaDevice> all) {
-    // Where verbs exist at all, a device without them is for management, as ConnectX-8's SMI is.
-    boolean anyVerbs = all.stream().anyMatch(ContainerDevices::hasVerbs);
+  private Topology(Rails rails) {
     Map<PortId, RdmaDevice> owners = new TreeMap<>();
-    List<RdmaPort> active = new ArrayList<>();
-    for (RdmaDevice device : all) {
-      for (RdmaPort port : device.ports()) {
-        if (owners.putIfAbsent(port.id(), device) == null
-            && port.isActive()
-            && (!anyVerbs || ContainerDevices.hasVerbs(device))) {
-          active.add(port);
-        }
-      }
+    for (RdmaDevice device : rails.devices()) {
+      device.ports().forEach(port -> owners.putIfAbsent(port.id(), device));
     }
-    active.sort(Comparator.comparing(Topology::rate).reversed().thenComparing(RdmaPort::id));
+    List<Link> links = new ArrayList<>(rails.usableLinks());
+    links.sort(Comparator.comparing(Topology::rate).reversed());
     this.devices = ImmutableMap.copyOf(owners);
-    this.usable = Maps.uniqueIndex(active, RdmaPort::id);
+    this.usable = Maps.uniqueIndex(links, link -> link.way().id());
   }
 
-  /** Returns the topology of these devices. Leave out those that should get no work. */
+  /** Returns the topology of these devices, in which only their {@link Rails} get work. */
   public static Topology of(Iterable<RdmaDevice> devices) {
-    return new Topology(ImmutableList.copyOf(devices));
+    return ofRails(Rails.of(devices));
+  }
+
+  /** Returns the topology in which these rails get work, such as those that a filter chose. */
+  public static Topology ofRails(Rails rails) {
+    return new Topology(rails);
   }
 
   /**
@@ -67,7 +63,7 @@ public final class Topology {
                     .orElse(PciDistance.SYS)));
   }
 
-  /** Returns all the active ports at the least distance: the fastest first, then in order. */
+  /** Returns all the usable rails at the least distance: the fastest first, then by address. */
   public ImmutableList<PortId> nearest(PciFunction from) {
     Map<PortId, PciDistance> distances = Maps.filterKeys(distances(from), usable::containsKey);
     PciDistance least =
@@ -93,7 +89,7 @@ public final class Topology {
   /**
    * Gives each GPU one of its {@link #nearest} ports, so that the busiest port has as few GPUs as
    * possible. Nearest ports that are left over are then spread over the GPUs whose own port has the
-   * same link layer and rate. A GPU gets nothing only if no port is active.
+   * same link layer and rate. A GPU gets nothing only if no rail is usable.
    *
    * <p>The result is in order of address, and does not depend on the order of {@code gpus}, so the
    * processes of one job agree without talking. Time is quadratic in the GPUs at worst.
@@ -103,7 +99,8 @@ public final class Topology {
     gpus.forEach(gpu -> nearest.put(gpu.address(), nearest(gpu)));
     Map<PciAddress, PortId> first = EvenSpread.of(nearest);
 
-    Map<PortId, List<PciAddress>> takers = new TreeMap<>();
+    Map<PortId, List<PciAddress>> takers =
+        new TreeMap<>(Ordering.explicit(usable.keySet().asList()));
     Set<PortId> taken = new HashSet<>(first.values());
     first.forEach(
         (gpu, own) -> {
@@ -120,12 +117,12 @@ public final class Topology {
   }
 
   private boolean areAlike(PortId one, PortId other) {
-    RdmaPort a = requireNonNull(usable.get(one));
-    RdmaPort b = requireNonNull(usable.get(other));
-    return a.linkLayer().equals(b.linkLayer()) && rate(a) == rate(b);
+    Link a = requireNonNull(usable.get(one));
+    Link b = requireNonNull(usable.get(other));
+    return a.fabric() == b.fabric() && rate(a) == rate(b);
   }
 
-  private static long rate(RdmaPort port) {
-    return port.rate().map(LinkRate::bitsPerSecond).orElse(0L);
+  private static long rate(Link link) {
+    return link.port().capacity().orElse(0);
   }
 }

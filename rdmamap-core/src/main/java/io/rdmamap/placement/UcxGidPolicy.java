@@ -5,14 +5,14 @@ import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.GidType;
 import io.rdmamap.device.RdmaPort;
 
-/** UCX's order of GIDs. */
+/** UCX's order of GIDs, but for self-assigned addresses, which UCX takes like any other. */
 final class UcxGidPolicy extends GidPolicy {
   static final UcxGidPolicy INSTANCE = new UcxGidPolicy();
 
   private static final ImmutableList<GidType> VERSIONS =
       ImmutableList.of(GidType.ROCE_V2, GidType.ROCE_V1);
   private static final ImmutableList<String> FAMILIES =
-      ImmutableList.of("an IPv4", "a routable IPv6", "a link-local IPv6");
+      ImmutableList.of("an IPv4", "a routable IPv6", "a self-assigned IPv4", "a link-local IPv6");
 
   private UcxGidPolicy() {}
 
@@ -26,7 +26,7 @@ final class UcxGidPolicy extends GidPolicy {
     }
     int version =
         VERSIONS.contains(entry.type()) ? VERSIONS.indexOf(entry.type()) : VERSIONS.size();
-    int family = entry.gid().isIpv4Mapped() ? 0 : addressIn(entry).isLinkLocalAddress() ? 2 : 1;
+    int family = family(addressIn(entry));
     String type = entry.type().isKnown() ? entry.type().name() : "unknown type";
     return new Rating(
         version * FAMILIES.size() + family, type + " with " + FAMILIES.get(family) + " address");

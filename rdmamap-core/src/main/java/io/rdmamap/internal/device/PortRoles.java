@@ -108,14 +108,14 @@ public final class PortRoles {
 
   private boolean isPlane(Dir port) {
     if (!mayBeMlx5()
-        || port.has("hw_counters")
         || port.has("cm_rx_msgs")
         || Devices.namesUnder(device.hardware().parent()).size() < 2
         || DeviceReader.linkLayer(port).equals(LinkLayer.ETHERNET)) {
       return false;
     }
     Long mask = port.parse("cap_mask", Parser.UNSIGNED);
-    return mask == null ? device.portNumbers().size() > 1 : (mask & NEVER_ON_A_PLANE) == 0;
+    return (mask == null ? device.portNumbers().size() > 1 : (mask & NEVER_ON_A_PLANE) == 0)
+        && !port.has("hw_counters");
   }
 
   private List<Integer> findUplinks() {

@@ -1,0 +1,158 @@
+package io.rdmamap.placement;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import io.rdmamap.device.CharDevice;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.GidEntry;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.placement.Link.Fabric;
+import io.rdmamap.placement.PortUse.Obstacle;
+import io.rdmamap.placement.PortUse.Purpose;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reduces a host's ports to its links, and finds the port through which a job reaches each. */
+final class Links {
+  /** By hardware, so that no name decides. */
+  private static final Comparator<Link> BY_PLACE =
+      Comparator.comparing(
+              (Link link) -> link.device().pciAddress().orElse(new PciAddress(-1, 0, 0, 0)))
+          .thenComparing(link -> link.device().subFunctionNumber().orElse(-1))
+          .thenComparing(link -> link.port().id());
+
+  private final List<Link> links = new ArrayList<>();
+  private final List<PortUse> others = new ArrayList<>();
+  private final boolean anyVerbs;
+  private final boolean anyNodes;
+  private final boolean anyGids;
+
+  Links(List<RdmaDevice> devices, DeviceFilter filter) {
+    // A copied tree may lack any of these altogether, and is not judged by what it lacks.
+    anyVerbs = devices.stream().anyMatch(ContainerDevices::hasVerbs);
+    anyNodes =
+        devices.stream().flatMap(d -> d.charDevices().stream()).anyMatch(CharDevice::isPresent);
+    anyGids = devices.stream().flatMap(d -> d.ports().stream()).anyMatch(p -> !p.gids().isEmpty());
+
+    List<Link> virtual = new ArrayList<>();
+    List<Link> own = new ArrayList<>();
+    Set<PortId> seen = new HashSet<>();
+    for (RdmaDevice device : devices) {
+      for (RdmaPort port : device.ports()) {
+        if (!filter.includes(port) || !seen.add(port.id())) {
+          continue;
+        }
+        boolean named = filter.names(port.id());
+        if (port.role() == PortRole.REPRESENTOR) {
+          setAside(port, Purpose.SHARED, "a switchdev representor carries no RDMA");
+        } else if (port.role() == PortRole.PLANE) {
+          setAside(port, Purpose.SHARED, "it is one plane of another device's link");
+        } else if (port.role() == PortRole.INTERNAL && !named) {
+          setAside(port, Purpose.INTERNAL, "it ends inside the host");
+        } else {
+          (port.role() == PortRole.VIRTUAL_FUNCTION && !named ? virtual : own)
+              .add(new Link(device, port, port, obstacle(device, port)));
+        }
+      }
+    }
+    virtual.sort(BY_PLACE);
+    ListMultimap<Object, Link> byCard = ArrayListMultimap.create();
+    own.stream()
+        .filter(link -> link.port().role() != PortRole.VIRTUAL_FUNCTION)
+        .forEach(link -> byCard.put(link.card(), link));
+    ListMultimap<PortId, Link> followers = ArrayListMultimap.create();
+    for (Link vf : virtual) {
+      parent(vf, byCard.get(vf.card()))
+          .ifPresentOrElse(parent -> followers.put(parent.port().id(), vf), () -> links.add(vf));
+    }
+    own.forEach(link -> links.add(join(link, followers.get(link.port().id()))));
+    links.sort(BY_PLACE);
+  }
+
+  /** Returns the links, by PCI address. */
+  List<Link> links() {
+    return links;
+  }
+
+  /** Returns the ports that are the way to no link. */
+  List<PortUse> others() {
+    return others;
+  }
+
+  private void setAside(RdmaPort port, Purpose purpose, String reason) {
+    others.add(PortUse.of(port.id(), purpose, null, reason));
+  }
+
+  /** A bond takes over the VFs of all its card's functions. */
+  private static Optional<Link> parent(Link vf, List<Link> onCard) {
+    return onCard.stream()
+        .filter(
+            link ->
+                link.isBond() || Link.function(link.device()).equals(Link.function(vf.device())))
+        .min(Comparator.comparing(link -> !link.socket().equals(vf.socket())));
+  }
+
+  /** Lets a VF stand in where its PF is of no use, as in a pod or in switchdev mode. */
+  private Link join(Link link, List<Link> vfs) {
+    Link way = link;
+    if (link.obstacle() != null && link.obstacle() != Obstacle.NOT_ACTIVE) {
+      way = vfs.stream().filter(vf -> vf.obstacle() == null).findFirst().orElse(link);
+    }
+    if (way.obstacle() == Obstacle.NO_NODE) {
+      way =
+          vfs.stream()
+              .filter(vf -> vf.obstacle() != Obstacle.NO_NODE && vf.obstacle() != Obstacle.NO_VERBS)
+              .findFirst()
+              .orElse(link);
+    }
+    PortId chosen = way.port().id();
+    for (Link each : vfs) {
+      if (!each.port().id().equals(chosen)) {
+        setAside(each.port(), Purpose.SHARED, "it shares the link of " + link.port().id());
+      }
+    }
+    if (chosen.equals(link.port().id())) {
+      return link;
+    }
+    setAside(link.port(), Purpose.SHARED, "a job reaches its link through " + chosen);
+    // A VF can be told to stay up without a cable.
+    return new Link(
+        link.device(),
+        link.port(),
+        way.port(),
+        Link.isUp(link.port()) ? way.obstacle() : Obstacle.NOT_ACTIVE);
+  }
+
+  private @Nullable Obstacle obstacle(RdmaDevice device, RdmaPort port) {
+    if (anyVerbs && !ContainerDevices.hasVerbs(device)) {
+      return Obstacle.NO_VERBS;
+    } else if (anyVerbs && anyNodes && !hasNode(device)) {
+      return Obstacle.NO_NODE;
+    } else if (!Link.isUp(port)) {
+      return Obstacle.NOT_ACTIVE;
+    } else if (Fabric.of(device, port) != Fabric.ROCE) {
+      return null;
+    } else if (port.gids().isEmpty()) {
+      // mlx5 with RoCE turned off also clears the bit for a connection manager.
+      boolean off = (port.capabilityMask().orElse(-1) & 1 << 16) == 0;
+      return anyGids || off || port.role() == PortRole.UPLINK ? Obstacle.NO_GID : null;
+    }
+    return port.gids().stream().map(GidEntry::gid).allMatch(gid -> gid.isLinkLocal())
+        ? Obstacle.NO_ADDRESS
+        : null;
+  }
+
+  private static boolean hasNode(RdmaDevice device) {
+    return device.charDevices().stream()
+        .anyMatch(node -> node.kind() == CharDevice.Kind.UVERBS && node.isPresent());
+  }
+}
