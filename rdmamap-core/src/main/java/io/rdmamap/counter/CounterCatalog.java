@@ -52,9 +52,10 @@ public final class CounterCatalog {
   private static CounterInfo describe(
       String name, CounterGroup group, List<CatalogSection> sections, boolean mayBorrow) {
     if (name.endsWith(NARROW_SUFFIX)) {
+      CatalogSection hfi1 = driverSection(group, ImmutableList.of(), "hfi1");
       String plain = name.substring(0, name.length() - NARROW_SUFFIX.length());
-      return describe(plain, group, sections, mayBorrow).toBuilder()
-          .name(name)
+      CounterInfo info = hfi1 == null ? null : hfi1.rows().get(plain);
+      return (info == null ? CounterInfo.builder(group, name) : info.toBuilder().name(name))
           .exactWidth(32)
           .build();
     } else if (group == CounterGroup.HARDWARE && name.startsWith(REPRESENTOR_PREFIX)) {

@@ -15,8 +15,11 @@ public abstract class CounterDelta {
   CounterDelta() {}
 
   static CounterDelta create(
-      Duration elapsed, ImmutableList<DeviceDelta> devices, ImmutableList<String> removed) {
-    return new AutoValue_CounterDelta(elapsed, devices, removed);
+      Duration elapsed,
+      ImmutableList<DeviceDelta> devices,
+      ImmutableList<String> removed,
+      ImmutableList<Gap> gaps) {
+    return new AutoValue_CounterDelta(elapsed, devices, removed, gaps);
   }
 
   /** The time between the starts of the two snapshots, on the host's monotonic ticker. */
@@ -27,6 +30,21 @@ public abstract class CounterDelta {
 
   /** The names of the devices that went away, whether or not they were then registered again. */
   public abstract ImmutableList<String> removedDevices();
+
+  abstract ImmutableList<Gap> gaps();
+
+  /**
+   * Returns the devices whose counts are lost: those that went away, and those that could not be
+   * read, or had a whole port that could not, at either moment.
+   */
+  public final ImmutableList<String> missingDevices() {
+    return Gap.devices(gaps());
+  }
+
+  /** Returns whether no device is missing. Each {@link Change} speaks for its own counter. */
+  public final boolean isComplete() {
+    return gaps().isEmpty();
+  }
 
   /** Returns the device with this name in the later snapshot. */
   public final Optional<DeviceDelta> device(String name) {
@@ -58,6 +76,6 @@ public abstract class CounterDelta {
 
   /** Returns the summed increases and rates of each port, device or adapter, or of the host. */
   public final ImmutableList<Totals<Change>> totals(Scope scope) {
-    return Summation.ofChanges().totals(scope, devices(), DeviceDelta::later);
+    return Summation.ofChanges().totals(scope, devices(), DeviceDelta::later, gaps());
   }
 }

@@ -74,7 +74,11 @@ public abstract class CounterSelection {
         patterns(), symptoms(), wantsTraffic(), filter().and(devices), includesPortState());
   }
 
-  /** Returns this selection with each port's two states, at two more reads a port. */
+  /**
+   * Returns this selection with each port's two states. A {@link Sampler} then reads the state each
+   * time in place of the rate. It reads the rate and the physical state again when the state or a
+   * selected count of link failures changes, after a pause of 3 seconds, and every 10 seconds.
+   */
   public final CounterSelection withPortState() {
     return new AutoValue_CounterSelection(patterns(), symptoms(), wantsTraffic(), filter(), true);
   }

@@ -106,7 +106,7 @@ public final class CounterSnapshot {
 
   /** Returns the sums over each port, device or adapter, or over the host. Reads nothing. */
   public ImmutableList<Totals<Reading>> totals(Scope scope) {
-    return Summation.ofReadings().totals(scope, devices, Function.identity());
+    return Summation.ofReadings().totals(scope, devices, Function.identity(), Gap.in(this));
   }
 
   long nanos() {

@@ -31,7 +31,14 @@ final class Deltas {
                   matcher.wasReplugged(device) ? Change.Kind.RESET : Change.Kind.NO_BASELINE);
       devices.add(comparison.device(before, device));
     }
-    return CounterDelta.create(overall, devices.build(), matcher.removed());
+    ImmutableList<DeviceCounters> removed = matcher.removed();
+    ImmutableList.Builder<Gap> gaps = ImmutableList.builder();
+    removed.forEach(device -> Gap.leftBy(device).ifPresent(gaps::add));
+    return CounterDelta.create(
+        overall,
+        devices.build(),
+        removed.stream().map(DeviceCounters::name).collect(toImmutableList()),
+        gaps.addAll(Gap.in(earlier)).addAll(Gap.in(later)).build());
   }
 
   static Change find(List<CounterChange> changes, CounterGroup group, String name) {

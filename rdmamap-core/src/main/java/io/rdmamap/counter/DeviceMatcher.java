@@ -53,11 +53,10 @@ final class DeviceMatcher {
     return earlierNamesAndGuids.contains(nameAndGuid(device));
   }
 
-  ImmutableList<String> removed() {
+  ImmutableList<DeviceCounters> removed() {
     Set<Object> remaining = later.devices().stream().map(this::key).collect(toImmutableSet());
     return earlier.devices().stream()
         .filter(device -> !remaining.contains(key(device)))
-        .map(DeviceCounters::name)
         .collect(toImmutableList());
   }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Reading {
   /** Why a reading has no number. Later releases may add reasons. */
   public enum Reason {
-    /** The driver has the file but not the counter: it reads {@code N/A (no PMA)}. */
+    /** The file exists, but the hardware has no such counter or its driver never answers. */
     UNSUPPORTED,
     /** The read failed, or was not allowed. */
     READ_FAILED,

@@ -16,7 +16,8 @@ public interface Sampler extends AutoCloseable {
   int DEFAULT_MAX_OPEN_FILES = 2048;
 
   /**
-   * Takes a snapshot: one read for each selected counter, and one for each port's rate.
+   * Takes a snapshot: one read for each selected counter that the hardware supports, and one for
+   * each port's rate or, with {@link CounterSelection#withPortState}, its state.
    *
    * @throws IllegalStateException if the sampler is closed
    */

@@ -3,9 +3,12 @@ package io.rdmamap.counter;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import java.math.BigInteger;
@@ -20,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,9 +144,12 @@ abstract class Summation<D, T> {
   }
 
   final ImmutableList<Totals<T>> totals(
-      Scope scope, List<D> devices, Function<D, DeviceCounters> countersOf) {
+      Scope scope, List<D> devices, Function<D, DeviceCounters> countersOf, List<Gap> gaps) {
     List<DeviceIdentity> identities =
-        devices.stream().map(countersOf).map(DeviceCounters::identity).toList();
+        Stream.concat(
+                devices.stream().map(countersOf).map(DeviceCounters::identity),
+                gaps.stream().flatMap(gap -> gap.unplugged().stream()))
+            .toList();
     int[] adapters = Adapters.group(identities);
     List<List<Part<T>>> parts = devices.stream().map(this::parts).toList();
     CountedPorts counted = new CountedPorts(scope, Iterables.concat(parts));
@@ -159,12 +166,33 @@ abstract class Summation<D, T> {
         groups.computeIfAbsent(name, unused -> new ArrayList<>()).add(part);
       }
     }
+    Map<String, String> adapterOf = new HashMap<>();
+    for (int i = 0; i < devices.size(); i++) {
+      adapterOf.put(identities.get(i).name(), identities.get(adapters[i]).name());
+    }
+    ListMultimap<String, Gap> gapsOf = ArrayListMultimap.create();
+    int nextUnplugged = devices.size();
+    for (Gap gap : gaps) {
+      // Another device may have taken the name of one that went away.
+      boolean gone = gap.unplugged().isPresent();
+      int adapter = gone ? adapters[nextUnplugged++] : -1;
+      String name =
+          switch (scope) {
+            case PORT -> null;
+            case DEVICE -> gone ? null : gap.device();
+            case ADAPTER -> gone ? identities.get(adapter).name() : adapterOf.get(gap.device());
+            case HOST -> "host";
+          };
+      if (name != null) {
+        gapsOf.put(name, gap);
+      }
+    }
     return groups.entrySet().stream()
-        .map(group -> totals(group.getKey(), group.getValue()))
+        .map(group -> totals(group.getKey(), group.getValue(), gapsOf.get(group.getKey())))
         .collect(toImmutableList());
   }
 
-  private Totals<T> totals(String name, List<Part<T>> parts) {
+  private Totals<T> totals(String name, List<Part<T>> parts, List<Gap> gaps) {
     Set<Key> keys =
         new TreeSet<>(
             Comparator.comparing(Key::group).thenComparing(Key::name).thenComparing(Key::unit));
@@ -176,12 +204,13 @@ abstract class Summation<D, T> {
           info,
           total(
               info.countsWholeLink() ? onePerLink(parts, key) : thatShouldHave(parts, key),
-              part -> part.values().get(key)));
+              part -> part.values().get(key),
+              gaps));
     }
     return Totals.create(
         name,
         parts.stream().map(Part::id).collect(toImmutableList()),
-        Traffic.of(field -> total(parts, part -> part.traffic().get(field))),
+        Traffic.of(field -> total(parts, part -> part.traffic().get(field), gaps)),
         counters.build());
   }
 
@@ -217,10 +246,11 @@ abstract class Summation<D, T> {
     return number != null ? number : BigInteger.valueOf(value == null ? -2 : -1);
   }
 
-  private Total<T> total(Collection<Part<T>> parts, Function<Part<T>, @Nullable T> valueOf) {
+  private Total<T> total(
+      Collection<Part<T>> parts, Function<Part<T>, @Nullable T> valueOf, List<Gap> gaps) {
     T sum = null;
     T why = null;
-    ImmutableList.Builder<PortId> missing = ImmutableList.builder();
+    ImmutableSet.Builder<PortId> missing = ImmutableSet.builder();
     ImmutableList.Builder<PortId> saturated = ImmutableList.builder();
     for (Part<T> part : parts) {
       T value = valueOf.apply(part);
@@ -235,7 +265,11 @@ abstract class Summation<D, T> {
         missing.add(part.id());
       }
     }
+    gaps.forEach(gap -> missing.addAll(gap.ports()));
     return Total.create(
-        sum != null ? sum : requireNonNull(why), missing.build(), saturated.build());
+        sum != null ? sum : requireNonNull(why),
+        missing.build().asList(),
+        saturated.build(),
+        Gap.devices(gaps));
   }
 }

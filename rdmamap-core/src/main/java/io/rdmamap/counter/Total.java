@@ -14,21 +14,30 @@ public abstract class Total<T> {
   Total() {}
 
   static <T> Total<T> create(
-      T value, ImmutableList<PortId> missing, ImmutableList<PortId> saturated) {
-    return new AutoValue_Total<>(value, missing, saturated);
+      T value,
+      ImmutableList<PortId> missing,
+      ImmutableList<PortId> saturated,
+      ImmutableList<String> missingDevices) {
+    return new AutoValue_Total<>(value, missing, saturated, missingDevices);
   }
 
   /** The sum of the parts that have a number. It has none itself if no part has. */
   public abstract T value();
 
-  /** The ports that gave no number: they lack the counter, could not read it, or were reset. */
+  /**
+   * The ports that gave no number: they lack the counter, could not read it, were reset or went
+   * away.
+   */
   public abstract ImmutableList<PortId> missing();
 
   /** The ports whose counter is stuck at its ceiling. */
   public abstract ImmutableList<PortId> saturated();
 
+  /** The devices that belong in the sum but went away, or could not be read in whole or part. */
+  public abstract ImmutableList<String> missingDevices();
+
   /** Returns whether the sum is exact. Otherwise the truth may be higher. */
   public final boolean isComplete() {
-    return missing().isEmpty() && saturated().isEmpty();
+    return missing().isEmpty() && saturated().isEmpty() && missingDevices().isEmpty();
   }
 }

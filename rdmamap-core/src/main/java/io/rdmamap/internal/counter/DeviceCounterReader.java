@@ -99,7 +99,7 @@ final class DeviceCounterReader {
     }
     GroupReader.Listing listing =
         GroupReader.Listing.of(group, folder, identity.driver().orElse(null), files);
-    return new GroupReader(listing, selection.select(listing.infos()), files);
+    return new GroupReader(listing, selection.select(listing.infos()), null, files);
   }
 
   /** Before Linux 5.2 it is a class of its own, whose link leads back under the device. */
@@ -132,10 +132,10 @@ final class DeviceCounterReader {
   @Nullable DeviceCounters read(ByteBuffer scratch, Collection<Problem> allProblems) {
     boolean wereHeld = samples++ > 0 && files.allHeld();
     long start = ticker.read();
-    CounterSet own = hardware == null ? NO_DEVICE_COUNTERS : hardware.read(scratch);
+    CounterSet own = hardware == null ? NO_DEVICE_COUNTERS : hardware.read(scratch, start);
     scratchPorts.clear();
     for (int i = 0; i < ports.size(); i++) {
-      scratchPorts.add(ports.get(i).read(scratch));
+      scratchPorts.add(ports.get(i).read(scratch, start));
     }
     // An open file follows its device, but a path may have come to name another.
     boolean same = (wereHeld && problems.isEmpty()) || device.dir().isCurrent();

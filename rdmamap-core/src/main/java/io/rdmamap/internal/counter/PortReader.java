@@ -7,18 +7,13 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.PortCounters;
-import io.rdmamap.device.LinkRate;
-import io.rdmamap.device.PhysicalState;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
-import io.rdmamap.device.PortState;
 import io.rdmamap.internal.device.PortRoles;
-import io.rdmamap.internal.device.Values;
 import io.rdmamap.internal.fs.Dir;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the selected counters of one port. */
@@ -26,10 +21,7 @@ final class PortReader {
   private final PortCounters.Builder builder;
   private final List<GroupReader> groups = new ArrayList<>();
   private final List<CounterSet> sets = new ArrayList<>();
-  private final PortCapacity capacity;
-  private final @Nullable SteadyValue<LinkRate> rate;
-  private final @Nullable SteadyValue<PortState> state;
-  private final @Nullable SteadyValue<PhysicalState> physicalState;
+  private final LinkReader link;
   private final @Nullable SourceMerger merger;
 
   /** Creates a reader; {@code oldCm} is the port's folder in the layout before Linux 5.2. */
@@ -59,26 +51,15 @@ final class PortReader {
     }
     List<CounterInfo> selected = selection.select(available);
     for (GroupReader.Listing listing : listings) {
-      groups.add(new GroupReader(listing, selected, files));
+      groups.add(new GroupReader(listing, selected, dir, files));
     }
     groups.removeIf(GroupReader::isIdle);
 
     PortRole role = roles.role(id.number(), dir);
     builder = PortCounters.builder(id).role(role).countedByParent(roles.isCountedByParent(dir));
-    capacity = new PortCapacity(request.ticker(), roles, role, id.number(), dir);
-    boolean states = selection.includesPortState();
-    rate =
-        entries.contains("rate")
-            ? new SteadyValue<>(files.add(dir, "rate"), LinkRate::parse)
-            : null;
-    state =
-        states && entries.contains("state")
-            ? new SteadyValue<>(files.add(dir, "state"), Values::portState)
-            : null;
-    physicalState =
-        states && entries.contains("phys_state")
-            ? new SteadyValue<>(files.add(dir, "phys_state"), Values::physicalState)
-            : null;
+    PortCapacity capacity = new PortCapacity(request.ticker(), roles, role, id.number(), dir);
+    link = new LinkReader(dir, entries, selection.includesPortState(), capacity, files);
+
     CounterSource source = request.source();
     boolean shown =
         entries.contains(CounterGroup.HARDWARE.folder()) || entries.contains("counters");
@@ -91,22 +72,14 @@ final class PortReader {
             : null;
   }
 
-  PortCounters read(ByteBuffer scratch) {
+  PortCounters read(ByteBuffer scratch, long now) {
     sets.clear();
+    long linkEvents = 0;
     for (int i = 0; i < groups.size(); i++) {
-      sets.add(groups.get(i).read(scratch));
+      sets.add(groups.get(i).read(scratch, now));
+      linkEvents += groups.get(i).linkEvents();
     }
-    LinkRate now = rate == null ? null : rate.read(scratch);
-    return builder
-        .groups(merger == null ? sets : merger.merge(sets))
-        .rate(now)
-        .capacity(capacity.at(now))
-        .state(
-            Objects.requireNonNullElse(
-                state == null ? null : state.read(scratch), PortState.UNKNOWN))
-        .physicalState(
-            Objects.requireNonNullElse(
-                physicalState == null ? null : physicalState.read(scratch), PhysicalState.UNKNOWN))
-        .build();
+    link.read(scratch, now, linkEvents, builder);
+    return builder.groups(merger == null ? sets : merger.merge(sets)).build();
   }
 }

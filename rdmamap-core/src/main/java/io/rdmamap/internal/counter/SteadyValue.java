@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An attribute that is read with every sample but seldom changes, and so is seldom parsed. */
+/** An attribute that is read often but seldom changes, and so is seldom parsed. */
 final class SteadyValue<T> {
   private final Attribute attribute;
   private final Function<String, T> parser;

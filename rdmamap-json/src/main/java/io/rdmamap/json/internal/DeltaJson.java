@@ -28,14 +28,18 @@ public final class DeltaJson {
 
   static ObjectNode of(CounterDelta delta) {
     return Json.object(
-        "seconds", Json.seconds(delta.elapsed()),
-        "ports", Json.array(delta.ports(), DeltaJson::port),
+        "seconds",
+        Json.seconds(delta.elapsed()),
+        "ports",
+        Json.array(delta.ports(), DeltaJson::port),
         "devices",
-            Json.array(
-                delta.devices(),
-                device ->
-                    Json.object("device", device.name(), "changes", changes(device.changes()))),
-        "removedDevices", delta.removedDevices());
+        Json.array(
+            delta.devices(),
+            device -> Json.object("device", device.name(), "changes", changes(device.changes()))),
+        "removedDevices",
+        delta.removedDevices(),
+        "missingDevices",
+        delta.missingDevices());
   }
 
   private static ObjectNode port(PortDelta port) {

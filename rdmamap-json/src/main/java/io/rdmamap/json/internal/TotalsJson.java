@@ -22,7 +22,9 @@ public final class TotalsJson {
                 "missing",
                 sum.missing(),
                 "saturated",
-                sum.saturated());
+                sum.saturated(),
+                "missingDevices",
+                sum.missingDevices());
     return Json.array(
         totals,
         sums -> {

@@ -13,6 +13,7 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
 import io.rdmamap.json.internal.TrafficNames;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -75,8 +76,12 @@ final class CountersText {
   }
 
   static String gaps(Total<?> total) {
+    List<Object> lost = new ArrayList<>(total.missing());
+    total.missingDevices().stream()
+        .filter(device -> total.missing().stream().noneMatch(port -> port.device().equals(device)))
+        .forEach(lost::add);
     return join(
-        total.missing().isEmpty() ? "" : "without " + Table.text(total.missing()),
+        lost.isEmpty() ? "" : "without " + Table.text(lost),
         total.saturated().isEmpty() ? "" : "at the ceiling on " + Table.text(total.saturated()));
   }
 

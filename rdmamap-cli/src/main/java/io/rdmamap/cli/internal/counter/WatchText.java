@@ -108,9 +108,6 @@ final class WatchText {
     boolean trouble =
         info.category() == CounterInfo.Category.ERROR
             || info.category() == CounterInfo.Category.CONGESTION;
-    if (info.category() == CounterInfo.Category.TRAFFIC && !everyCounter) {
-      return Optional.empty();
-    }
     String name = info.group().isConnectionManager() ? info.toString() : info.name();
     if (change.kind() == Change.Kind.SATURATED) {
       return Optional.of(name + " saturated");
