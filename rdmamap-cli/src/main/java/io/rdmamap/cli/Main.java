@@ -18,6 +18,7 @@ import io.rdmamap.cli.internal.placement.EndpointsCommand;
 import io.rdmamap.cli.internal.placement.TopologyCommand;
 import io.rdmamap.cli.internal.resource.ConnectionsCommand;
 import io.rdmamap.cli.internal.resource.QueuesCommand;
+import io.rdmamap.cli.internal.settings.SettingsCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -55,6 +56,7 @@ public final class Main {
           QueuesCommand.class,
           EndpointsCommand.class,
           TopologyCommand.class,
+          SettingsCommand.class,
           DoctorCommand.class,
           MetricsCommand.class,
           CaptureCommand.class);

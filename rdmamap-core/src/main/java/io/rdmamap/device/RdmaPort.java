@@ -53,6 +53,12 @@ public abstract class RdmaPort {
   /** The link's rate, width and speed. */
   public abstract Optional<LinkRate> rate();
 
+  /**
+   * The RDMA MTU of an Ethernet port in bytes, from 256 to 4096. No file has it, so it is derived
+   * from the netdev's MTU as the driver does. Empty on InfiniBand, and where that netdev is unseen.
+   */
+  public abstract OptionalInt derivedMtu();
+
   /** The local identifier. It means nothing on Ethernet. */
   public abstract OptionalInt lid();
 
@@ -118,6 +124,8 @@ public abstract class RdmaPort {
     public abstract Builder linkLayer(LinkLayer layer);
 
     public abstract Builder rate(@Nullable LinkRate rate);
+
+    public abstract Builder derivedMtu(OptionalInt bytes);
 
     public abstract Builder lid(OptionalInt lid);
 

@@ -10,6 +10,7 @@ import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.settings.ProcessLimits;
 import io.rdmamap.testkit.NetLayout.Kind;
 import io.rdmamap.testkit.internal.fs.Node;
 import io.rdmamap.testkit.internal.fs.Subtree;
@@ -119,6 +120,11 @@ public final class FakeHost implements AutoCloseable {
       throw new IllegalArgumentException("no netdev " + name + "; there is " + netdevs());
     }
     return netdev;
+  }
+
+  /** Changes MTUs, subnets, PCI links and the limits of the host's process. */
+  public FakeSettings settings() {
+    return new FakeSettings(machine);
   }
 
   /** The host's clock, in nanoseconds. It stands still until told otherwise. */
@@ -257,6 +263,8 @@ public final class FakeHost implements AutoCloseable {
     public Builder preset(HostPreset preset) {
       checkState(blueprint.preset == null, "the host already has preset %s", blueprint.preset);
       blueprint.preset = preset;
+      blueprint.overrides.add(
+          0, fake -> fake.settings().virtualMachine(false).lockedMemory(ProcessLimits.UNLIMITED));
       return preset.addTo(this);
     }
 

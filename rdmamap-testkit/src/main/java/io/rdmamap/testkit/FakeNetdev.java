@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.net.InetAddresses;
+import com.google.common.primitives.Longs;
 import io.rdmamap.testkit.internal.fs.Node;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -93,6 +94,17 @@ public final class FakeNetdev {
           }
           own().add(address);
         });
+  }
+
+  void setCarrier(boolean up) {
+    Node dir = dir();
+    if (dir.at("carrier").text().equals(Optional.of(up ? "0" : "1"))) {
+      dir.at("carrier_changes")
+          .text()
+          .map(Longs::tryParse)
+          .ifPresent(changes -> dir.put("carrier_changes", changes + 1));
+    }
+    dir.update("operstate", up ? "up" : "down").update("carrier", up ? 1 : 0);
   }
 
   List<FakeNetdev> selfAndBeneath() {

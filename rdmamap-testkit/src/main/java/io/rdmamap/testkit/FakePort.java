@@ -249,7 +249,7 @@ public final class FakePort {
     dir().put("state", state).put("phys_state", physicalState);
     boolean up = state.equals(ACTIVE);
     for (FakeNetdev netdev : physicalNetdevs()) {
-      netdev.dir().update("operstate", up ? "up" : "down").update("carrier", up ? 1 : 0);
+      netdev.setCarrier(up);
     }
   }
 

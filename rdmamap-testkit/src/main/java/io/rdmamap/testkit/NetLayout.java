@@ -149,6 +149,7 @@ final class NetLayout {
         .put("mtu", mtu)
         .put("flags", "0x1003")
         .put("carrier", 1)
+        .put("carrier_changes", 1)
         .put("operstate", "up")
         .putError("speed", Failure.EINVAL)
         .put("uevent", "INTERFACE=" + name + "\nIFINDEX=" + index);

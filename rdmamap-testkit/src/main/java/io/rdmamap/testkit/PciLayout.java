@@ -181,7 +181,7 @@ final class PciLayout {
         .put("current_link_width", chosen ? spec.lanes : card.lanes());
   }
 
-  private static String speed(int generation) {
+  static String speed(int generation) {
     return SPEEDS.get(generation - 1) + " GT/s PCIe";
   }
 

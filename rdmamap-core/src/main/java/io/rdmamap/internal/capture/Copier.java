@@ -165,9 +165,26 @@ final class Copier {
   }
 
   private @Nullable Entry read(Dir dir, String name) {
-    String path = pathOf(dir) + "/" + name;
+    return read(pathOf(dir) + "/" + name, () -> content(dir.attribute(name).read(scratch)));
+  }
+
+  /** Gives the text that stands for a file. */
+  interface Reader {
+    String read() throws IOException;
+  }
+
+  /** Records a file by what a reader makes of it, or by how that fails. */
+  void text(String path, Reader reader) {
+    entries.computeIfAbsent(path, unused -> read(path, reader));
+  }
+
+  void emptyFolder(String path) {
+    add(Kind.DIRECTORY, path, "");
+  }
+
+  private static @Nullable Entry read(String path, Reader reader) {
     try {
-      return new Entry(Kind.FILE, path, content(dir.attribute(name).read(scratch)));
+      return new Entry(Kind.FILE, path, reader.read());
     } catch (NoSuchFileException e) {
       return null;
     } catch (AccessDeniedException e) {

@@ -4,9 +4,13 @@ import com.google.common.collect.ImmutableSet;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.internal.device.PciReader;
+import io.rdmamap.internal.device.PciTree;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.settings.AccessControl;
+import io.rdmamap.internal.settings.PciSettingsReader;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +57,11 @@ final class HardwareWalk {
     }
   }
 
+  void adaptersWithoutDevice(List<PciAddress> working) {
+    PciTree tree = new PciTree(sysfs);
+    PciSettingsReader.withoutDevice(sysfs, working).forEach(at -> copy(tree.find(at, null)));
+  }
+
   /** Copies what a link such as {@code device} leads to, and returns it. */
   @Nullable Dir follow(Dir holder, String link) {
     Dir device = copier.folder(holder, link);
@@ -70,6 +79,8 @@ final class HardwareWalk {
     for (String name : copier.list(device)) {
       if (name.equals("driver") || name.equals("subsystem")) {
         copier.folder(device, name);
+      } else if (name.equals("iommu_group")) {
+        copier.files(copier.folder(device, name), "type"::equals);
       } else if (name.equals("physfn") || name.startsWith("virtfn")) {
         follow(device, name);
       }
@@ -78,7 +89,16 @@ final class HardwareWalk {
     for (Dir above = device.parent(); !above.isTop(); above = above.parent()) {
       if (isPci(above)) {
         copy(above);
+        accessControl(above);
       }
+    }
+  }
+
+  private void accessControl(Dir bridge) {
+    if (copier.list(bridge).contains(AccessControl.FILE)) {
+      copier.text(
+          Copier.pathOf(bridge) + "/" + AccessControl.FILE,
+          () -> AccessControl.standIn(AccessControl.read(bridge)));
     }
   }
 

@@ -5,11 +5,13 @@ import com.google.common.collect.ImmutableSet;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.fs.Text;
+import io.rdmamap.internal.settings.ProcView;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +54,13 @@ public final class HostWalk {
     charDevices();
     hardware.gpus();
     sys("class/infiniband");
-    copier.files(sys("module/ib_core/parameters"), "netns_mode"::equals);
+    hardware.adaptersWithoutDevice(
+        new Devices(sysfs, filter)
+            .find(devices).stream().flatMap(each -> Stream.ofNullable(each.pciAddress())).toList());
+    SettingsWalk settings = new SettingsWalk(copier, sysfs, ProcView.of(root, sysfs));
+    settings.kernel();
+    settings.network(net.names());
+    settings.process(filter);
   }
 
   public List<Entry> entries() {

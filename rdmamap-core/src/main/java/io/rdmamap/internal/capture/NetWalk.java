@@ -22,6 +22,7 @@ final class NetWalk {
           "mtu",
           "flags",
           "carrier",
+          "carrier_changes",
           "operstate",
           "speed",
           "mode",

@@ -20,7 +20,8 @@ public final class TreeMasker {
           "node_type|fw_ver|hca_type|hw_rev|board_id|parent|uevent|ibdev|dev|state|phys_state|rate"
               + "|link_layer|lid|sm_lid|cap_mask|vendor|device|class|revision|subsystem_(vendor|device)"
               + "|local_cpulist|(current|max)_link_speed|dev_id|flags|operstate|mode|slaves|pkey"
-              + "|phys_port_name|netns_mode");
+              + "|phys_port_name|netns_mode"
+              + "|type|config|sys_vendor|product_name|cpuinfo|limits|status|rdma\\.(max|current)");
 
   private static final Pattern HARMLESS_FOLDER =
       Pattern.compile(".*/(counters(_ext)?|hw_counters|cm_[a-z_]+|pkeys|gid_attrs/(types|ndevs))");
@@ -33,11 +34,13 @@ public final class TreeMasker {
       Pattern.compile("(\\S+)( (?:HCA-[0-9]+|(?:mlx[45]|hfi1)_(?:bond_)?[0-9]+))");
 
   private final Pseudonyms pseudonyms;
+  private final SettingsMasker settings;
   private final Map<String, String> descriptions = new HashMap<>();
   private final Set<String> iwarpDevices = new HashSet<>();
 
   private TreeMasker(Pseudonyms pseudonyms) {
     this.pseudonyms = pseudonyms;
+    this.settings = new SettingsMasker(pseudonyms);
   }
 
   public static List<Entry> mask(List<Entry> entries, Pseudonyms pseudonyms) {
@@ -56,12 +59,12 @@ public final class TreeMasker {
     String text = entry.text();
     if (entry.kind() == Entry.Kind.FILE) {
       String value = text.strip();
-      String masked = value(entry, value);
+      String masked = settings.value(entry, value).orElseGet(() -> value(entry, value));
       text = masked.equals(value) ? text : masked + "\n";
     } else {
       text = pseudonyms.names(text);
     }
-    return new Entry(entry.kind(), pseudonyms.names(entry.path()), text, entry.count());
+    return new Entry(entry.kind(), pseudonyms.names(settings.path(entry)), text, entry.count());
   }
 
   private String value(Entry entry, String value) {

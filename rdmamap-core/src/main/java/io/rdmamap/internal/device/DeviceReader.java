@@ -20,19 +20,22 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads whole devices. It reads no counter and no P_Key. */
 public final class DeviceReader {
   private final Devices devices;
   private final PciReader pci;
+  private final NetClass net;
   private final PortNetdevs netdevs;
   private final CharDeviceReader charDevices;
 
   private DeviceReader(Devices devices) {
     this.devices = devices;
     this.pci = new PciReader(devices.pciTree());
-    this.netdevs = new PortNetdevs(new NetClass(devices.sysfs()));
+    this.net = new NetClass(devices.sysfs());
+    this.netdevs = new PortNetdevs(net);
     this.charDevices = new CharDeviceReader(devices.sysfs());
   }
 
@@ -104,6 +107,12 @@ public final class DeviceReader {
     List<GidEntry> gids = GidReader.read(dir, layer, nodeType);
     Long mask = dir.parse("cap_mask", Parser.UNSIGNED);
     PortRoles roles = netdevs.roles(device);
+    Set<String> names = netdevs.all(device, id, dir, layer, gids);
+    Dir bound =
+        names.isEmpty() || !layer.equals(LinkLayer.ETHERNET)
+            ? null
+            : net.dirOf(names.iterator().next(), gids);
+    OptionalInt mtu = bound == null ? OptionalInt.empty() : Values.number(bound, "mtu");
     return RdmaPort.builder(id)
         .role(roles.role(id.number(), dir))
         .bond(roles.bond(id.number(), dir))
@@ -118,7 +127,8 @@ public final class DeviceReader {
         .lmc(Values.number(dir, "lid_mask_count"))
         .capabilityMask(mask == null ? OptionalLong.empty() : OptionalLong.of(mask))
         .gids(gids)
-        .netdevs(netdevs.all(device, id, dir, layer, gids))
+        .netdevs(names)
+        .derivedMtu(mtu.isEmpty() ? mtu : RdmaMtu.of(mtu.getAsInt(), device.driver(), nodeType))
         .build();
   }
 

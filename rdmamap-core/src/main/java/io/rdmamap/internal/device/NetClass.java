@@ -3,6 +3,8 @@ package io.rdmamap.internal.device;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import io.rdmamap.device.Gid;
+import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Netdev;
 import io.rdmamap.device.Problem;
@@ -14,6 +16,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +69,32 @@ public final class NetClass {
       }
       return null;
     }
+  }
+
+  /** Returns the folder of a port's netdev, unless it is in another network namespace. */
+  public @Nullable Dir dirOf(String name, List<GidEntry> gids) {
+    return isNamesake(name, gids) ? null : dir(name);
+  }
+
+  /** A link-local GID holds the MAC address of the netdev that it belongs to. */
+  boolean isNamesake(String name, List<GidEntry> gids) {
+    Set<String> owners = new HashSet<>();
+    for (GidEntry entry : gids) {
+      if (name.equals(entry.netdev().orElse(null))) {
+        macAddressIn(entry.gid()).ifPresent(owners::add);
+      }
+    }
+    String address = owners.isEmpty() ? null : address(name);
+    return address != null && !owners.contains(address);
+  }
+
+  static Optional<String> macAddressIn(Gid gid) {
+    byte[] b = gid.toByteArray();
+    return gid.isLinkLocal() && b[11] == (byte) 0xff && b[12] == (byte) 0xfe
+        ? Optional.of(
+            HexFormat.ofDelimiter(":")
+                .formatHex(new byte[] {(byte) (b[8] ^ 2), b[9], b[10], b[13], b[14], b[15]}))
+        : Optional.empty();
   }
 
   @Nullable String address(String name) {

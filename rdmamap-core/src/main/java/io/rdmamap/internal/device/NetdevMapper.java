@@ -13,7 +13,6 @@ import io.rdmamap.internal.fs.Dir;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -139,7 +138,7 @@ public final class NetdevMapper {
     LinkLayer layer = DeviceReader.linkLayer(port);
     List<GidEntry> gids = GidReader.read(port, layer, NodeType.UNKNOWN);
     Set<String> names = netdevs.all(device, id, port, layer, gids);
-    names.removeIf(name -> isNamesake(name, gids));
+    names.removeIf(name -> net.isNamesake(name, gids));
     return names;
   }
 
@@ -161,30 +160,9 @@ public final class NetdevMapper {
       return false;
     }
     return firstGid(port)
-        .flatMap(NetdevMapper::macAddressIn)
+        .flatMap(NetClass::macAddressIn)
         .filter(mac -> !mac.equals(address))
         .isPresent();
-  }
-
-  /** A link-local GID holds the MAC address of the netdev that it belongs to. */
-  private boolean isNamesake(String name, List<GidEntry> gids) {
-    Set<String> owners = new HashSet<>();
-    for (GidEntry entry : gids) {
-      if (name.equals(entry.netdev().orElse(null))) {
-        macAddressIn(entry.gid()).ifPresent(owners::add);
-      }
-    }
-    String address = owners.isEmpty() ? null : net.address(name);
-    return address != null && !owners.contains(address);
-  }
-
-  private static Optional<String> macAddressIn(Gid gid) {
-    byte[] b = gid.toByteArray();
-    return gid.isLinkLocal() && b[11] == (byte) 0xff && b[12] == (byte) 0xfe
-        ? Optional.of(
-            HexFormat.ofDelimiter(":")
-                .formatHex(new byte[] {(byte) (b[8] ^ 2), b[9], b[10], b[13], b[14], b[15]}))
-        : Optional.empty();
   }
 
   private static Optional<Gid> firstGid(Dir port) {

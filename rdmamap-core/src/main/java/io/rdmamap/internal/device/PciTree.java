@@ -11,19 +11,20 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Finds PCI functions' folders, also in a copy whose links were replaced by what they led to. */
-final class PciTree {
+public final class PciTree {
   private static final int DEEPEST = 32;
 
   private final Sysfs sysfs;
   private @Nullable Map<PciAddress, Dir> walked;
   private @Nullable Map<String, @Nullable Dir> holders;
 
-  PciTree(Sysfs sysfs) {
+  /** Creates a finder for one look at a root. */
+  public PciTree(Sysfs sysfs) {
     this.sysfs = sysfs;
   }
 
   /** Returns the address that an entry such as {@code device} or {@code physfn} stands for. */
-  static @Nullable PciAddress addressOf(Dir holder, String entry) {
+  public static @Nullable PciAddress addressOf(Dir holder, String entry) {
     String name = holder.linkName(entry);
     if (name == null) {
       Dir flattened = holder.probe(entry);
@@ -33,7 +34,7 @@ final class PciTree {
   }
 
   /** Returns a function's folder: in its true place under its bridges, if the tree has that. */
-  @Nullable Dir find(PciAddress address, @Nullable Dir candidate) {
+  public @Nullable Dir find(PciAddress address, @Nullable Dir candidate) {
     if (candidate != null && isInPlace(candidate)) {
       return candidate;
     }
@@ -73,7 +74,7 @@ final class PciTree {
   }
 
   /** Returns the address of every function, ascending. */
-  NavigableSet<PciAddress> addresses() {
+  public NavigableSet<PciAddress> addresses() {
     Dir bus = sysfs.dir("bus/pci/devices");
     if (bus == null) {
       return new TreeSet<>(walk().keySet());

@@ -90,7 +90,8 @@ public final class Values {
     return (int) value;
   }
 
-  static OptionalInt number(Dir dir, String entry) {
+  /** Reads a number that is not negative. */
+  public static OptionalInt number(Dir dir, String entry) {
     return optional(dir.parse(entry, Parser.NUMBER));
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.BadContentException;
 import io.rdmamap.internal.failure.Failures;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -24,6 +25,7 @@ public final class Attribute {
   /** Enough for any number and nearly any text, so that one read is the rule. */
   public static final int SHORT_READ = 256;
 
+  private static final int PAGE = 4096;
   private static final int MOST_INTERRUPTS = 100;
 
   private final Dir dir;
@@ -148,6 +150,30 @@ public final class Attribute {
         channel.close();
       } catch (IOException e) {
         // Nothing was written, and the descriptor is gone either way.
+      }
+    }
+  }
+
+  /**
+   * Reads from an offset up to a number of bytes or the end. Procfs gives a page at a time, and a
+   * binary file must be read only where it is wanted.
+   */
+  public byte[] bytes(long offset, int most) throws IOException {
+    boolean interrupted = Thread.interrupted();
+    try (FileChannel channel = open(null)) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      ByteBuffer page = ByteBuffer.allocate(Math.min(most, PAGE));
+      while (bytes.size() < most) {
+        page.clear().limit(Math.min(most - bytes.size(), PAGE));
+        if (channel.read(page, offset + bytes.size()) <= 0) {
+          break;
+        }
+        bytes.write(page.array(), 0, page.position());
+      }
+      return bytes.toByteArray();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
       }
     }
   }

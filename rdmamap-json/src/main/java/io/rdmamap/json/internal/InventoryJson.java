@@ -111,6 +111,10 @@ public final class InventoryJson {
             port.capacity(),
             "bond",
             port.bond().map(BondJson::of),
+            "mtu",
+            port.derivedMtu(),
+            "mtuDerived",
+            port.derivedMtu().isPresent(),
             "lid",
             port.lid(),
             "smLid",
@@ -133,6 +137,7 @@ public final class InventoryJson {
         .rate(LinkJson.readRate(json))
         .role(json.get("role").constantOr(usual))
         .bond(json.get("bond").optional(BondJson::read).orElse(null))
+        .derivedMtu(json.get("mtu").optionalInt())
         .lid(json.get("lid").optionalInt())
         .smLid(json.get("smLid").optionalInt())
         .lmc(json.get("lmc").optionalInt())

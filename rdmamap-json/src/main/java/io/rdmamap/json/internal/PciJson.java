@@ -60,7 +60,7 @@ public final class PciJson {
     return id.stream().mapToObj(value -> String.format(Locale.ROOT, "0x%04x", value)).findFirst();
   }
 
-  private static OptionalInt readId(Field json) {
+  static OptionalInt readId(Field json) {
     return json.isPresent() ? OptionalInt.of(json.text(PciJson::hex)) : OptionalInt.empty();
   }
 

@@ -98,6 +98,7 @@ public final class InventoryText {
     property(output, "  state", port.state() + ", " + port.physicalState());
     property(output, "  link layer", port.linkLayer());
     property(output, "  rate", port.rate());
+    port.derivedMtu().ifPresent(mtu -> property(output, "  RDMA MTU", mtu + " (derived)"));
     if (!port.linkLayer().equals(LinkLayer.ETHERNET)) {
       property(output, "  LID", port.lid());
       property(output, "  SM LID", port.smLid());

@@ -1,0 +1,117 @@
+package io.rdmamap.internal.settings;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.device.NetClass;
+import io.rdmamap.internal.device.Values;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.fs.Text;
+import io.rdmamap.settings.NetdevSettings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the settings of the ports' netdevs. */
+public final class NetdevReader {
+  /** The files of {@code /proc/sys/net/ipv4/conf/NETDEV} that are read. */
+  public static final ImmutableList<String> ARP_FILES =
+      ImmutableList.of("arp_ignore", "arp_announce", "arp_filter", "rp_filter", "accept_local");
+
+  private final @Nullable Dir ipv4;
+  private final Map<String, Integer> arpForAll;
+  private final List<Route> routes;
+
+  private NetdevReader(ProcView view) {
+    this.ipv4 = view.ipv4();
+    this.arpForAll = arpFiles("all");
+    List<Route> found =
+        ProcFile.ROUTE.parse(
+            view.network(), lines -> List.copyOf(Lists.transform(lines, Route::parse)));
+    this.routes = Objects.requireNonNullElse(found, List.of());
+  }
+
+  static List<NetdevSettings> read(Sysfs sysfs, ProcView view, List<RdmaPort> ports) {
+    NetClass net = new NetClass(sysfs);
+    Map<String, List<PortId>> users = new TreeMap<>(NaturalOrder.INSTANCE);
+    for (RdmaPort port : ports) {
+      for (String name : port.netdevs()) {
+        if (net.dirOf(name, port.gids()) != null) {
+          users.computeIfAbsent(name, unused -> new ArrayList<>()).add(port.id());
+        }
+      }
+    }
+    List<NetdevSettings> found = new ArrayList<>();
+    if (!users.isEmpty()) {
+      NetdevReader reader = new NetdevReader(view);
+      users.forEach(
+          (name, ids) -> {
+            Dir dir = net.dirOf(name, List.of());
+            if (dir != null) {
+              found.add(reader.netdev(name, dir).portIds(ids).build());
+            }
+          });
+    }
+    return found;
+  }
+
+  private NetdevSettings.Builder netdev(String name, Dir dir) {
+    // These two fail while the netdev is switched off; without a link the speed may also be -1.
+    int carrier = Text.index(String.valueOf(dir.probeText("carrier")));
+    int megabits = Text.index(String.valueOf(dir.probeText("speed")));
+    return NetdevSettings.builder(name)
+        .mtu(Values.number(dir, "mtu"))
+        .operationalState(dir.parse("operstate", NetdevReader::state))
+        .carrier(carrier < 0 ? null : Boolean.valueOf(carrier > 0))
+        .carrierChanges(Fields.optional(dir.parse("carrier_changes", Fields::count)))
+        .bitsPerSecond(megabits > 0 ? OptionalLong.of(megabits * 1_000_000L) : OptionalLong.empty())
+        .subnets(
+            routes.stream()
+                .filter(route -> route.netdev().equals(name) && route.isToSubnet())
+                .map(Route::subnet)
+                .distinct()
+                .toList())
+        .arp(arp(name));
+  }
+
+  private static String state(String text) {
+    checkArgument(
+        text.matches("unknown|notpresent|down|lowerlayerdown|testing|dormant|up"),
+        "expected a state such as up, not \"%s\"",
+        text);
+    return text;
+  }
+
+  private Map<String, Integer> arp(String netdev) {
+    Map<String, Integer> own = arpFiles(netdev);
+    ImmutableMap.Builder<String, Integer> inForce = ImmutableMap.builder();
+    for (String file : ARP_FILES) {
+      Integer one = own.get(file);
+      Integer other = arpForAll.get(file);
+      if (one != null && other != null) {
+        inForce.put(file, Math.max(one, other));
+      }
+    }
+    return inForce.build();
+  }
+
+  private Map<String, Integer> arpFiles(String netdev) {
+    Dir dir = ipv4 == null ? null : ipv4.child(netdev);
+    Map<String, Integer> values = new HashMap<>();
+    if (dir != null) {
+      ARP_FILES.forEach(file -> Values.number(dir, file).ifPresent(n -> values.put(file, n)));
+    }
+    return values;
+  }
+}

@@ -1,0 +1,152 @@
+package io.rdmamap.internal.settings;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.UnsignedLongs;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.settings.CgroupLimit;
+import io.rdmamap.settings.ProcessLimits;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the limits of a process. */
+public final class ProcessReader {
+  private static final int CAP_IPC_LOCK = 14;
+  private static final List<String> EVERY_UID = List.of("0", "0", "4294967295");
+
+  private ProcessReader() {}
+
+  static @Nullable ProcessLimits read(ProcView view, DeviceFilter filter) {
+    Dir process = view.process();
+    if (process == null) {
+      return null;
+    }
+    ProcessLimits.Builder limits = ProcessLimits.builder().pid(view.pid());
+    ProcFile.LIMITS.parse(process, lines -> lockedMemory(lines, limits));
+    ProcFile.STATUS.parse(process, lines -> status(lines, process, limits));
+    List<CgroupLimit> found = new ArrayList<>();
+    for (Dir cgroup : cgroups(view)) {
+      limits.cgroup(folderOf(cgroup));
+      addLimits(cgroup, filter, found);
+    }
+    return limits.cgroupLimits(found).build();
+  }
+
+  private static ProcessLimits.Builder lockedMemory(List<String> lines, ProcessLimits.Builder to) {
+    checkArgument(!lines.isEmpty(), "it has no row for locked memory");
+    List<String> fields = Fields.of(lines.get(0), 5);
+    OptionalLong hard = bytes(fields.get(4));
+    return to.lockedMemory(bytes(fields.get(3))).hardLockedMemory(hard);
+  }
+
+  /** A container runtime's "no limit" can be any number from 2^63 up. */
+  private static OptionalLong bytes(String text) {
+    long value = text.equals("unlimited") ? -1 : UnsignedLongs.parseUnsignedLong(text);
+    return OptionalLong.of(value < 0 ? ProcessLimits.UNLIMITED : value);
+  }
+
+  private static ProcessLimits.Builder status(
+      List<String> lines, Dir process, ProcessLimits.Builder to) {
+    for (String line : lines) {
+      String value = Fields.of(line, 2).get(1);
+      if (line.startsWith("VmPin")) {
+        to.pinnedMemory(OptionalLong.of(Fields.count(value) * 1024));
+      } else if ((UnsignedLongs.parseUnsignedLong(value, 16) >>> CAP_IPC_LOCK & 1) == 0) {
+        to.mayLockAnyMemory(false);
+      } else if (!process.has(ProcFile.UID_MAP.file())) {
+        to.mayLockAnyMemory(true); // A kernel without user namespaces.
+      } else {
+        to.mayLockAnyMemory(
+            ProcFile.UID_MAP.parse(
+                process, map -> map.size() == 1 && Fields.of(map.get(0), 3).equals(EVERY_UID)));
+      }
+    }
+    return to;
+  }
+
+  /**
+   * Returns the process's rdma cgroup and those above it that the root shows, from the top down.
+   */
+  public static List<Dir> cgroups(ProcView view) {
+    // The controller is in a hierarchy of its own (version 1), or else in the unified one.
+    String line =
+        ProcFile.CGROUP.parse(
+            view.process(),
+            lines ->
+                lines.stream()
+                    .filter(each -> lines.size() == 1 || !each.startsWith("0::"))
+                    .findFirst()
+                    .orElse(""));
+    Dir dir = line == null || line.isEmpty() ? null : view.sysfs().dir("fs/cgroup");
+    if (line == null || dir == null) {
+      return List.of();
+    }
+    List<String> parts = Splitter.on(':').limit(3).splitToList(line);
+    if (parts.size() < 3 || parts.get(2).startsWith("/..")) {
+      return List.of(); // It is outside this process's cgroup namespace.
+    } else if (!parts.get(1).isEmpty()) {
+      dir = dir.child(parts.get(1));
+    } else if (!dir.has("cgroup.controllers") && dir.has("unified")) {
+      dir = dir.child("unified");
+    }
+    List<Dir> chain = new ArrayList<>();
+    var names = Splitter.on('/').omitEmptyStrings().split(parts.get(2)).iterator();
+    for (; dir != null; dir = names.hasNext() ? dir.child(names.next()) : null) {
+      chain.add(dir);
+    }
+    return chain;
+  }
+
+  private record Resource(String device, String name) {}
+
+  private static void addLimits(Dir cgroup, DeviceFilter filter, List<CgroupLimit> found) {
+    Map<Resource, Long> limits = amounts(ProcFile.RDMA_MAX, cgroup);
+    Map<Resource, Long> used = limits.isEmpty() ? limits : amounts(ProcFile.RDMA_CURRENT, cgroup);
+    limits.forEach(
+        (of, limit) -> {
+          if (filter.includesDevice(of.device())) {
+            found.add(
+                CgroupLimit.of(
+                    folderOf(cgroup),
+                    of.device(),
+                    of.name(),
+                    limit,
+                    Fields.optional(used.get(of))));
+          }
+        });
+  }
+
+  private static Map<Resource, Long> amounts(ProcFile file, Dir cgroup) {
+    return Objects.requireNonNullElse(file.parse(cgroup, ProcessReader::amounts), Map.of());
+  }
+
+  /** Parses lines such as {@code mlx5_0 hca_handle=2 hca_object=max}, leaving out each max. */
+  private static Map<Resource, Long> amounts(List<String> lines) {
+    Map<Resource, Long> amounts = new LinkedHashMap<>();
+    for (String line : lines) {
+      List<String> fields = Fields.of(line, 2);
+      for (String field : fields.subList(1, fields.size())) {
+        int equals = field.indexOf('=');
+        checkArgument(equals > 0, "expected a limit such as hca_handle=2, not \"%s\"", field);
+        if (!field.endsWith("=max")) {
+          amounts.put(
+              new Resource(fields.get(0), field.substring(0, equals)),
+              Fields.count(field.substring(equals + 1)));
+        }
+      }
+    }
+    return amounts;
+  }
+
+  private static String folderOf(Dir dir) {
+    String path = dir.pathOf("");
+    return path.substring(0, path.length() - 1);
+  }
+}

@@ -1,0 +1,113 @@
+package io.rdmamap.internal.settings;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.settings.HostSettings;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
+import io.rdmamap.settings.PciSettings;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a host's settings. */
+public final class SettingsReader {
+  /** The folders under {@code /sys} by which NCCL knows that peer memory is there. */
+  public static final ImmutableList<String> PEER_MEMORY =
+      ImmutableList.of(
+          "module/nvidia_peermem",
+          "kernel/mm/memory_peers/nv_mem",
+          "kernel/mm/memory_peers/nv_mem_nc");
+
+  /** Firmware's vendor and product. EC2 names its bare metal "metal". */
+  private static final Pattern VIRTUAL_PRODUCT =
+      Pattern.compile(
+          "QEMU|KVM|VMware|Xen|OpenStack|KubeVirt|Cloud Hypervisor|Virtual Machine|VirtualBox"
+              + "|Google Compute Engine|Amazon EC2 (?!.*metal)");
+
+  /** QEMU's and VMware's bridges. */
+  private static final ImmutableSet<Integer> VIRTUAL_VENDORS = ImmutableSet.of(0x1b36, 0x15ad);
+
+  private SettingsReader() {}
+
+  /** Reads the settings round the devices of an inventory that a filter keeps. */
+  public static HostSettings read(Path root, DeviceFilter filter, Inventory inventory) {
+    Sysfs sysfs = Sysfs.at(root);
+    ProcView view = ProcView.of(root, sysfs);
+    Collection<PciSettings> pci =
+        PciSettingsReader.read(
+            sysfs,
+            inventory.devices().stream().filter(d -> filter.includesDevice(d.name())).toList());
+    List<RdmaPort> ports =
+        inventory.ports().stream().filter(port -> filter.includesPort(port.id())).toList();
+    Dir random = view.sysfs().top().dir("proc/sys/kernel/random");
+    return HostSettings.builder()
+        .netdevs(NetdevReader.read(sysfs, view, ports))
+        .pciFunctions(pci)
+        .process(ProcessReader.read(view, filter))
+        .namespaceMode(namespaceMode(sysfs))
+        .peerMemory(peerMemory(sysfs))
+        .virtualMachine(virtualMachine(sysfs, view, pci))
+        .bootId(random == null ? null : random.text("boot_id"))
+        .showsDeviceNodes(sysfs.top().child("dev") != null)
+        .problems(
+            Sets.union(sysfs.problems(), view.sysfs().problems()).stream()
+                .map(SettingsReader::asSetting)
+                .toList())
+        .build();
+  }
+
+  private static Problem asSetting(Problem problem) {
+    return problem.aspect() != Problem.Aspect.OTHER
+        ? problem
+        : Problem.builder(problem.kind(), problem.path(), problem.message())
+            .aspect(Problem.Aspect.SETTINGS)
+            .build();
+  }
+
+  static @Nullable NamespaceMode namespaceMode(Sysfs sysfs) {
+    Dir parameters = sysfs.dir("module/ib_core/parameters");
+    return parameters == null
+        ? null
+        : parameters.parse(
+            "netns_mode",
+            text -> {
+              checkArgument(text.matches("[YN]"), "expected Y or N, not \"%s\"", text);
+              return text.equals("Y") ? NamespaceMode.SHARED : NamespaceMode.EXCLUSIVE;
+            });
+  }
+
+  private static @Nullable Boolean peerMemory(Sysfs sysfs) {
+    if (PEER_MEMORY.stream().anyMatch(path -> sysfs.dir(path) != null)) {
+      return true;
+    }
+    return sysfs.dir("module/nvidia") != null ? Boolean.FALSE : null;
+  }
+
+  /** Only the processor's flags show bare metal: no list of hypervisors' names is complete. */
+  private static @Nullable Boolean virtualMachine(
+      Sysfs sysfs, ProcView view, Collection<PciSettings> pci) {
+    Dir firmware = sysfs.dir("class/dmi/id");
+    String product =
+        firmware == null ? "" : firmware.text("sys_vendor") + " " + firmware.text("product_name");
+    if (VIRTUAL_PRODUCT.matcher(product).find()
+        || pci.stream()
+            .filter(each -> each.kind() == PciSettings.Kind.BRIDGE)
+            .anyMatch(each -> VIRTUAL_VENDORS.contains(each.function().vendorId().orElse(0)))) {
+      return true;
+    }
+    return ProcFile.CPUINFO.parse(
+        view.sysfs().top().child("proc"),
+        flags -> flags.stream().anyMatch(line -> line.contains(" hypervisor")));
+  }
+}

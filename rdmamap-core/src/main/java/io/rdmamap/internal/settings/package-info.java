@@ -1,0 +1,5 @@
+/** Not API: reads settings from sysfs and procfs. */
+@NullMarked
+package io.rdmamap.internal.settings;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,133 @@
+package io.rdmamap.settings;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaPort;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that decide whether RDMA works, and how fast. What the root does not show, or this
+ * process may not read, is empty, and never "off".
+ */
+@AutoValue
+public abstract class HostSettings {
+  HostSettings() {}
+
+  /** Which network namespaces see an RDMA device. */
+  public enum NamespaceMode {
+    /** All of them. Pods that share one device need this. */
+    SHARED,
+    /** Only the one that holds it. Pods that each own a VF need this. */
+    EXCLUSIVE
+  }
+
+  /** Starts settings of which nothing is known. */
+  public static Builder builder() {
+    return new AutoValue_HostSettings.Builder()
+        .netdevs(ImmutableList.of())
+        .pciFunctions(ImmutableList.of())
+        .showsDeviceNodes(false)
+        .problems(ImmutableList.of());
+  }
+
+  /** The ports' netdevs that are in the root's network namespace, in natural order. */
+  public abstract ImmutableList<NetdevSettings> netdevs();
+
+  /** The adapters, the GPUs and the bridges above them, by address. */
+  public abstract ImmutableList<PciSettings> pciFunctions();
+
+  /** The limits of the process that the host was made from, or else of this one. */
+  public abstract Optional<ProcessLimits> process();
+
+  /** Which network namespaces see a device. */
+  public abstract Optional<NamespaceMode> namespaceMode();
+
+  /**
+   * Whether a module lets adapters reach NVIDIA GPUs' memory. Empty without NVIDIA's driver. The
+   * other route to GPUDirect, dma-buf, shows in no file.
+   */
+  public abstract Optional<Boolean> peerMemory();
+
+  /** Whether the kernel runs under a hypervisor. */
+  public abstract Optional<Boolean> virtualMachine();
+
+  /** Text that changes with each boot, and so with each reset of the counters. */
+  public abstract Optional<String> bootId();
+
+  /** Whether the root has a {@code /dev}, so that a node which is not there is really missing. */
+  public abstract boolean showsDeviceNodes();
+
+  /** What exists but could not be read. */
+  public abstract ImmutableList<Problem> problems();
+
+  /** Returns the netdev with this name. */
+  public final Optional<NetdevSettings> netdev(String name) {
+    return netdevs().stream().filter(netdev -> netdev.name().equals(name)).findFirst();
+  }
+
+  /** Returns a port's netdevs, in the order of {@link RdmaPort#netdevs()}. */
+  public final ImmutableList<NetdevSettings> netdevsOf(RdmaPort port) {
+    return port.netdevs().stream()
+        .flatMap(name -> netdev(name).stream())
+        .filter(netdev -> netdev.portIds().contains(port.id()))
+        .collect(toImmutableList());
+  }
+
+  /** Returns the function at this address. */
+  public final Optional<PciSettings> pciFunction(PciAddress address) {
+    return pciFunctions().stream()
+        .filter(each -> each.function().address().equals(address))
+        .findFirst();
+  }
+
+  /** Returns the links between a function and the root complex, its own first. */
+  public final ImmutableList<PciHop> pathOf(PciFunction function) {
+    List<PciFunction> chain = new ArrayList<>(List.of(function));
+    for (PciAddress bridge : function.bridges().reverse()) {
+      chain.add(
+          pciFunction(bridge)
+              .map(PciSettings::function)
+              .orElseGet(() -> PciFunction.builder(bridge).build()));
+    }
+    // Every second step is inside a switch, from a downstream port to the upstream one.
+    ImmutableList.Builder<PciHop> path = ImmutableList.builder();
+    for (int i = 0; i < chain.size(); i += 2) {
+      path.add(PciHop.of(chain.get(i), i + 1 < chain.size() ? chain.get(i + 1) : null));
+    }
+    return path.build();
+  }
+
+  /** Builds a {@link HostSettings}. A null argument means that the property is absent. */
+  @AutoValue.Builder
+  public abstract static class Builder {
+    Builder() {}
+
+    public abstract Builder netdevs(Iterable<NetdevSettings> netdevs);
+
+    public abstract Builder pciFunctions(Iterable<PciSettings> functions);
+
+    public abstract Builder process(@Nullable ProcessLimits process);
+
+    public abstract Builder namespaceMode(@Nullable NamespaceMode mode);
+
+    public abstract Builder peerMemory(@Nullable Boolean loaded);
+
+    public abstract Builder virtualMachine(@Nullable Boolean virtual);
+
+    public abstract Builder bootId(@Nullable String id);
+
+    public abstract Builder showsDeviceNodes(boolean shows);
+
+    public abstract Builder problems(Iterable<Problem> problems);
+
+    public abstract HostSettings build();
+  }
+}
