@@ -74,6 +74,11 @@ public final class Deadline {
     return () -> round.get(name);
   }
 
+  /** Runs a read under a host's deadline as {@link #start} does, or here if the host has none. */
+  public static <T> T within(RdmaHost host, String name, Supplier<T> read) {
+    return host.deadline().map(deadline -> deadline.start(name, read)).orElse(read).get();
+  }
+
   Timekeeper keeper() {
     return keeper;
   }

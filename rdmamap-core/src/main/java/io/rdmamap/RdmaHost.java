@@ -19,12 +19,15 @@ import io.rdmamap.device.PartitionTable;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.internal.counter.SysfsSampler;
+import io.rdmamap.internal.counter.TimedSampler;
+import io.rdmamap.internal.deadline.NoAnswerException;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.DeviceReader;
 import io.rdmamap.internal.device.Devices;
@@ -34,14 +37,18 @@ import io.rdmamap.internal.device.LiveAddresses;
 import io.rdmamap.internal.device.NetClass;
 import io.rdmamap.internal.device.NetdevMapper;
 import io.rdmamap.internal.device.PciReader;
+import io.rdmamap.internal.device.TimedInventory;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.placement.Endpoints;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +58,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A host is immutable and thread-safe, and holds nothing open. Every call reads afresh, and none
  * writes to sysfs, opens a device node or starts a process. A bad file costs only its own value. A
  * call throws {@link RdmaException} only if the root has gone or the devices cannot be listed at
- * all.
+ * all. {@link Answer} tells what a look-up could not read, and a {@link Deadline} keeps a hung
+ * adapter from hanging the caller.
  */
 public final class RdmaHost {
   private final Path root;
@@ -59,6 +67,7 @@ public final class RdmaHost {
   private final DeviceFilter filter;
   private final Map<Class<?>, Object> sources;
   private final @Nullable Deadline deadline;
+  private final @Nullable Consumer<Collection<Problem>> watcher;
 
   private RdmaHost(Builder builder) {
     this.root = builder.root;
@@ -66,6 +75,7 @@ public final class RdmaHost {
     this.filter = builder.filter;
     this.sources = Map.copyOf(builder.sources);
     this.deadline = builder.deadline;
+    this.watcher = builder.watcher;
   }
 
   /**
@@ -98,6 +108,7 @@ public final class RdmaHost {
     Builder builder = builder().root(root).ticker(ticker).filter(filter);
     builder.sources.putAll(sources);
     builder.deadline = deadline;
+    builder.watcher = watcher;
     return builder;
   }
 
@@ -142,7 +153,7 @@ public final class RdmaHost {
   /** Returns what {@link #devices()} does, and what could not be read. */
   public Inventory inventory() {
     Devices devices = look();
-    return DeviceReader.read(devices, devices.all());
+    return read(devices, devices.all());
   }
 
   /** Returns the devices' names, in natural order. It reads no file. */
@@ -158,7 +169,7 @@ public final class RdmaHost {
   /** Returns the device with this name, without reading any other. */
   public Optional<RdmaDevice> device(String name) {
     Devices devices = look();
-    return DeviceReader.read(devices, devices.find(List.of(name))).device(name);
+    return read(devices, devices.find(List.of(name))).device(name);
   }
 
   /** Returns a device's node GUID, in one read. */
@@ -172,13 +183,13 @@ public final class RdmaHost {
    */
   public ImmutableList<RdmaDevice> devicesAt(PciAddress address) {
     Devices devices = look();
-    return DeviceReader.read(devices, devices.at(address)).devices();
+    return read(devices, devices.at(address)).devices();
   }
 
   /** Returns the devices of a sub-function, by its auxiliary ID such as {@code mlx5_core.sf.2}. */
   public ImmutableList<RdmaDevice> devicesAtAuxiliary(String id) {
     Devices devices = look();
-    return DeviceReader.read(devices, devices.atAuxiliary(id)).devices();
+    return read(devices, devices.atAuxiliary(id)).devices();
   }
 
   /**
@@ -206,7 +217,7 @@ public final class RdmaHost {
 
   /** Returns the network interface with this name, whether or not it has to do with RDMA. */
   public Optional<Netdev> netdev(String name) {
-    return new NetClass(Sysfs.at(root)).netdev(name);
+    return new NetClass(sysfs()).netdev(name);
   }
 
   /**
@@ -239,7 +250,7 @@ public final class RdmaHost {
 
   /** Returns any PCI function, such as a GPU. */
   public Optional<PciFunction> pciFunction(PciAddress address) {
-    return new PciReader(Sysfs.at(root)).function(address);
+    return new PciReader(sysfs()).function(address);
   }
 
   /**
@@ -247,7 +258,7 @@ public final class RdmaHost {
    * any make, by address. It reads one or two files of every PCI function.
    */
   public ImmutableList<PciFunction> gpus() {
-    return new PciReader(Sysfs.at(root)).gpus();
+    return new PciReader(sysfs()).gpus();
   }
 
   /**
@@ -256,12 +267,23 @@ public final class RdmaHost {
    * @throws IllegalArgumentException if there is no such port; the message names those there are
    */
   public PartitionTable partitionTable(PortId port) {
-    Devices devices = look();
+    // The look is not a watcher's, since a read that is left behind may yet add to it.
+    Devices devices = new Devices(Sysfs.at(root), filter);
     Dir dir = devices.port(port);
     if (dir == null) {
       throw port.notAmong(devices.portIds());
     }
-    return PartitionTable.of(GidReader.partitionKeys(dir), devices.sysfs().problems());
+    Supplier<PartitionTable> read =
+        () -> PartitionTable.of(GidReader.partitionKeys(dir), devices.sysfs().problems());
+    String device = DeviceDir.pathOf(port.device());
+    PartitionTable table;
+    try {
+      table = (deadline == null ? read : deadline.start(device, read)).get();
+    } catch (NoAnswerException e) {
+      table = PartitionTable.of(List.of(), List.of(e.at(device)));
+    }
+    tell(table.problems());
+    return table;
   }
 
   /**
@@ -274,7 +296,9 @@ public final class RdmaHost {
   /** Reads the selected counters once, and keeps nothing open. */
   public CounterSnapshot counters(CounterSelection selection) {
     try (Sampler sampler = sampler(selection, 0)) {
-      return sampler.sample();
+      CounterSnapshot snapshot = sampler.sample();
+      tell(snapshot.problems());
+      return snapshot;
     }
   }
 
@@ -294,12 +318,47 @@ public final class RdmaHost {
    * it.
    */
   public Sampler sampler(CounterSelection selection, int maxOpenFiles) {
-    return new SysfsSampler(
-        root, ticker, filter, selection, source(CounterSource.class).orElse(null), maxOpenFiles);
+    SysfsSampler sampler =
+        new SysfsSampler(
+            root,
+            ticker,
+            filter,
+            selection,
+            source(CounterSource.class).orElse(null),
+            maxOpenFiles);
+    return deadline == null ? sampler : new TimedSampler(sampler, deadline.keeper());
   }
 
   private Devices look() {
-    return new Devices(Sysfs.at(root), filter);
+    return new Devices(sysfs(), filter);
+  }
+
+  private Sysfs sysfs() {
+    Sysfs look = Sysfs.at(root);
+    tell(look.problems());
+    return look;
+  }
+
+  private Inventory read(Devices devices, List<DeviceDir> chosen) {
+    Inventory inventory =
+        deadline == null
+            ? DeviceReader.read(devices, chosen)
+            : TimedInventory.read(devices, chosen, deadline.keeper());
+    tell(inventory.problems());
+    return inventory;
+  }
+
+  /** Returns this host with a listener for each look's problems, which may still be growing. */
+  RdmaHost watchedBy(Consumer<Collection<Problem>> listener) {
+    Builder builder = toBuilder();
+    builder.watcher = watcher == null ? listener : watcher.andThen(listener);
+    return new RdmaHost(builder);
+  }
+
+  private void tell(Collection<Problem> problems) {
+    if (watcher != null) {
+      watcher.accept(problems);
+    }
   }
 
   @Override
@@ -314,6 +373,7 @@ public final class RdmaHost {
     private DeviceFilter filter = DeviceFilter.all();
     private final Map<Class<?>, Object> sources = new HashMap<>();
     private @Nullable Deadline deadline;
+    private @Nullable Consumer<Collection<Problem>> watcher;
 
     private Builder() {}
 

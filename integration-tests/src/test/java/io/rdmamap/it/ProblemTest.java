@@ -2,25 +2,32 @@ package io.rdmamap.it;
 
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.collect.Sets;
+import io.rdmamap.Answer;
+import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PhysicalState;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.device.Problem.Kind;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.it.support.Outcome;
 import io.rdmamap.netlink.Owner;
 import io.rdmamap.netlink.QpState;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
+import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.netlink.FakeConnections;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -95,6 +102,23 @@ class ProblemTest {
         Outcome.ofRdmamap("doctor", "--root", file.toString(), "--expect-ports", expected);
     assertThat(doctor.err()).contains("ports: cannot list: permission denied");
     assertThat(doctor.status()).isEqualTo(status);
+  }
+
+  @Test
+  void lookUpsCanTellWhatTheyLacked() {
+    try (FakeHost node = FakeHost.of(HostPreset.GPU_NODE)) {
+      List<PciFunction> gpus = Answer.of(node.host(), RdmaHost::gpus).requireComplete();
+      node.fail("/sys/bus/pci/devices/" + gpus.get(0).address() + "/class", Fault.IO_ERROR);
+      var fewer = Answer.of(node.host(), RdmaHost::gpus);
+      assertThat(fewer.value()).hasSize(7);
+      assertThat(getOnlyElement(fewer.problems()).aspect()).isEqualTo(Aspect.PCI);
+      assertThrows(RdmaException.class, fewer::requireComplete);
+    }
+    assertThat(Answer.of(fake.host(), host -> host.portsOf("lo")).requireComplete()).isEmpty();
+    fake.fail(DEVICE + "ports", Fault.PERMISSION_DENIED);
+    var none = Answer.of(fake.host(), host -> host.portsOf("eth0"));
+    assertThat(none.value()).isEmpty();
+    assertThat(getOnlyElement(none.problems()).affects(PORT, Aspect.NETDEVS)).isTrue();
   }
 
   @Test

@@ -67,7 +67,12 @@ public final class Main {
   public static void main(String[] args) {
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-    System.exit(run(new Output(out, err, Destination.ofStandardOutput()), args));
+    int status = run(new Output(out, err, Destination.ofStandardOutput()), args);
+    // A thread that is stuck in a driver keeps the process, and so its pipes, from ending. Closing
+    // them here lets whoever reads the answer see its end.
+    out.close();
+    err.close();
+    System.exit(status);
   }
 
   /** Runs the command inside this process, as if into a file, and returns its exit status. */

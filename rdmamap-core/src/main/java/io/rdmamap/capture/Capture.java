@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * A host's RDMA-related files, with the ways in which they failed to read, as one text. The
@@ -34,7 +37,8 @@ import java.util.Map;
  * }</pre>
  *
  * <p>Taking one reads every attribute, counter, GID slot and P_Key of the devices that the host's
- * filter keeps, once each: some hundreds of firmware commands a port. Immutable.
+ * filter keeps, once each: some hundreds of firmware commands a port. Under a {@link Deadline} it
+ * reads the counters twice, and leaves out a device or a section that is late. Immutable.
  */
 public final class Capture {
   private final String text;
@@ -43,30 +47,49 @@ public final class Capture {
   private final ImmutableList<Problem> problems;
 
   private Capture(Builder builder) {
-    RdmaHost host = builder.host;
+    List<Problem> found = new ArrayList<>();
+    RdmaHost host = answering(builder.host, found);
     Pseudonyms pseudonyms = new Pseudonyms();
     Masker masker = new Masker(builder.masked ? pseudonyms : null);
-    HostWalk walk = new HostWalk(host.root(), host.filter());
+    HostWalk walk =
+        Deadline.within(host, "capture", () -> new HostWalk(host.root(), host.filter()));
     List<Entry> entries =
         builder.masked ? TreeMasker.mask(walk.entries(), pseudonyms) : walk.entries();
 
-    List<Problem> found = new ArrayList<>(walk.problems());
+    found.addAll(walk.problems());
     List<CaptureSection> wanted = new ArrayList<>(List.of(new AddressSection(walk.netdevs())));
     wanted.addAll(builder.sections.values());
     Map<String, List<String>> lines = new LinkedHashMap<>();
     for (CaptureSection section : wanted) {
       try {
-        lines.put(section.name(), ImmutableList.copyOf(section.lines(host, masker)));
+        Supplier<List<String>> read = () -> ImmutableList.copyOf(section.lines(host, masker));
+        lines.put(section.name(), Deadline.within(host, "capture:" + section.name(), read));
       } catch (RdmaException e) {
         found.add(Problem.of(e.kind(), "[" + section.name() + "]", "left out: " + e.getMessage()));
       }
     }
-    text = CaptureWriter.text(comments(host.filter(), masker, found), entries, lines);
+    text = CaptureWriter.text(comments(builder.host.filter(), masker, found), entries, lines);
     devices = walk.devices().stream().map(masker::name).collect(ImmutableList.toImmutableList());
     sections = ImmutableList.copyOf(lines.keySet());
     problems = ImmutableList.copyOf(found);
     // Better to hear of a limit now, while the host is at hand to capture in parts.
     CaptureReader.checkLimits("this host's capture", text);
+  }
+
+  /**
+   * A walk is one long read, so under a deadline the devices that would hold it up are found first.
+   */
+  private static RdmaHost answering(RdmaHost host, List<Problem> leftOut) {
+    if (host.deadline().isEmpty()) {
+      return host;
+    }
+    for (Problem problem : host.counters(CounterSelection.all().withPortState()).problems()) {
+      if (problem.isHang()) {
+        leftOut.add(Problem.of(problem.kind(), problem.path(), "left out: " + problem.message()));
+      }
+    }
+    String[] hung = leftOut.stream().flatMap(p -> p.device().stream()).toArray(String[]::new);
+    return hung.length == 0 ? host : host.narrow(DeviceFilter.except(hung));
   }
 
   private static List<String> comments(DeviceFilter filter, Masker masker, List<Problem> problems) {

@@ -21,7 +21,9 @@ public final class Reading {
     /** What was read is not an unsigned 64-bit number. */
     MALFORMED,
     /** The driver has no such counter, a container does not see it, or it was not selected. */
-    NOT_EXPOSED
+    NOT_EXPOSED,
+    /** The device did not answer by the host's deadline. */
+    TIMED_OUT
   }
 
   private final @Nullable BigInteger value;

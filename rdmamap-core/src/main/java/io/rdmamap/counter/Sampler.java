@@ -23,7 +23,7 @@ public interface Sampler extends AutoCloseable {
    */
   CounterSnapshot sample();
 
-  /** Closes every file. Closing again does nothing. */
+  /** Closes every file. It does not wait for a read in progress, whose files close when it ends. */
   @Override
   void close();
 }

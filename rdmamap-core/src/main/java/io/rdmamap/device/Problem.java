@@ -121,6 +121,14 @@ public abstract class Problem {
     return device().filter(name -> port().isPresent()).map(d -> new PortId(d, port().getAsInt()));
   }
 
+  /**
+   * Returns whether a whole device missed a deadline. One file that fails with its driver's own
+   * timeout has answered, and is no hang.
+   */
+  public final boolean isHang() {
+    return kind() == Kind.TIMED_OUT && aspect() == Aspect.DEVICE;
+  }
+
   /** Returns whether this may have cost a device, or any of its ports, something of an aspect. */
   public final boolean affects(String device, Aspect aspect) {
     return device().orElse(device).equals(device)

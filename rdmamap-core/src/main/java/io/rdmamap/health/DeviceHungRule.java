@@ -46,15 +46,10 @@ final class DeviceHungRule implements HealthRule {
   static Map<String, Problem> hung(Evidence evidence) {
     Map<String, Problem> hung = new LinkedHashMap<>();
     for (Problem problem : evidence.problems()) {
-      if (isHang(problem)) {
+      if (problem.isHang()) {
         problem.device().ifPresent(device -> hung.putIfAbsent(device, problem));
       }
     }
     return hung;
-  }
-
-  /** One file that fails with a driver's own timeout has answered, and is merely unreadable. */
-  static boolean isHang(Problem problem) {
-    return problem.kind() == Problem.Kind.TIMED_OUT && problem.aspect() == Problem.Aspect.DEVICE;
   }
 }

@@ -223,8 +223,7 @@ public final class HealthPolicy {
     return problem
         .device()
         .filter(device -> problem.affects(device, Problem.Aspect.PORTS))
-        .filter(
-            device -> !(DeviceHungRule.isHang(problem) && rules.containsKey(DeviceHungRule.NAME)))
+        .filter(device -> !(problem.isHang() && rules.containsKey(DeviceHungRule.NAME)))
         .map(
             device -> {
               Finding.Builder finding =

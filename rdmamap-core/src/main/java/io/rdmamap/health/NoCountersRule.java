@@ -101,7 +101,10 @@ final class NoCountersRule implements HealthRule {
     return reading
         .reason()
         .filter(
-            reason -> reason == Reading.Reason.READ_FAILED || reason == Reading.Reason.MALFORMED)
+            reason ->
+                reason == Reading.Reason.READ_FAILED
+                    || reason == Reading.Reason.MALFORMED
+                    || reason == Reading.Reason.TIMED_OUT)
         .isPresent();
   }
 

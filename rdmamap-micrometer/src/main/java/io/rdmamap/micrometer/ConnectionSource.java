@@ -1,6 +1,7 @@
 package io.rdmamap.micrometer;
 
 import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.CounterSource;
 import io.rdmamap.netlink.ConnectionCounts;
 import io.rdmamap.netlink.Listing;
 import io.rdmamap.netlink.RdmaNetlink;
@@ -20,6 +21,11 @@ final class ConnectionSource implements Source {
 
   ConnectionSource(RdmaHost host) {
     netlink = RdmaNetlink.open(host);
+  }
+
+  /** Returns the source of the counters that a container's sysfs hides, on the same socket. */
+  CounterSource counterFallback() {
+    return netlink.asFallback();
   }
 
   @Override

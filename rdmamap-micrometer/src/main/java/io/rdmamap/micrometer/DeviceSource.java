@@ -1,104 +1,127 @@
 package io.rdmamap.micrometer;
 
-import com.google.common.collect.ImmutableSet;
+import static io.rdmamap.micrometer.Metric.gauge;
+
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.DeviceCounters;
 import io.rdmamap.counter.DeviceIdentity;
+import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Reads some devices from sysfs: their counters each time, and their descriptions now and then. */
+/** Reads the devices from sysfs: their counters each time, and their descriptions now and then. */
 final class DeviceSource implements Source {
   /** An inventory reads every GID slot, which costs more than all the counters do. */
   static final long DESCRIPTION_NANOS = TimeUnit.MINUTES.toNanos(1);
 
-  private record Assignment(ImmutableSet<String> devices, int maxOpenFiles) {}
+  private static final Metric DEVICES =
+      gauge("rdma.devices", "devices", "RDMA devices that are present.");
+  private static final Metric RESPONDING =
+      gauge(
+          "rdma.device.responding",
+          null,
+          "1 if the reads of the device returned within the time limit, else 0.",
+          "device");
 
-  private record Open(Assignment assignment, RdmaHost host, Sampler sampler) {}
+  private record Description(long nanos, Readout readout) {}
 
-  private record Description(List<DeviceIdentity> devices, long nanos, Readout readout) {}
-
+  private final RdmaHost host;
   private final Settings settings;
   private final PortMetrics metrics;
-  private volatile Assignment wanted = new Assignment(ImmutableSet.of(), 0);
-  private @Nullable Open open;
-  private @Nullable Description description;
+  private final Map<DeviceIdentity, Description> descriptions = new HashMap<>();
+  private @Nullable Sampler sampler;
 
-  DeviceSource(Settings settings, PortMetrics metrics) {
+  /** Creates a source that never hangs, given a host with a deadline. */
+  DeviceSource(RdmaHost host, Settings settings) {
+    this.host = host;
     this.settings = settings;
-    this.metrics = metrics;
-  }
-
-  /** Says what the next read is to cover. It may be called during a read. */
-  void assign(ImmutableSet<String> devices, int maxOpenFiles) {
-    wanted = new Assignment(devices, maxOpenFiles);
+    this.metrics = new PortMetrics(settings.nodeExporterNames());
   }
 
   @Override
   public void read(Readout readout) {
-    Assignment assignment = wanted;
-    if (open != null && !open.assignment().equals(assignment)) {
-      close();
+    if (sampler == null) {
+      sampler = host.sampler(settings.selection().withPortState(), settings.maxOpenFiles());
     }
-    if (assignment.devices().isEmpty()) {
-      description = null;
-      return;
-    }
-    if (open == null) {
-      open = open(assignment);
-    }
-    RdmaHost host = open.host();
-    CounterSnapshot snapshot = open.sampler().sample();
-    snapshot.devices().forEach(device -> metrics.addCounters(device, readout));
+    CounterSnapshot snapshot = sampler.sample();
     readout.report(snapshot.problems());
-    readout.add(describe(host, snapshot));
-  }
-
-  private Open open(Assignment assignment) {
-    DeviceFilter mine = DeviceFilter.only(assignment.devices().toArray(new String[0]));
-    RdmaHost host = settings.host().narrow(mine);
-    return new Open(
-        assignment,
-        host,
-        host.sampler(settings.selection().withPortState(), assignment.maxOpenFiles()));
-  }
-
-  private Readout describe(RdmaHost host, CounterSnapshot snapshot) {
-    List<DeviceIdentity> devices =
-        snapshot.devices().stream().map(DeviceCounters::identity).toList();
-    long now = host.ticker().read();
-    if (description != null
-        && description.devices().equals(devices)
-        && now - description.nanos() < DESCRIPTION_NANOS) {
-      return description.readout();
-    }
-    Inventory inventory = host.inventory();
-    Readout readout = new Readout();
-    readout.report(inventory.problems());
-    for (RdmaDevice device : inventory.devices()) {
-      metrics.addDescription(device, readout);
-      for (RdmaPort port : device.ports()) {
-        metrics.addDescription(port, host.physicalNetdevsOf(port.id()), readout);
+    readout.put(DEVICES, List.of(), snapshot.devices().size());
+    List<DeviceIdentity> responding = new ArrayList<>();
+    for (DeviceCounters device : snapshot.devices()) {
+      boolean late =
+          device
+              .hwCounters()
+              .whyEmpty()
+              .flatMap(Reading::reason)
+              .equals(Optional.of(Reading.Reason.TIMED_OUT));
+      putResponding(device.name(), !late, readout);
+      if (!late) {
+        metrics.addCounters(device, readout);
+        responding.add(device.identity());
       }
     }
-    // A device that came or went between the two reads is described again next time.
-    boolean settled = inventory.devices().size() == devices.size();
-    description = settled ? new Description(devices, now, readout) : null;
+    describe(responding, readout);
+  }
+
+  private static void putResponding(String device, boolean responding, Readout readout) {
+    readout.put(RESPONDING, List.of(device), responding ? 1 : 0);
+    if (!responding) {
+      readout.markFailed();
+    }
+  }
+
+  private void describe(List<DeviceIdentity> devices, Readout readout) {
+    long now = host.ticker().read();
+    descriptions.keySet().retainAll(Set.copyOf(devices));
+    descriptions.values().removeIf(known -> now - known.nanos() >= DESCRIPTION_NANOS);
+    List<DeviceIdentity> due = devices.stream().filter(d -> !descriptions.containsKey(d)).toList();
+    if (!due.isEmpty()) {
+      String[] names = due.stream().map(DeviceIdentity::name).toArray(String[]::new);
+      Inventory inventory = host.narrow(DeviceFilter.only(names)).inventory();
+      readout.report(inventory.problems());
+      for (DeviceIdentity identity : due) {
+        // A device that went or hung between the two reads is described next time.
+        RdmaDevice device = inventory.device(identity.name()).orElse(null);
+        if (device != null && inventory.lacks(device.name(), Problem.Aspect.DEVICE)) {
+          putResponding(device.name(), false, readout);
+        } else if (device != null) {
+          descriptions.put(identity, new Description(now, describe(device, inventory)));
+        }
+      }
+    }
+    descriptions.values().forEach(description -> readout.add(description.readout()));
+  }
+
+  private Readout describe(RdmaDevice device, Inventory inventory) {
+    Readout readout = new Readout();
+    readout.report(
+        inventory.problems().stream()
+            .filter(problem -> problem.affects(device.name(), problem.aspect()))
+            .toList());
+    metrics.addDescription(device, readout);
+    for (RdmaPort port : device.ports()) {
+      metrics.addDescription(port, host.physicalNetdevsOf(port.id()), readout);
+    }
     return readout;
   }
 
   @Override
   public void close() {
-    if (open != null) {
-      open.sampler().close();
-      open = null;
+    if (sampler != null) {
+      sampler.close();
     }
   }
 }

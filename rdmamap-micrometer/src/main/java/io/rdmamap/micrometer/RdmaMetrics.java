@@ -9,6 +9,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.Sampler;
@@ -19,8 +20,8 @@ import java.util.Set;
 
 /**
  * Meters for a host's RDMA ports: state, rate, traffic, every counter, and its own read problems.
- * It adds priority lanes if {@code rdmamap-ethtool} is present, and connection counts if {@code
- * rdmamap-netlink} is.
+ * It adds priority lanes if {@code rdmamap-ethtool} is present, and connection counts and a
+ * container's hardware counters if {@code rdmamap-netlink} is.
  *
  * <pre>{@code
  * RdmaMetrics metrics = RdmaMetrics.of(RdmaDevices.host());
@@ -32,9 +33,10 @@ import java.util.Set;
  * the {@linkplain Builder#maxAge maximum age}. Only {@link #refresh} adds and removes meters. A
  * value that cannot be read is NaN until then and has no meter afterwards; it is never 0.
  *
- * <p>Thread-safe. Devices, lanes and connections are read side by side on at most 18 daemon
- * threads, so that one that hangs or fails costs only its own values. Nothing is read between
- * samples, but counter files and one socket stay open until {@link #close}.
+ * <p>Thread-safe. Devices, lanes and connections are read side by side, under the host's {@link
+ * Deadline} or else on daemon threads of the binder's own, so that one that hangs or fails costs
+ * only its own values. Nothing is read between samples, but counter files and one socket stay open
+ * until {@link #close}.
  */
 public final class RdmaMetrics implements MeterBinder, AutoCloseable {
   private static final Duration LONGEST = Duration.ofDays(365);
@@ -133,7 +135,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
     private final RdmaHost host;
     private CounterSelection selection = CounterSelection.all();
     private Duration maxAge = Duration.ofSeconds(1);
-    private Duration timeLimit = Duration.ofSeconds(2);
+    private Duration timeLimit;
     private int maxOpenFiles = Sampler.DEFAULT_MAX_OPEN_FILES;
     private Tags tags = Tags.empty();
     private boolean lanes = true;
@@ -142,6 +144,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
 
     private Builder(RdmaHost host) {
       this.host = requireNonNull(host);
+      this.timeLimit = host.deadline().map(Deadline::limit).orElse(Duration.ofSeconds(2));
     }
 
     /**
@@ -165,8 +168,9 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
     }
 
     /**
-     * Sets how long, in real time, a sample waits for its sources; by default 2 seconds. One that
-     * is late is left out, and is not asked or waited for again until it has returned.
+     * Sets how long, in real time, a sample waits for its sources; by default as long as the host's
+     * {@link Deadline}, or else 2 seconds. One that is late is left out, and is not asked or waited
+     * for again until it has returned.
      *
      * @throws IllegalArgumentException if it is under a millisecond or over a year
      */

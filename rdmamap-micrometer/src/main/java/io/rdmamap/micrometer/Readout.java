@@ -2,6 +2,7 @@ package io.rdmamap.micrometer;
 
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.failure.Failures;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -15,16 +16,11 @@ final class Readout {
   private final Set<Problem> problems = new LinkedHashSet<>();
   private boolean failed;
 
-  static Readout failure(String source, String message) {
+  static Readout failure(String source, Throwable cause) {
     Readout readout = new Readout();
-    readout.problems.add(Problem.of(source, message));
+    readout.problems.add(Problem.of(Failures.kindOf(cause), source, Failures.describe(cause)));
     readout.markFailed();
     return readout;
-  }
-
-  static Readout failure(String source, Throwable cause) {
-    String message = cause instanceof RuntimeException ? cause.getMessage() : null;
-    return failure(source, message != null ? message : cause.toString());
   }
 
   void put(Metric metric, List<String> tagValues, double value) {

@@ -1,6 +1,9 @@
 package io.rdmamap.micrometer;
 
-/** Something that can fail or hang by itself. Its {@link Worker} makes one call at a time. */
+/**
+ * Something that can fail or hang by itself. It gets one read at a time, and may be closed during
+ * one.
+ */
 interface Source {
   void read(Readout readout);
 

@@ -3,13 +3,16 @@ package io.rdmamap.micrometer;
 import static io.rdmamap.micrometer.Metric.gauge;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import java.time.Duration;
+import io.rdmamap.Deadline;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.CounterSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads all sources side by side under one time limit, and says how each did. Not thread-safe. */
 final class Sources {
@@ -28,22 +31,40 @@ final class Sources {
   private static final Metric DURATION =
       gauge("rdma.sample.duration", Metric.SECONDS, "Time taken by the latest sample.");
 
+  /** It starts no thread if the host's own deadline serves. */
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rdmamap-metrics-%d").build());
-  private final Duration timeLimit;
-  private final DeviceWorkers devices;
-  private final Map<String, Worker> optional = new LinkedHashMap<>();
+
+  private final Deadline deadline;
+  private final Source devices;
+  private final Map<String, Source> optional = new LinkedHashMap<>();
+  private final @Nullable Source netlink;
 
   Sources(Settings settings) {
-    timeLimit = settings.timeLimit();
-    devices = new DeviceWorkers(settings);
+    RdmaHost given = settings.host();
+    deadline =
+        given
+            .deadline()
+            .filter(own -> own.limit().equals(settings.timeLimit()))
+            .orElseGet(() -> Deadline.of(settings.timeLimit(), threads));
+    RdmaHost.Builder host = given.toBuilder().deadline(deadline);
     if (settings.lanes() && isPresent("io.rdmamap.ethtool.LaneReader")) {
-      optional.put("lanes", new Worker(new LaneSource(settings.host())));
+      optional.put("lanes", new LaneSource(given));
     }
-    if (settings.connections() && isPresent("io.rdmamap.netlink.RdmaNetlink")) {
-      optional.put("connections", new Worker(new ConnectionSource(settings.host())));
+    if (isPresent("io.rdmamap.netlink.RdmaNetlink")) {
+      ConnectionSource connections = new ConnectionSource(given);
+      netlink = connections;
+      if (settings.connections()) {
+        optional.put("connections", connections);
+      }
+      if (given.source(CounterSource.class).isEmpty()) {
+        host.source(CounterSource.class, connections.counterFallback());
+      }
+    } else {
+      netlink = null;
     }
+    devices = new DeviceSource(host.build(), settings);
   }
 
   private static boolean isPresent(String className) {
@@ -57,19 +78,28 @@ final class Sources {
 
   Readout read() {
     long start = System.nanoTime();
-    Supplier<Readout> sysfs = devices.start(threads, start);
-    List<Worker.Read> reads =
-        optional.entrySet().stream()
-            .map(entry -> entry.getValue().start(entry.getKey(), threads))
-            .toList();
+    Map<String, Supplier<Readout>> begun = new LinkedHashMap<>();
+    optional.forEach((name, source) -> begun.put(name, deadline.start(name, () -> read(source))));
     Readout all = new Readout();
-    add(all, DeviceWorkers.SOURCE, sysfs.get());
-    reads.forEach(read -> add(all, read.name(), read.await(start, timeLimit)));
+    add(all, "sysfs", () -> read(devices));
+    begun.forEach((name, read) -> add(all, name, read));
     all.put(DURATION, List.of(), (System.nanoTime() - start) / 1e9);
     return all;
   }
 
-  private static void add(Readout all, String source, Readout part) {
+  private static Readout read(Source source) {
+    Readout readout = new Readout();
+    source.read(readout);
+    return readout;
+  }
+
+  private static void add(Readout all, String source, Supplier<Readout> read) {
+    Readout part;
+    try {
+      part = read.get();
+    } catch (RuntimeException | LinkageError e) {
+      part = Readout.failure(source, e);
+    }
     all.add(part);
     all.put(UP, List.of(source), part.hasFailed() ? 0 : 1);
     all.put(PROBLEMS, List.of(source), part.problems().size());
@@ -77,7 +107,9 @@ final class Sources {
 
   void close() {
     devices.close();
-    optional.values().forEach(Worker::close);
+    if (netlink != null) {
+      netlink.close();
+    }
     threads.shutdown();
   }
 }

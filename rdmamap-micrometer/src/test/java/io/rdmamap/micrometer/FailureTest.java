@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 
 import com.google.common.collect.Sets;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
@@ -21,6 +22,9 @@ import io.rdmamap.testkit.netlink.FakeConnections;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -182,6 +186,40 @@ class FailureTest {
     release.complete(null);
     Rig.await("the files to close", () -> fake.openHandles().isEmpty());
     assertThat(hungCalls.get()).isEqualTo(1);
+  }
+
+  @Test
+  void hostsOwnDeadlineServesAndAHungDeviceComesBack() throws InterruptedException {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    AtomicInteger tasks = new AtomicInteger();
+    Executor counting =
+        task -> {
+          tasks.incrementAndGet();
+          threads.execute(task);
+        };
+    RdmaHost host = fake.host().toBuilder().deadline(Deadline.of(SHORT, counting)).build();
+    fake.device("d0").hang();
+    try (var rig = new Rig(RdmaMetrics.builder(host))) {
+      Rig.await("the other device", () -> rig.refreshAndScrape().containsKey(OTHER_DEVICE));
+      Rig.await("the read", () -> !fake.stuckReads().isEmpty());
+      assertThat(rig.refreshAndScrape()).containsEntry("rdma_device_responding{device=d0}", 0.0);
+      assertThat(fake.stuckReads()).hasSize(1);
+      assertThat(tasks.get()).isGreaterThan(0);
+      fake.device("d0").release();
+      Rig.await("the device", () -> rig.refreshAndScrape().containsKey(ERRORS));
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  @Test
+  void containerGetsItsHardwareCountersOverNetlink() {
+    try (var pod = FakeHost.builder().rxe("rxe0", "eth0").containerView().build();
+        var rig = new Rig(pod)) {
+      pod.port("rxe0", 1).setCounter("sent_pkts", 77);
+      assertThat(rig.refreshAndScrape())
+          .containsEntry("rdma_hw_sent_pkts_total{device=rxe0,port=1}", 77.0);
+    }
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.rdmamap.netlink;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.CaptureSection;
@@ -9,6 +8,7 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.internal.linux.Errno;
+import io.rdmamap.netlink.Sessions.Session;
 import io.rdmamap.netlink.internal.kernel.RunningKernel;
 import io.rdmamap.netlink.internal.message.Conversation;
 import io.rdmamap.netlink.internal.message.QueryFailure;
@@ -41,25 +41,29 @@ import java.util.function.IntFunction;
  *
  * <p>It is also a {@link CounterSource}, for containers, whose sysfs hides the counters.
  *
- * <p>Thread-safe; calls take turns. It holds at most one socket, from its first read until {@link
- * #close}, in the network namespace of the thread that read.
+ * <p>Thread-safe; calls take turns, but one that is held up for 50 ms opens a second socket for
+ * itself, so that a hung adapter does not block the reads of the others. Between calls it holds at
+ * most one, from its first read until {@link #close}, in the network namespace of the thread that
+ * read.
  */
 public final class RdmaNetlink implements CounterSource {
   private static final Duration DEFAULT_TIME_LIMIT = Duration.ofSeconds(10);
   private static final Duration LONGEST_TIME_LIMIT = Duration.ofDays(1);
 
-  private final Object lock = new Object();
   private final RdmaHost host;
   private final NetlinkSource source;
-  private final Conversation conversation;
-  private final KernelView view;
-  private boolean closed;
+  private final Sessions sessions;
 
   private RdmaNetlink(RdmaHost host, Duration timeLimit) {
     this.host = host;
     this.source = host.source(NetlinkSource.class).orElseGet(RunningKernel::new);
-    this.conversation = new Conversation(source, timeLimit);
-    this.view = new KernelView(host, conversation);
+    NetlinkSource kernel = source;
+    this.sessions =
+        new Sessions(
+            () -> {
+              Conversation conversation = new Conversation(kernel, timeLimit);
+              return new Session(conversation, new KernelView(host, conversation));
+            });
   }
 
   /**
@@ -152,22 +156,25 @@ public final class RdmaNetlink implements CounterSource {
    * listings, this asks the kernel even if the host has no devices.
    */
   public Optional<NamespaceMode> namespaceMode() {
-    synchronized (lock) {
-      checkOpen();
-      view.requireSameKernel();
-      List<Optional<NamespaceMode>> reply = new ArrayList<>(1);
-      try {
-        conversation.exchange(
-            Nldev.single(Nldev.SYS_GET),
-            attributes -> reply.add(DeviceReplies.namespaceMode(attributes)));
-      } catch (QueryFailure e) {
-        if (e.errno() == Errno.EINVAL) {
-          return Optional.empty();
-        }
-        throw e;
+    return sessions.use(RdmaNetlink::namespaceMode);
+  }
+
+  private static Optional<NamespaceMode> namespaceMode(Session session) {
+    session.view().requireSameKernel();
+    List<Optional<NamespaceMode>> reply = new ArrayList<>(1);
+    try {
+      session
+          .conversation()
+          .exchange(
+              Nldev.single(Nldev.SYS_GET),
+              attributes -> reply.add(DeviceReplies.namespaceMode(attributes)));
+    } catch (QueryFailure e) {
+      if (e.errno() == Errno.EINVAL) {
+        return Optional.empty();
       }
-      return reply.get(0);
+      throw e;
     }
+    return reply.get(0);
   }
 
   /** Returns {@code netlink}, the source that its counters carry. */
@@ -186,10 +193,8 @@ public final class RdmaNetlink implements CounterSource {
   @Override
   public CounterSet hwCounters(DeviceIdentity device, int port) {
     checkArgument(port >= 0, "a port number is not negative: %s", port);
-    synchronized (lock) {
-      checkOpen();
-      return new HwCounterReader(conversation, view).read(device, port);
-    }
+    return sessions.use(
+        session -> new HwCounterReader(session.conversation(), session.view()).read(device, port));
   }
 
   /**
@@ -201,13 +206,13 @@ public final class RdmaNetlink implements CounterSource {
     return new FallbackSource(this);
   }
 
-  /** Closes the socket, after any read in progress. Later reads throw IllegalStateException. */
+  /**
+   * Closes the socket, without waiting for a read in progress. Later reads throw
+   * IllegalStateException.
+   */
   @Override
   public void close() {
-    synchronized (lock) {
-      closed = true;
-      conversation.close();
-    }
+    sessions.close();
   }
 
   private <T> T read(Function<ResourceReader, T> what) {
@@ -215,13 +220,10 @@ public final class RdmaNetlink implements CounterSource {
   }
 
   private <T> T read(IntFunction<Owner> processes, Function<ResourceReader, T> what) {
-    synchronized (lock) {
-      checkOpen();
-      return what.apply(new ResourceReader(host, conversation, view.match(), processes));
-    }
-  }
-
-  private void checkOpen() {
-    checkState(!closed, "the netlink client is closed");
+    return sessions.use(
+        session ->
+            what.apply(
+                new ResourceReader(
+                    host, session.conversation(), session.view().match(), processes)));
   }
 }

@@ -126,6 +126,11 @@ final class Boot implements PluginContext {
   }
 
   @Override
+  public void awaitFirmware(FakeDevice device) {
+    device.awaitFirmware();
+  }
+
+  @Override
   public Optional<HostPreset> preset() {
     return Optional.ofNullable(blueprint.preset);
   }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -21,6 +22,9 @@ import java.util.stream.Stream;
  * replugs. It is thread-safe, and each call is one atomic change for readers.
  */
 public final class FakeDevice {
+  /** What a port has that the kernel serves from its own memory, without the driver. */
+  private static final Set<String> CACHED = Set.of("gids", "gid_attrs", "link_layer", "has_smi");
+
   private final Machine machine;
   private final String driver;
   private final ImmutableList<FakePort> ports;
@@ -84,6 +88,33 @@ public final class FakeDevice {
           counters().reset();
           ports.forEach(FakePort::resetCounters);
         });
+  }
+
+  /**
+   * Makes the firmware stop answering, until {@link #release}. A read of a state, rate, LID, P_Key
+   * or counter blocks, and so does netlink's request for counters or queue pairs. GUIDs, GIDs and
+   * folders still answer, as they do in the kernel.
+   */
+  public FakeDevice hang() {
+    return change(
+        () -> {
+          dir().at("hw_counters").setHung(true);
+          dir().at("ports").setHung(true);
+          dir().at("ports").children().stream()
+              .flatMap(port -> port.children().stream())
+              .filter(entry -> CACHED.contains(entry.name()) || entry.name().startsWith("cm_"))
+              .forEach(entry -> entry.setHung(false));
+        });
+  }
+
+  /** Ends every hang of the device's files. */
+  public FakeDevice release() {
+    return change(() -> dir().setHung(false));
+  }
+
+  /** Blocks while the firmware hangs. */
+  void awaitFirmware() {
+    machine.run(() -> dir.at("ports").awaitRelease());
   }
 
   /** Renames the device. Its identity and its open files carry over, as in the kernel. */

@@ -192,6 +192,27 @@ public final class FakeHost implements AutoCloseable {
     return this;
   }
 
+  /**
+   * Makes reads of a file block, or of every file now in a folder, until {@link #release}, its
+   * removal or {@link #close}. As in the kernel, an interrupt does not free the reader. {@link
+   * FakeDevice#hang} blocks just the files that ask the firmware.
+   */
+  public FakeHost hang(String path) {
+    machine.run(() -> existing(path).real().setHung(true));
+    return this;
+  }
+
+  /** Lets the reads of a file, or of a folder and all in it, go on. They get the latest value. */
+  public FakeHost release(String path) {
+    machine.run(() -> existing(path).real().setHung(false));
+    return this;
+  }
+
+  /** The path of each read that is blocked now: one for each thread that a hang holds. */
+  public ImmutableList<String> stuckReads() {
+    return machine.tree.stuckReads();
+  }
+
   /** The log of what has been opened, read and listed. */
   public AccessLog log() {
     return machine.log;

@@ -37,7 +37,7 @@ public final class Pseudonyms {
   }
 
   /** A GUID or IPv6 interface ID. One made from a MAC address stays tied to that address. */
-  public long id(long id) {
+  public synchronized long id(long id) {
     if ((id >>> 24 & 0xffff) == 0xfffe) {
       long mac = mac(((id >>> 40) << 24 | (id & 0xffffff)) ^ LOCAL_BIT) ^ LOCAL_BIT;
       return (mac >>> 24) << 40 | 0xfffeL << 24 | (mac & 0xffffff);
@@ -46,7 +46,7 @@ public final class Pseudonyms {
   }
 
   /** An IPv4 or IPv6 address, a GID, or a hardware address of 6 or 20 bytes. */
-  public byte[] bytes(byte[] original) {
+  public synchronized byte[] bytes(byte[] original) {
     ByteBuffer in = ByteBuffer.wrap(original);
     ByteBuffer out = ByteBuffer.allocate(original.length);
     switch (original.length) {
@@ -117,7 +117,7 @@ public final class Pseudonyms {
   }
 
   /** Replaces the identifiers inside device and netdev names, wherever the text has them. */
-  public String names(String text) {
+  public synchronized String names(String text) {
     Matcher matcher = IN_NAME.matcher(text);
     return matcher.replaceAll(
         found -> {
@@ -128,7 +128,7 @@ public final class Pseudonyms {
   }
 
   /** A GUID, GID or hardware address in groups of hex digits; "masked" for other text. */
-  public String groups(String text) {
+  public synchronized String groups(String text) {
     if (!text.matches(
         "([0-9a-fA-F]{2}(:[0-9a-fA-F]{2}){0,31})|([0-9a-fA-F]{4}(:[0-9a-fA-F]{4}){0,7})")) {
       return text.isEmpty() ? "" : "masked";

@@ -25,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** The sampler. With a budget of no files it is also the reader of single snapshots. */
@@ -33,10 +34,12 @@ public final class SysfsSampler implements Sampler {
   private final DeviceFilter filter;
   private final Request request;
   private final ByteBuffer scratch;
+  private final @Nullable String onlyDevice;
+  private final ReentrantLock turn = new ReentrantLock();
   private Map<String, DeviceCounterReader> readers = new HashMap<>();
   private Map<String, DeviceCounterReader> previous = new HashMap<>();
   private Sysfs listing;
-  private boolean closed;
+  private volatile boolean closed;
 
   /** Creates a sampler, which opens nothing until its first sample. */
   public SysfsSampler(
@@ -56,11 +59,72 @@ public final class SysfsSampler implements Sampler {
             ? ByteBuffer.allocateDirect(Attribute.SHORT_READ)
             : ByteBuffer.allocate(Attribute.SHORT_READ);
     this.listing = Sysfs.at(root);
+    this.onlyDevice = null;
+  }
+
+  private SysfsSampler(SysfsSampler whole, String device) {
+    Request all = whole.request;
+    this.root = whole.root;
+    this.filter = whole.filter;
+    this.request = new Request(all.selection(), all.source(), all.ticker(), all.budget().part());
+    this.scratch =
+        whole.scratch.isDirect()
+            ? ByteBuffer.allocateDirect(Attribute.SHORT_READ)
+            : ByteBuffer.allocate(Attribute.SHORT_READ);
+    this.listing = whole.listing;
+    this.onlyDevice = device;
+  }
+
+  /** Returns a sampler of one device, for another thread, within this one's budget of files. */
+  SysfsSampler forDevice(String name) {
+    return new SysfsSampler(this, name);
+  }
+
+  Path root() {
+    return root;
+  }
+
+  Request request() {
+    return request;
+  }
+
+  Devices look() {
+    return new Devices(Sysfs.at(root), filter);
+  }
+
+  /** Lists afresh the devices that the filter keeps. */
+  List<String> deviceNames() {
+    if (onlyDevice != null) {
+      return List.of(onlyDevice);
+    }
+    List<String> names = listing.deviceNames();
+    if (names.isEmpty()) {
+      // The class is made anew when its module is, and a root that has gone must say so.
+      listing = Sysfs.at(root);
+    }
+    List<String> kept = new ArrayList<>(names.size());
+    for (String name : names) {
+      if (filter.includesDevice(name)) {
+        kept.add(name);
+      }
+    }
+    return kept;
   }
 
   @Override
-  public synchronized CounterSnapshot sample() {
+  public CounterSnapshot sample() {
     checkState(!closed, "the sampler is closed");
+    turn.lock();
+    try {
+      checkState(!closed, "the sampler is closed");
+      return sampleWithinBudget();
+    } finally {
+      turn.unlock();
+      releaseIfClosed();
+    }
+  }
+
+  private CounterSnapshot sampleWithinBudget() {
     FileBudget budget = request.budget();
     while (true) {
       int before = budget.held();
@@ -87,11 +151,7 @@ public final class SysfsSampler implements Sampler {
 
   private CounterSnapshot sampleOnce() {
     long start = request.ticker().read();
-    List<String> names = listing.deviceNames();
-    if (names.isEmpty()) {
-      // The class is made anew when its module is, and a root that has gone must say so.
-      listing = Sysfs.at(root);
-    }
+    List<String> names = deviceNames();
     Map<String, DeviceCounterReader> recycled = previous;
     previous = readers;
     readers = recycled;
@@ -100,9 +160,6 @@ public final class SysfsSampler implements Sampler {
     Devices finder = null;
     try {
       for (String name : names) {
-        if (!filter.includesDevice(name)) {
-          continue;
-        }
         DeviceCounterReader reader = previous.get(name);
         if (reader != null && reader.isUpToDate()) {
           previous.remove(name);
@@ -110,7 +167,7 @@ public final class SysfsSampler implements Sampler {
           if (reader != null) {
             reader.release();
           }
-          finder = finder != null ? finder : new Devices(Sysfs.at(root), filter);
+          finder = finder != null ? finder : look();
           reader = find(finder, name, problems);
         }
         if (reader != null) {
@@ -149,8 +206,19 @@ public final class SysfsSampler implements Sampler {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     closed = true;
-    releaseAll();
+    releaseIfClosed();
+  }
+
+  /** A read may be stuck for minutes, so whoever has the turn last closes the files. */
+  private void releaseIfClosed() {
+    if (closed && turn.tryLock()) {
+      try {
+        releaseAll();
+      } finally {
+        turn.unlock();
+      }
+    }
   }
 }

@@ -104,12 +104,19 @@ public final class DeviceDir {
     Set<Problem> problems = devices.sysfs().problems();
     problems.removeIf(problem -> problem.device().equals(Optional.of(name)));
     problems.add(
-        problem(
-            Problem.Kind.VANISHED, "the device was removed or renamed while it was being read"));
+        Problem.of(
+            Problem.Kind.VANISHED,
+            path(),
+            "the device was removed or renamed while it was being read"));
   }
 
-  /** Returns a problem that costs the whole device. */
-  public Problem problem(Problem.Kind kind, String message) {
-    return Problem.of(kind, "/sys/class/infiniband/" + name, message);
+  /** Returns the path by which problems and deadlines know the device. */
+  public String path() {
+    return pathOf(name);
+  }
+
+  /** As {@link #path()}, for a device's name. */
+  public static String pathOf(String device) {
+    return "/sys/class/infiniband/" + device;
   }
 }

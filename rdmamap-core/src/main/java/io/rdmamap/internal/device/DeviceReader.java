@@ -31,7 +31,7 @@ public final class DeviceReader {
   private final PortNetdevs netdevs;
   private final CharDeviceReader charDevices;
 
-  private DeviceReader(Devices devices) {
+  DeviceReader(Devices devices) {
     this.devices = devices;
     this.pci = new PciReader(devices.pciTree());
     this.net = new NetClass(devices.sysfs());
@@ -41,16 +41,26 @@ public final class DeviceReader {
 
   /** Reads these devices, leaving out any that goes away meanwhile. */
   public static Inventory read(Devices devices, List<DeviceDir> chosen) {
+    return chosen.isEmpty()
+        ? Inventory.of(List.of(), devices.sysfs().problems())
+        : new DeviceReader(devices).read(chosen);
+  }
+
+  /** Reads one more device, with only the problems that are new since the last. */
+  Inventory readNext(String name) {
+    Inventory inventory = read(devices.find(List.of(name)));
+    devices.sysfs().problems().clear();
+    return inventory;
+  }
+
+  private Inventory read(List<DeviceDir> chosen) {
     List<RdmaDevice> found = new ArrayList<>();
-    if (!chosen.isEmpty()) {
-      DeviceReader reader = new DeviceReader(devices);
-      for (DeviceDir device : chosen) {
-        RdmaDevice value = reader.device(device);
-        if (device.dir().isCurrent()) {
-          found.add(value);
-        } else {
-          device.reportVanished();
-        }
+    for (DeviceDir device : chosen) {
+      RdmaDevice value = device(device);
+      if (device.dir().isCurrent()) {
+        found.add(value);
+      } else {
+        device.reportVanished();
       }
     }
     reportHiddenNodes(devices.sysfs(), found);

@@ -98,6 +98,11 @@ public final class Devices {
     return sysfs;
   }
 
+  /** Returns a finder with a look of its own, for another thread. */
+  Devices anew() {
+    return new Devices(sysfs.anew(), filter);
+  }
+
   DeviceFilter filter() {
     return filter;
   }

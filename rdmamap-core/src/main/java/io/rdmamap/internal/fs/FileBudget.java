@@ -4,9 +4,10 @@ import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** How many more files may be kept open. */
+/** How many more files may be kept open. Each thread needs a {@link #part} of its own. */
 public final class FileBudget {
   private final @Nullable Descriptors process;
+  private final @Nullable FileBudget whole;
   private int most;
   private int held;
 
@@ -14,7 +15,19 @@ public final class FileBudget {
   public FileBudget(int most, Path root) {
     this.process =
         most > 0 && root.getFileSystem() == FileSystems.getDefault() ? new Descriptors() : null;
+    this.whole = null;
     this.most = most;
+  }
+
+  private FileBudget(FileBudget whole) {
+    this.process = null;
+    this.whole = whole;
+    this.most = whole.most;
+  }
+
+  /** Returns a budget for one more thread, which draws on this one. */
+  public FileBudget part() {
+    return new FileBudget(this);
   }
 
   /** Returns how many files are open now. */
@@ -27,18 +40,22 @@ public final class FileBudget {
     most = held / 2;
   }
 
-  boolean tryTake() {
-    if (held >= most || (process != null && !process.tryTake())) {
+  synchronized boolean tryTake() {
+    if (held >= most
+        || (process != null && !process.tryTake())
+        || (whole != null && !whole.tryTake())) {
       return false;
     }
     held++;
     return true;
   }
 
-  void giveBack() {
+  synchronized void giveBack() {
     held--;
     if (process != null) {
       process.giveBack();
+    } else if (whole != null) {
+      whole.giveBack();
     }
   }
 }

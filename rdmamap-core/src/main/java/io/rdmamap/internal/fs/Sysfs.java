@@ -78,6 +78,11 @@ public final class Sysfs {
     return dir.resolveDir("class") != null || dir.resolveDir("devices") != null;
   }
 
+  /** Returns another look at the same root. Any thread may call this. */
+  public Sysfs anew() {
+    return at(root);
+  }
+
   /** Returns the folder that stands for {@code /}. */
   public Dir top() {
     return top;

@@ -1,5 +1,6 @@
 package io.rdmamap.testkit.internal;
 
+import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.HostPreset;
@@ -24,6 +25,9 @@ public interface PluginContext {
 
   /** Runs a plugin's own look at the host's files, which the access log must not show. */
   <T> T unlogged(Supplier<T> look);
+
+  /** Blocks while a device's firmware hangs, and lets go of {@link #lock()} meanwhile. */
+  void awaitFirmware(FakeDevice device);
 
   /** The preset that the host started from, so that a plugin can furnish it. */
   Optional<HostPreset> preset();

@@ -150,7 +150,9 @@ final class Kernel implements NetlinkSource {
     public void send(byte[] datagram) {
       synchronized (lock) {
         checkState(!closed, "the socket is closed");
-        pending.addAll(context.unlogged(new Replies(Kernel.this, datagram)::datagrams));
+        Replies replies = new Replies(Kernel.this, datagram);
+        replies.firmwareAsked().ifPresent(state -> context.awaitFirmware(state.device));
+        pending.addAll(context.unlogged(replies::datagrams));
       }
     }
 

@@ -50,6 +50,13 @@ final class Replies {
     }
   }
 
+  /** The device whose firmware this request has to ask, if any. */
+  Optional<DeviceState> firmwareAsked() {
+    return command == Nldev.STAT_GET || command == Nldev.QP_GET
+        ? kernel.byIndex(argument(Nldev.DEV_INDEX))
+        : Optional.empty();
+  }
+
   List<byte[]> datagrams() {
     boolean rightForm = isDump != (command == Nldev.SYS_GET || command == Nldev.STAT_GET);
     int errno = rightForm ? answer() : EINVAL;

@@ -9,6 +9,7 @@ import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.RdmaException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,6 +41,11 @@ public abstract class HostCommand implements Callable<Integer> {
     return failure;
   }
 
+  /** Returns the time limit without --timeout; null to wait for ever. */
+  protected @Nullable Duration usualTimeout() {
+    return null;
+  }
+
   protected final boolean json() {
     return json;
   }
@@ -51,7 +57,7 @@ public abstract class HostCommand implements Callable<Integer> {
   @Override
   public final Integer call() {
     Output out = requireNonNull(output);
-    try (Target target = hostOptions.open()) {
+    try (Target target = hostOptions.open(usualTimeout())) {
       target.label().ifPresent(out::note);
       int status = run(target, out);
       return out.hasFailed() ? fail(FAILED, "cannot write to standard output") : status;

@@ -65,6 +65,12 @@ public final class DoctorCommand extends HostCommand {
     return UNKNOWN;
   }
 
+  /** Well under the minute after which a firmware command fails by itself. */
+  @Override
+  protected Duration usualTimeout() {
+    return Duration.ofSeconds(20);
+  }
+
   @Override
   protected int run(Target target, Output output) throws InterruptedException {
     RdmaHost host = target.host().toBuilder().source(Sleeper.class, target::pause).build();

@@ -90,7 +90,7 @@ public final class LanesCommand extends HostCommand {
       return 0;
     }
     LaneReader reader = LaneReader.of(withSource(target.host()));
-    LaneSnapshot snapshot = snapshot(reader);
+    LaneSnapshot snapshot = target.within("lanes", () -> snapshot(reader));
     if (snapshot.ports().isEmpty() && netdevs.isEmpty() && !json()) {
       reportNoDevices(target.host(), output);
       return 0;
@@ -99,7 +99,7 @@ public final class LanesCommand extends HostCommand {
     if (interval != null) {
       LaneSnapshot earlier = snapshot;
       target.pause(interval);
-      snapshot = snapshot(reader);
+      snapshot = target.within("lanes", () -> snapshot(reader));
       deltas = snapshot.since(earlier);
     }
     print(LanesReport.of(snapshot, deltas), output);

@@ -58,11 +58,13 @@ public final class MetricsCommand extends HostCommand {
   @Option(names = "--no-connections", description = "Leave out the connection counts.")
   private boolean noConnections;
 
-  @Option(
-      names = "--time-limit",
-      paramLabel = "TIME",
-      description = "Leave out a device or source that takes longer. Default: 30s.")
+  @Option(names = "--time-limit", paramLabel = "TIME", description = "The same as --timeout.")
   private Duration timeLimit = Duration.ofSeconds(30);
+
+  @Override
+  protected Duration usualTimeout() {
+    return timeLimit;
+  }
 
   @Override
   protected int run(Target target, Output output) {
@@ -97,7 +99,6 @@ public final class MetricsCommand extends HostCommand {
         .nodeExporterNames(nodeExporterNames)
         .lanes(!noLanes)
         .connections(!noConnections)
-        .timeLimit(timeLimit)
         .maxAge(ONE_SAMPLE)
         .maxOpenFiles(0)
         .build();

@@ -2,11 +2,19 @@ package io.rdmamap.cli.internal.target;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,25 +42,49 @@ public final class HostOptions {
 
   @Mixin private FilterOptions filter = new FilterOptions();
 
-  public Target open() {
-    return NetlinkTarget.around(choose());
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description =
+          "Give up on a device or source that takes longer, such as 5 or 500ms. Default: 20s for doctor, 30s for metrics, else none.")
+  private @Nullable Duration timeout;
+
+  /** Opens the host, with the command's own time limit if the user gave none. */
+  public Target open(@Nullable Duration usualTimeout) {
+    Duration limit = timeout != null ? timeout : usualTimeout;
+    UnaryOperator<RdmaHost> narrow = filter::narrow;
+    return NetlinkTarget.around(
+        choose(limit == null ? narrow : host -> narrow.apply(timed(host, limit))));
   }
 
-  private Target choose() {
+  /** The threads are daemons that end when idle, so that the pool needs no shutting down. */
+  private static RdmaHost timed(RdmaHost host, Duration limit) {
+    Executor threads =
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            2,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rdmamap-read-%d").build());
+    return host.toBuilder().deadline(Deadline.of(limit, threads)).build();
+  }
+
+  private Target choose(UnaryOperator<RdmaHost> narrow) {
     checkArgument(root == null || pid == null, "give --root or --pid, not both");
     if (preset != null) {
       checkArgument(root == null && pid == null, "--simulate cannot go with --root or --pid");
-      return FakeTarget.simulate(preset, filter::narrow);
+      return FakeTarget.simulate(preset, narrow);
     }
     Path named = root != null || pid != null ? root : configuredRoot();
     if (named != null && Files.exists(named) && !Files.isDirectory(named)) {
-      return FakeTarget.replay(named, filter::narrow);
+      return FakeTarget.replay(named, narrow);
     }
     RdmaHost whole =
         root != null
             ? RdmaHost.at(root)
             : pid != null ? RdmaHost.ofProcess(pid) : RdmaDevices.host();
-    RdmaHost host = filter.narrow(whole);
+    RdmaHost host = narrow.apply(whole);
     return () -> host;
   }
 

@@ -72,6 +72,7 @@ final class AttributeChannel extends FileChannel implements Tree.Handle {
 
   private byte[] freshValue() throws IOException {
     tree.record(read);
+    tree.awaitRelease(key, path());
     byte[] text = new byte[(int) file.size()];
     file.read(ByteBuffer.wrap(text), 0);
     Failure fault = gone ? Failure.ENODEV : tree.fault(key);

@@ -198,6 +198,27 @@ public final class Node {
         });
   }
 
+  /** Makes reads of this entry and of all that is now beneath it block, or lets them go on. */
+  public void setHung(boolean hangs) {
+    run(
+        () -> {
+          if (Files.exists(path, NOFOLLOW_LINKS)) {
+            tree.setHung(Tree.key(path), hangs);
+            realChildren().forEach(child -> child.setHung(hangs));
+          }
+        });
+  }
+
+  /** Blocks as a read of this entry would. */
+  public void awaitRelease() {
+    run(
+        () -> {
+          if (Files.exists(path, NOFOLLOW_LINKS)) {
+            tree.awaitRelease(Tree.key(path), toString());
+          }
+        });
+  }
+
   @Nullable Failure fault() {
     return tree.hasFaults() ? tree.fault(get(() -> Tree.key(path))) : null;
   }

@@ -11,8 +11,11 @@ import java.nio.file.FileSystem;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -40,6 +43,8 @@ public final class Tree implements AutoCloseable {
   private final Consumer<Access> log;
   private final Map<Object, Failure> faults = new HashMap<>();
   private final Set<Handle> handles = new LinkedHashSet<>();
+  private final Set<Object> hung = new HashSet<>();
+  private final List<String> stuck = new ArrayList<>();
   private volatile @Nullable Thread unlogged;
 
   /** An open file or directory stream. */
@@ -110,11 +115,45 @@ public final class Tree implements AutoCloseable {
     }
   }
 
+  synchronized void setHung(Object key, boolean hangs) {
+    if (hangs) {
+      hung.add(key);
+    } else if (hung.remove(key)) {
+      notifyAll();
+    }
+  }
+
+  /** The path of each read that is blocked now. */
+  public synchronized ImmutableList<String> stuckReads() {
+    return ImmutableList.copyOf(stuck);
+  }
+
+  /** Blocks a reader while a file hangs. As in the kernel, an interrupt does not free it. */
+  synchronized void awaitRelease(Object key, String path) {
+    if (!hung.contains(key) || Thread.currentThread().equals(unlogged)) {
+      return;
+    }
+    boolean interrupted = false;
+    stuck.add(path);
+    while (hung.contains(key)) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    stuck.remove(path);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   /** Deletes one entry. jimfs would go on serving it to open channels; kernfs does not. */
   synchronized void delete(Path path) throws IOException {
     Object key = key(path);
     Files.delete(path);
     faults.remove(key);
+    setHung(key, false);
     for (Handle handle : handles) {
       handle.deleted(key);
     }
@@ -129,7 +168,9 @@ public final class Tree implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    hung.clear();
+    notifyAll();
     try {
       jimfs.close();
     } catch (IOException e) {
