@@ -3,8 +3,10 @@ package io.rdmamap.netlink;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.netlink.internal.message.Attributes;
 import io.rdmamap.netlink.internal.message.Conversation;
+import io.rdmamap.netlink.internal.message.Query;
 import io.rdmamap.netlink.internal.message.QueryFailure;
 import io.rdmamap.netlink.internal.nldev.DeviceReplies;
 import io.rdmamap.netlink.internal.nldev.KernelDevice;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
@@ -124,30 +127,37 @@ final class ResourceReader {
   }
 
   Listing<ResourceCounts> resourceCounts() {
-    Map<Long, Map<String, Long>> byIndex = new HashMap<>();
-    QueryFailure whyMissing = new QueryFailure("the kernel's summary left it out", null);
-    try {
-      if (!match.devices().isEmpty()) {
-        conversation.exchange(
-            Nldev.dump(Nldev.RES_GET),
-            reply -> {
-              DeviceReplies.Table table = DeviceReplies.summary(reply);
-              byIndex.put(table.deviceIndex(), table.values());
-            });
-      }
-    } catch (QueryFailure e) {
-      whyMissing = e;
-    }
-    QueryFailure failure = whyMissing;
     return perDevice(
         "summary",
         (device, out) -> {
-          Map<String, Long> counts = byIndex.get(device.index());
-          if (counts == null) {
-            throw failure;
+          int before = out.size();
+          // The dump of all summaries never counts a driver's own queue pairs.
+          askInDetail(
+              Nldev.single(Nldev.RES_GET, device),
+              Nldev.dump(Nldev.RES_GET),
+              reply -> {
+                DeviceReplies.Table table = DeviceReplies.summary(reply);
+                if (table.deviceIndex() == device.index()) {
+                  out.add(ResourceCounts.of(device.name(), table.values()));
+                }
+              });
+          if (out.size() == before) {
+            throw new QueryFailure("the kernel's summary left it out", null);
           }
-          out.add(ResourceCounts.of(device.name(), counts));
         });
+  }
+
+  /** A source that does not understand the request is too old to hide anything: ask it plainly. */
+  private void askInDetail(Query query, Query plain, Consumer<Attributes> reader) {
+    try {
+      conversation.exchange(Nldev.withDriverDetails(query), reader);
+    } catch (QueryFailure e) {
+      boolean otherForm = plain.isDump() != query.isDump();
+      if (e.errno() != Errno.EINVAL && !(otherForm && e.kind() == Problem.Kind.MALFORMED)) {
+        throw e;
+      }
+      conversation.exchange(plain, reader);
+    }
   }
 
   /** Every port has its own QP 0 and 1; other numbers are the device's, with a port or without. */
@@ -195,22 +205,27 @@ final class ResourceReader {
     Map<Integer, Boolean> keptPorts = new HashMap<>();
     Function<Integer, Boolean> keeps =
         port -> host.filter().includesPort(new PortId(device.name(), port));
-    try {
-      // With no port in the request: one would drop the wildcard listeners.
-      conversation.exchange(
-          Nldev.dump(kind.command(), device),
-          reply -> {
-            while (reply.next(kind.table())) {
-              Attributes table = reply.nested();
-              while (table.next(kind.entry())) {
-                T value = decoder.apply(table.nested());
-                OptionalInt port = kind.port().apply(value);
-                if (port.isEmpty() || keptPorts.computeIfAbsent(port.getAsInt(), keeps)) {
-                  unique.add(value);
-                }
+    Consumer<Attributes> reader =
+        reply -> {
+          while (reply.next(kind.table())) {
+            Attributes table = reply.nested();
+            while (table.next(kind.entry())) {
+              T value = decoder.apply(table.nested());
+              OptionalInt port = kind.port().apply(value);
+              if (port.isEmpty() || keptPorts.computeIfAbsent(port.getAsInt(), keeps)) {
+                unique.add(value);
               }
             }
-          });
+          }
+        };
+    // With no port in the request: one would drop the wildcard listeners.
+    Query query = Nldev.dump(kind.command(), device);
+    try {
+      if (kind.command() == Nldev.QP_GET) {
+        askInDetail(query, query, reader);
+      } else {
+        conversation.exchange(query, reader);
+      }
     } finally {
       out.addAll(unique.entries());
     }

@@ -58,6 +58,15 @@ final class CounterFiles {
     number(file).ifPresent(value -> add(file, value, amount));
   }
 
+  void countLinkDown() {
+    // mlx4 answers for an Ethernet port itself, and fills in nothing but data and packets.
+    if (!driver.startsWith("mlx4") || !dir.at("link_layer").text().orElse("").equals("Ethernet")) {
+      advanceIfPresent("counters/link_downed", 1);
+    }
+    advanceIfPresent("hw_counters/link_downed", 1);
+    advanceIfPresent("hw_counters/SwLinkDown,32", 1);
+  }
+
   void reset() {
     for (Node group : groups()) {
       for (Node file : group.children()) {

@@ -120,11 +120,44 @@ final class CounterNames {
           NONE,
           """
           Dc{,Mc}{Xmit,Rcv}Pkts Dc{Xmit,Rcv}Flits DcDroppedPkt {vTx,Pio,Kmem,Tid}Wait
+          Dc{Rx,Tx}Replay DcLinkSeqCrc RcvOverflow,32
           DRIVER_{KernIntr,ErrorIntr,Tx_Errs,Rcv_Errs,HW_Errs,NoPIOBufs,CtxtsOpen,RcvLen_Errs}
           DRIVER_Egr{Buf,Hdr}Full
           """);
   static final ImmutableSet<String> HFI1_PORT =
-      names(NONE, "{Tx,Rx}{Pkt,Words} TxWait TxDropped,32 SwLink{Down,Up},32 LoopPkts PktDrop");
+      names(
+          NONE,
+          "{Tx,Rx}{Pkt,Words} TxWait TxDropped,32 SwLink{Down,Up},32 LoopPkts PktDrop RcResend");
+
+  static final ImmutableSet<String> IONIC =
+      names(
+          NONE,
+          """
+          {tx,rx}_rdma_{u,m}cast_{bytes,pkts} {tx,rx}_rdma_cnp_pkts rx_rdma_{ecn,mtu_discard}_pkts
+          tx_rdma_retx_{bytes,pkts} tx_rdma_ack_timeout {req,resp}_rx_cqe_{err,flush}
+          req_rx_{pkt_seq,rnr_retry,rmt_acc,rmt_req,oper,impl_nak_seq}_err
+          req_rx_{dup_response,inval_pkts} req_tx_{loc_acc,loc_oper,mem_mgmt,retry_excd}_err
+          {req,resp}_tx_loc_sgl_inv_err resp_rx_{dup_request,outouf_seq,inval_request}
+          resp_rx_outof_{buf,atomic} resp_rx_{loc_len,loc_oper,s0_table}_err
+          resp_tx_{pkt_seq,rmt_inval_req,rmt_acc,rmt_oper,rnr_retry}_err
+          """);
+
+  static final ImmutableSet<String> MANA_PORT =
+      names(
+          NONE,
+          """
+          requester_{timeout,oos_nak,rnr_nak,implicit_nak,readresp_psn_mismatch}
+          requester_{,rnr_nak_}retries_exceeded requestor_local_prot_error
+          responder_{rnr_nak,oos,dup_request,malformed_wqe}
+          responder_{local_len,rem_access,local_qp}_error {general_hw,total_fatal}_error
+          nak_{inv_req,access_error,opp_error,inv_read} received_cnps num_qps_{congested,recovered}
+          rate_inc_events current_rate dup_rx_requests {tx,rx}_{bytes,packets}
+          rx_{send,write,read}_requests
+          """);
+  static final ImmutableSet<String> MANA_DEVICE =
+      names(
+          NONE,
+          "sent_cnps received_{ecns,cnp_count} qp_{congested,recovered}_events rate_inc_events");
 
   private CounterNames() {}
 

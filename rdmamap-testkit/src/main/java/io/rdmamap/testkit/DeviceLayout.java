@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
 import io.rdmamap.testkit.Driver.Transport;
 import io.rdmamap.testkit.NetLayout.Kind;
@@ -169,7 +170,12 @@ final class DeviceLayout {
       checkSoftwareNetdev();
     }
     long guid = nodeGuid();
-    systemImageGuid = adapter == null ? guid : adapter.systemImageGuid;
+    systemImageGuid =
+        switch (driver.guids) {
+          case CARD -> adapter == null ? guid : adapter.systemImageGuid;
+          case HOST -> firstOfItsDriver().nodeGuid();
+          case MAC -> guid;
+        };
     Node dir =
         ClassDevices.add(host.sys, "infiniband", parentDir, name)
             .put("node_type", driver.transport.nodeType)
@@ -249,11 +255,15 @@ final class DeviceLayout {
     return driver.transport == Transport.ROCE ? host.net.masterOrSelf(own) : own;
   }
 
+  private DeviceLayout firstOfItsDriver() {
+    return Iterables.tryFind(host.devices(), other -> other.spec.profile == spec.profile).or(this);
+  }
+
   private long nodeGuid() {
     if (spec.nodeGuid != null) {
       return spec.nodeGuid;
     }
-    return driver.pci == null
+    return driver.pci == null || driver.guids == Driver.Guids.MAC
         ? Spelling.eui64(host.net.get(netdevs.get(0), name).mac())
         : FIRST_GUID + 0x100L * (ordinal + 1);
   }

@@ -1,6 +1,9 @@
 package io.rdmamap.testkit;
 
-/** A kind of device, with its driver's files and counter names as of Linux 6.12. */
+/**
+ * A kind of device, with its driver's files and counter names as of Linux 6.12 unless it says
+ * otherwise.
+ */
 public enum DeviceProfile {
   /** ConnectX-7 on InfiniBand at 400 Gb/s, with an IPoIB netdev. */
   MLX5,
@@ -33,5 +36,11 @@ public enum DeviceProfile {
   /** AWS Elastic Fabric Adapter: no netdev, and an unknown link layer. */
   EFA,
   /** Omni-Path. It has a few dozen of the driver's hundreds of hardware counters. */
-  HFI1
+  HFI1,
+  /**
+   * AMD Pensando Pollara on RoCE v2, as of Linux 6.18, with the counter names of AMD's firmware.
+   */
+  IONIC,
+  /** Microsoft Azure Network Adapter on RoCE v2, with the counters of Linux 6.18. */
+  MANA
 }

@@ -34,6 +34,16 @@ final class Driver {
     }
   }
 
+  /** What a driver makes its GUIDs from. */
+  enum Guids {
+    /** The firmware's, with one system image for all the functions of a card. */
+    CARD,
+    /** The firmware's, with the first card's as the system image of every card. */
+    HOST,
+    /** The MAC address of each function's own netdev. */
+    MAC
+  }
+
   static final String V1 = "IB/RoCE v1";
   static final String V2 = "RoCE v2";
   private static final int MELLANOX = 0x15b3;
@@ -53,6 +63,7 @@ final class Driver {
   int ethernetLid;
   int lidMaskCount;
   boolean legacy;
+  Guids guids = Guids.CARD;
   ImmutableList<String> gidTypes = ImmutableList.of(V1);
   ImmutableSet<String> counters = NONE;
   ImmutableSet<String> portHwCounters = NONE;
@@ -79,6 +90,8 @@ final class Driver {
       case BNXT_RE -> bnxt();
       case EFA -> efa();
       case HFI1 -> hfi1();
+      case IONIC -> ionic();
+      case MANA -> mana();
     };
   }
 
@@ -163,6 +176,7 @@ final class Driver {
     d.capabilities = 0x00050000;
     d.verbsAbi = 5;
     d.ethernetLid = 1;
+    d.guids = Guids.MAC;
     d.portHwCounters = roce ? CounterNames.IRDMA_GEN2 : CounterNames.IRDMA;
     return d.with("fw_ver", roce ? "1.71" : "0.2").with("node_desc", "");
   }
@@ -173,11 +187,34 @@ final class Driver {
     d.gidSlots = 256;
     d.gidTypes = ImmutableList.of(V1, V2);
     d.capabilities = 0x041d0000;
+    d.guids = Guids.MAC;
     d.portHwCounters = CounterNames.BNXT_RE;
     return d.with("fw_ver", "226.0.145.0")
         .with("node_desc", description)
         .with("hca_type", description)
         .with("hw_rev", "0x14e4");
+  }
+
+  private static Driver ionic() {
+    var d = roceV2("400 Gb/sec (4X NDR)", "ionic", 256);
+    d.portHwCounters = CounterNames.IONIC;
+    return d.with("fw_ver", "1.117.1-a-42").with("hca_type", "AMD Pensando RoCE HCA");
+  }
+
+  private static Driver mana() {
+    var d = roceV2("100 Gb/sec (4X EDR)", "mana", 16);
+    d.portHwCounters = CounterNames.MANA_PORT;
+    d.deviceHwCounters = CounterNames.MANA_DEVICE;
+    return d.with("fw_ver", "").with("node_desc", "");
+  }
+
+  private static Driver roceV2(String rate, String nicDriver, int gidSlots) {
+    var d = new Driver(Transport.ROCE, rate, PciModel.ethernet(nicDriver));
+    d.gidSlots = gidSlots;
+    d.gidTypes = ImmutableList.of(V2);
+    d.capabilities = 0x04010000;
+    d.guids = Guids.MAC;
+    return d;
   }
 
   private static Driver efa() {
@@ -197,6 +234,7 @@ final class Driver {
     d.capabilities = 0x00410020;
     d.verbsAbi = 2;
     d.counters = CounterNames.EXTENDED;
+    d.guids = Guids.HOST;
     d.portHwCounters = CounterNames.HFI1_PORT;
     d.deviceHwCounters = CounterNames.HFI1_DEVICE;
     return d.with("fw_ver", "1.27.0")

@@ -9,7 +9,6 @@ import com.google.common.collect.ImmutableMap;
 import io.rdmamap.testkit.internal.fs.Node;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -119,18 +118,15 @@ public final class FakePort {
     return change(() -> counters().reset());
   }
 
-  /** Pulls the cable: the port and its netdevs go down, and {@code link_downed} counts it. */
+  /**
+   * Pulls the cable: the port and its netdevs go down, and {@code link_downed} counts it where the
+   * driver does.
+   */
   public FakePort linkDown() {
     return change(
         () -> {
           if (dir().at("phys_state").text().orElse("").equals(LINK_UP)) {
-            for (String file :
-                List.of(
-                    "counters/link_downed",
-                    "hw_counters/link_downed",
-                    "hw_counters/SwLinkDown,32")) {
-              counters().advanceIfPresent(file, 1);
-            }
+            counters().countLinkDown();
           }
           // rxe polls while its netdev has no carrier; the other Ethernet drivers say Disabled.
           boolean polls = isInfiniBand() || device.dir().at("parent").exists();

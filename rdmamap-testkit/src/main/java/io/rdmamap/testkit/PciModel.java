@@ -16,6 +16,8 @@ record PciModel(int vendor, int device, int deviceClass, String driver, int gene
       case "mlx5_core" -> new PciModel(0x15b3, 0x101d, ETHERNET, driver, 4, 16);
       case "mlx4_core", "mlx4_en" -> new PciModel(0x15b3, 0x1007, ETHERNET, "mlx4_core", 3, 8);
       case "bnxt_en" -> new PciModel(0x14e4, 0x1751, ETHERNET, driver, 4, 16);
+      case "ionic" -> new PciModel(0x1dd8, 0x1002, ETHERNET, driver, 5, 16);
+      case "mana" -> new PciModel(0x1414, 0x00ba, ETHERNET, driver, 4, 16);
       case "ice" -> new PciModel(0x8086, 0x1592, ETHERNET, driver, 4, 16);
       case "i40e" -> new PciModel(0x8086, 0x37d2, ETHERNET, driver, 3, 8);
       case "ixgbe" -> new PciModel(0x8086, 0x10fb, ETHERNET, driver, 2, 8);

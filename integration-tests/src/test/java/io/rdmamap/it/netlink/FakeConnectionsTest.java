@@ -45,6 +45,18 @@ class FakeConnectionsTest {
   private final RdmaNetlink netlink = RdmaNetlink.open(fake.host());
 
   @Test
+  void efasSrdQueuePairsAreListedAndCounted() {
+    try (FakeHost efa = FakeHost.builder().device(DeviceProfile.EFA, "efa_0").build();
+        RdmaNetlink reader = RdmaNetlink.open(efa.host())) {
+      FakeConnections.on(efa)
+          .add(QueuePair.builder("efa_0", 7, QpType.DRIVER, QpState.RTS).port(1).build());
+      assertThat(reader.queuePairs().entries().stream().map(QueuePair::type))
+          .containsExactly(QpType.DRIVER);
+      assertThat(reader.resourceCounts().entries().get(0).byKind()).containsEntry("qp", 1L);
+    }
+  }
+
+  @Test
   void theSimulatedKernelStaysOutOfTheAccessLog() {
     connections.listen(APP, "0.0.0.0:1").connect(port, APP, "192.0.2.1:2", "192.0.2.9:3");
     assertThat(fake.log().touched()).isEmpty();

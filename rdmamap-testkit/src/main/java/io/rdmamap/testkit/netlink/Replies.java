@@ -2,6 +2,8 @@ package io.rdmamap.testkit.netlink;
 
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.netlink.NamespaceMode;
+import io.rdmamap.netlink.QpType;
+import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.netlink.internal.nldev.Nldev;
 import io.rdmamap.testkit.FakePort;
 import java.nio.ByteBuffer;
@@ -58,7 +60,9 @@ final class Replies {
   }
 
   List<byte[]> datagrams() {
-    boolean rightForm = isDump != (command == Nldev.SYS_GET || command == Nldev.STAT_GET);
+    boolean rightForm =
+        command == Nldev.RES_GET
+            || isDump != (command == Nldev.SYS_GET || command == Nldev.STAT_GET);
     int errno = rightForm ? answer() : EINVAL;
     if (isDump || errno != 0) {
       out.add(Message.status(isDump ? DONE : ERROR, sequence, errno));
@@ -69,7 +73,15 @@ final class Replies {
   private int answer() {
     switch (command) {
       case Nldev.GET -> kernel.devices().forEach(this::device);
-      case Nldev.RES_GET -> kernel.devices().forEach(this::summary);
+      case Nldev.RES_GET -> {
+        if (isDump) {
+          kernel.devices().forEach(this::summary);
+        } else {
+          Optional<DeviceState> state = kernel.byIndex(argument(Nldev.DEV_INDEX));
+          state.ifPresent(this::summary);
+          return state.isPresent() ? 0 : EINVAL;
+        }
+      }
       case Nldev.SYS_GET -> {
         Optional<NamespaceMode> mode = kernel.namespaceMode();
         if (mode.isEmpty()) {
@@ -95,8 +107,7 @@ final class Replies {
     }
     switch (command) {
       case Nldev.PORT_GET -> state.ports().forEach(port -> port(state, port));
-      case Nldev.QP_GET ->
-          table(state, Nldev.QP_TABLE, state.queuePairs.values(), Entries::queuePair);
+      case Nldev.QP_GET -> table(state, Nldev.QP_TABLE, queuePairs(state), Entries::queuePair);
       case Nldev.CM_ID_GET ->
           table(state, Nldev.CM_ID_TABLE, state.connections.values(), Entries::connection);
       case Nldev.CQ_GET ->
@@ -111,6 +122,15 @@ final class Replies {
       }
     }
     return 0;
+  }
+
+  /** A driver's own queue pairs are shown on request, and never in a dump of summaries. */
+  private List<QueuePair> queuePairs(DeviceState state) {
+    boolean all =
+        arguments.containsKey(Nldev.DRIVER_DETAILS) && !(isDump && command == Nldev.RES_GET);
+    return state.queuePairs.values().stream()
+        .filter(pair -> all || !pair.type().equals(QpType.DRIVER))
+        .toList();
   }
 
   private int argument(int type) {
@@ -141,7 +161,7 @@ final class Replies {
   private void summary(DeviceState state) {
     Map<String, Long> counts = new LinkedHashMap<>(state.counts);
     counts.put("cq", (long) state.completionQueues.size());
-    counts.put("qp", (long) state.queuePairs.size());
+    counts.put("qp", (long) queuePairs(state).size());
     counts.put("cm_id", (long) state.connections.size());
     counts.put("mr", (long) state.memoryRegions.size());
     if (!state.failures.isEmpty()) {

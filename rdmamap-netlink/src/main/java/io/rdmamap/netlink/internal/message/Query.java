@@ -54,7 +54,7 @@ public final class Query {
     return type;
   }
 
-  boolean isDump() {
+  public boolean isDump() {
     return isDump;
   }
 

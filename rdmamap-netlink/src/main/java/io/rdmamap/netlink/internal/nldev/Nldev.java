@@ -61,6 +61,7 @@ public final class Nldev {
   public static final int HW_COUNTER = 81;
   public static final int HW_COUNTER_NAME = 82;
   public static final int HW_COUNTER_VALUE = 83;
+  public static final int DRIVER_DETAILS = 97;
 
   private Nldev() {}
 
@@ -76,7 +77,16 @@ public final class Nldev {
     return Query.single(FIRST_TYPE + command);
   }
 
+  /** Since Linux 6.10 only such a request has a driver's own queue pairs, as EFA's SRD. */
+  public static Query withDriverDetails(Query query) {
+    return query.with(DRIVER_DETAILS, new byte[] {1});
+  }
+
+  public static Query single(int command, KernelDevice device) {
+    return single(command).with(DEV_INDEX, (int) device.index());
+  }
+
   public static Query single(int command, KernelDevice device, int port) {
-    return single(command).with(DEV_INDEX, (int) device.index()).with(PORT_INDEX, port);
+    return single(command, device).with(PORT_INDEX, port);
   }
 }
