@@ -23,6 +23,7 @@
     <module>rdmamap-linux</module>
     <module>rdmamap-ethtool</module>
     <module>rdmamap-netlink</module>
+    <module>rdmamap-fabric</module>
     <module>rdmamap-testkit</module>
     <module>rdmamap-json</module>
     <module>rdmamap-micrometer</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>io.rdmamap</groupId>
         <artifactId>rdmamap-netlink</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rdmamap</groupId>
+        <artifactId>rdmamap-fabric</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -394,6 +400,7 @@
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <excludes>
                   <exclude>io.rdmamap.internal</exclude>
+                  <exclude>io.rdmamap.fabric.internal</exclude>
                   <exclude>io.rdmamap.testkit.internal</exclude>
                   <exclude>io.rdmamap.json.internal</exclude>
                 </excludes>

@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-fabric</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
       <artifactId>rdmamap-testkit</artifactId>
     </dependency>
     <dependency>

@@ -35,6 +35,11 @@
     </dependency>
     <dependency>
       <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-fabric</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
       <artifactId>rdmamap-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -36,6 +36,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-fabric</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <optional>true</optional>

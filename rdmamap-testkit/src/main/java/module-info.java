@@ -6,11 +6,13 @@ module io.rdmamap.testkit {
   requires transitive io.rdmamap;
   requires com.google.common.jimfs;
   requires static io.rdmamap.ethtool;
+  requires static io.rdmamap.fabric;
   requires static io.rdmamap.netlink;
   requires static org.junit.jupiter.api;
 
   exports io.rdmamap.testkit;
   exports io.rdmamap.testkit.ethtool;
+  exports io.rdmamap.testkit.fabric;
   exports io.rdmamap.testkit.junit;
   exports io.rdmamap.testkit.netlink;
 }

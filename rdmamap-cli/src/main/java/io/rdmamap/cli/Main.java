@@ -8,6 +8,7 @@ import io.rdmamap.cli.internal.command.Intervals;
 import io.rdmamap.cli.internal.command.Version;
 import io.rdmamap.cli.internal.counter.CountersCommand;
 import io.rdmamap.cli.internal.counter.WatchCommand;
+import io.rdmamap.cli.internal.fabric.FabricCommand;
 import io.rdmamap.cli.internal.health.DoctorCommand;
 import io.rdmamap.cli.internal.inventory.ListCommand;
 import io.rdmamap.cli.internal.lane.LanesCommand;
@@ -57,6 +58,7 @@ public final class Main {
           EndpointsCommand.class,
           TopologyCommand.class,
           SettingsCommand.class,
+          FabricCommand.class,
           DoctorCommand.class,
           MetricsCommand.class,
           CaptureCommand.class);
@@ -67,7 +69,10 @@ public final class Main {
   public static void main(String[] args) {
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-    int status = run(new Output(out, err, Destination.ofStandardOutput()), args);
+    int status =
+        run(
+            new Output(out, err, Destination.ofStandardOutput(), Destination.ofStandardError()),
+            args);
     // A thread that is stuck in a driver keeps the process, and so its pipes, from ending. Closing
     // them here lets whoever reads the answer see its end.
     out.close();

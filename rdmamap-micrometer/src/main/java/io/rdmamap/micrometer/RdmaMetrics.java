@@ -12,11 +12,14 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.Problem;
 import java.time.Duration;
 import java.util.IdentityHashMap;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Meters for a host's RDMA ports: state, rate, traffic, every counter, and its own read problems.
@@ -141,6 +144,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
     private boolean lanes = true;
     private boolean connections = true;
     private boolean nodeExporterNames;
+    private @Nullable Supplier<CounterSnapshot> snapshots;
 
     private Builder(RdmaHost host) {
       this.host = requireNonNull(host);
@@ -218,6 +222,16 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
       return this;
     }
 
+    /**
+     * Also exports the counters of other devices, as in {@code () -> fabric.counters(guid)}. It is
+     * called once a sample, under the time limit, as the source {@code snapshots}. Its devices must
+     * not have the names of the host's.
+     */
+    public Builder alsoExport(Supplier<CounterSnapshot> snapshots) {
+      this.snapshots = requireNonNull(snapshots);
+      return this;
+    }
+
     /** Returns the binder, which reads nothing until it is bound. The caller closes it. */
     public RdmaMetrics build() {
       RdmaHost narrowed = host.narrow(selection.filter());
@@ -230,7 +244,8 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
               maxOpenFiles,
               lanes,
               connections,
-              nodeExporterNames),
+              nodeExporterNames,
+              snapshots),
           tags);
     }
 

@@ -2,7 +2,10 @@ package io.rdmamap.micrometer;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.counter.CounterSnapshot;
 import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What {@link RdmaMetrics.Builder} was told about reading. */
 record Settings(
@@ -13,4 +16,5 @@ record Settings(
     int maxOpenFiles,
     boolean lanes,
     boolean connections,
-    boolean nodeExporterNames) {}
+    boolean nodeExporterNames,
+    @Nullable Supplier<CounterSnapshot> snapshots) {}

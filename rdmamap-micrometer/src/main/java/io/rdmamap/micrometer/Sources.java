@@ -52,6 +52,9 @@ final class Sources {
     if (settings.lanes() && isPresent("io.rdmamap.ethtool.LaneReader")) {
       optional.put("lanes", new LaneSource(given));
     }
+    if (settings.snapshots() != null) {
+      optional.put("snapshots", new SnapshotSource(settings.snapshots(), settings));
+    }
     if (isPresent("io.rdmamap.netlink.RdmaNetlink")) {
       ConnectionSource connections = new ConnectionSource(given);
       netlink = connections;

@@ -21,6 +21,7 @@ public final class Descriptor implements AutoCloseable {
 
   static final int NONBLOCK_CLOEXEC = 0x800 | 0x80000;
 
+  private static final int O_RDONLY = 0;
   private static final int O_RDWR = 2;
   private static final short POLLIN = 1;
   private static final int POLLFD_BYTES = 8;
@@ -37,11 +38,20 @@ public final class Descriptor implements AutoCloseable {
 
   /** Opens a device node to read and write, by its path in this process. */
   public static Descriptor open(String path) throws SystemCallException {
+    return open(path, O_RDWR);
+  }
+
+  /** Opens a file to read, through the C library, where a preloaded simulator can step in. */
+  public static Descriptor openToRead(String path) throws SystemCallException {
+    return open(path, O_RDONLY);
+  }
+
+  private static Descriptor open(String path, int access) throws SystemCallException {
     checkArgument(path.indexOf('\0') < 0, "a path has no NUL");
     byte[] name = path.getBytes(UTF_8);
     var memory = new NativeMemory(name.length);
     memory.bytes().put(0, name);
-    return create(memory, Libc.OPEN, memory.address(), O_RDWR | NONBLOCK_CLOEXEC);
+    return create(memory, Libc.OPEN, memory.address(), access | NONBLOCK_CLOEXEC);
   }
 
   static Descriptor socket(int family, int type, int protocol) throws SystemCallException {

@@ -11,6 +11,7 @@ public final class Plugins {
   private static final ImmutableMap<String, String> NEEDS =
       ImmutableMap.<String, String>builder()
           .put("io.rdmamap.testkit.ethtool.LanesPlugin", "io.rdmamap.ethtool.EthtoolSource")
+          .put("io.rdmamap.testkit.fabric.FabricPlugin", "io.rdmamap.fabric.NodePort")
           .put("io.rdmamap.testkit.netlink.NetlinkPlugin", "io.rdmamap.netlink.NetlinkSource")
           .build();
 

@@ -19,18 +19,18 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Counters and their totals, for people. */
-final class CountersText {
+public final class CountersText {
   private final boolean showZeros;
   private final boolean showTraffic;
   private final Table table = new Table("WHERE", "COUNTER", ">VALUE", "NOTE");
   private int zeros;
 
-  CountersText(boolean showZeros, boolean showTraffic) {
+  public CountersText(boolean showZeros, boolean showTraffic) {
     this.showZeros = showZeros;
     this.showTraffic = showTraffic;
   }
 
-  void print(CounterSnapshot snapshot, Output output) {
+  public void print(CounterSnapshot snapshot, Output output) {
     for (DeviceCounters device : snapshot.devices()) {
       device
           .hwCounters()
@@ -61,7 +61,7 @@ final class CountersText {
     finish(output);
   }
 
-  void print(List<Totals<Reading>> totals, Output output) {
+  public void print(List<Totals<Reading>> totals, Output output) {
     for (Totals<Reading> sums : totals) {
       table.row(sums.name(), "ports", sums.portIds().size(), sums.portIds());
       if (showTraffic) {

@@ -7,9 +7,11 @@ import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.fabric.FarEndRule;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
+import io.rdmamap.health.HealthRule;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.queue.KernelLog;
 import java.io.IOException;
@@ -56,6 +58,11 @@ public final class DoctorCommand extends HostCommand {
   private @Nullable Path kernelLog;
 
   @Option(
+      names = "--fabric",
+      description = "Also judge the switch's end of each InfiniBand cable. It opens umad nodes.")
+  private boolean fabric;
+
+  @Option(
       names = {"-v", "--verbose"},
       description = "Say for each skipped rule what it lacked.")
   private boolean verbose;
@@ -74,7 +81,7 @@ public final class DoctorCommand extends HostCommand {
   @Override
   protected int run(Target target, Output output) throws InterruptedException {
     RdmaHost host = target.host().toBuilder().source(Sleeper.class, target::pause).build();
-    HealthPolicy policy = options.apply(HealthPolicy.installed().toBuilder().scope(host.filter()));
+    HealthPolicy policy = policy(host);
     Evidence evidence = interval == null ? policy.gather(host) : policy.gather(host, interval);
     if (kernelLog != null && has(policy, "cq-overrun")) {
       try {
@@ -99,6 +106,19 @@ public final class DoctorCommand extends HostCommand {
       case FAILED -> 2;
       case UNKNOWN -> UNKNOWN;
     };
+  }
+
+  private HealthPolicy policy(RdmaHost host) {
+    HealthPolicy.Builder rules = HealthPolicy.installed().toBuilder().scope(host.filter());
+    if (!fabric) {
+      return options.apply(rules);
+    }
+    // The options may name the far-end rule, and it follows the limits that they set.
+    HealthRule farEnd = FarEndRule.by(HealthPolicy.standard());
+    HealthPolicy policy = options.apply(rules.add(farEnd));
+    return has(policy, farEnd.name())
+        ? policy.toBuilder().add(FarEndRule.by(policy)).build()
+        : policy;
   }
 
   private static boolean has(HealthPolicy policy, String name) {

@@ -4,17 +4,25 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** What standard output leads to. */
+/** What standard output or standard error leads to. */
 public enum Destination {
   TERMINAL,
   PIPE,
   FILE;
 
-  /** Asks the kernel, as {@code System.console()} also depends on standard input and on the JDK. */
   public static Destination ofStandardOutput() {
+    return of(1);
+  }
+
+  public static Destination ofStandardError() {
+    return of(2);
+  }
+
+  /** Asks the kernel, as {@code System.console()} also depends on standard input and on the JDK. */
+  private static Destination of(int descriptor) {
     String target;
     try {
-      target = Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString();
+      target = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
     } catch (IOException e) {
       return PIPE;
     }

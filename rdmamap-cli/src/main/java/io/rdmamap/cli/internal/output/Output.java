@@ -30,8 +30,14 @@ public final class Output {
   private final PrintWriter out;
   private final PrintWriter err;
   private final Destination destination;
+  private final Destination ofErrors;
 
   public Output(PrintWriter out, PrintWriter err, Destination destination) {
+    this(out, err, destination, destination);
+  }
+
+  public Output(PrintWriter out, PrintWriter err, Destination destination, Destination ofErrors) {
+    this.ofErrors = ofErrors;
     this.out = out;
     this.err = err;
     this.destination = destination;
@@ -48,6 +54,10 @@ public final class Output {
 
   public boolean isTerminal() {
     return destination == Destination.TERMINAL;
+  }
+
+  public boolean errorsGoToTerminal() {
+    return ofErrors == Destination.TERMINAL;
   }
 
   public boolean hasColor() {

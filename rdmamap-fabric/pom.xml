@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.rdmamap</groupId>
+    <artifactId>rdmamap-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>rdmamap-fabric</artifactId>
+  <description>Nodes, links and counters anywhere on an InfiniBand fabric.</description>
+
+  <properties>
+    <javac.reads>--add-reads=io.rdmamap.fabric=ALL-UNNAMED</javac.reads>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-linux</artifactId>
+    </dependency>
+    <!-- Not needed on JDK 22 and later, where users may exclude it. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-jpms</artifactId>
+    </dependency>
+  </dependencies>
+</project>

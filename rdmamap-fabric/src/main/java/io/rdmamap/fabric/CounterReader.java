@@ -1,0 +1,112 @@
+package io.rdmamap.fabric;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ticker;
+import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.counter.DeviceCounters;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
+import io.rdmamap.fabric.internal.Agent;
+import io.rdmamap.fabric.internal.Capabilities;
+import io.rdmamap.fabric.internal.CounterLayout;
+import io.rdmamap.fabric.internal.Exchange;
+import io.rdmamap.fabric.internal.Failure;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** Reads all the counters of some ports, once. */
+final class CounterReader {
+  /** The names that a port stands for when its agent could not say which it has. */
+  private static final CounterLayout USUAL = CounterLayout.of(true, true, false);
+
+  private static final Failure UNLISTED =
+      Failure.unsent("this port is down, or on a subnet that this host does not reach");
+
+  private final class NodeReading {
+    final FabricNode node;
+    final SortedMap<Integer, CounterLayout.Values> ports = new TreeMap<>();
+    long nanos = started;
+
+    NodeReading(FabricNode node) {
+      this.node = node;
+    }
+  }
+
+  private final Exchange exchange;
+  private final Ticker ticker;
+  private final long started;
+  private final Map<PortId, Subnet> subnets = new HashMap<>();
+  private final List<NodeReading> readings = new ArrayList<>();
+
+  CounterReader(Exchange exchange, Ticker ticker, List<Subnet> subnets) {
+    this.exchange = exchange;
+    this.ticker = ticker;
+    this.started = ticker.read();
+    subnets.forEach(subnet -> this.subnets.put(subnet.via(), subnet));
+  }
+
+  /**
+   * Queues the wanted ports of a node. An adapter's port is asked only at its own LID: at another
+   * port's, some adapters refuse, and mlx5 answers with that other port's numbers.
+   */
+  void add(FabricNode node, IntPredicate wanted) {
+    NodeReading reading = new NodeReading(node);
+    readings.add(reading);
+    int[] ports = IntStream.rangeClosed(1, node.portCount()).filter(wanted).toArray();
+    CounterLayout.Values unlisted = USUAL.failed(UNLISTED);
+    IntStream.of(ports).forEach(port -> reading.ports.put(port, unlisted));
+    for (FabricPort address : node.ports()) {
+      if (node.isSwitch()) {
+        ask(reading, address, ports);
+      } else if (wanted.test(address.number())) {
+        ask(reading, address, address.number());
+      }
+    }
+  }
+
+  private void ask(NodeReading reading, FabricPort address, int... ports) {
+    Agent agent = requireNonNull(subnets.get(address.via())).agentAt(address.lid());
+    Capabilities.ask(
+        exchange,
+        agent,
+        capabilities -> {
+          for (int port : ports) {
+            capabilities
+                .counters()
+                .ask(
+                    exchange,
+                    agent,
+                    port,
+                    reading.node.isSwitch(),
+                    values -> {
+                      reading.ports.put(port, values);
+                      // A port that timed out must not shift the time of those that answered.
+                      reading.nanos = values.failure() == null ? ticker.read() : reading.nanos;
+                    });
+          }
+        },
+        failure -> {
+          CounterLayout.Values failed = USUAL.failed(failure);
+          IntStream.of(ports).forEach(port -> reading.ports.put(port, failed));
+        });
+  }
+
+  CounterSnapshot read(Collection<Problem> known) {
+    exchange.run();
+    List<DeviceCounters> devices = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>(known);
+    for (NodeReading reading : readings) {
+      devices.add(RemoteDevices.counters(reading.node, reading.ports, reading.nanos));
+      problems.addAll(RemoteDevices.problems(reading.node, reading.ports));
+    }
+    return CounterSnapshot.of(devices, problems, started, RemoteDevices.ORIGIN);
+  }
+}

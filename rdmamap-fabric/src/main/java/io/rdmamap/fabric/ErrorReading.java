@@ -1,0 +1,220 @@
+package io.rdmamap.fabric;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import io.rdmamap.counter.Change;
+import io.rdmamap.counter.Counter;
+import io.rdmamap.counter.CounterSet;
+import io.rdmamap.counter.Reading;
+import io.rdmamap.fabric.internal.Agent;
+import io.rdmamap.fabric.internal.Capabilities;
+import io.rdmamap.fabric.internal.CounterLayout;
+import io.rdmamap.fabric.internal.CounterLayout.Values;
+import io.rdmamap.fabric.internal.Exchange;
+import io.rdmamap.fabric.internal.Failure;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The error counters behind one LID in one sweep: a port of an adapter, or all ports of a switch.
+ * It usually takes one request. It does not change after its sweep.
+ */
+final class ErrorReading {
+  private record Sample(Values values, long nanos) {}
+
+  private final boolean isSwitch;
+  private final int firstPort;
+  private final long nanos;
+  private final Values[] current;
+
+  /** What each port gave when it last answered, so that a missed sweep loses no error. */
+  private final @Nullable Sample[] baseline;
+
+  private @Nullable Capabilities capabilities;
+
+  /** The sum of a switch's ports, if {@link #current} is known to add up to it. */
+  private @Nullable Values sum;
+
+  ErrorReading(FabricNode node, FabricPort address, long nanos, @Nullable ErrorReading earlier) {
+    this.isSwitch = node.isSwitch();
+    this.firstPort = isSwitch ? 1 : address.number();
+    this.nanos = nanos;
+    this.current = new Values[isSwitch ? node.portCount() : 1];
+    this.baseline = new Sample[current.length];
+    if (earlier != null && earlier.isSwitch == isSwitch && earlier.size() == size()) {
+      capabilities = earlier.capabilities;
+      sum = earlier.sum;
+      for (int i = 0; i < size(); i++) {
+        current[i] = earlier.current[i];
+        baseline[i] =
+            current[i].failure() == null
+                ? new Sample(current[i], earlier.nanos)
+                : earlier.baseline[i];
+      }
+    }
+  }
+
+  static NodePort key(FabricNode node, FabricPort address) {
+    return new NodePort(node.nodeGuid(), address.number());
+  }
+
+  static SortedMap<Integer, Values> portsOf(FabricNode node, Map<NodePort, ErrorReading> readings) {
+    SortedMap<Integer, Values> ports = new TreeMap<>();
+    for (FabricPort address : node.ports()) {
+      ErrorReading reading = requireNonNull(readings.get(key(node, address)));
+      for (int i = 0; i < reading.size(); i++) {
+        ports.put(reading.port(i), reading.current[i]);
+      }
+    }
+    return ports;
+  }
+
+  void ask(Exchange exchange, Agent agent) {
+    if (!isSwitch) {
+      askAdapter(exchange, agent);
+    } else if (capabilities != null) {
+      askSwitch(exchange, agent, capabilities);
+    } else {
+      Capabilities.ask(exchange, agent, found -> askSwitch(exchange, agent, found), this::fail);
+    }
+  }
+
+  /** What an adapter can do matters only once a narrow counter is full. */
+  private void askAdapter(Exchange exchange, Agent agent) {
+    layout()
+        .ask(
+            exchange,
+            agent,
+            firstPort,
+            false,
+            values -> {
+              current[0] = values;
+              if (capabilities == null && values.mayBeFull(false)) {
+                Capabilities.ask(
+                    exchange, agent, found -> widen(exchange, agent, found), this::fail);
+              }
+            });
+  }
+
+  private void widen(Exchange exchange, Agent agent, Capabilities found) {
+    capabilities = found;
+    if (!found.errors().equals(CounterLayout.ERRORS)) {
+      askAdapter(exchange, agent);
+    }
+  }
+
+  private void askSwitch(Exchange exchange, Agent agent, Capabilities found) {
+    capabilities = found;
+    if (!found.sumsPorts()) {
+      askEachPort(exchange, agent, null);
+      return;
+    }
+    layout()
+        .ask(
+            exchange,
+            agent,
+            CounterLayout.ALL_PORTS,
+            true,
+            total -> {
+              Failure failure = total.failure();
+              if (failure != null && failure.kind() != Failure.Kind.REFUSED) {
+                fail(failure);
+              } else if (total.isZero()) {
+                sum = total;
+                Arrays.fill(current, total);
+              } else if (sum == null || !total.isSameAs(sum) || total.mayBeFull(true)) {
+                askEachPort(exchange, agent, total);
+              }
+            });
+  }
+
+  private void askEachPort(Exchange exchange, Agent agent, @Nullable Values total) {
+    sum = total;
+    for (int i = 0; i < size(); i++) {
+      int index = i;
+      layout()
+          .ask(
+              exchange,
+              agent,
+              port(i),
+              true,
+              values -> {
+                current[index] = values;
+                sum = values.failure() == null ? sum : null;
+              });
+    }
+  }
+
+  private CounterLayout layout() {
+    return capabilities == null ? CounterLayout.ERRORS : capabilities.errors();
+  }
+
+  void fail(Failure failure) {
+    sum = null;
+    Arrays.fill(current, layout().failed(failure));
+  }
+
+  int size() {
+    return current.length;
+  }
+
+  int port(int index) {
+    return firstPort + index;
+  }
+
+  Values values(int index) {
+    return current[index];
+  }
+
+  /** Returns whether any port that answered has numbers that it did not have before. */
+  boolean hasNews() {
+    for (int i = 0; i < size(); i++) {
+      if (hasMoved(i) || (baseline[i] == null && isWorthTelling(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean hasFailures() {
+    for (Values values : current) {
+      if (values.failure() != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isWorthTelling(int index) {
+    return hasMoved(index) || (current[index].failure() == null && !current[index].isZero());
+  }
+
+  private boolean hasMoved(int index) {
+    Sample before = baseline[index];
+    return before != null
+        && current[index].failure() == null
+        && !current[index].isSameAs(before.values);
+  }
+
+  ImmutableMap<String, Change> moved(int index) {
+    ImmutableMap.Builder<String, Change> moved = ImmutableMap.builder();
+    if (hasMoved(index)) {
+      Sample before = requireNonNull(baseline[index]);
+      CounterSet then = before.values.toSet();
+      for (Counter now : current[index].toSet().counters()) {
+        Reading earlier = then.reading(now.name());
+        if (!earlier.value().equals(now.reading().value())) {
+          moved.put(
+              now.name(),
+              Change.between(earlier, now.reading(), Duration.ofNanos(nanos - before.nanos)));
+        }
+      }
+    }
+    return moved.build();
+  }
+}

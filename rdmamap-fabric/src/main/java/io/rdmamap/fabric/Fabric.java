@@ -1,0 +1,234 @@
+package io.rdmamap.fabric;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.device.Guid;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.fabric.internal.Exchange;
+import io.rdmamap.fabric.internal.Limits;
+import io.rdmamap.fabric.internal.MadSource;
+import io.rdmamap.fabric.internal.MadTransport;
+import io.rdmamap.fabric.internal.UmadTransport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The InfiniBand subnets that a host is on, asked through its umad nodes.
+ *
+ * <pre>{@code
+ * try (Fabric fabric = Fabric.open(RdmaDevices.host())) {
+ *   CounterSnapshot counters = fabric.counters(Guid.parse("0x0002c90300000030"));
+ *   System.out.println(counters.totals(Scope.DEVICE));
+ * }
+ * }</pre>
+ *
+ * <p>It sends only Get and GetTable, so it changes nothing and resets no counter. Each call looks
+ * afresh at the host's active ports, asks each subnet once, and merges the answers. A subnet or a
+ * node that does not answer costs only its own values, and is among the result's problems. A call
+ * throws {@link RdmaException} if no subnet can be asked at all, or if its thread is interrupted.
+ *
+ * <p>Thread-safe: calls take turns. It starts no thread.
+ */
+public final class Fabric implements AutoCloseable {
+  /** Hears how a call is getting on, on the calling thread. */
+  @FunctionalInterface
+  public interface Progress {
+    /** Called as each request ends. A call has several rounds, and each counts from 0. */
+    void update(int ended, int asked);
+  }
+
+  private final RdmaHost host;
+  private final MadTransport transport;
+  private final Exchange exchange;
+  private boolean closed;
+
+  private Fabric(Builder builder) {
+    this.host = builder.host;
+    this.transport =
+        host.source(MadSource.class)
+            .map(MadSource::open)
+            .orElseGet(() -> new UmadTransport(host.root()));
+    this.exchange =
+        new Exchange(
+            transport,
+            new Limits(builder.inFlight, builder.perSecond, builder.timeout.toNanos()),
+            builder.progress);
+  }
+
+  /** Returns a host's fabric, with the default limits. Nodes are opened as calls need them. */
+  public static Fabric open(RdmaHost host) {
+    return builder(host).open();
+  }
+
+  /** Starts from the default limits. The host's filter chooses the ports to ask through. */
+  public static Builder builder(RdmaHost host) {
+    return new Builder(host);
+  }
+
+  /** Returns every node. */
+  public FabricNodes nodes() {
+    return nodes(NodeQuery.all());
+  }
+
+  /** Returns the nodes that match, which may be none. */
+  public synchronized FabricNodes nodes(NodeQuery query) {
+    Survey survey = survey();
+    return FabricNodes.create(survey.nodes(query), survey.problems());
+  }
+
+  /**
+   * Returns the nodes that match.
+   *
+   * @throws RdmaException also if none does
+   */
+  public FabricNodes requireNodes(NodeQuery query) {
+    FabricNodes found = nodes(query);
+    if (found.nodes().isEmpty()) {
+      throw query.notFound(found.problems());
+    }
+    return found;
+  }
+
+  /** Reads every port of the node with this node GUID or port GUID; see the other overloads. */
+  public CounterSnapshot counters(Guid guid) {
+    return counters(NodeQuery.guid(guid));
+  }
+
+  /**
+   * Reads every port of the nodes that match. Each node is a device named by its node GUID, whose
+   * ports have the counters of sysfs's {@code counters} folder. A port that cannot be reached has
+   * readings with no number, so totals list it as missing.
+   *
+   * @throws RdmaException also if no node matches
+   */
+  public synchronized CounterSnapshot counters(NodeQuery query) {
+    Survey survey = survey();
+    List<FabricNode> nodes = survey.nodes(query);
+    if (nodes.isEmpty()) {
+      throw query.notFound(survey.problems());
+    }
+    CounterReader reader = new CounterReader(exchange, host.ticker(), survey.subnets());
+    nodes.forEach(node -> reader.add(node, port -> true));
+    return reader.read(survey.problems());
+  }
+
+  /** Reads just these ports. One that no subnet has is left out, and is a problem. */
+  public synchronized CounterSnapshot counters(Collection<NodePort> ports) {
+    Survey survey = survey();
+    Set<NodePort> left = new TreeSet<>(ports);
+    CounterReader reader = new CounterReader(exchange, host.ticker(), survey.subnets());
+    Set<NodePort> wanted = Set.copyOf(ports);
+    for (FabricNode node :
+        survey.nodesWith(ports.stream().map(NodePort::nodeGuid).collect(toImmutableSet()))) {
+      reader.add(node, port -> wanted.contains(new NodePort(node.nodeGuid(), port)));
+      for (int port = 1; port <= node.portCount(); port++) {
+        left.remove(new NodePort(node.nodeGuid(), port));
+      }
+    }
+    List<Problem> problems = new ArrayList<>(survey.problems());
+    left.forEach(
+        port ->
+            problems.add(
+                Subnet.problem(Problem.Kind.VANISHED, port.portId(), "no subnet has this port")));
+    return reader.read(problems);
+  }
+
+  /** Returns what this host's ports are cabled to, in five small queries for each. */
+  public synchronized LocalLinks localLinks() {
+    return survey().localLinks();
+  }
+
+  /** Returns all nodes and links, with their widths and speeds, in three tables a subnet. */
+  public synchronized FabricGraph graph() {
+    return survey().graph();
+  }
+
+  /** Discovers the fabric, and reads the error counters of every port. */
+  public synchronized Sweep sweep() {
+    return new Sweeper(survey(), exchange, host.ticker(), null).sweep();
+  }
+
+  /**
+   * Reads the error counters again, and finds what moved. It takes about one request a node and one
+   * table a subnet, and discovers a subnet anew only if it has changed. If no subnet can be asked,
+   * that is a problem and no exception, so that the chain of sweeps goes on.
+   */
+  public synchronized Sweep sweep(Sweep earlier) {
+    return new Sweeper(survey(), exchange, host.ticker(), requireNonNull(earlier)).sweep();
+  }
+
+  private Survey survey() {
+    checkState(!closed, "this Fabric is closed");
+    return new Survey(host.inventory(), transport, exchange);
+  }
+
+  /** Closes the umad nodes. The kernel holds this up while a local adapter's firmware hangs. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    transport.close();
+  }
+
+  /** Sets how hard a {@link Fabric} may press. Not thread-safe. */
+  public static final class Builder {
+    private final RdmaHost host;
+    private int inFlight = 64;
+    private int perSecond = 100_000;
+    private Duration timeout = Duration.ofSeconds(2);
+    private Progress progress = (ended, asked) -> {};
+
+    private Builder(RdmaHost host) {
+      this.host = requireNonNull(host);
+    }
+
+    /** Sets the most requests in flight, from 1 to 128; by default 64. One node gets at most 4. */
+    public Builder maxInFlight(int requests) {
+      checkArgument(
+          requests >= 1 && requests <= 128, "from 1 to 128 may be in flight, not %s", requests);
+      this.inFlight = requests;
+      return this;
+    }
+
+    /** Sets the most requests in any second, repeats included; by default 100,000. */
+    public Builder maxPerSecond(int requests) {
+      checkArgument(requests >= 1, "the requests a second are at least 1, not %s", requests);
+      this.perSecond = requests;
+      return this;
+    }
+
+    /**
+     * Sets how long a silent node is waited for, over eight tries; by default 2 s. A whole table is
+     * given ten times as long.
+     */
+    public Builder timeout(Duration timeout) {
+      checkArgument(
+          timeout.compareTo(Duration.ofMillis(1)) >= 0
+              && timeout.compareTo(Duration.ofHours(1)) <= 0,
+          "a time-out is from 1 ms to 1 h, not %s",
+          timeout);
+      this.timeout = timeout;
+      return this;
+    }
+
+    /** Sets who hears of progress. */
+    public Builder progress(Progress progress) {
+      this.progress = requireNonNull(progress);
+      return this;
+    }
+
+    /** Returns the fabric, which the caller closes. */
+    public Fabric open() {
+      return new Fabric(this);
+    }
+  }
+}

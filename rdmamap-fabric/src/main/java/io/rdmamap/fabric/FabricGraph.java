@@ -1,0 +1,124 @@
+package io.rdmamap.fabric;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedSet;
+import io.rdmamap.device.Guid;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.Problem;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes and cables of every subnet that a host reaches. Immutable and thread-safe. */
+public final class FabricGraph {
+  private final ImmutableMap<Guid, FabricNode> nodes;
+  private final ImmutableList<FabricLink> links;
+  private final ImmutableList<Problem> problems;
+  private final Map<NodePort, FabricLink> byEnd = new HashMap<>();
+  private final Supplier<Tiers> tiers = Suppliers.memoize(() -> new Tiers(this));
+
+  FabricGraph(Map<Guid, FabricNode> nodes, List<FabricLink> links, Collection<Problem> problems) {
+    this.nodes = ImmutableMap.copyOf(nodes);
+    this.links = ImmutableList.copyOf(links);
+    this.problems = ImmutableList.copyOf(problems);
+    for (FabricLink link : links) {
+      byEnd.put(link.a().id(), link);
+      byEnd.put(link.b().id(), link);
+    }
+  }
+
+  /** Returns the nodes, by GUID. */
+  public ImmutableList<FabricNode> nodes() {
+    return nodes.values().asList();
+  }
+
+  /** Returns the node with this node GUID. */
+  public Optional<FabricNode> node(Guid guid) {
+    return Optional.ofNullable(nodes.get(guid));
+  }
+
+  /** Returns each cable once, in the order of the ends {@code a}. */
+  public ImmutableList<FabricLink> links() {
+    return links;
+  }
+
+  /** Returns the cable in a port, turned so that its {@code a} is that port. */
+  public Optional<FabricLink> linkAt(NodePort port) {
+    return Optional.ofNullable(byEnd.get(port))
+        .map(link -> link.a().id().equals(port) ? link : link.reversed());
+  }
+
+  /** Returns what could not be asked. If there is any, nodes, links or rates may be missing. */
+  public ImmutableList<Problem> problems() {
+    return problems;
+  }
+
+  /** Returns the links that run below what both their ends can do. */
+  public ImmutableList<FabricLink> slowLinks() {
+    return links.stream().filter(FabricLink::isSlow).collect(toImmutableList());
+  }
+
+  /**
+   * Returns the rails that are cabled unlike those of a host's neighbours. Most hosts on a switch
+   * have each of their rails on the same switches; a host that follows no such majority is held
+   * against the one that it is most like.
+   */
+  public ImmutableList<OddRail> oddRails() {
+    return RailPatterns.oddRails(this);
+  }
+
+  /** Returns the {@linkplain FabricNode#hostName hosts} that are cabled to a switch. */
+  public ImmutableSortedSet<String> hosts() {
+    return tiers().hosts();
+  }
+
+  /**
+   * Returns the switches above a host, tier by tier: its leaves, then the switches above those, and
+   * so on. A switch's tier is its distance from the nearest host.
+   *
+   * @throws IllegalArgumentException if it is not one of {@link #hosts()}
+   */
+  public ImmutableList<ImmutableList<FabricNode>> tiersAbove(String host) {
+    return tiers().above(host);
+  }
+
+  /**
+   * Returns the cabled ports as devices named by node GUID, so that a health policy can judge the
+   * fabric's counters: {@code Evidence.of(graph.inventory(), counters)}.
+   */
+  public Inventory inventory() {
+    return RemoteDevices.inventory(
+        links.stream().flatMap(link -> List.of(link, link.reversed()).stream()).toList(), problems);
+  }
+
+  Tiers tiers() {
+    return tiers.get();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof FabricGraph that
+        && nodes.equals(that.nodes)
+        && links.equals(that.links)
+        && problems.equals(that.problems);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(nodes, links, problems);
+  }
+
+  @Override
+  public String toString() {
+    return "FabricGraph{nodes=" + nodes.size() + ", links=" + links.size() + "}";
+  }
+}

@@ -1,0 +1,68 @@
+package io.rdmamap.fabric;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.Guid;
+import io.rdmamap.device.NodeType;
+import io.rdmamap.fabric.internal.NodeRecord;
+import java.util.Optional;
+
+/** An adapter, switch or router, as the subnet administrators know it. */
+@AutoValue
+public abstract class FabricNode {
+  FabricNode() {}
+
+  static FabricNode create(NodeRecord record, ImmutableList<FabricPort> ports) {
+    NodeType type =
+        switch (record.type()) {
+          case 1 -> NodeType.CA;
+          case 2 -> NodeType.SWITCH;
+          case 3 -> NodeType.ROUTER;
+          default -> NodeType.UNKNOWN;
+        };
+    return new AutoValue_FabricNode(
+        record.nodeGuid(),
+        record.systemImageGuid(),
+        type,
+        record.description(),
+        record.portCount(),
+        ports);
+  }
+
+  /** The node's GUID. */
+  public abstract Guid nodeGuid();
+
+  /** The GUID that the nodes of one card or chassis share. */
+  public abstract Guid systemImageGuid();
+
+  /** The kind of node. */
+  public abstract NodeType nodeType();
+
+  /** What the node calls itself. Another machine chose it, so it can hold any character. */
+  public abstract String description();
+
+  /** How many physical ports it has, connected or not. */
+  public abstract int portCount();
+
+  /** The ports that have a LID in a subnet which this host reaches, by number. */
+  public abstract ImmutableList<FabricPort> ports();
+
+  /** Returns whether this is a switch. */
+  public final boolean isSwitch() {
+    return nodeType().equals(NodeType.SWITCH);
+  }
+
+  /**
+   * Returns the host of an adapter, from a description such as {@code node01 mlx5_0}. It is empty
+   * for the factory's description, and for one that does not begin with a valid host name.
+   */
+  public final Optional<String> hostName() {
+    return nodeType().equals(NodeType.CA) ? Descriptions.host(description()) : Optional.empty();
+  }
+
+  /** Returns the description in quotes, and the GUID. */
+  @Override
+  public final String toString() {
+    return "\"" + description() + "\" (" + nodeGuid() + ")";
+  }
+}

@@ -1,0 +1,134 @@
+package io.rdmamap.fabric;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Draws a fabric, or the inside of a host, in Graphviz's DOT language. */
+public final class Graphviz {
+  /** A set, since the devices behind one bridge all name it. */
+  private final Set<String> lines = new LinkedHashSet<>();
+
+  private Graphviz() {}
+
+  /** Returns a node for each adapter and switch, and an edge for each cable; slow ones are red. */
+  public static String of(FabricGraph graph) {
+    Graphviz drawing = new Graphviz();
+    for (FabricNode node : graph.nodes()) {
+      String guid = node.nodeGuid().toString();
+      drawing.node(guid, node.isSwitch() ? "box" : "ellipse", node.description(), guid);
+    }
+    for (FabricLink link : graph.links()) {
+      // dot puts an edge's first node higher.
+      boolean turn =
+          !link.a().node().isSwitch()
+              || graph.tiers().children(link.b().node()).contains(link.a().node());
+      FabricLink down = turn ? link.reversed() : link;
+      String rate = link.rate().map(Object::toString).orElse("");
+      drawing.edge(
+          down.a().node().nodeGuid().toString(),
+          down.b().node().nodeGuid().toString(),
+          " [taillabel="
+              + down.a().port()
+              + ", headlabel="
+              + down.b().port()
+              + (link.isSlow() ? ", color=red, label=" : ", tooltip=")
+              + quote(rate)
+              + "]");
+    }
+    return drawing.finish("fabric");
+  }
+
+  /** Returns a host's PCI tree, from the NUMA nodes down to its GPUs and its RDMA devices. */
+  public static String ofHost(Inventory inventory, Collection<PciFunction> gpus) {
+    Graphviz drawing = new Graphviz();
+    for (PciFunction gpu : gpus) {
+      drawing.node("gpu " + gpu.address(), "box3d", "GPU", gpu.address().toString());
+      drawing.hang("gpu " + gpu.address(), gpu);
+    }
+    for (RdmaDevice device : inventory.devices()) {
+      List<String> label = new ArrayList<>(List.of(device.name()));
+      device.pciAddress().ifPresent(address -> label.add(address.toString()));
+      for (RdmaPort port : device.ports()) {
+        label.add(
+            "port "
+                + port.number()
+                + " "
+                + port.state()
+                + port.rate().filter(rate -> port.isActive()).map(rate -> " " + rate).orElse(""));
+      }
+      label.add(String.join(" ", device.netdevs()));
+      drawing.node("device " + device.name(), "ellipse", label.toArray(String[]::new));
+      device.pciFunction().ifPresent(pci -> drawing.hang("device " + device.name(), pci));
+    }
+    return drawing.finish("host");
+  }
+
+  private void hang(String id, PciFunction function) {
+    List<String> path = new ArrayList<>();
+    function.numaNode().ifPresent(node -> path.add("NUMA " + node));
+    function.hostBridge().ifPresent(path::add);
+    function.bridges().stream().map(PciAddress::toString).forEach(path::add);
+    path.forEach(step -> node(step, "box", step));
+    path.add(id);
+    for (int i = 1; i < path.size(); i++) {
+      edge(path.get(i - 1), path.get(i), "");
+    }
+  }
+
+  private void node(String id, String shape, String... label) {
+    String text =
+        Stream.of(label)
+            .filter(line -> !line.isEmpty())
+            .map(Graphviz::escape)
+            .collect(joining("\\n"));
+    lines.add(quote(id) + " [shape=" + shape + ", label=\"" + text + "\"]");
+  }
+
+  private void edge(String from, String to, String attributes) {
+    lines.add(quote(from) + " -- " + quote(to) + attributes);
+  }
+
+  private String finish(String name) {
+    return lines.stream()
+        .map(line -> "  " + line + ";\n")
+        .collect(joining("", "graph " + name + " {\n", "}\n"));
+  }
+
+  private static String quote(String text) {
+    return "\"" + escape(text) + "\"";
+  }
+
+  /** In a label, dot expands backslashes and entities. It copies control characters into SVG. */
+  private static String escape(String text) {
+    StringBuilder escaped = new StringBuilder();
+    text.codePoints()
+        .forEach(
+            c -> {
+              switch (Character.getType(c)) {
+                case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR,
+                    Character.UNASSIGNED ->
+                    escaped.append('\uFFFD');
+                default ->
+                    escaped.append(
+                        c == '&'
+                            ? "&amp;"
+                            : c == '"' || c == '\\' ? "\\" + (char) c : Character.toString(c));
+              }
+            });
+    return escaped.toString();
+  }
+}

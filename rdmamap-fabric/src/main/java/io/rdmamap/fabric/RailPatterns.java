@@ -1,0 +1,111 @@
+package io.rdmamap.fabric;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Multiset;
+import io.rdmamap.device.Guid;
+import io.rdmamap.device.NaturalOrder;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Finds hosts that are cabled unlike their neighbours, without assuming any design of fabric. */
+final class RailPatterns {
+  /** Which switch each rail of a host is on. */
+  private record Pattern(Map<String, Guid> switches) {
+    Set<Guid> leaves() {
+      return new HashSet<>(switches.values());
+    }
+
+    long agreement(Pattern other) {
+      return switches.entrySet().stream().filter(other.switches.entrySet()::contains).count();
+    }
+
+    /** A host with rails that the other lacks, or with under half of them, is of another kind. */
+    boolean isSameKindAs(Pattern usual) {
+      return usual.switches.keySet().containsAll(switches.keySet())
+          && 2 * switches.size() >= usual.switches.size();
+    }
+  }
+
+  private RailPatterns() {}
+
+  static ImmutableList<OddRail> oddRails(FabricGraph graph) {
+    Map<String, Map<String, FabricLink>> hosts = railsByHost(graph);
+    Multiset<Pattern> followers = HashMultiset.create();
+    hosts.values().forEach(rails -> followers.add(patternOf(rails)));
+    Map<Guid, Pattern> usual = majorities(followers);
+
+    ImmutableList.Builder<OddRail> odd = ImmutableList.builder();
+    hosts.forEach(
+        (host, rails) -> {
+          Pattern own = patternOf(rails);
+          List<Pattern> nearby =
+              own.leaves().stream().sorted().map(usual::get).filter(Objects::nonNull).toList();
+          if (nearby.contains(own)) {
+            return;
+          }
+          nearby.stream()
+              .filter(own::isSameKindAs)
+              .filter(other -> followers.count(other) >= 2 * followers.count(own))
+              .max(Comparator.comparingLong(own::agreement))
+              .ifPresent(
+                  model ->
+                      model.switches.forEach(
+                          (rail, leaf) -> {
+                            if (!leaf.equals(own.switches.get(rail))) {
+                              odd.add(
+                                  OddRail.create(
+                                      host,
+                                      rail,
+                                      Optional.ofNullable(rails.get(rail)),
+                                      graph.node(leaf).orElseThrow()));
+                            }
+                          }));
+        });
+    return odd.build();
+  }
+
+  /** Leaves out a host whose adapters' descriptions do not tell them apart. */
+  private static Map<String, Map<String, FabricLink>> railsByHost(FabricGraph graph) {
+    Map<String, Map<String, FabricLink>> hosts = new TreeMap<>(NaturalOrder.INSTANCE);
+    Set<String> ambiguous = new HashSet<>();
+    for (FabricLink link : graph.links()) {
+      FabricNode adapter = link.a().node();
+      Optional<String> host = adapter.hostName();
+      if (host.isPresent() && link.b().node().isSwitch()) {
+        String rail = Descriptions.device(adapter.description()) + "/" + link.a().port();
+        if (hosts.computeIfAbsent(host.get(), name -> new HashMap<>()).put(rail, link) != null) {
+          ambiguous.add(host.get());
+        }
+      }
+    }
+    hosts.keySet().removeAll(ambiguous);
+    return hosts;
+  }
+
+  private static Pattern patternOf(Map<String, FabricLink> rails) {
+    Map<String, Guid> switches = new TreeMap<>(NaturalOrder.INSTANCE);
+    rails.forEach((rail, link) -> switches.put(rail, link.b().node().nodeGuid()));
+    return new Pattern(switches);
+  }
+
+  /** Returns the pattern that most of a switch's hosts follow, where at least two do. */
+  private static Map<Guid, Pattern> majorities(Multiset<Pattern> followers) {
+    Multiset<Guid> hostsOn = HashMultiset.create();
+    followers.forEach(pattern -> hostsOn.addAll(pattern.leaves()));
+    Map<Guid, Pattern> usual = new HashMap<>();
+    followers.forEachEntry(
+        (pattern, count) ->
+            pattern.leaves().stream()
+                .filter(leaf -> count >= 2 && 2 * count > hostsOn.count(leaf))
+                .forEach(leaf -> usual.put(leaf, pattern)));
+    return usual;
+  }
+}

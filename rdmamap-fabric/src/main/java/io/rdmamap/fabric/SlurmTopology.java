@@ -1,0 +1,82 @@
+package io.rdmamap.fabric;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.rdmamap.device.NodeType;
+import io.rdmamap.device.RdmaException;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+
+/** Writes a fabric as the {@code topology.conf} of Slurm's {@code topology/tree} plugin. */
+public final class SlurmTopology {
+  private static final String BY_GUID = "switch-";
+  private static final String MADE_UP = "fabric-";
+
+  private final Multiset<String> names = HashMultiset.create();
+
+  private SlurmTopology(List<FabricNode> switches) {
+    switches.forEach(each -> ownName(each).map(Ascii::toLowerCase).ifPresent(names::add));
+  }
+
+  /**
+   * Returns the file. A switch has the name in its description if that is plain and its own, and
+   * else one made from its GUID. An adapter that names no {@linkplain FabricNode#hostName host} is
+   * left out, with a comment. Where no switch is above all the hosts of a subnet, one is made up,
+   * or Slurm would place no job across them.
+   *
+   * @throws RdmaException if the graph has problems, or no host: Slurm would schedule by what is
+   *     left
+   */
+  public static String of(FabricGraph graph) {
+    if (!graph.problems().isEmpty()) {
+      throw new RdmaException(
+          "no topology.conf is written from part of a fabric: " + graph.problems().get(0));
+    } else if (graph.hosts().isEmpty()) {
+      throw new RdmaException(
+          "no adapter on a switch has a description that names its host; rdma-ndd sets them");
+    }
+    Tiers tiers = graph.tiers();
+    SlurmTopology file = new SlurmTopology(tiers.upwards());
+    StringBuilder text =
+        new StringBuilder("# Written by rdmamap, for TopologyPlugin=topology/tree.\n");
+    for (FabricNode node : graph.nodes()) {
+      if (node.nodeType().equals(NodeType.CA) && node.hostName().isEmpty()) {
+        text.append("# Left out, as its description names no host: " + node.nodeGuid() + "\n");
+      }
+    }
+    for (FabricNode each : tiers.upwards()) {
+      text.append("SwitchName=" + file.name(each))
+          .append(
+              tiers.hostsOn(each).isEmpty()
+                  ? file.switches(tiers.children(each))
+                  : " Nodes=" + String.join(",", tiers.hostsOn(each)) + "\n");
+    }
+    int count = 0;
+    for (List<FabricNode> tops : tiers.unjoinedTops()) {
+      text.append("# Not a real switch: it stands for the cables between these.\n")
+          .append("SwitchName=" + MADE_UP + ++count + file.switches(tops));
+    }
+    return text.toString();
+  }
+
+  private String switches(Collection<FabricNode> below) {
+    return below.stream().map(this::name).collect(joining(",", " Switches=", "\n"));
+  }
+
+  private String name(FabricNode node) {
+    return ownName(node)
+        .filter(name -> names.count(Ascii.toLowerCase(name)) == 1)
+        .orElseGet(() -> BY_GUID + "0x" + HexFormat.of().toHexDigits(node.nodeGuid().bits()));
+  }
+
+  /** A description must not be able to take a name that is made here. */
+  private static Optional<String> ownName(FabricNode node) {
+    return Descriptions.switchName(node.description())
+        .filter(name -> !name.matches("(?i)" + BY_GUID + "0x.*|" + MADE_UP + "[0-9]+"));
+  }
+}

@@ -1,0 +1,229 @@
+package io.rdmamap.fabric;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rdmamap.device.Guid;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.fabric.internal.Agent;
+import io.rdmamap.fabric.internal.Exchange;
+import io.rdmamap.fabric.internal.LinkRecord;
+import io.rdmamap.fabric.internal.MadTransport;
+import io.rdmamap.fabric.internal.NodeRecord;
+import io.rdmamap.fabric.internal.PortRecord;
+import io.rdmamap.fabric.internal.Request;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** One call's questions to the administrators of all subnets. Nothing in it outlives the call. */
+final class Survey {
+  /** Beyond this many nodes, one whole table costs the administrator less than a query each. */
+  static final int MOST_SINGLE_QUERIES = 32;
+
+  private final Exchange exchange;
+  private final Set<Problem> problems = new LinkedHashSet<>();
+  private final List<Subnet> subnets = new ArrayList<>();
+  private final Map<PortId, Agent> administrators = new HashMap<>();
+  private final Set<PortId> failed = new HashSet<>();
+
+  /**
+   * Finds the subnets. Prefixes and LIDs repeat between subnets, so each local port asks who its
+   * manager is, and the ports that name the same one are on one subnet.
+   */
+  Survey(Inventory inventory, MadTransport transport, Exchange exchange) {
+    this.exchange = exchange;
+    List<Subnet> single = LocalPorts.attach(inventory, transport, problems);
+    Map<PortId, Object> managers = new HashMap<>();
+    for (Subnet subnet : single) {
+      ask(
+          subnet,
+          NodeRecord.atLid(subnet.managerLid()),
+          found ->
+              managers.put(subnet.via(), found.isEmpty() ? subnet.via() : found.get(0).portGuid()));
+    }
+    exchange.run();
+    Map<Object, List<Subnet>> byManager = new LinkedHashMap<>();
+    for (Subnet subnet : single) {
+      Object manager = managers.get(subnet.via());
+      if (manager != null) {
+        byManager.computeIfAbsent(manager, unused -> new ArrayList<>()).add(subnet);
+      }
+    }
+    for (List<Subnet> same : byManager.values()) {
+      List<RdmaPort> ports = same.stream().map(each -> each.localPorts().get(0)).toList();
+      subnets.add(new Subnet(same.get(0).channel(), same.get(0).managerLid(), ports));
+    }
+  }
+
+  /** Returns the subnets whose administrators answered at first. */
+  List<Subnet> subnets() {
+    return subnets;
+  }
+
+  List<Problem> problems() {
+    return problems.stream().sorted(Comparator.comparing(Problem::path)).toList();
+  }
+
+  /** Queues a question. If it fails, that is a problem, and the subnet is asked nothing more. */
+  <R> void ask(Subnet subnet, Request<List<R>> request, Consumer<List<R>> then) {
+    if (!hasFailed(subnet)) {
+      exchange.ask(
+          administrators.computeIfAbsent(subnet.via(), via -> subnet.agentAt(subnet.managerLid())),
+          request,
+          then,
+          failure -> {
+            failed.add(subnet.via());
+            problems.add(subnet.problem(failure));
+          });
+    }
+  }
+
+  boolean hasFailed(Subnet subnet) {
+    return failed.contains(subnet.via());
+  }
+
+  /** Returns the exception for an answer that nothing is left of. */
+  RdmaException failure() {
+    Map<String, List<String>> places = new LinkedHashMap<>();
+    problems()
+        .forEach(
+            each ->
+                places.computeIfAbsent(each.message(), key -> new ArrayList<>()).add(each.path()));
+    Problem first = problems().get(0);
+    String message =
+        first.device().isEmpty() && problems.size() == 1 && first.aspect() == Problem.Aspect.FABRIC
+            ? first.message()
+            : places.entrySet().stream()
+                .limit(2)
+                .map(entry -> String.join(", ", entry.getValue()) + ": " + entry.getKey())
+                .collect(joining("; ", "", places.size() > 2 ? "; and so on" : ""));
+    return new RdmaException(first.kind(), message, null);
+  }
+
+  /** Runs what is queued, and throws if that left neither a record nor a subnet that answers. */
+  private Assembly assemble(List<Records> records) {
+    exchange.run();
+    if (subnets.stream().allMatch(this::hasFailed)
+        && records.stream().allMatch(each -> each.nodes().isEmpty())) {
+      throw failure();
+    }
+    return new Assembly(records, problems::add);
+  }
+
+  private List<Records> startRecords() {
+    return subnets.stream().map(Records::new).toList();
+  }
+
+  List<FabricNode> nodes(NodeQuery query) {
+    Collection<FabricNode> found;
+    if (query.requests().isEmpty()) {
+      found = assemble(askEach(List.of(NodeRecord.all()))).nodes().values();
+    } else {
+      // A port GUID or a LID finds one port. The node's others may be on any subnet.
+      Set<Guid> guids = assemble(askEach(query.requests())).nodes().keySet();
+      found = guids.isEmpty() ? List.of() : nodesWith(guids);
+    }
+    return found.stream().filter(query::matches).toList();
+  }
+
+  List<FabricNode> nodesWith(Set<Guid> guids) {
+    List<Request<List<NodeRecord>>> requests =
+        guids.size() > MOST_SINGLE_QUERIES
+            ? List.of(NodeRecord.all())
+            : guids.stream().map(NodeRecord::ofNode).toList();
+    return assemble(askEach(requests)).nodes().values().stream()
+        .filter(node -> guids.contains(node.nodeGuid()))
+        .toList();
+  }
+
+  private List<Records> askEach(List<Request<List<NodeRecord>>> requests) {
+    List<Records> all = startRecords();
+    for (Records records : all) {
+      requests.forEach(request -> ask(records.subnet(), request, records.nodes()::addAll));
+    }
+    return all;
+  }
+
+  /** Queues a subnet's whole tables, one after the other to spare its administrator. */
+  void askTables(Records records, Runnable then) {
+    Subnet subnet = records.subnet();
+    ask(
+        subnet,
+        NodeRecord.all(),
+        nodes ->
+            ask(
+                subnet,
+                LinkRecord.all(),
+                links -> {
+                  records.nodes().addAll(nodes);
+                  records.links().addAll(links);
+                  then.run();
+                }));
+  }
+
+  FabricGraph graph() {
+    List<Records> all = startRecords();
+    for (Records records : all) {
+      askTables(records, () -> ask(records.subnet(), PortRecord.all(), records.ports()::addAll));
+    }
+    Assembly assembly = assemble(all);
+    List<FabricLink> links = assembly.links();
+    return new FabricGraph(assembly.nodes(), links, problems());
+  }
+
+  LocalLinks localLinks() {
+    List<Records> all = startRecords();
+    for (Records records : all) {
+      for (RdmaPort port : records.subnet().localPorts()) {
+        port.lid().ifPresent(lid -> askLink(records, lid));
+      }
+    }
+    Assembly assembly = assemble(all);
+    Map<PortId, FabricLink> links = new HashMap<>();
+    for (Records records : all) {
+      for (RdmaPort port : records.subnet().localPorts()) {
+        assembly
+            .linkFrom(records, port.lid().orElse(0))
+            .ifPresentOrElse(
+                link -> links.put(port.id(), link),
+                () ->
+                    problems.add(
+                        Subnet.problem(
+                            Problem.Kind.FAILED,
+                            port.id(),
+                            "the subnet administrator gave no link for this port")));
+      }
+    }
+    return LocalLinks.create(links, problems());
+  }
+
+  private void askLink(Records records, int lid) {
+    ask(
+        records.subnet(),
+        LinkRecord.from(lid),
+        links -> {
+          for (LinkRecord link : links) {
+            records.links().add(link);
+            askEnd(records, link.fromLid(), link.fromPort());
+            askEnd(records, link.toLid(), link.toPort());
+          }
+        });
+  }
+
+  private void askEnd(Records records, int lid, int port) {
+    ask(records.subnet(), NodeRecord.atLid(lid), records.nodes()::addAll);
+    ask(records.subnet(), PortRecord.of(lid, port), records.ports()::addAll);
+  }
+}

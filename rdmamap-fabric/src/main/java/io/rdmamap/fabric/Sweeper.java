@@ -1,0 +1,240 @@
+package io.rdmamap.fabric;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ticker;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
+import io.rdmamap.fabric.internal.Exchange;
+import io.rdmamap.fabric.internal.Failure;
+import io.rdmamap.fabric.internal.LinkRecord;
+import io.rdmamap.fabric.internal.NodeRecord;
+import io.rdmamap.fabric.internal.Request;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one {@link Sweep}. A subnet's table of links is small, and shows nearly every change. It
+ * does not show a LID that has passed to another adapter, so whoever has news is looked up again
+ * before the numbers get its name.
+ */
+final class Sweeper {
+  private static final Failure UNREACHED = Failure.unsent("its subnet is not answering");
+
+  private final Survey survey;
+  private final Exchange exchange;
+  private final long nanos;
+  private final @Nullable Sweep earlier;
+  private final Map<PortId, Subnet> reached = new HashMap<>();
+
+  /** The subnets whose records were not fetched in this sweep. */
+  private final Set<PortId> remembered = new HashSet<>();
+
+  Sweeper(Survey survey, Exchange exchange, Ticker ticker, @Nullable Sweep earlier) {
+    this.survey = survey;
+    this.exchange = exchange;
+    this.nanos = ticker.read();
+    this.earlier = earlier;
+    survey.subnets().forEach(subnet -> reached.put(subnet.via(), subnet));
+  }
+
+  Sweep sweep() {
+    List<Records> subnets = discover(false);
+    if (earlier == null && subnets.isEmpty()) {
+      throw survey.failure();
+    }
+    FabricGraph graph = graphOf(subnets);
+    Map<NodePort, ErrorReading> readings = read(graph);
+    if (!confirm(subnets, readings)) {
+      subnets = discover(true);
+      graph = graphOf(subnets);
+      readings = read(graph);
+    }
+    return report(subnets, graph, readings);
+  }
+
+  private List<Records> discover(boolean anew) {
+    List<Records> known = earlier == null ? List.of() : earlier.memory().subnets();
+    Map<PortId, Records> fresh = new HashMap<>();
+    for (Subnet subnet : survey.subnets()) {
+      Records records = new Records(subnet);
+      Runnable fetch = () -> survey.askTables(records, () -> fresh.put(subnet.via(), records));
+      Optional<Records> before = find(known, subnet);
+      if (anew || before.isEmpty() || !requireNonNull(earlier).graph().problems().isEmpty()) {
+        fetch.run();
+      } else {
+        survey.ask(
+            subnet,
+            LinkRecord.all(),
+            links -> {
+              if (!links.equals(before.get().links())) {
+                fetch.run();
+              }
+            });
+      }
+    }
+    exchange.run();
+    remembered.clear();
+    List<Records> subnets = new ArrayList<>();
+    for (Subnet subnet : survey.subnets()) {
+      if (fresh.containsKey(subnet.via())) {
+        subnets.add(fresh.get(subnet.via()));
+      } else {
+        remembered.add(subnet.via());
+        find(known, subnet)
+            .ifPresent(
+                old -> subnets.add(new Records(subnet, old.nodes(), old.links(), List.of())));
+      }
+    }
+    known.stream()
+        .filter(old -> survey.subnets().stream().noneMatch(now -> overlap(old.subnet(), now)))
+        .forEach(subnets::add);
+    return subnets;
+  }
+
+  private static Optional<Records> find(List<Records> known, Subnet subnet) {
+    return known.stream().filter(records -> overlap(records.subnet(), subnet)).findFirst();
+  }
+
+  private static boolean overlap(Subnet a, Subnet b) {
+    return a.localPorts().stream().anyMatch(port -> b.has(port.id()));
+  }
+
+  private FabricGraph graphOf(List<Records> subnets) {
+    if (earlier != null && isSame(subnets, earlier.memory().subnets())) {
+      return earlier.graph();
+    }
+    Set<Problem> problems = new LinkedHashSet<>();
+    Assembly assembly = new Assembly(subnets, problems::add);
+    List<FabricLink> links = assembly.links();
+    return new FabricGraph(assembly.nodes(), links, problems);
+  }
+
+  private static boolean isSame(List<Records> now, List<Records> before) {
+    boolean same = now.size() == before.size();
+    for (int i = 0; same && i < now.size(); i++) {
+      same =
+          now.get(i).subnet().via().equals(before.get(i).subnet().via())
+              && now.get(i).nodes().equals(before.get(i).nodes())
+              && now.get(i).links().equals(before.get(i).links());
+    }
+    return same;
+  }
+
+  private Map<NodePort, ErrorReading> read(FabricGraph graph) {
+    // The readings of nodes that are away are kept: what they counted shows when they are back.
+    Map<NodePort, ErrorReading> before = earlier == null ? Map.of() : earlier.memory().readings();
+    Map<NodePort, ErrorReading> readings = new HashMap<>(before);
+    for (FabricNode node : graph.nodes()) {
+      for (FabricPort address : node.ports()) {
+        NodePort key = ErrorReading.key(node, address);
+        ErrorReading reading = new ErrorReading(node, address, nanos, before.get(key));
+        readings.put(key, reading);
+        Subnet subnet = reached.get(address.via());
+        if (subnet == null || survey.hasFailed(subnet)) {
+          reading.fail(UNREACHED);
+        } else {
+          reading.ask(exchange, subnet.agentAt(address.lid()));
+        }
+      }
+    }
+    exchange.run();
+    return readings;
+  }
+
+  /** Returns whether the nodes with news are who they were. Unconfirmed numbers are dropped. */
+  private boolean confirm(List<Records> subnets, Map<NodePort, ErrorReading> readings) {
+    Set<PortId> changed = new HashSet<>();
+    Map<Subnet, List<ErrorReading>> pending = new HashMap<>();
+    for (Records records : subnets) {
+      Subnet subnet = records.subnet();
+      if (!remembered.contains(subnet.via())) {
+        continue;
+      }
+      List<NodeRecord> news = new ArrayList<>();
+      for (NodeRecord record : records.nodes()) {
+        ErrorReading reading = readings.get(new NodePort(record.nodeGuid(), record.port()));
+        if (reading != null && reading.hasNews()) {
+          news.add(record);
+          pending.computeIfAbsent(subnet, unused -> new ArrayList<>()).add(reading);
+        }
+      }
+      if (news.size() > Survey.MOST_SINGLE_QUERIES) {
+        expect(subnet, NodeRecord.all(), records.nodes(), changed);
+      } else {
+        news.forEach(each -> expect(subnet, NodeRecord.atLid(each.lid()), List.of(each), changed));
+      }
+    }
+    exchange.run();
+    pending.forEach(
+        (subnet, unconfirmed) -> {
+          if (survey.hasFailed(subnet)) {
+            unconfirmed.forEach(reading -> reading.fail(UNREACHED));
+          }
+        });
+    return changed.isEmpty();
+  }
+
+  private void expect(
+      Subnet subnet,
+      Request<List<NodeRecord>> request,
+      List<NodeRecord> expected,
+      Set<PortId> changed) {
+    survey.ask(
+        subnet,
+        request,
+        found -> {
+          if (!found.equals(expected)) {
+            changed.add(subnet.via());
+          }
+        });
+  }
+
+  private Sweep report(
+      List<Records> subnets, FabricGraph graph, Map<NodePort, ErrorReading> readings) {
+    FabricGraph before = earlier == null ? graph : earlier.graph();
+    List<PortErrors> errors = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>(survey.problems());
+    problems.addAll(graph.problems());
+    for (Records records : subnets) {
+      PortId via = records.subnet().via();
+      if (!reached.containsKey(via)
+          && problems.stream().noneMatch(each -> each.portId().equals(Optional.of(via)))) {
+        problems.add(
+            Subnet.problem(
+                Problem.Kind.VANISHED, via, "the port is down, so its subnet was not read"));
+      }
+    }
+    for (FabricNode node : graph.nodes()) {
+      boolean failed = false;
+      for (FabricPort address : node.ports()) {
+        ErrorReading reading = requireNonNull(readings.get(ErrorReading.key(node, address)));
+        Subnet subnet = reached.get(address.via());
+        // A subnet that does not answer is one problem, and not one more for each of its nodes.
+        failed |= reading.hasFailures() && subnet != null && !survey.hasFailed(subnet);
+        for (int i = 0; i < reading.size(); i++) {
+          if (reading.isWorthTelling(i)) {
+            FabricLink.End end = FabricLink.End.create(node, reading.port(i));
+            errors.add(
+                PortErrors.create(
+                    end,
+                    graph.linkAt(end.id()).or(() -> before.linkAt(end.id())).map(FabricLink::b),
+                    reading.values(i).toSet(),
+                    reading.moved(i)));
+          }
+        }
+      }
+      if (failed) {
+        problems.addAll(RemoteDevices.problems(node, ErrorReading.portsOf(node, readings)));
+      }
+    }
+    return new Sweep(graph, before, new Sweep.Memory(subnets, readings), errors, problems, nanos);
+  }
+}

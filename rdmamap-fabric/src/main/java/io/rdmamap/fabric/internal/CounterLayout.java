@@ -1,0 +1,202 @@
+package io.rdmamap.fabric.internal;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import io.rdmamap.counter.Counter;
+import io.rdmamap.counter.CounterCatalog;
+import io.rdmamap.counter.CounterGroup;
+import io.rdmamap.counter.CounterSet;
+import io.rdmamap.counter.Reading;
+import io.rdmamap.fabric.internal.CounterField.Family;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Which counters of a port are read, and which of them from PortCountersExtended. */
+public final class CounterLayout {
+  /** The port number that stands for the sum over a switch's ports. */
+  public static final int ALL_PORTS = 255;
+
+  /** What each counter gives as its source. */
+  private static final String SOURCE = "fabric";
+
+  /** The catalogue's section for error counters of 64 bits, which sysfs never shows. */
+  private static final String WIDE_SECTION = "extended-pma";
+
+  private static final int PORT_COUNTERS = 0x12;
+  private static final int PORT_COUNTERS_EXTENDED = 0x1d;
+  private static final Map<List<Boolean>, CounterLayout> COMPLETE = new ConcurrentHashMap<>();
+
+  /** The error counters that every agent has, in one MAD. */
+  public static final CounterLayout ERRORS = new CounterLayout(Set.of(Family.ERROR), Set.of());
+
+  static final CounterLayout WIDE_ERRORS = new CounterLayout(Set.of(), Set.of(Family.ERROR));
+
+  private final ImmutableList<CounterField> fields;
+  private final Set<Family> wide;
+  private final boolean needsNarrow;
+  private final CounterSet zeros;
+
+  private CounterLayout(Set<Family> narrow, Set<Family> wide) {
+    this.wide = Sets.immutableEnumSet(wide);
+    this.needsNarrow = !narrow.isEmpty();
+    this.fields =
+        CounterField.ALL.stream()
+            .filter(field -> narrow.contains(field.family()) || wide.contains(field.family()))
+            .collect(toImmutableList());
+    this.zeros =
+        CounterSet.of(
+            CounterGroup.PORT,
+            Lists.transform(
+                CounterCatalog.describe(
+                    CounterGroup.PORT,
+                    Lists.transform(fields, CounterField::name),
+                    hasWideErrors() ? WIDE_SECTION : null),
+                info -> Counter.of(info, Reading.of(0), SOURCE)));
+  }
+
+  /** Returns all that an agent has. With wide errors that is one MAD, and else one or two. */
+  public static CounterLayout of(boolean wideTraffic, boolean casts, boolean wideErrors) {
+    return COMPLETE.computeIfAbsent(
+        List.of(wideTraffic, casts, wideErrors),
+        unused -> {
+          Set<Family> narrow = EnumSet.noneOf(Family.class);
+          Set<Family> wide = EnumSet.noneOf(Family.class);
+          (wideErrors ? wide : narrow).addAll(List.of(Family.ERROR, Family.WAIT));
+          (wideTraffic ? wide : narrow).add(Family.TRAFFIC);
+          if (casts) {
+            wide.add(Family.CAST);
+          }
+          return new CounterLayout(narrow, wide);
+        });
+  }
+
+  boolean hasWideErrors() {
+    return wide.contains(Family.ERROR);
+  }
+
+  /** Asks for a port's counters. What one of two MADs brought survives the other's failure. */
+  public void ask(
+      Exchange exchange, Agent agent, int port, boolean ofSwitch, Consumer<Values> then) {
+    Values values = new Values();
+    int[] outstanding = {(needsNarrow ? 1 : 0) + (wide.isEmpty() ? 0 : 1)};
+    Runnable arrived =
+        () -> {
+          if (--outstanding[0] == 0) {
+            then.accept(values);
+          }
+        };
+    for (boolean extended : new boolean[] {false, true}) {
+      if (extended ? !wide.isEmpty() : needsNarrow) {
+        int attribute = extended ? PORT_COUNTERS_EXTENDED : PORT_COUNTERS;
+        exchange.ask(
+            agent,
+            new PerformanceRequest<>(attribute, port, ofSwitch, data -> data),
+            data -> {
+              values.take(data, extended);
+              arrived.run();
+            },
+            failure -> {
+              values.lose(failure, extended);
+              arrived.run();
+            });
+      }
+    }
+  }
+
+  /** Returns the counters of a port that could not be asked. */
+  public Values failed(Failure failure) {
+    Values values = new Values();
+    values.lose(failure, false);
+    values.lose(failure, true);
+    return values;
+  }
+
+  /** One port's counters. They do not change once they are handed out. */
+  public final class Values {
+    private final long[] numbers = new long[fields.size()];
+    private @Nullable Failure narrowFailure;
+    private @Nullable Failure wideFailure;
+
+    private Values() {}
+
+    private boolean isWide(int index) {
+      return wide.contains(fields.get(index).family());
+    }
+
+    private void take(ByteBuffer data, boolean extended) {
+      for (int i = 0; i < numbers.length; i++) {
+        if (isWide(i) == extended) {
+          numbers[i] = extended ? fields.get(i).wide(data) : fields.get(i).narrow(data);
+        }
+      }
+    }
+
+    private void lose(Failure failure, boolean extended) {
+      if (extended) {
+        wideFailure = failure;
+      } else {
+        narrowFailure = failure;
+      }
+    }
+
+    /** Returns why some or all of the counters are missing. */
+    public @Nullable Failure failure() {
+      return narrowFailure != null ? narrowFailure : wideFailure;
+    }
+
+    /** Returns whether all were read, and all are 0. */
+    public boolean isZero() {
+      for (long number : numbers) {
+        if (number != 0) {
+          return false;
+        }
+      }
+      return failure() == null;
+    }
+
+    /** Returns whether both were read, and have the same numbers. */
+    public boolean isSameAs(Values other) {
+      return failure() == null && other.failure() == null && Arrays.equals(numbers, other.numbers);
+    }
+
+    /**
+     * Returns whether a narrow counter may have stopped. In a sum of ports 255 is suspect at any
+     * width, as ibsim's stops there for discards.
+     */
+    public boolean mayBeFull(boolean isSum) {
+      for (int i = 0; i < numbers.length; i++) {
+        if (!isWide(i)
+            && (numbers[i] == fields.get(i).narrowCeiling() || (isSum && numbers[i] == 0xff))) {
+          return true;
+        }
+      }
+      return false;
+    }
+
+    /** Returns the counters as sysfs's {@code counters} folder would give them. */
+    public CounterSet toSet() {
+      if (isZero()) {
+        return zeros;
+      }
+      Map<String, Reading> missing = new HashMap<>();
+      for (int i = 0; i < numbers.length; i++) {
+        Failure failure = isWide(i) ? wideFailure : narrowFailure;
+        if (failure != null) {
+          missing.put(fields.get(i).name(), failure.reading());
+        }
+      }
+      return zeros.withValues(numbers, missing);
+    }
+  }
+}

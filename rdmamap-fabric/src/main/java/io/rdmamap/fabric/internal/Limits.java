@@ -1,0 +1,8 @@
+package io.rdmamap.fabric.internal;
+
+/**
+ * How hard the fabric may be pressed.
+ *
+ * @param timeoutNanos how long a silent agent is waited for, over all tries
+ */
+public record Limits(int inFlight, int perSecond, long timeoutNanos) {}

@@ -1,0 +1,199 @@
+package io.rdmamap.testkit.fabric;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.UnsignedLongs;
+import io.rdmamap.device.LinkRate;
+import io.rdmamap.fabric.NodePort;
+import io.rdmamap.testkit.FakePort;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A port of a {@link FakeNode}. */
+public final class FakeNodePort {
+  private static final LinkRate NDR = LinkRate.parse("400 Gb/sec (4X NDR)");
+
+  final FakeNode node;
+  final int number;
+  @Nullable SubnetState subnet;
+  @Nullable FakeNodePort peer;
+  int lid;
+  double loss;
+  private @Nullable LinkRate best;
+  private @Nullable LinkRate degraded;
+  private long @Nullable [] counters;
+
+  FakeNodePort(FakeNode node, int number) {
+    this.node = node;
+    this.number = number;
+  }
+
+  /** Returns the port's name in the library. */
+  public NodePort id() {
+    return new NodePort(node.guid(), number);
+  }
+
+  /** Returns the LID, which a switch's ports share; 0 for a port that was never connected. */
+  public int lid() {
+    synchronized (node.fabric.lock) {
+      return address().lid;
+    }
+  }
+
+  FakeNodePort address() {
+    return node.isSwitch ? node.port(0) : this;
+  }
+
+  /** Cables this free port to another. At least one is a switch's, and both are in one subnet. */
+  public FakeNodePort connect(FakeNodePort other) {
+    if (!other.node.isSwitch) {
+      checkArgument(node.isSwitch, "one of %s and %s must be a switch's", this, other);
+      other.connect(this);
+      return this;
+    }
+    return change(
+        () -> {
+          SubnetState joined = requireNonNull(other.address().subnet);
+          checkArgument(
+              number != 0 && other.number != 0 && !equals(other),
+              "%s cannot go to %s",
+              this,
+              other);
+          checkState(peer == null && other.peer == null, "%s or %s has a cable", this, other);
+          checkArgument(
+              node.fabric.equals(other.node.fabric)
+                  && (address().subnet == null || joined.equals(address().subnet)),
+              "%s and %s are in different subnets",
+              this,
+              other);
+          peer = other;
+          other.peer = this;
+          if (address().subnet == null) {
+            joined.admit(this, own("lid").map(Integer::decode).orElse(0));
+            if (node.home != null) {
+              node.home.member().write(node.home.device().name(), number, "lid", hex(lid));
+            }
+          } else {
+            local().ifPresent(FakePort::linkUp);
+          }
+        });
+  }
+
+  private static String hex(int number) {
+    return "0x" + Integer.toHexString(number);
+  }
+
+  /** Pulls the cable out. Both ends count that in {@code link_downed}. */
+  public FakeNodePort pull() {
+    return change(
+        () -> {
+          FakeNodePort other = peer;
+          checkState(other != null, "%s has no cable", this);
+          for (FakeNodePort end : new FakeNodePort[] {this, requireNonNull(other)}) {
+            end.peer = null;
+            end.degraded = null;
+            end.local()
+                .ifPresentOrElse(FakePort::linkDown, () -> end.advanceCounter("link_downed", 1));
+          }
+        });
+  }
+
+  /** Sets the best that this port can do, such as {@code 100 Gb/sec (4X EDR)}. At first, 4X NDR. */
+  public FakeNodePort supports(String rate) {
+    return change(() -> best = Administrator.checked(rate));
+  }
+
+  /** Makes the link run at this rate, whatever its ends can do, until the cable is pulled. */
+  public FakeNodePort runAt(String rate) {
+    return change(
+        () -> {
+          checkState(peer != null, "%s has no cable", this);
+          for (FakeNodePort end : new FakeNodePort[] {this, requireNonNull(peer)}) {
+            end.best = end.best();
+            end.degraded = Administrator.checked(rate);
+            end.local().ifPresent(port -> port.rate(rate));
+          }
+        });
+  }
+
+  /** Loses this share, from 0 to 1, of the requests to or from this port's LID. It is seeded. */
+  public FakeNodePort lose(double share) {
+    checkArgument(share >= 0 && share <= 1, "a share is from 0 to 1, not %s", share);
+    return change(() -> address().loss = share);
+  }
+
+  /** Sets a counter by its name in sysfs. A narrow field shows its ceiling at most. */
+  public FakeNodePort setCounter(String name, long value) {
+    int index = PerformanceAgent.indexOf(name);
+    synchronized (node.fabric.lock) {
+      if (local().isPresent()) {
+        local().get().setCounter("counters/" + name, value);
+      } else {
+        counters = counters != null ? counters : new long[PerformanceAgent.NAMES.size()];
+        counters[index] = value;
+      }
+    }
+    return this;
+  }
+
+  /** Adds to a counter. */
+  public FakeNodePort advanceCounter(String name, long amount) {
+    synchronized (node.fabric.lock) {
+      return setCounter(name, counter(PerformanceAgent.indexOf(name)) + amount);
+    }
+  }
+
+  long counter(int index) {
+    if (node.home != null) {
+      String text = own("counters/" + PerformanceAgent.NAMES.get(index)).orElse("");
+      return text.matches("[0-9]{1,20}") ? UnsignedLongs.parseUnsignedLong(text) : 0;
+    }
+    return counters == null ? 0 : counters[index];
+  }
+
+  boolean hasCounted() {
+    return counters != null || node.home != null;
+  }
+
+  boolean hasLink() {
+    return peer != null && isSwitchedOn() && peer.isSwitchedOn();
+  }
+
+  private boolean isSwitchedOn() {
+    return node.home == null || own("state").filter("4: ACTIVE"::equals).isPresent();
+  }
+
+  LinkRate best() {
+    return best != null ? best : own("rate").map(LinkRate::parse).orElse(NDR);
+  }
+
+  LinkRate rate() {
+    if (degraded != null) {
+      return degraded;
+    }
+    LinkRate theirs = peer == null ? best() : peer.best();
+    return theirs.bitsPerSecond() < best().bitsPerSecond() ? theirs : best();
+  }
+
+  private Optional<FakePort> local() {
+    return Optional.ofNullable(node.home).map(home -> home.device().port(number));
+  }
+
+  private Optional<String> own(String file) {
+    return Optional.ofNullable(node.home)
+        .map(home -> home.member().read(home.device().name(), number, file))
+        .filter(text -> !text.isEmpty());
+  }
+
+  private FakeNodePort change(Runnable change) {
+    node.fabric.change(change);
+    return this;
+  }
+
+  @Override
+  public String toString() {
+    return node + "/" + number;
+  }
+}
