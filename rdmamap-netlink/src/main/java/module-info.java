@@ -8,6 +8,8 @@ module io.rdmamap.netlink {
   requires com.sun.jna;
 
   exports io.rdmamap.netlink;
+  exports io.rdmamap.netlink.internal.capture to
+      io.rdmamap.testkit;
   exports io.rdmamap.netlink.internal.nldev to
       io.rdmamap.testkit;
 

@@ -2,6 +2,7 @@ package io.rdmamap;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
@@ -41,7 +42,8 @@ class ArchitectureTest {
             "io.rdmamap.device", "io.rdmamap.counter", "io.rdmamap.placement", "io.rdmamap.queue")
         .should()
         .dependOnClassesThat(
-            resideInAnyPackage("io.rdmamap", "io.rdmamap.internal..", "java.nio.file.."))
+            resideInAnyPackage("io.rdmamap", "io.rdmamap.internal..", "java.nio.file..")
+                .and(resideOutsideOfPackage("io.rdmamap.internal.text")))
         .check(CORE);
   }
 
@@ -65,7 +67,7 @@ class ArchitectureTest {
   void oneClassTouchesAHostsFiles() {
     noClasses()
         .that()
-        .haveNameNotMatching(".*\\.internal\\.(fs\\.Io|capture\\.AtomicFile)")
+        .haveNameNotMatching(".*\\.internal\\.(fs\\.Io|capture\\.(AtomicFile|CaptureReader))")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
@@ -76,6 +78,9 @@ class ArchitectureTest {
   @Test
   void startsNoProcessOrThread() {
     noClasses()
+        // A file system must name WatchService in order to refuse it.
+        .that()
+        .haveNameNotMatching(".*\\.Replay(FileSystem|Path)")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

@@ -9,6 +9,7 @@ import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.capture.AtomicFile;
@@ -20,7 +21,9 @@ import io.rdmamap.internal.capture.HostWalk;
 import io.rdmamap.internal.capture.Pseudonyms;
 import io.rdmamap.internal.capture.TreeMasker;
 import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.internal.replay.ReplayFileSystem;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,8 +32,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * A host's RDMA-related files, with the ways in which they failed to read, as one text. The
- * testkit's {@code FakeHost} and the command's {@code --root} replay it.
+ * A host's RDMA-related files, with the ways in which they failed to read, as one text. {@link
+ * #replay} and the command's {@code --root} read it back, and the testkit's {@code FakeHost} can
+ * also change it.
  *
  * <pre>{@code
  * Capture.builder(RdmaDevices.host()).masked().take().writeTo(Path.of("node17.capture"));
@@ -116,6 +120,41 @@ public final class Capture {
   /** Starts a capture that can be masked, or have more sections. */
   public static Builder builder(RdmaHost host) {
     return new Builder(requireNonNull(host));
+  }
+
+  /**
+   * Returns the host that a capture file shows: one moment, held in memory, with nothing to close.
+   * The file may be gzipped, and have other text before and after the capture.
+   *
+   * @param sections what to replay beside the files and addresses, such as lanes
+   * @throws RdmaException if the file is refused, with the line and the cause
+   */
+  public static RdmaHost replay(Path file, CaptureSection... sections) {
+    return replay(CaptureReader.read(file), sections);
+  }
+
+  /**
+   * As {@link #replay(Path, CaptureSection...)}, from a stream, which is left open.
+   *
+   * @param name what messages call the stream, such as "standard input"
+   */
+  public static RdmaHost replay(InputStream in, String name, CaptureSection... sections) {
+    try {
+      return replay(CaptureReader.read(name, in), sections);
+    } catch (IOException e) {
+      throw CaptureReader.cannotRead(name, e);
+    }
+  }
+
+  private static RdmaHost replay(CaptureFile capture, CaptureSection... sections) {
+    RdmaHost.Builder host =
+        RdmaHost.builder()
+            .root(new ReplayFileSystem(capture.root()).getPath("/"))
+            .source(InterfaceAddresses.class, capture.addresses()::get);
+    for (CaptureSection section : sections) {
+      capture.load(section.name(), lines -> section.replay(lines, host));
+    }
+    return host.build();
   }
 
   /** The file's content, in printable ASCII with LF line ends. */

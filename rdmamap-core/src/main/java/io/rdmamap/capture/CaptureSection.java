@@ -19,4 +19,12 @@ public interface CaptureSection {
    *     this section, and has a problem that says so
    */
   List<String> lines(RdmaHost host, Masker masker);
+
+  /**
+   * Gives a host that {@link Capture#replay} is making a source that answers from the section.
+   *
+   * @param lines what {@link #lines} returned; none if the capture lacks the section
+   * @throws IllegalArgumentException if the line that was fetched last is malformed
+   */
+  default void replay(List<String> lines, RdmaHost.Builder host) {}
 }

@@ -3,6 +3,7 @@ package io.rdmamap.queue;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.text.Decoder;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,7 +54,7 @@ public final class KernelLog {
    */
   public static KernelLog read(InputStream log, List<RdmaDevice> devices) {
     try {
-      return LogScanner.scan(LogLines.decode(log), devices);
+      return LogScanner.scan(Decoder.reader(log, "the kernel log"), devices);
     } catch (EOFException e) {
       throw new RdmaException("cannot read the kernel log: it is cut short", e);
     } catch (IOException e) {

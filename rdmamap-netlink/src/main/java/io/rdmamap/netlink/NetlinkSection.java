@@ -21,8 +21,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /**
- * Writes all that netlink says into a capture, for the testkit to replay. A line is a kind and then
- * {@code key=value} words, with the kernel's codes and percent-escaped text.
+ * Writes all that netlink says into a capture. A line is a kind and then {@code key=value} words,
+ * with the kernel's codes and percent-escaped text.
  */
 final class NetlinkSection implements CaptureSection {
   private static final Escaper ESCAPER = new PercentEscaper("-_.:[]/", false);
@@ -42,6 +42,12 @@ final class NetlinkSection implements CaptureSection {
       }
     }
     return writer.lines.stream().map(line -> line.text.toString()).toList();
+  }
+
+  @Override
+  public void replay(List<String> lines, RdmaHost.Builder host) {
+    Recording recording = new Recording(lines);
+    host.source(Recording.Source.class, () -> recording);
   }
 
   private static final class Writer {

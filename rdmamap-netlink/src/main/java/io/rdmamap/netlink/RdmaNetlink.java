@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a host's connections, queues and hardware counters over RDMA netlink. It needs no privilege
@@ -52,10 +53,13 @@ public final class RdmaNetlink implements CounterSource {
 
   private final RdmaHost host;
   private final NetlinkSource source;
+  private final @Nullable Recording recording;
   private final Sessions sessions;
 
   private RdmaNetlink(RdmaHost host, Duration timeLimit) {
     this.host = host;
+    this.recording =
+        host.source(Recording.Source.class).map(Recording.Source::recording).orElse(null);
     this.source = host.source(NetlinkSource.class).orElseGet(RunningKernel::new);
     NetlinkSource kernel = source;
     this.sessions =
@@ -102,14 +106,14 @@ public final class RdmaNetlink implements CounterSource {
    * owner.
    */
   public Listing<Connection> connections() {
-    return read(ResourceReader::connections);
+    return read(ResourceLists::connections);
   }
 
   /**
    * Counts the rdma_cm IDs by state, for monitoring: one dump a device, and no owner is looked up.
    */
   public Listing<ConnectionCounts> connectionCounts() {
-    return read(Owner::process, ResourceReader::connectionCounts);
+    return read(Owner::process, ResourceLists::connectionCounts);
   }
 
   /**
@@ -117,17 +121,17 @@ public final class RdmaNetlink implements CounterSource {
    * each, which on real adapters is a firmware command; {@link #resourceCounts} only counts them.
    */
   public Listing<QueuePair> queuePairs() {
-    return read(ResourceReader::queuePairs);
+    return read(ResourceLists::queuePairs);
   }
 
   /** Lists the completion queues, in one dump a device. */
   public Listing<CompletionQueue> completionQueues() {
-    return read(ResourceReader::completionQueues);
+    return read(ResourceLists::completionQueues);
   }
 
   /** Lists the memory regions, in one dump a device. */
   public Listing<MemoryRegion> memoryRegions() {
-    return read(ResourceReader::memoryRegions);
+    return read(ResourceLists::memoryRegions);
   }
 
   /** Reads the four lists that have owners, from which the totals of each process follow. */
@@ -143,12 +147,12 @@ public final class RdmaNetlink implements CounterSource {
 
   /** Counts each device's resources, in one dump for all devices. */
   public Listing<ResourceCounts> resourceCounts() {
-    return read(ResourceReader::resourceCounts);
+    return read(ResourceLists::resourceCounts);
   }
 
   /** Lists each port with its netdev, in one dump a device. */
   public Listing<PortNetdev> ports() {
-    return read(ResourceReader::ports);
+    return read(ResourceLists::ports);
   }
 
   /**
@@ -156,7 +160,8 @@ public final class RdmaNetlink implements CounterSource {
    * listings, this asks the kernel even if the host has no devices.
    */
   public Optional<NamespaceMode> namespaceMode() {
-    return sessions.use(RdmaNetlink::namespaceMode);
+    return sessions.use(
+        session -> recording != null ? recording.namespaceMode() : namespaceMode(session));
   }
 
   private static Optional<NamespaceMode> namespaceMode(Session session) {
@@ -194,7 +199,10 @@ public final class RdmaNetlink implements CounterSource {
   public CounterSet hwCounters(DeviceIdentity device, int port) {
     checkArgument(port >= 0, "a port number is not negative: %s", port);
     return sessions.use(
-        session -> new HwCounterReader(session.conversation(), session.view()).read(device, port));
+        session ->
+            recording != null
+                ? recording.hwCounters(device, port)
+                : new HwCounterReader(session.conversation(), session.view()).read(device, port));
   }
 
   /**
@@ -215,15 +223,17 @@ public final class RdmaNetlink implements CounterSource {
     sessions.close();
   }
 
-  private <T> T read(Function<ResourceReader, T> what) {
+  private <T> T read(Function<ResourceLists, T> what) {
     return read(source::ownerOf, what);
   }
 
-  private <T> T read(IntFunction<Owner> processes, Function<ResourceReader, T> what) {
+  private <T> T read(IntFunction<Owner> processes, Function<ResourceLists, T> what) {
     return sessions.use(
         session ->
             what.apply(
-                new ResourceReader(
-                    host, session.conversation(), session.view().match(), processes)));
+                recording != null
+                    ? recording.listsOf(host)
+                    : new ResourceReader(
+                        host, session.conversation(), session.view().match(), processes)));
   }
 }

@@ -28,7 +28,7 @@ import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 
 /** One read of the matched devices. A request that fails costs only its own device's list. */
-final class ResourceReader {
+final class ResourceReader implements ResourceLists {
   /** What differs between the dumps of two kinds of resource. */
   private record Kind<T>(
       String name,
@@ -84,7 +84,8 @@ final class ResourceReader {
             id -> conversation.offTheClock(() -> processes.apply(id)), CmAddress::new);
   }
 
-  Listing<Connection> connections() {
+  @Override
+  public Listing<Connection> connections() {
     return list(
         CM_IDS,
         device -> {
@@ -96,7 +97,8 @@ final class ResourceReader {
         });
   }
 
-  Listing<ConnectionCounts> connectionCounts() {
+  @Override
+  public Listing<ConnectionCounts> connectionCounts() {
     return perDevice(
         CM_IDS.name(),
         (device, out) -> {
@@ -110,23 +112,28 @@ final class ResourceReader {
         });
   }
 
-  Listing<QueuePair> queuePairs() {
+  @Override
+  public Listing<QueuePair> queuePairs() {
     return list(QPS, device -> entry -> entries.queuePair(device.name(), entry));
   }
 
-  Listing<CompletionQueue> completionQueues() {
+  @Override
+  public Listing<CompletionQueue> completionQueues() {
     return list(CQS, device -> entry -> entries.completionQueue(device.name(), entry));
   }
 
-  Listing<MemoryRegion> memoryRegions() {
+  @Override
+  public Listing<MemoryRegion> memoryRegions() {
     return list(MRS, device -> entry -> entries.memoryRegion(device.name(), entry));
   }
 
-  Listing<PortNetdev> ports() {
+  @Override
+  public Listing<PortNetdev> ports() {
     return perDevice("ports", this::readPorts);
   }
 
-  Listing<ResourceCounts> resourceCounts() {
+  @Override
+  public Listing<ResourceCounts> resourceCounts() {
     return perDevice(
         "summary",
         (device, out) -> {
@@ -240,12 +247,7 @@ final class ResourceReader {
         read.accept(device, found);
         complete.add(device.name());
       } catch (QueryFailure e) {
-        problems.add(
-            Problem.builder(e.kind(), "netlink:" + device.name() + "/" + what, e.detail())
-                .aspect(Problem.Aspect.RESOURCES)
-                .device(device.name())
-                .item(what)
-                .build());
+        problems.add(ResourceLists.problem(e.kind(), device.name(), what, e.detail()));
       }
     }
     return Listing.of(found, complete, problems);

@@ -9,18 +9,22 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.google.common.collect.Range;
 import com.google.common.io.Resources;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.capture.Capture;
 import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.testkit.FakeHost;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +41,9 @@ class CaptureFormatTest {
 
   private Inventory load(byte[] content) throws IOException {
     try (FakeHost fake = FakeHost.load(Files.write(temp.resolve("x.capture"), content))) {
-      return fake.host().inventory();
+      Inventory replayed = Capture.replay(temp.resolve("x.capture")).inventory();
+      assertThat(replayed).isEqualTo(fake.host().inventory());
+      return replayed;
     }
   }
 
@@ -96,12 +102,37 @@ class CaptureFormatTest {
             clean.replace("\n", " \t\n    "),
             clean.replace("file /", "file\t /"),
             clean.replace("\\u00e9", "é"),
-            "\n# From node17\n" + clean.strip())) {
+            "\n# From node17\n" + clean.strip(),
+            "Welcome to node17\n[root@node17 ~]# rdmamap capture -\n" + clean + "[root@node17 ~]# ",
+            "Here it is:\n```text\n" + clean + "```\n\n-- \nSent from my desk\n",
+            clean.replaceAll("(?m)^", "> > "))) {
       assertThat(load(text.getBytes(UTF_8))).isEqualTo(expected);
     }
     assertThat(load(("\ufeff" + clean).getBytes(UTF_16LE))).isEqualTo(expected);
+    assertThat(load(gzip(clean.getBytes(UTF_8)))).isEqualTo(expected);
+    assertThat(refusal(Arrays.copyOf(gzip(clean.getBytes(UTF_8)), 99))).endsWith("it is truncated");
+    assertThat(refusal(clean.replaceAll("(?m)^", "node17: ").getBytes(UTF_8)))
+        .contains("must stand alone on its line");
     assertThat(refusal(clean.replace("\\u00e9", "é").getBytes(ISO_8859_1)))
         .endsWith("line 15: the line is not UTF-8");
+  }
+
+  private static byte[] gzip(byte[] bytes) throws IOException {
+    var packed = new ByteArrayOutputStream();
+    try (var out = new GZIPOutputStream(packed)) {
+      out.write(bytes);
+    }
+    return packed.toByteArray();
+  }
+
+  @Test
+  void anArchiveIsToBeUnpacked() throws IOException {
+    byte[] tar = ("\0".repeat(257) + "ustar\0" + "\0".repeat(249) + fixture()).getBytes(UTF_8);
+    assertThat(refusal(tar)).endsWith("is a tar archive; unpack it first");
+    assertThat(refusal(gzip(tar))).endsWith("is a tar archive; unpack it first");
+    assertThat(refusal("PK\3\4\0\0".getBytes(UTF_8))).endsWith("a zip archive; unpack it first");
+    assertThat(refusal("\u00fd7zXZ\0".getBytes(ISO_8859_1))).endsWith("with xz; unpack it first");
+    assertThat(refusal(gzip(new byte[(64 << 20) + 1]))).contains("limit of 64 MiB");
   }
 
   @Test
@@ -138,6 +169,7 @@ class CaptureFormatTest {
           socket /a                             | 3: "socket" is not one of [file, link,
           [files]                               | 3: there is a second [files]
           [addresses];"ib0 10.0.0.1";"ib0 node" | 5: in [addresses], "node" is not an IP address
+          [end];file /a "1"                     | 4: there is more after [end]
           [end];rdmamap-capture 1               | 4: there is more after [end]
           """)
   void badLineIsNamed(String lines, String cause) {

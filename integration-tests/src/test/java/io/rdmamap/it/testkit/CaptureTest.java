@@ -4,6 +4,9 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.collect.Sets;
+import com.google.common.io.MoreFiles;
+import com.google.common.jimfs.Configuration;
+import com.google.common.jimfs.Jimfs;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
@@ -269,14 +272,14 @@ class CaptureTest {
       Capture capture = Capture.of(fake.host());
       Path file = Files.writeString(temp.resolve("old"), "old");
       Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
-      Thread.currentThread().interrupt(); // Makes the write itself fail.
-      try {
-        assertThrows(RdmaException.class, () -> capture.writeTo(file));
-      } finally {
-        Thread.interrupted();
+      try (var full =
+          Jimfs.newFileSystem(
+              Configuration.unix().toBuilder().setBlockSize(64).setMaxSize(128).build())) {
+        Path old = Files.writeString(full.getPath("/work/old"), "old");
+        assertThrows(RdmaException.class, () -> capture.writeTo(old));
+        assertThat(Files.readString(old)).isEqualTo("old");
+        assertThat(MoreFiles.listFiles(old.getParent())).containsExactly(old);
       }
-      assertThat(Files.readString(file)).isEqualTo("old");
-      assertThat(temp.toFile().list()).asList().containsExactly("old");
 
       capture.writeTo(Files.createSymbolicLink(temp.resolve("link"), file));
       assertThat(Files.readString(file)).isEqualTo(capture.text());

@@ -26,6 +26,8 @@ public final class AtomicFile {
     Path target = replacing ? file.toRealPath() : file;
     String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
     Path partial = target.resolveSibling(".rdmamap-" + unique + ".tmp");
+    // A channel closes itself if it is used while the flag is set.
+    boolean interrupted = Thread.interrupted();
     try {
       try (FileChannel out = FileChannel.open(partial, CREATE_NEW, WRITE)) {
         if (replacing && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
@@ -39,6 +41,9 @@ public final class AtomicFile {
       Files.move(
           partial, target, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
     } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
       Files.deleteIfExists(partial);
     }
   }

@@ -1,13 +1,20 @@
 package io.rdmamap.internal.capture;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.net.InetAddresses;
 import io.rdmamap.device.RdmaException;
+import java.net.InetAddress;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** A capture as it was read: {@code name} is for messages. */
-public record CaptureFile(
-    String name, ImmutableList<Entry> entries, ImmutableMap<String, Section> sections) {
+public record CaptureFile(String name, CapturedFile root, ImmutableMap<String, Section> sections) {
   public static final String ADDRESSES = "addresses";
 
   static final String MAGIC = "rdmamap-capture";
@@ -23,6 +30,49 @@ public record CaptureFile(
   /** The lines of a named section, and where its heading and each of them stand in the file. */
   public record Section(int heading, ImmutableList<String> lines, ImmutableList<Integer> numbers) {}
 
+  /** Returns the files one by one. Each call builds the list. */
+  public ImmutableList<Entry> entries() {
+    ImmutableList.Builder<Entry> entries = ImmutableList.builder();
+    root.list("", entries);
+    return entries.build();
+  }
+
+  /**
+   * Gives a loader the lines of a section, which are none if there is no such section.
+   *
+   * @throws RdmaException with the line, if the loader throws {@link IllegalArgumentException}
+   */
+  public void load(String section, Consumer<List<String>> loader) {
+    var lines =
+        new TrackedLines(
+            sections.getOrDefault(section, new Section(0, ImmutableList.of(), ImmutableList.of())));
+    try {
+      loader.accept(lines);
+    } catch (IllegalArgumentException e) {
+      throw refusal(name, lines.last, "in [" + section + "], " + e.getMessage());
+    }
+  }
+
+  /** Returns the addresses section, by netdev. */
+  public ImmutableListMultimap<String, InetAddress> addresses() {
+    var addresses = ImmutableListMultimap.<String, InetAddress>builder();
+    load(
+        ADDRESSES,
+        lines ->
+            lines.forEach(
+                line -> {
+                  int space = line.lastIndexOf(' ');
+                  checkArgument(space > 0, "expected a netdev and an address");
+                  String address = line.substring(space + 1);
+                  checkArgument(
+                      !address.contains("%") && InetAddresses.isInetAddress(address),
+                      "%s is not an IP address",
+                      Escapes.excerpt(address));
+                  addresses.put(line.substring(0, space), InetAddresses.forString(address));
+                }));
+    return addresses.build();
+  }
+
   /** Whether another module may give a section this name. */
   public static boolean isFreeSectionName(String name) {
     return SECTION_NAME.matcher(name).matches()
@@ -31,5 +81,27 @@ public record CaptureFile(
 
   public static RdmaException refusal(String name, int line, String cause) {
     return new RdmaException(name + ", line " + line + ": " + cause);
+  }
+
+  /** Remembers the line that was fetched last, which is the one that a loader refuses. */
+  private static final class TrackedLines extends AbstractList<String> {
+    private final Section section;
+    private int last;
+
+    TrackedLines(Section section) {
+      this.section = section;
+      this.last = section.heading();
+    }
+
+    @Override
+    public String get(int index) {
+      last = section.numbers().get(index);
+      return section.lines().get(index);
+    }
+
+    @Override
+    public int size() {
+      return section.lines().size();
+    }
   }
 }

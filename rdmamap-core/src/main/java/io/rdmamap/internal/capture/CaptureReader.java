@@ -2,15 +2,18 @@ package io.rdmamap.internal.capture;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.rdmamap.internal.capture.CaptureFile.refusal;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.internal.text.Decoder;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -18,11 +21,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Parses a capture, or refuses it with the line and the cause. */
+/**
+ * Parses a capture, or refuses it with the line and the cause. What stands before its first line
+ * and after its last, such as a prompt or a signature, is passed over.
+ */
 public final class CaptureReader {
   private static final Pattern FIRST_LINE =
-      Pattern.compile(CaptureFile.MAGIC + "\\h+([1-9][0-9]{0,8})");
+      Pattern.compile(
+          "(?<quote>[>|\\h]{0,80})" + CaptureFile.MAGIC + "\\h+(?<version>[1-9][0-9]{0,8})");
   private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\ufeff'));
   private static final String END = "[" + CaptureFile.END + "]";
 
@@ -32,6 +40,15 @@ public final class CaptureReader {
   private final List<String> lines = new ArrayList<>();
   private final List<Integer> numbers = new ArrayList<>();
   private boolean started;
+
+  /** What a mail program put before each line. */
+  private String quote = "";
+
+  /** The first line before the capture, or the one that most looks like a part of one. */
+  private @Nullable Stray stray;
+
+  private record Stray(String line, int number) {}
+
   private String section = "";
   private int heading;
 
@@ -39,12 +56,27 @@ public final class CaptureReader {
     this.entries = entries;
   }
 
+  /** Reads a file, which may be gzipped. */
+  public static CaptureFile read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(file.toString(), in);
+    } catch (IOException e) {
+      throw cannotRead(file, e);
+    }
+  }
+
   /** Reads no more than the size limit from {@code in}, and leaves it open. */
   public static CaptureFile read(String name, InputStream in) throws IOException {
-    byte[] bytes = in.readNBytes(CaptureFile.MAX_BYTES + 1);
+    byte[] bytes = Decoder.unpack(in, name).readNBytes(CaptureFile.MAX_BYTES + 1);
     checkSize(name, bytes.length);
-    boolean utf16 = bytes.length > 1 && (bytes[0] ^ bytes[1]) == 1 && (bytes[0] | 1) == -1;
-    return parse(name, new String(bytes, utf16 ? UTF_16 : UTF_8));
+    return parse(name, Decoder.decode(bytes));
+  }
+
+  /** Returns the exception for a capture whose bytes could not be had. */
+  public static RdmaException cannotRead(Object source, IOException e) {
+    String why = e instanceof EOFException ? "it is truncated" : Failures.describe(e);
+    return new RdmaException(
+        Failures.kindOf(e), "cannot read the capture " + source + ": " + why, e);
   }
 
   public static void checkSize(String name, long bytes) {
@@ -59,7 +91,6 @@ public final class CaptureReader {
     parse(name, text, new EntryParser(/* expandsRanges= */ false));
   }
 
-  /** Every entry of the result is a single file. */
   public static CaptureFile parse(String name, String text) {
     return parse(name, text, new EntryParser(/* expandsRanges= */ true));
   }
@@ -68,7 +99,7 @@ public final class CaptureReader {
     CaptureReader reader = new CaptureReader(entries);
     int number = 0;
     for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
-      String line = PADDING.trimFrom(lines.next());
+      String line = reader.unquoted(PADDING.trimFrom(lines.next()));
       number++;
       try {
         if (!line.isEmpty() && !line.startsWith("#")) {
@@ -81,11 +112,37 @@ public final class CaptureReader {
       }
     }
     if (!reader.started) {
-      throw refusal(name, Math.max(number, 1), "this is not a capture: the file is empty");
+      throw reader.notACapture(name);
     } else if (!reader.hasEnded()) {
       throw truncated(name, number);
     }
-    return new CaptureFile(name, reader.entries.entries(), reader.sections.build());
+    return new CaptureFile(name, reader.entries.root(), reader.sections.build());
+  }
+
+  private String unquoted(String line) {
+    return !quote.isEmpty() && line.startsWith(quote)
+        ? PADDING.trimFrom(line.substring(quote.length()))
+        : line;
+  }
+
+  private RdmaException notACapture(String name) {
+    if (stray == null) {
+      return refusal(name, 1, "this is not a capture: the file is empty");
+    }
+    String firstLine = "\"" + CaptureFile.MAGIC + " " + CaptureFile.VERSION + "\"";
+    String cause;
+    if (stray.line.indexOf('\0') >= 0) {
+      cause = "it is not text in UTF-8, or in UTF-16 with a byte order mark";
+    } else if (stray.line.contains(CaptureFile.MAGIC + " ")) {
+      cause =
+          firstLine
+              + " must stand alone on its line, so remove the rest of "
+              + Escapes.excerpt(stray.line)
+              + ", and any like prefix of the other lines";
+    } else {
+      cause = "it has no line " + firstLine + ", and starts with " + Escapes.excerpt(stray.line);
+    }
+    return refusal(name, stray.number, "this is not a capture: " + cause);
   }
 
   private static RdmaException truncated(String name, int line) {
@@ -97,12 +154,18 @@ public final class CaptureReader {
   }
 
   private void accept(String line, int number) {
-    checkArgument(!hasEnded(), "there is more after %s; a file holds one capture", END);
-    checkArgument(!started || line.indexOf('\ufffd') < 0, "the line is not UTF-8");
     if (!started) {
-      checkVersion(line);
-      started = true;
-    } else if (line.startsWith("[") && line.endsWith("]")) {
+      seekStart(line, number);
+      return;
+    } else if (hasEnded()) {
+      checkArgument(
+          !FIRST_LINE.matcher(line).matches() && !EntryParser.resembles(line),
+          "there is more after %s; a file holds one capture",
+          END);
+      return;
+    }
+    checkArgument(line.indexOf('\ufffd') < 0, "the line is not UTF-8");
+    if (line.startsWith("[") && line.endsWith("]")) {
       startSection(line.substring(1, line.length() - 1), number);
     } else if (section.equals(CaptureFile.FILES)) {
       entries.parse(line, number);
@@ -113,19 +176,21 @@ public final class CaptureReader {
     }
   }
 
-  private static void checkVersion(String line) {
+  private void seekStart(String line, int number) {
     Matcher first = FIRST_LINE.matcher(line);
+    if (!first.matches()) {
+      if (stray == null || line.contains(CaptureFile.MAGIC + " ")) {
+        stray = new Stray(line, number);
+      }
+      return;
+    }
     checkArgument(
-        first.matches(),
-        "this is not a capture: it must start with \"%s %s\", but starts with %s",
-        CaptureFile.MAGIC,
-        CaptureFile.VERSION,
-        line.startsWith("\u001f") ? "gzip's mark; unpack it first" : Escapes.excerpt(line));
-    checkArgument(
-        Integer.parseInt(first.group(1)) <= CaptureFile.VERSION,
+        Integer.parseInt(first.group("version")) <= CaptureFile.VERSION,
         "the capture has version %s, and this rdmamap reads up to version %s; use a newer rdmamap",
-        first.group(1),
+        first.group("version"),
         CaptureFile.VERSION);
+    quote = PADDING.trimFrom(first.group("quote"));
+    started = true;
   }
 
   private void startSection(String name, int number) {

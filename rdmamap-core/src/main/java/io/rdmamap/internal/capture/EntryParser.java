@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableList;
 import io.rdmamap.internal.capture.Entry.Kind;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,22 +18,28 @@ final class EntryParser {
       Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().trimResults().limit(3);
   private static final Pattern RANGE = Pattern.compile("/\\{([0-9]{1,9})\\.\\.([0-9]{1,9})}$");
 
-  /** What a path was first seen as, and where. */
-  private record Use(boolean directory, boolean stated, int line) {}
+  private final CapturedFile root = CapturedFile.impliedFolder(0);
 
-  private final ImmutableList.Builder<Entry> entries = ImmutableList.builder();
-  private final Map<String, Use> uses = new HashMap<>();
+  /** Most names and values come again for each device. */
+  private final Map<String, String> strings = new HashMap<>();
+
   private final boolean expandsRanges;
   private long expandedSize;
-  private long passedOver;
+  private long files;
 
   /** A parser that does not expand ranges counts their files, and keeps only the first. */
   EntryParser(boolean expandsRanges) {
     this.expandsRanges = expandsRanges;
   }
 
-  ImmutableList<Entry> entries() {
-    return entries.build();
+  CapturedFile root() {
+    if (!root.children().containsKey("sys")) {
+      // Taken where there is no sysfs, which is no RDMA.
+      CapturedFile sys = CapturedFile.impliedFolder(0);
+      sys.children().put("class", CapturedFile.stated(Kind.DIRECTORY, "", 0));
+      root.children().put("sys", sys);
+    }
+    return root;
   }
 
   /** Throws {@link IllegalArgumentException} with the cause. */
@@ -46,13 +51,19 @@ final class EntryParser {
         "%s takes a path%s",
         kind.keyword,
         kind.hasText ? " and quoted text" : " and nothing more");
-    String text = kind.hasText ? Escapes.unquote(fields.get(2)) : "";
+    String text = kind.hasText ? shared(Escapes.unquote(fields.get(2))) : "";
     String path = fields.get(1);
     checkArgument(path.length() <= CaptureFile.MAX_PATH, "the path has over 4096 characters");
     Matcher range = RANGE.matcher(path);
     if (!range.find()) {
       reserve(1, text);
-      add(new Entry(kind, checked(unescape(path)), text), number);
+      String whole = checked(unescape(path));
+      String parent = Entry.parentOf(whole);
+      checkTarget(kind, parent, text);
+      add(
+          folder(parent, number),
+          whole.substring(parent.length() + 1),
+          CapturedFile.stated(kind, text, number));
       return;
     }
     int first = Integer.parseInt(range.group(1));
@@ -60,11 +71,20 @@ final class EntryParser {
     checkArgument(first <= last, "the range %s..%s runs backwards", first, last);
     String parent = Entry.parentOf(checked(unescape(path.substring(0, range.start())) + "/0"));
     reserve(last - first + 1, parent + text);
-    int lastKept = expandsRanges ? last : first;
-    passedOver += last - lastKept;
-    for (int i = first; i <= lastKept; i++) {
-      add(new Entry(kind, parent + "/" + i, text), number);
+    checkTarget(kind, parent, text);
+    CapturedFile folder = folder(parent, number);
+    CapturedFile each = CapturedFile.stated(kind, text, number);
+    for (int i = first; i <= (expandsRanges ? last : first); i++) {
+      add(
+          folder,
+          Integer.toString(i),
+          kind.isDirectory ? CapturedFile.stated(kind, text, number) : each);
     }
+  }
+
+  /** Returns whether a line looks like one of this section, and not like prose. */
+  static boolean resembles(String line) {
+    return Arrays.stream(Kind.values()).anyMatch(kind -> line.startsWith(kind.keyword + " /"));
   }
 
   private static Kind kind(String keyword) {
@@ -81,8 +101,9 @@ final class EntryParser {
 
   /** Refuses before a range is expanded, so that a short line cannot fill the memory. */
   private void reserve(long count, String text) {
+    files += count;
     checkArgument(
-        uses.size() + passedOver + count <= CaptureFile.MAX_ENTRIES,
+        files <= CaptureFile.MAX_ENTRIES,
         "the capture holds more than the limit of %s files",
         CaptureFile.MAX_ENTRIES);
     expandedSize += count * text.length();
@@ -115,30 +136,45 @@ final class EntryParser {
     return path;
   }
 
-  private void add(Entry entry, int line) {
-    if (entry.kind() == Kind.LINK) {
-      String target = entry.text();
+  private static void checkTarget(Kind kind, String folder, String target) {
+    if (kind == Kind.LINK) {
       checkArgument(
           !target.isEmpty() && target.length() <= CaptureFile.MAX_PATH && target.indexOf('\0') < 0,
           "a link's target must have 1 to 4096 characters, and no NUL");
       checkArgument(
-          !leavesRoot(entry.parent(), target),
-          "the link to %s leaves the root",
-          Escapes.excerpt(target));
+          !leavesRoot(folder, target), "the link to %s leaves the root", Escapes.excerpt(target));
     }
-    Use earlier = uses.put(entry.path(), new Use(entry.kind().isDirectory, true, line));
-    if (earlier != null && (earlier.stated() || !entry.kind().isDirectory)) {
-      throw new IllegalArgumentException("line " + earlier.line() + " already has this path");
-    }
-    for (String dir = entry.parent(); !dir.isEmpty(); dir = Entry.parentOf(dir)) {
-      Use use = uses.putIfAbsent(dir, new Use(true, false, line));
-      if (use != null) {
-        checkArgument(
-            use.directory(), "this path is beneath the file or link of line %s", use.line());
-        break;
+  }
+
+  /** Returns the folder at a path, making those that the path implies. */
+  private CapturedFile folder(String path, int line) {
+    CapturedFile folder = root;
+    for (String name : Splitter.on('/').omitEmptyStrings().split(path)) {
+      CapturedFile next = folder.children().get(name);
+      if (next == null) {
+        reserve(1, "");
+        next = CapturedFile.impliedFolder(line);
+        folder.children().put(shared(name), next);
       }
+      checkArgument(
+          next.isDirectory(), "this path is beneath the file or link of line %s", next.line);
+      folder = next;
     }
-    entries.add(entry);
+    return folder;
+  }
+
+  private void add(CapturedFile folder, String name, CapturedFile file) {
+    CapturedFile earlier = folder.children().putIfAbsent(shared(name), file);
+    if (earlier != null) {
+      checkArgument(
+          !earlier.isStated && file.isDirectory(), "line %s already has this path", earlier.line);
+      earlier.state(file);
+      files--;
+    }
+  }
+
+  private String shared(String text) {
+    return strings.computeIfAbsent(text, first -> first);
   }
 
   static boolean leavesRoot(String directory, String target) {

@@ -1,5 +1,7 @@
 package io.rdmamap.internal.fs;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
@@ -50,10 +52,16 @@ public final class Dir {
     return new Dir(sysfs, null, "", root, attributes, new Entries(), "");
   }
 
-  /** Returns an imaginary {@code /} that holds nothing but a sysfs mount. */
-  static Dir aboveMount(Sysfs sysfs, Path mount, BasicFileAttributes attributes) {
+  /**
+   * Returns an imaginary {@code /} that holds nothing but a folder at a path, such as {@code sys}.
+   */
+  static Dir aboveMount(Sysfs sysfs, Path mount, BasicFileAttributes attributes, String... path) {
     Dir top = new Dir(sysfs, null, "", null, attributes, new Entries(), "");
-    top.addChild("sys", mount, attributes);
+    Dir dir = top;
+    for (int i = 0; i < path.length; i++) {
+      dir.entries.setListing(List.of(path[i]));
+      dir = dir.addChild(path[i], i == path.length - 1 ? mount : null, attributes);
+    }
     return top;
   }
 
@@ -208,7 +216,7 @@ public final class Dir {
   /** As {@link #list}, but always asks afresh, and throws instead of reporting a problem. */
   public List<String> listOrThrow() throws IOException {
     List<String> names = new ArrayList<>();
-    for (String entry : location == null ? List.of("sys") : Io.list(location)) {
+    for (String entry : location == null ? requireNonNull(entries.listing()) : Io.list(location)) {
       if (!Text.isStray(entry)) {
         names.add(entry);
       }
@@ -300,7 +308,7 @@ public final class Dir {
     return entries.folder(entry);
   }
 
-  Dir addChild(String entry, Path place, BasicFileAttributes found) {
+  Dir addChild(String entry, @Nullable Path place, BasicFileAttributes found) {
     Dir child = new Dir(sysfs, this, entry, place, found, new Entries(), pathOf(entry));
     entries.setFolder(entry, child);
     return child;
@@ -314,8 +322,9 @@ public final class Dir {
     return location;
   }
 
-  boolean isAboveMount() {
-    return location == null;
+  /** Returns this folder or, if it is imaginary, the real one beneath it. */
+  Dir mount() {
+    return location != null ? this : requireNonNull(knownChild(list().get(0))).mount();
   }
 
   Dir top() {

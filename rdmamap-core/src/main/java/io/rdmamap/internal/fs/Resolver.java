@@ -1,5 +1,6 @@
 package io.rdmamap.internal.fs;
 
+import io.rdmamap.internal.failure.BadContentException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -34,6 +35,10 @@ final class Resolver {
     try {
       attributes = Io.stat(path);
     } catch (NoSuchFileException e) {
+      if (name.indexOf('\ufffd') >= 0) {
+        // The JDK put that character in the listing, and cannot give the real bytes back.
+        throw new BadContentException("the name is not UTF-8, so Java cannot open it; rename it");
+      }
       return null;
     }
     if (attributes.isSymbolicLink()) {
@@ -54,8 +59,7 @@ final class Resolver {
       Path root = sysfs.root().toAbsolutePath().normalize();
       // Some ways of copying a tree point its links at the copy's own place on the disk.
       if (root.getNameCount() > 0 && target.startsWith(root)) {
-        Dir mount = start.isAboveMount() ? start.knownChild("sys") : null;
-        Node node = walk(mount != null ? mount : start, root.relativize(target));
+        Node node = walk(start.mount(), root.relativize(target));
         if (node != null) {
           return node;
         }

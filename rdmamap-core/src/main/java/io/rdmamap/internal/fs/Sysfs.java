@@ -54,18 +54,24 @@ public final class Sysfs {
       top = folder;
       sys = under;
     } else if (looksLikeSysfs(folder)) {
-      top = Dir.aboveMount(this, root, attributes);
+      top = Dir.aboveMount(this, root, attributes, "sys");
       sys = top.resolveDir("sys");
     } else if (root.equals(Path.of("/"))) {
       // Another operating system: it has no RDMA devices that we know of, and that is no error.
       top = folder;
       sys = null;
+    } else if (holdsDevices(folder)) {
+      top = Dir.aboveMount(this, root, attributes, "sys", "class", "infiniband");
+      sys = top.resolveDir("sys");
+    } else if (holdsDevices(folder.probe("infiniband"))) {
+      top = Dir.aboveMount(this, root, attributes, "sys", "class");
+      sys = top.resolveDir("sys");
     } else {
       throw new RdmaException(
           "the root "
               + root
               + " holds no sysfs: it has neither sys/class nor class."
-              + " Name the folder that holds sys, or a sysfs mount");
+              + " Name the folder that holds sys, a sysfs mount, or a copy of class/infiniband");
     }
   }
 
@@ -76,6 +82,25 @@ public final class Sysfs {
 
   private static boolean looksLikeSysfs(Dir dir) throws IOException {
     return dir.resolveDir("class") != null || dir.resolveDir("devices") != null;
+  }
+
+  /**
+   * Returns whether a folder is a copy of {@code class/infiniband}, even one whose links dangle.
+   */
+  private static boolean holdsDevices(@Nullable Dir folder) throws IOException {
+    if (folder == null) {
+      return false;
+    }
+    for (String name : folder.listOrThrow()) {
+      Dir device = folder.probe(name);
+      String target = folder.linkTarget(name);
+      if (device != null
+          ? device.probe("ports") != null
+          : target != null && target.contains("/infiniband/")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns another look at the same root. Any thread may call this. */

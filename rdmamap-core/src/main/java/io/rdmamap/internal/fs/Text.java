@@ -1,10 +1,8 @@
 package io.rdmamap.internal.fs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Ascii;
+import io.rdmamap.internal.text.Decoder;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 
 /** Undoes what copying does to names and values. */
 public final class Text {
@@ -18,9 +16,7 @@ public final class Text {
   public static String decode(ByteBuffer buffer) {
     byte[] bytes = new byte[buffer.position()];
     buffer.get(0, bytes);
-    // FF FE or FE FF, as PowerShell saves text.
-    boolean utf16 = bytes.length >= 2 && bytes[0] < 0 && bytes[1] < 0 && bytes[0] + bytes[1] == -3;
-    String text = new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8);
+    String text = Decoder.decode(bytes);
     int end = text.length();
     while (end > 0
         && (text.charAt(end - 1) == '\0' || Character.isWhitespace(text.charAt(end - 1)))) {

@@ -3,15 +3,12 @@ package io.rdmamap.cli.internal.capture;
 import static java.util.Objects.requireNonNull;
 
 import io.rdmamap.capture.Capture;
-import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.CaptureTarget;
+import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.cli.internal.target.Target;
-import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.json.internal.Json;
-import io.rdmamap.netlink.RdmaNetlink;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,11 +33,6 @@ public final class CaptureCommand extends HostCommand {
   @Option(names = "--mask", description = "Replace addresses, GUIDs and host names.")
   private boolean mask;
 
-  /** What the other modules add to a capture. */
-  private static List<CaptureSection> sections() {
-    return List.of(LaneReader.captureSection(), RdmaNetlink.captureSection());
-  }
-
   @Override
   protected int run(Target target, Output output) {
     Path destination = requireNonNull(file);
@@ -49,7 +41,7 @@ public final class CaptureCommand extends HostCommand {
       throw new IllegalArgumentException("a capture is not JSON; with --json, name a file");
     }
     Capture.Builder builder = Capture.builder(target.host());
-    sections().forEach(builder::section);
+    CaptureTarget.sections().forEach(builder::section);
     Capture capture = (mask ? builder.masked() : builder).take();
     if (toOutput) {
       output.out().print(capture.text());

@@ -3,10 +3,11 @@ package io.rdmamap.cli.internal.command;
 import static java.util.Objects.requireNonNull;
 
 import io.rdmamap.RdmaHost;
+import io.rdmamap.cli.internal.host.HostOptions;
+import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.cli.internal.target.HostOptions;
-import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -83,6 +84,9 @@ public abstract class HostCommand implements Callable<Integer> {
 
   /** Says that there is nothing to show, and what to try. */
   protected final void reportNoDevices(RdmaHost host, Output out) {
+    if (host.deviceNames().isEmpty() && reportUnreadable(host, out)) {
+      return;
+    }
     if (!host.filter().equals(DeviceFilter.all())) {
       out.line("No RDMA devices match the filter: " + host.filter() + ".");
       return;
@@ -93,5 +97,25 @@ public abstract class HostCommand implements Callable<Integer> {
         "  Without one:      make a software device: 'rdma link add rxe0 type rxe netdev eth0'");
     out.line("  In a container:   mount the host's /sys at /host/sys and give '--root /host'");
     out.line("  Just to look:     'rdmamap list --simulate gpu-node'");
+  }
+
+  /** Loading a driver does not help where the class lists devices that cannot be read. */
+  private static boolean reportUnreadable(RdmaHost host, Output out) {
+    Inventory inventory = host.inventory();
+    if (!inventory.devices().isEmpty() || inventory.problems().isEmpty()) {
+      return false;
+    }
+    out.line(
+        "The RDMA devices under "
+            + host.root()
+            + " cannot be read: "
+            + inventory.problems().get(0).message()
+            + ".");
+    out.line(
+        "  The entries of class/infiniband are links into sys/devices, which must be there too.");
+    out.line("  To copy a host:   run 'rdmamap capture FILE' on it, and give '--root FILE'");
+    out.line(
+        "  In a container:   mount all of the host's /sys at /host/sys and give '--root /host'");
+    return true;
   }
 }

@@ -2,8 +2,8 @@ package io.rdmamap.cli.internal.counter;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Totals;

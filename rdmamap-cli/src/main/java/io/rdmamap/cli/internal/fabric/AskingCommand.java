@@ -1,8 +1,8 @@
 package io.rdmamap.cli.internal.fabric;
 
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.Fabric;
 import java.time.Duration;

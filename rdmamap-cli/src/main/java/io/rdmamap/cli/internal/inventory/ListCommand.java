@@ -2,8 +2,8 @@ package io.rdmamap.cli.internal.inventory;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.json.internal.InventoryJson;

@@ -4,8 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import io.rdmamap.ethtool.EthtoolSource;
 import io.rdmamap.ethtool.LaneReader;

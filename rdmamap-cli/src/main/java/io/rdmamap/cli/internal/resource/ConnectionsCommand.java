@@ -1,9 +1,9 @@
 package io.rdmamap.cli.internal.resource;
 
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
-import io.rdmamap.cli.internal.target.Target;
 import io.rdmamap.json.internal.Json;
 import io.rdmamap.json.internal.ResourcesJson;
 import io.rdmamap.netlink.Connection;

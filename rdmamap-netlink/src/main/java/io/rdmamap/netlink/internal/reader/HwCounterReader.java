@@ -83,7 +83,7 @@ public final class HwCounterReader {
     return reply.get(0);
   }
 
-  private static CounterSet describe(Map<String, Long> values, DeviceIdentity identity) {
+  public static CounterSet describe(Map<String, Long> values, DeviceIdentity identity) {
     List<Counter> counters = new ArrayList<>(values.size());
     String driver = identity.driver().orElse(null);
     for (CounterInfo info :

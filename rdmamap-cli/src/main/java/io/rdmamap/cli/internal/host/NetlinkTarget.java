@@ -1,4 +1,4 @@
-package io.rdmamap.cli.internal.target;
+package io.rdmamap.cli.internal.host;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSource;

@@ -1,14 +1,13 @@
-package io.rdmamap.cli.internal.target;
+package io.rdmamap.cli.internal.host;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** A simulated host, or a capture that is replayed. */
+/** A simulated host. */
 final class FakeTarget implements Target {
   private final FakeHost fake;
   private final RdmaHost host;
@@ -26,13 +25,6 @@ final class FakeTarget implements Target {
         FakeHost.of(preset),
         narrow,
         "Showing the simulated host " + preset + ", not this machine.");
-  }
-
-  static Target replay(Path capture, UnaryOperator<RdmaHost> narrow) {
-    return new FakeTarget(
-        FakeHost.load(capture),
-        narrow,
-        "Showing the capture " + capture + ": one moment, in which no counter moves.");
   }
 
   @Override

@@ -1,4 +1,4 @@
-package io.rdmamap.cli.internal.target;
+package io.rdmamap.cli.internal.host;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -25,7 +25,7 @@ public final class HostOptions {
       names = "--root",
       paramLabel = "DIR|FILE",
       description =
-          "The folder that holds sys/, a sysfs mount, or a capture file. Default: $RDMAMAP_ROOT, or /.")
+          "The folder that holds sys/, a sysfs mount, or a capture (- is standard input). Default: $RDMAMAP_ROOT, or /.")
   private @Nullable Path root;
 
   @Option(
@@ -77,8 +77,9 @@ public final class HostOptions {
       return FakeTarget.simulate(preset, narrow);
     }
     Path named = root != null || pid != null ? root : configuredRoot();
-    if (named != null && Files.exists(named) && !Files.isDirectory(named)) {
-      return FakeTarget.replay(named, narrow);
+    if (named != null
+        && (named.toString().equals("-") || (Files.exists(named) && !Files.isDirectory(named)))) {
+      return new CaptureTarget(named, narrow);
     }
     RdmaHost whole =
         root != null
@@ -88,7 +89,7 @@ public final class HostOptions {
     return () -> host;
   }
 
-  /** The library reads these too, but cannot replay a capture. */
+  /** The library reads these too, but takes only a folder. */
   private static @Nullable Path configuredRoot() {
     String name = System.getProperty("rdmamap.root", "");
     name = name.isBlank() ? System.getenv().getOrDefault("RDMAMAP_ROOT", "") : name;

@@ -1,0 +1,73 @@
+package io.rdmamap.internal.capture;
+
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.internal.capture.Entry.Kind;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * A file, link or folder in the tree of a capture that was read. The files of a range are one
+ * object, as a large host has a million. Nothing changes once the capture has been read.
+ */
+public final class CapturedFile {
+  private Kind kind;
+  private String text;
+  private final Map<String, CapturedFile> children;
+
+  /** The line that stated this or, for a folder that is only implied, first implied it. */
+  int line;
+
+  boolean isStated;
+
+  private CapturedFile(Kind kind, String text, int line, boolean isStated) {
+    this.kind = kind;
+    this.text = text;
+    this.line = line;
+    this.isStated = isStated;
+    this.children = kind.isDirectory ? new HashMap<>() : Map.of();
+  }
+
+  static CapturedFile stated(Kind kind, String text, int line) {
+    return new CapturedFile(kind, text, line, true);
+  }
+
+  static CapturedFile impliedFolder(int line) {
+    return new CapturedFile(Kind.DIRECTORY, "", line, false);
+  }
+
+  /** Gives an implied folder what a later line says of it. */
+  void state(CapturedFile folder) {
+    kind = folder.kind;
+    text = folder.text;
+    line = folder.line;
+    isStated = true;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** The content, the target or the error, by kind. */
+  public String text() {
+    return text;
+  }
+
+  public boolean isDirectory() {
+    return kind.isDirectory;
+  }
+
+  public Map<String, CapturedFile> children() {
+    return children;
+  }
+
+  /** Adds an entry for each line's worth beneath this folder. */
+  void list(String path, ImmutableList.Builder<Entry> entries) {
+    children.forEach(
+        (name, child) -> {
+          if (child.isStated) {
+            entries.add(new Entry(child.kind, path + "/" + name, child.text));
+          }
+          child.list(path + "/" + name, entries);
+        });
+  }
+}

@@ -1,0 +1,78 @@
+package io.rdmamap.internal.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableMap;
+import io.rdmamap.device.RdmaException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.util.zip.GZIPInputStream;
+
+/** The core's one decoder: UTF-8, or UTF-16 with its mark. It guesses nothing. */
+public final class Decoder {
+  private static final int TAR_MARK_AT = 257;
+  private static final int HEAD = TAR_MARK_AT + 6;
+
+  /** Formats that are not text, by how they start, each with what to do about it. */
+  private static final ImmutableMap<String, String> NOT_TEXT =
+      ImmutableMap.of(
+          "LPKSHHRH", "a binary journal; export it with journalctl -k --file",
+          "\u00fd7zXZ", "compressed with xz; unpack it first",
+          "(\u00b5/\u00fd", "compressed with zstd; unpack it first",
+          "BZh", "compressed with bzip2; unpack it first",
+          "PK\3\4", "a zip archive; unpack it first");
+
+  private Decoder() {}
+
+  /** Returns the text, in which a mark may remain. */
+  public static String decode(byte[] bytes) {
+    return new String(bytes, charsetOf(bytes));
+  }
+
+  /** Returns the text of a stream; see {@link #unpack}. */
+  public static Reader reader(InputStream bytes, String what) throws IOException {
+    PushbackInputStream in = unpack(bytes, what);
+    return new InputStreamReader(in, charsetOf(peek(in)));
+  }
+
+  /**
+   * Undoes gzip.
+   *
+   * @param what what the message calls the stream
+   * @throws RdmaException if the stream is an archive, or compressed in another way
+   */
+  public static PushbackInputStream unpack(InputStream bytes, String what) throws IOException {
+    var in = new PushbackInputStream(bytes, HEAD);
+    if (new String(peek(in), ISO_8859_1).startsWith("\u001f\u008b")) {
+      in = new PushbackInputStream(new GZIPInputStream(in), HEAD);
+    }
+    String head = new String(peek(in), ISO_8859_1);
+    if (head.startsWith("ustar", TAR_MARK_AT) && head.indexOf('\0') >= 0) {
+      throw new RdmaException(what + " is a tar archive; unpack it first");
+    }
+    NOT_TEXT.forEach(
+        (mark, advice) -> {
+          if (head.startsWith(mark)) {
+            throw new RdmaException(what + " is " + advice);
+          }
+        });
+    return in;
+  }
+
+  private static Charset charsetOf(byte[] head) {
+    int mark = head.length < 2 ? 0 : (head[0] & 0xff) << 8 | (head[1] & 0xff);
+    return mark == 0xfeff || mark == 0xfffe ? UTF_16 : UTF_8;
+  }
+
+  private static byte[] peek(PushbackInputStream in) throws IOException {
+    byte[] head = in.readNBytes(HEAD);
+    in.unread(head);
+    return head;
+  }
+}

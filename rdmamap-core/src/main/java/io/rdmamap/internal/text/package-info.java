@@ -1,0 +1,5 @@
+/** Not API: turns the bytes that users bring into text. */
+@NullMarked
+package io.rdmamap.internal.text;
+
+import org.jspecify.annotations.NullMarked;

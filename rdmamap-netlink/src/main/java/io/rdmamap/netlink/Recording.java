@@ -1,0 +1,245 @@
+package io.rdmamap.netlink;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.CounterGroup;
+import io.rdmamap.counter.CounterSet;
+import io.rdmamap.counter.DeviceIdentity;
+import io.rdmamap.counter.Reading;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
+import io.rdmamap.netlink.internal.capture.SectionLine;
+import io.rdmamap.netlink.internal.reader.ConnectionNetdevs;
+import io.rdmamap.netlink.internal.reader.HwCounterReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** What a capture's netlink section says. A host that has one as a source asks no kernel. */
+final class Recording {
+  /** The key among a host's sources, which must be an interface. */
+  interface Source {
+    Recording recording();
+  }
+
+  private static final String FAILED = "it could not be read when the capture was taken";
+
+  private final boolean isAbsent;
+  private Optional<NamespaceMode> mode = Optional.empty();
+  private final Map<PortId, PortNetdev> attachments = new HashMap<>();
+  private final Map<PortId, Map<String, Long>> counters = new HashMap<>();
+
+  // These are by device.
+  private final Map<String, Map<String, Long>> counts = new HashMap<>();
+  private final ListMultimap<String, String> failedLists = ArrayListMultimap.create();
+  private final ListMultimap<String, Connection> connections = ArrayListMultimap.create();
+  private final ListMultimap<String, QueuePair> queuePairs = ArrayListMultimap.create();
+  private final ListMultimap<String, CompletionQueue> queues = ArrayListMultimap.create();
+  private final ListMultimap<String, MemoryRegion> regions = ArrayListMultimap.create();
+
+  Recording(List<String> lines) {
+    isAbsent = lines.isEmpty();
+    lines.forEach(line -> add(new SectionLine(line)));
+  }
+
+  private void add(SectionLine line) {
+    switch (line.kind()) {
+      case "system" -> mode = Optional.of(NamespaceMode.valueOf(line.text("mode")));
+      case "port" ->
+          attachments.put(
+              port(line),
+              PortNetdev.of(port(line), Optional.of(line.text("netdev")), line.optional("index")));
+      case "count" ->
+          counts
+              .computeIfAbsent(line.text("device"), device -> new LinkedHashMap<>())
+              .put(line.text("kind"), line.unsigned("value"));
+      case "counter" ->
+          counters
+              .computeIfAbsent(port(line), port -> new HashMap<>())
+              .put(line.text("name"), line.unsigned("value"));
+      case "failed" -> failedLists.put(line.text("device"), line.text("list"));
+      case "cm_id" -> connections.put(line.text("device"), line.connection());
+      case "qp" -> queuePairs.put(line.text("device"), line.queuePair());
+      case "cq" -> queues.put(line.text("device"), line.completionQueue());
+      case "mr" -> regions.put(line.text("device"), line.memoryRegion());
+      default -> {} // A later release may write more kinds.
+    }
+  }
+
+  private static PortId port(SectionLine line) {
+    return new PortId(line.text("device"), line.number("port"));
+  }
+
+  Optional<NamespaceMode> namespaceMode() {
+    checkPresent();
+    return mode;
+  }
+
+  CounterSet hwCounters(DeviceIdentity device, int port) {
+    Map<String, Long> values = counters.get(new PortId(device.name(), port));
+    if (values != null) {
+      return HwCounterReader.describe(values, device);
+    }
+    return failedLists.containsEntry(device.name(), "hw_counters")
+        ? CounterSet.unavailable(CounterGroup.HARDWARE, Reading.Reason.READ_FAILED, FAILED)
+        : CounterSet.unavailable(
+            CounterGroup.HARDWARE,
+            Reading.Reason.NOT_EXPOSED,
+            "the capture has no netlink counters of the port");
+  }
+
+  /** Returns the lists of the devices and ports that the host's filter keeps. */
+  ResourceLists listsOf(RdmaHost host) {
+    if (!host.deviceNames().isEmpty()) {
+      checkPresent();
+    }
+    return new Filtered(host);
+  }
+
+  /** A capture with no section is not one of a host with no connections. */
+  private void checkPresent() {
+    if (isAbsent) {
+      throw new NetlinkUnavailableException(
+          NetlinkUnavailableException.Reason.OTHER_HOST,
+          "the capture has no netlink section",
+          null);
+    }
+  }
+
+  private final class Filtered implements ResourceLists {
+    private final RdmaHost host;
+    private final Supplier<ListMultimap<String, PortId>> portIds;
+
+    Filtered(RdmaHost host) {
+      this.host = host;
+      // Netlink may have known ports that sysfs could not list.
+      this.portIds =
+          Suppliers.memoize(
+              () ->
+                  Multimaps.index(
+                      Iterables.concat(
+                          host.portIds(),
+                          Sets.filter(attachments.keySet(), host.filter()::includesPort)),
+                      PortId::device));
+    }
+
+    @Override
+    public Listing<Connection> connections() {
+      return list("cm_id", this::connectionsWithNetdevs);
+    }
+
+    private List<Connection> connectionsWithNetdevs(String device) {
+      var netdevs = new ConnectionNetdevs(() -> host.device(device), portsOf(device));
+      List<Connection> found = new ArrayList<>();
+      for (Connection id : kept(device, connections, Connection::port)) {
+        String netdev =
+            id.port().isEmpty()
+                ? null
+                : netdevs.find(id.port().getAsInt(), id.source().orElse(null));
+        found.add(netdev == null ? id : id.toBuilder().netdev(netdev).build());
+      }
+      return found;
+    }
+
+    @Override
+    public Listing<ConnectionCounts> connectionCounts() {
+      return list(
+          "cm_id",
+          device ->
+              isFailed(device, "cm_id")
+                  ? List.of()
+                  : List.of(
+                      ConnectionCounts.of(device, kept(device, connections, Connection::port))));
+    }
+
+    @Override
+    public Listing<QueuePair> queuePairs() {
+      return list("qp", device -> kept(device, queuePairs, QueuePair::port));
+    }
+
+    @Override
+    public Listing<CompletionQueue> completionQueues() {
+      return list("cq", queues::get);
+    }
+
+    @Override
+    public Listing<MemoryRegion> memoryRegions() {
+      return list("mr", regions::get);
+    }
+
+    @Override
+    public Listing<PortNetdev> ports() {
+      return list("ports", this::portsOf);
+    }
+
+    private List<PortNetdev> portsOf(String device) {
+      Map<PortId, PortNetdev> ports = new TreeMap<>();
+      if (!isFailed(device, "ports")) {
+        portIds
+            .get()
+            .get(device)
+            .forEach(
+                port ->
+                    ports.put(
+                        port,
+                        attachments.getOrDefault(
+                            port, PortNetdev.of(port, Optional.empty(), OptionalInt.empty()))));
+      }
+      return List.copyOf(ports.values());
+    }
+
+    @Override
+    public Listing<ResourceCounts> resourceCounts() {
+      return list(
+          "summary",
+          device ->
+              Stream.ofNullable(counts.get(device))
+                  .map(byKind -> ResourceCounts.of(device, byKind))
+                  .toList());
+    }
+
+    private <T> List<T> kept(
+        String device, ListMultimap<String, T> all, Function<T, OptionalInt> portOf) {
+      return all.get(device).stream()
+          .filter(
+              entry ->
+                  portOf.apply(entry).stream()
+                      .allMatch(port -> host.filter().includesPort(new PortId(device, port))))
+          .toList();
+    }
+
+    private boolean isFailed(String device, String list) {
+      return list.equals("summary")
+          ? !counts.containsKey(device)
+          : failedLists.containsEntry(device, list);
+    }
+
+    private <T> Listing<T> list(String name, Function<String, List<T>> entriesOf) {
+      List<T> entries = new ArrayList<>();
+      List<String> complete = new ArrayList<>();
+      List<Problem> problems = new ArrayList<>();
+      for (String device : host.deviceNames()) {
+        entries.addAll(entriesOf.apply(device));
+        if (isFailed(device, name)) {
+          problems.add(ResourceLists.problem(Problem.Kind.FAILED, device, name, FAILED));
+        } else {
+          complete.add(device);
+        }
+      }
+      return Listing.of(entries, complete, problems);
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package io.rdmamap.netlink;
+
+import io.rdmamap.device.Problem;
+
+/** The lists of a host's devices, from its kernel or from a capture. */
+interface ResourceLists {
+  Listing<Connection> connections();
+
+  Listing<ConnectionCounts> connectionCounts();
+
+  Listing<QueuePair> queuePairs();
+
+  Listing<CompletionQueue> completionQueues();
+
+  Listing<MemoryRegion> memoryRegions();
+
+  Listing<PortNetdev> ports();
+
+  Listing<ResourceCounts> resourceCounts();
+
+  /** Returns the problem of a device whose list, such as {@code qp}, could not be read. */
+  static Problem problem(Problem.Kind kind, String device, String list, String message) {
+    return Problem.builder(kind, "netlink:" + device + "/" + list, message)
+        .aspect(Problem.Aspect.RESOURCES)
+        .device(device)
+        .item(list)
+        .build();
+  }
+}

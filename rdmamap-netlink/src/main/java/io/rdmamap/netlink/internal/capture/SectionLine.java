@@ -1,0 +1,129 @@
+package io.rdmamap.netlink.internal.capture;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import io.rdmamap.netlink.CmAddress;
+import io.rdmamap.netlink.CompletionQueue;
+import io.rdmamap.netlink.Connection;
+import io.rdmamap.netlink.ConnectionState;
+import io.rdmamap.netlink.MemoryRegion;
+import io.rdmamap.netlink.Owner;
+import io.rdmamap.netlink.PortSpace;
+import io.rdmamap.netlink.QpState;
+import io.rdmamap.netlink.QpType;
+import io.rdmamap.netlink.QueuePair;
+import java.net.URLDecoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+
+/**
+ * One line of a capture's netlink section: a kind, then {@code key=value} words. Every method
+ * throws {@link IllegalArgumentException} for what is missing or malformed.
+ */
+public final class SectionLine {
+  private static final Splitter WORDS = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings();
+
+  private final String kind;
+  private final Map<String, String> fields = new HashMap<>();
+
+  public SectionLine(String line) {
+    List<String> words = WORDS.splitToList(line);
+    kind = words.isEmpty() ? "" : words.get(0);
+    for (String word : Iterables.skip(words, 1)) {
+      int equals = word.indexOf('=');
+      checkArgument(equals > 0, "expected key=value, not \"%s\"", word);
+      fields.put(word.substring(0, equals), URLDecoder.decode(word.substring(equals + 1), UTF_8));
+    }
+  }
+
+  public String kind() {
+    return kind;
+  }
+
+  public Connection connection() {
+    var connection = Connection.builder(text("device"), ConnectionState.of(number("state")));
+    ifPresent("id", key -> connection.id(unsigned(key)));
+    ifPresent("port", key -> connection.port(number(key)));
+    ifPresent("source", key -> connection.source(CmAddress.parse(text(key))));
+    ifPresent("destination", key -> connection.destination(CmAddress.parse(text(key))));
+    ifPresent("qp", key -> connection.qpNumber(number(key)));
+    ifPresent("type", key -> connection.qpType(QpType.of(number(key))));
+    return connection.portSpace(PortSpace.of(number("space"))).owner(owner()).build();
+  }
+
+  public QueuePair queuePair() {
+    var pair =
+        QueuePair.builder(
+            text("device"), number("qp"), QpType.of(number("type")), QpState.of(number("state")));
+    ifPresent("port", key -> pair.port(number(key)));
+    ifPresent("remote", key -> pair.remoteNumber(number(key)));
+    ifPresent("sendPsn", key -> pair.sendPsn(unsigned(key)));
+    ifPresent("receivePsn", key -> pair.receivePsn(unsigned(key)));
+    ifPresent("pd", key -> pair.protectionDomain(unsigned(key)));
+    return pair.owner(owner()).build();
+  }
+
+  public CompletionQueue completionQueue() {
+    var queue = CompletionQueue.builder(text("device"), number("depth"));
+    ifPresent("id", key -> queue.id(unsigned(key)));
+    ifPresent("users", key -> queue.users(unsigned(key)));
+    ifPresent("context", key -> queue.context(unsigned(key)));
+    return queue.owner(owner()).build();
+  }
+
+  public MemoryRegion memoryRegion() {
+    var region = MemoryRegion.builder(text("device"), unsigned("bytes"));
+    ifPresent("id", key -> region.id(unsigned(key)));
+    ifPresent("pd", key -> region.protectionDomain(unsigned(key)));
+    return region.owner(owner()).build();
+  }
+
+  private Owner owner() {
+    if (!fields.containsKey("pid")) {
+      return fields.containsKey("module") ? Owner.kernel(text("module")) : Owner.unknown();
+    }
+    int pid = number("pid");
+    Owner process =
+        fields.containsKey("command") ? Owner.process(pid, text("command")) : Owner.process(pid);
+    return process.withThread(optional("thread").orElse(pid));
+  }
+
+  private void ifPresent(String key, Consumer<String> action) {
+    if (fields.containsKey(key)) {
+      action.accept(key);
+    }
+  }
+
+  public String text(String key) {
+    String value = fields.get(key);
+    if (value == null) {
+      throw new IllegalArgumentException("the line has no " + key + "=");
+    }
+    return value;
+  }
+
+  public OptionalInt optional(String key) {
+    return fields.containsKey(key) ? OptionalInt.of(number(key)) : OptionalInt.empty();
+  }
+
+  public int number(String key) {
+    long value = unsigned(key);
+    checkArgument(value >>> 31 == 0, "%s=%s is too large", key, text(key));
+    return (int) value;
+  }
+
+  public long unsigned(String key) {
+    try {
+      return Long.parseUnsignedLong(text(key));
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(key + " must be a number, not \"" + text(key) + "\"", e);
+    }
+  }
+}
