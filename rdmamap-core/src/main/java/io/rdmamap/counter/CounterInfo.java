@@ -35,7 +35,9 @@ public abstract class CounterInfo {
     /** Hardware clock ticks, whose length sysfs does not give. */
     TICKS(0),
     MILLISECONDS(0),
-    UNKNOWN(0);
+    UNKNOWN(0),
+    /** A register or level in the device's own encoding, which its driver passes on as it is. */
+    RAW(0);
 
     private final int bytes;
 

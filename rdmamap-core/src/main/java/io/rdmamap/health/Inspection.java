@@ -1,5 +1,7 @@
 package io.rdmamap.health;
 
+import io.rdmamap.counter.Symptom;
+import java.util.Optional;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
@@ -107,7 +109,7 @@ public final class Inspection {
   private boolean wentDown(PortId port) {
     return evidence.delta().flatMap((CounterDelta delta) -> delta.port(port)).stream()
         .flatMap(delta -> delta.changes().stream())
-        .anyMatch(each -> each.info().name().equals("link_downed") && each.change().hasRisen());
+        .anyMatch(each -> each.info().symptom().equals(Optional.of(Symptom.LINK_DOWN)) && each.change().hasRisen());
   }
 
   /** Returns the evidence. */
