@@ -104,6 +104,9 @@ class CountersTest {
   @ParameterizedTest
   @CsvSource({
     "counters/port_xmit_data=1000 counters/port_rcv_packets=7, 4000, 7",
+    "hw_counters/rdma_tx_bytes=4000 hw_counters/rdma_rx_packets=7, 4000, 7",
+    "hw_counters/rdma_tx_bytes=9 counters/port_xmit_data=1000 counters/port_rcv_packets=7, 4000, 7",
+    "hw_counters/tx_rdma_ucast_bytes=3000 hw_counters/tx_rdma_mcast_bytes=1000 hw_counters/rx_rdma_ucast_pkts=7, 4000, 7",
     "counters/port_xmit_data=1 counters_ext/port_xmit_data_64=1000 counters_ext/port_rcv_packets_64=7, 4000, 7",
     "counters/port_xmit_data=N/A hw_counters/tx_bytes=1000 hw_counters/rx_pkts=7, 1000, 7",
     "hw_counters/ip4OutOctets=600 hw_counters/ip6OutOctets=400 hw_counters/ip4InPkts=3 hw_counters/ip6InPkts=4, 1000, 7",

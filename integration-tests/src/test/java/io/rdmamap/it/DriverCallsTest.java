@@ -34,7 +34,8 @@ class DriverCallsTest {
   private int takeCalls() {
     List<String> reads = fake.log().under("ports/1").reads();
     fake.log().clear();
-    String asksTheDriver = ".*/(counters/.*|state|phys_state|rate|lid|sm_lid|lid_mask_count|sm_sl|cap_mask)";
+    String asksTheDriver =
+        ".*/(counters/.*|state|phys_state|rate|lid|sm_lid|lid_mask_count|sm_sl|cap_mask)";
     return (int) reads.stream().filter(file -> file.matches(asksTheDriver)).count()
         + (reads.stream().anyMatch(file -> file.contains("/hw_counters/")) ? 1 : 0);
   }
@@ -81,7 +82,8 @@ class DriverCallsTest {
     try (Sampler sampler = fake.host().sampler(states ? selection.withPortState() : selection)) {
       sampler.sample();
       port.flap().rate(SLOW);
-      assertThat(after(seconds, sampler).ports().get(0).rate().orElseThrow().toString()).isEqualTo(SLOW);
+      assertThat(after(seconds, sampler).ports().get(0).rate().orElseThrow().toString())
+          .isEqualTo(SLOW);
     }
   }
 

@@ -102,7 +102,11 @@ class GapsTest {
     silence(errorFiles);
     silence(List.of(COUNTERS + "port_rcv_data"));
     assertThat(why(fake.host().counters(), "port_rcv_data")).isEqualTo(Reading.Reason.READ_FAILED);
-    silence(List.of(COUNTERS + "port_xmit_data", COUNTERS + "port_rcv_packets", COUNTERS + "port_xmit_packets"));
+    silence(
+        List.of(
+            COUNTERS + "port_xmit_data",
+            COUNTERS + "port_rcv_packets",
+            COUNTERS + "port_xmit_packets"));
     assertThat(why(fake.host().counters(CounterSelection.traffic()), "port_rcv_data"))
         .isEqualTo(Reading.Reason.UNSUPPORTED);
   }
@@ -127,7 +131,10 @@ class GapsTest {
   }
 
   private static <T> List<String> incomplete(List<Totals<T>> totals) {
-    return totals.stream().filter(each -> !each.traffic().rxBytes().isComplete()).map(Totals::name).toList();
+    return totals.stream()
+        .filter(each -> !each.traffic().rxBytes().isComplete())
+        .map(Totals::name)
+        .toList();
   }
 
   @ParameterizedTest
@@ -166,7 +173,11 @@ class GapsTest {
     }
     fake.port("a", 1).receive(1L << 40, 1);
     CounterSnapshot before = fake.host().counters(CounterSelection.traffic());
-    CounterDelta delta = fake.advance(Duration.ofSeconds(1)).host().counters(CounterSelection.traffic()).since(before);
+    CounterDelta delta =
+        fake.advance(Duration.ofSeconds(1))
+            .host()
+            .counters(CounterSelection.traffic())
+            .since(before);
     PortDelta port = delta.requirePort("a", 1);
     assertThat(port.traffic().rxBytes().kind()).isEqualTo(Change.Kind.SATURATED);
     assertThat(port.rxUtilization()).isEmpty();

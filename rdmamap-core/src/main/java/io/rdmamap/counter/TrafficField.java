@@ -18,14 +18,20 @@ enum TrafficField {
       sum(HARDWARE, "rx_bytes"), // efa, bnxt_re, mana
       sum(HARDWARE, "ip4InOctets", "ip6InOctets"), // irdma
       sum(HARDWARE, "rx_bytes_cnt"), // erdma
-      sum(HARDWARE, "rx_rdma_ucast_bytes", "rx_rdma_mcast_bytes")), // ionic
+      sum(HARDWARE, "rcvd_bytes"), // rxe, where patched to count them
+      sum(HARDWARE, "rx_rdma_ucast_bytes", "rx_rdma_mcast_bytes"), // ionic
+      lastResort("rx_rdma_ucast_bytes"),
+      lastResort("rdma_rx_bytes")), // mlx5, by netlink in a container
   TX_BYTES(
       sum(PORT_EXTENDED, "port_xmit_data_64"),
       sum(PORT, "port_xmit_data"),
       sum(HARDWARE, "tx_bytes"),
       sum(HARDWARE, "ip4OutOctets", "ip6OutOctets"),
       sum(HARDWARE, "tx_bytes_cnt"),
-      sum(HARDWARE, "tx_rdma_ucast_bytes", "tx_rdma_mcast_bytes")),
+      sum(HARDWARE, "sent_bytes"),
+      sum(HARDWARE, "tx_rdma_ucast_bytes", "tx_rdma_mcast_bytes"),
+      lastResort("tx_rdma_ucast_bytes"),
+      lastResort("rdma_tx_bytes")),
   RX_PACKETS(
       sum(PORT_EXTENDED, "port_rcv_packets_64"),
       sum(PORT, "port_rcv_packets"),
@@ -35,7 +41,9 @@ enum TrafficField {
       sum(HARDWARE, "rx_rdma_ucast_pkts", "rx_rdma_mcast_pkts"),
       sum(HARDWARE, "rx_packets"), // mana
       sum(HARDWARE, "rcvd_pkts"), // rxe
-      sum(HARDWARE, "rx_pkt")), // hns
+      sum(HARDWARE, "rx_pkt"), // hns
+      lastResort("rx_rdma_ucast_pkts"),
+      lastResort("rdma_rx_packets")),
   TX_PACKETS(
       sum(PORT_EXTENDED, "port_xmit_packets_64"),
       sum(PORT, "port_xmit_packets"),
@@ -45,10 +53,12 @@ enum TrafficField {
       sum(HARDWARE, "tx_rdma_ucast_pkts", "tx_rdma_mcast_pkts"),
       sum(HARDWARE, "tx_packets"),
       sum(HARDWARE, "sent_pkts"),
-      sum(HARDWARE, "tx_pkt"));
+      sum(HARDWARE, "tx_pkt"),
+      lastResort("tx_rdma_ucast_pkts"),
+      lastResort("rdma_tx_packets"));
 
   /** Counters of one group that add up to a figure. */
-  record Formula(CounterGroup group, ImmutableList<String> names) {}
+  record Formula(CounterGroup group, ImmutableList<String> names, boolean isLastResort) {}
 
   private final ImmutableList<Formula> formulas;
 
@@ -57,7 +67,12 @@ enum TrafficField {
   }
 
   private static Formula sum(CounterGroup group, String... names) {
-    return new Formula(group, ImmutableList.copyOf(names));
+    return new Formula(group, ImmutableList.copyOf(names), false);
+  }
+
+  /** It may count less than a better one, so it does not stand in while that one fails. */
+  private static Formula lastResort(String name) {
+    return new Formula(HARDWARE, ImmutableList.of(name), true);
   }
 
   ImmutableList<Formula> formulas() {
@@ -68,6 +83,9 @@ enum TrafficField {
   List<Counter> parts(PortCounters port) {
     List<Counter> unreadable = List.of();
     for (Formula formula : formulas) {
+      if (formula.isLastResort && !unreadable.isEmpty()) {
+        break;
+      }
       CounterSet set = port.group(formula.group);
       List<Counter> parts = new ArrayList<>(formula.names.size());
       formula.names.forEach(name -> set.counter(name).ifPresent(parts::add));

@@ -1,7 +1,5 @@
 package io.rdmamap.health;
 
-import io.rdmamap.counter.Symptom;
-import java.util.Optional;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
@@ -9,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterInfo;
+import io.rdmamap.counter.Symptom;
 import io.rdmamap.device.InventoryChange;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -22,6 +21,7 @@ import io.rdmamap.placement.PortUse;
 import io.rdmamap.placement.PortUse.Purpose;
 import io.rdmamap.placement.Rails;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a rule is given: the evidence, and the ports that the policy cares about. */
@@ -109,7 +109,10 @@ public final class Inspection {
   private boolean wentDown(PortId port) {
     return evidence.delta().flatMap((CounterDelta delta) -> delta.port(port)).stream()
         .flatMap(delta -> delta.changes().stream())
-        .anyMatch(each -> each.info().symptom().equals(Optional.of(Symptom.LINK_DOWN)) && each.change().hasRisen());
+        .anyMatch(
+            each ->
+                each.info().symptom().equals(Optional.of(Symptom.LINK_DOWN))
+                    && each.change().hasRisen());
   }
 
   /** Returns the evidence. */

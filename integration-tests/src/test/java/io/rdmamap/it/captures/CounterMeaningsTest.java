@@ -49,7 +49,9 @@ class CounterMeaningsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = {"MLX5_VF", "MLX5_SF", "SIW"})
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"MLX5_VF", "MLX5_SF", "SIW"})
   void everySimulatedNameIsKnown(DeviceProfile profile) {
     try (FakeHost fake = FakeHost.builder().device(profile, "d").build()) {
       assertThat(assertKnown(profile.name(), fake.host().counters())).isNotEmpty();

@@ -92,7 +92,9 @@ class DriverCasesTest {
   @CsvSource({"ionic-rdma", "mana"})
   void trafficIsFound(String name) {
     Traffic<Reading> traffic = open(name).counters().ports().get(0).traffic();
-    assertThat(List.of(traffic.rxBytes(), traffic.txBytes(), traffic.rxPackets(), traffic.txPackets()).toString())
+    assertThat(
+            List.of(traffic.rxBytes(), traffic.txBytes(), traffic.rxPackets(), traffic.txPackets())
+                .toString())
         .isEqualTo("[8192, 4096, 2, 1]");
     assertThat(command("counters --traffic").text()).containsMatch("(?i)traffic/rx.?bytes +8,?192");
   }
@@ -110,7 +112,13 @@ class DriverCasesTest {
     CounterSnapshot snapshot = open("bnxt-renames").counters();
     assertThat(snapshot.requirePort("bnxt_re0", 1).reading(HARDWARE, "out_of_buffer"))
         .isEqualTo(Reading.of(4294967295L));
-    assertThat(snapshot.totals(Scope.HOST).get(0).counter(HARDWARE, "rp_cnp_handled").orElseThrow().value())
+    assertThat(
+            snapshot
+                .totals(Scope.HOST)
+                .get(0)
+                .counter(HARDWARE, "rp_cnp_handled")
+                .orElseThrow()
+                .value())
         .isEqualTo(Reading.of(130));
     assertThat(command("counters --total host").text()).containsMatch("rp_cnp_handled +130");
     assertThat(command("doctor").status()).isEqualTo(0);
@@ -120,7 +128,8 @@ class DriverCasesTest {
   void hfi1sReplaysAreNoFailure() throws IOException {
     RdmaHost host = open("hfi1-replays");
     assertThat(command("doctor").status()).isEqualTo(0);
-    HealthReport report = afterSetting(host, "hfi1_1/ports/1/counters/local_link_integrity_errors", 9);
+    HealthReport report =
+        afterSetting(host, "hfi1_1/ports/1/counters/local_link_integrity_errors", 9);
     assertThat(report.verdict()).isEqualTo(Verdict.HEALTHY);
     assertThat(report.findings("link-replays").stream().map(each -> each.severity()))
         .contains(Severity.NOTE);
@@ -135,8 +144,10 @@ class DriverCasesTest {
           .hasValue(Reading.Reason.UNSUPPORTED);
       assertThat(snapshot.problems()).isEmpty();
     }
-    for (String words : List.of("doctor", "doctor --interval 1ms", "doctor -d mlx5_1 --interval 1ms")) {
-      assertThat(Outcome.ofRdmamap((words + " --root " + capture).split(" ")).text()).startsWith("HEALTHY");
+    for (String words :
+        List.of("doctor", "doctor --interval 1ms", "doctor -d mlx5_1 --interval 1ms")) {
+      assertThat(Outcome.ofRdmamap((words + " --root " + capture).split(" ")).text())
+          .startsWith("HEALTHY");
     }
   }
 

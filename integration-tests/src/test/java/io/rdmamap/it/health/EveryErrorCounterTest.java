@@ -21,10 +21,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** No counter that the catalogue calls an error can rise by a million in ten seconds unseen. */
 class EveryErrorCounterTest extends Examination {
-  private static final Set<Symptom> MAY_BE_THE_APPLICATION = Set.of(Symptom.WORK_FAILED, Symptom.OTHER_ERROR);
+  private static final Set<Symptom> MAY_BE_THE_APPLICATION =
+      Set.of(Symptom.WORK_FAILED, Symptom.OTHER_ERROR);
 
   @ParameterizedTest
-  @EnumSource(names = {"MLX5_ROCE", "MLX4", "RXE", "IRDMA_ROCE", "BNXT_RE", "EFA", "HFI1", "IONIC", "MANA"})
+  @EnumSource(
+      names = {"MLX5_ROCE", "MLX4", "RXE", "IRDMA_ROCE", "BNXT_RE", "EFA", "HFI1", "IONIC", "MANA"})
   void floodIsAFaultOrForTheApplicationANote(DeviceProfile profile) {
     use(FakeHost.builder().device(profile, "d", device -> device.gidSlots(8)));
     DeviceCounters device = fake.host().counters().devices().get(0);
@@ -50,12 +52,19 @@ class EveryErrorCounterTest extends Examination {
               .orElse(Severity.SKIPPED);
       Symptom symptom = info.symptom().orElseThrow();
       // hfi1's count of replays stops at 15, which is no flood.
-      boolean note = MAY_BE_THE_APPLICATION.contains(symptom) || (symptom == Symptom.LINK_REPLAY && info.bits().orElseThrow() == 4);
-      assertWithMessage(name).that(worst).isIn(note ? List.of(Severity.NOTE) : List.of(Severity.DEGRADED, Severity.FAILED));
+      boolean note =
+          MAY_BE_THE_APPLICATION.contains(symptom)
+              || (symptom == Symptom.LINK_REPLAY && info.bits().orElseThrow() == 4);
+      assertWithMessage(name)
+          .that(worst)
+          .isIn(note ? List.of(Severity.NOTE) : List.of(Severity.DEGRADED, Severity.FAILED));
     }
   }
 
   private static List<CounterInfo> errors(List<Counter> counters) {
-    return counters.stream().map(Counter::info).filter(info -> info.category() == CounterInfo.Category.ERROR).toList();
+    return counters.stream()
+        .map(Counter::info)
+        .filter(info -> info.category() == CounterInfo.Category.ERROR)
+        .toList();
   }
 }

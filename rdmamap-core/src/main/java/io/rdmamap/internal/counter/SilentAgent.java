@@ -42,7 +42,7 @@ record SilentAgent(Dir port, GroupReader.Listing listing) {
         }
       }
     }
-    return files > 1 && untried.stream().allMatch(this::isSilent) && stateReads();
+    return files > 1 && stateReads() && untried.stream().allMatch(this::isSilent);
   }
 
   private boolean isSilent(String name) {
