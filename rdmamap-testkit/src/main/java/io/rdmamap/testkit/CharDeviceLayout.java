@@ -36,22 +36,26 @@ final class CharDeviceLayout {
             spec.deviceNodes)
         .put("ibdev", spec.name)
         .put("abi_version", driver.verbsAbi);
-    for (int port = 1; driver.transport.hasManagementDatagrams() && port <= ports; port++) {
-      addMad(spec, parent, port, "umad", 0, 510);
+    if (driver.transport.hasManagementDatagrams() && !spec.switchdev) {
+      addMads(spec, spec.name, driver, ports, parent);
+    }
+  }
+
+  void addMads(DeviceSpec spec, String device, Driver driver, int ports, @Nullable Node parent) {
+    for (int port = 1; port <= ports; port++) {
+      addMad(spec, parent, "umad", 0, 510).put("ibdev", device).put("port", port);
       if (driver.transport == Driver.Transport.INFINIBAND) {
-        addMad(spec, parent, port, "issm", 64, 509);
+        addMad(spec, parent, "issm", 64, 509).put("ibdev", device).put("port", port);
       }
       mads++;
     }
   }
 
-  private void addMad(
-      DeviceSpec spec, @Nullable Node parent, int port, String kind, int base, int dynamicMajor) {
+  private Node addMad(
+      DeviceSpec spec, @Nullable Node parent, String kind, int base, int dynamicMajor) {
     int major = mads < 64 ? MAJOR : dynamicMajor;
     int minor = mads < 64 ? base + mads : mads - 64;
-    add("infiniband_mad", parent, kind + mads, major, minor, spec.deviceNodes)
-        .put("ibdev", spec.name)
-        .put("port", port);
+    return add("infiniband_mad", parent, kind + mads, major, minor, spec.deviceNodes);
   }
 
   private Node add(

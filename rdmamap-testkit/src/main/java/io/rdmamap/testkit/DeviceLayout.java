@@ -1,5 +1,6 @@
 package io.rdmamap.testkit;
 
+import static io.rdmamap.testkit.DeviceProfile.CONNECTX8;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.rdmamap.testkit.DeviceProfile.MLX5;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_BOND;
@@ -54,7 +55,7 @@ final class DeviceLayout {
     checkArgument(!child || spec.sibling == null, "%s is on its parent's adapter already", name);
     String other = child ? spec.parent : spec.sibling;
     adapter = other == null ? null : host.earlier(other, name);
-    driver = Driver.of(child ? parentProfile(requireNonNull(adapter)) : spec.profile);
+    driver = child ? Driver.of(parentProfile(requireNonNull(adapter))) : Driver.of(spec);
     ports = spec.ports == 0 ? driver.ports : spec.ports;
     rate = requireNonNullElse(spec.rate, child ? requireNonNull(adapter).rate : driver.rate);
     checkSettings();
@@ -66,7 +67,7 @@ final class DeviceLayout {
     checkArgument(
         profile == MLX5_ROCE
             || profile == MLX5_BOND
-            || (profile == MLX5 && spec.profile == MLX5_VF),
+            || ((profile == MLX5 || profile == CONNECTX8) && spec.profile == MLX5_VF),
         "%s cannot be a %s of %s, which is a %s",
         name,
         spec.profile,
@@ -91,6 +92,10 @@ final class DeviceLayout {
         "%s is a %s, which has one port",
         name,
         spec.profile);
+    checkArgument(!spec.switchdev || spec.profile == MLX5_ROCE, "%s is not a MLX5_ROCE", name);
+    checkArgument(!spec.switchdev || ports > 1, "%s needs two ports in switchdev mode", name);
+    checkArgument(spec.planes == null || spec.profile == CONNECTX8, "%s is not a CONNECTX8", name);
+    checkArgument(!spec.internal || spec.profile == MLX5, "%s is not a MLX5", name);
     checkArgument(spec.bond == null || spec.profile == MLX5_BOND, "%s is not a MLX5_BOND", name);
     checkArgument(
         spec.gidSlots == 0 || spec.gidSlots >= driver.gidTypes.size(),
@@ -104,7 +109,7 @@ final class DeviceLayout {
 
   private void chooseNetdevs() {
     boolean infiniband = driver.transport == Transport.INFINIBAND;
-    int wanted = driver.transport == Transport.EFA ? 0 : spec.profile == MLX5_BOND ? 2 : ports;
+    int wanted = driver.transport == Transport.EFA ? 0 : spec.profile == MLX5_BOND ? 2 : spec.switchdev ? 1 : ports;
     if (spec.netdevs == null) {
       while (netdevs.size() < wanted) {
         netdevs.add(host.net.freeName(infiniband ? "ib" : "eth"));
@@ -146,6 +151,17 @@ final class DeviceLayout {
           Kind.BOND, spec.bond == null ? host.net.freeName("bond") : spec.bond, netdevs);
       return;
     }
+    if (spec.switchdev) {
+      String uplink = netdevs.get(0);
+      host.net.addEthernet(uplink, parent, 1, megabits()).dir().put("phys_port_name", "p0");
+      for (int vf = 0; vf < ports - 2; vf++) {
+        host.net
+            .addEthernet(Names.netdev(uplink + "r" + vf), parent, 1, megabits())
+            .dir()
+            .put("phys_port_name", "pf0vf" + vf);
+      }
+      return;
+    }
     for (int port = 1; port <= netdevs.size(); port++) {
       if (driver.transport == Transport.INFINIBAND) {
         host.net.addIpoib(netdevs.get(port - 1), parent, port, portGuid(port), megabits());
@@ -176,14 +192,7 @@ final class DeviceLayout {
           case HOST -> firstOfItsDriver().nodeGuid();
           case MAC -> guid;
         };
-    Node dir =
-        ClassDevices.add(host.sys, "infiniband", parentDir, name)
-            .put("node_type", driver.transport.nodeType)
-            .put("node_guid", Spelling.guid(guid))
-            .put("sys_image_guid", Spelling.guid(systemImageGuid))
-            .put("node_desc", "node01 " + name)
-            .put("uevent", "NAME=" + name);
-    driver.attributes.forEach(dir::put);
+    Node dir = writeAttributes(name);
     if (driver.pci == null && driver.transport == Transport.ROCE) {
       dir.put("parent", netdevs.get(0));
     }
@@ -191,17 +200,47 @@ final class DeviceLayout {
     List<String> used = new ArrayList<>();
     for (int number = 1; number <= ports; number++) {
       writePort(dir, number);
-      if (!netdevs.isEmpty() && !spec.downPorts.contains(number)) {
+      if (!netdevs.isEmpty() && !spec.switchdev && !spec.downPorts.contains(number)) {
         used.add(netdev(number).name());
       }
     }
     host.charDevices.add(spec, driver, ports, parentDir);
+    if (spec.planes != null) {
+      writePlanes(spec.planes);
+    }
     spec.files.forEach(
         (path, content) -> {
           dir.at(path).parent().create();
           dir.at(path).write(content.getBytes(UTF_8));
         });
     return used;
+  }
+
+  private Node writeAttributes(String device) {
+    checkArgument(
+        !host.sys.at("class/infiniband").at(device).exists(), "two devices are named %s", device);
+    Node dir =
+        ClassDevices.add(host.sys, "infiniband", parentDir, device)
+            .put("node_type", driver.transport.nodeType)
+            .put("node_guid", Spelling.guid(nodeGuid()))
+            .put("sys_image_guid", Spelling.guid(systemImageGuid))
+            .put("node_desc", "node01 " + device)
+            .put("uevent", "NAME=" + device);
+    driver.attributes.forEach(dir::put);
+    return dir;
+  }
+
+  private void writePlanes(String device) {
+    Driver planes = Driver.planes();
+    Node dir = writeAttributes(device);
+    int lid = host.nextLid();
+    for (int number = 1; number <= planes.ports; number++) {
+      Node port = dir.dir("ports/" + number);
+      PortLayout.write(port, planes, planes.rate, lid);
+      new GidTable(port)
+          .create(1, Spelling.gid(Spelling.LINK_LOCAL, nodeGuid()), planes.gidTypes, null);
+    }
+    host.charDevices.addMads(spec, device, planes, planes.ports, parentDir);
   }
 
   private void checkSoftwareNetdev() {
@@ -229,6 +268,16 @@ final class DeviceLayout {
   private void writePort(Node device, int number) {
     Node port = device.dir("ports/" + number);
     PortLayout.write(port, driver, rate, host.nextLid());
+    if (spec.switchdev) {
+      new GidTable(port).create(0, "", List.of(), null);
+      if (number == 1) {
+        port.put("state", "1: DOWN").put("phys_state", "3: Disabled");
+      }
+      return;
+    }
+    if (spec.internal && requireNonNull(function).dir().name().matches(".*\\.[01]")) {
+      PortLayout.refuseErrorCounters(port);
+    }
     if (driver.legacy) {
       Node cm = device.dir(name);
       host.sys.dir("class/infiniband_cm").link(name, cm);

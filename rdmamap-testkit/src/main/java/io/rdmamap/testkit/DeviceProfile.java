@@ -42,5 +42,7 @@ public enum DeviceProfile {
    */
   IONIC,
   /** Microsoft Azure Network Adapter on RoCE v2, with the counters of Linux 6.18. */
-  MANA
+  MANA,
+  /** ConnectX-8 on InfiniBand at 800 Gb/s; see {@link DeviceSpec#planes}. */
+  CONNECTX8
 }

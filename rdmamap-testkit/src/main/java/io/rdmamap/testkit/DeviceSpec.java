@@ -25,6 +25,9 @@ public final class DeviceSpec {
   @Nullable String sibling;
   @Nullable Long nodeGuid;
   @Nullable String rate;
+  @Nullable String planes;
+  boolean switchdev;
+  boolean internal;
   int ports;
   int gidSlots;
   long rxFlow;
@@ -58,11 +61,41 @@ public final class DeviceSpec {
   }
 
   /**
-   * Makes this the next function of an earlier device's card, with the same system image GUID. That
-   * is how mlx5 shows the second port of an adapter.
+   * Makes this the next function of an earlier device's card, which is how most drivers show the
+   * second port of an adapter. On mlx5 they share a system image GUID.
    */
   public DeviceSpec sameAdapterAs(String device) {
     sibling = checkNotNull(device);
+    return this;
+  }
+
+  /**
+   * Puts a {@link DeviceProfile#MLX5_ROCE} in switchdev mode. Port 1 then represents the function
+   * itself and is down, the next ones this many VFs, and the last is the uplink. None has a GID, all
+   * show the same {@code counters}, and {@code hw_counters} are the device's. The one netdev that
+   * can be named is the uplink's, such as {@code eth0}; the VFs' representors are {@code eth0r0} on.
+   */
+  public DeviceSpec switchdev(int virtualFunctions) {
+    switchdev = true;
+    checkArgument(virtualFunctions >= 0, "%s cannot have %s VFs", name, virtualFunctions);
+    return ports(virtualFunctions + 2);
+  }
+
+  /**
+   * Adds the device for subnet management to a {@link DeviceProfile#CONNECTX8}. Its four ports are
+   * the link's planes: each shows a quarter of the traffic, and all of the errors.
+   */
+  public DeviceSpec planes(String device) {
+    planes = Names.device(device);
+    return this;
+  }
+
+  /**
+   * Makes a {@link DeviceProfile#MLX5} one of the four functions that manage the NVSwitches of a
+   * B200 node, at 100 Gb/s. On a card's first two, reading an error counter fails.
+   */
+  public DeviceSpec nvSwitchManagement() {
+    internal = true;
     return this;
   }
 

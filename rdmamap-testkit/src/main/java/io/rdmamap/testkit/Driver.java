@@ -46,10 +46,12 @@ final class Driver {
 
   static final String V1 = "IB/RoCE v1";
   static final String V2 = "RoCE v2";
+  static final String MULTIPLANE_CAPABILITIES = "0xa751ec48";
+  static final String PLANE_CAPABILITIES = "0xa750e848";
   private static final int MELLANOX = 0x15b3;
 
   final Transport transport;
-  final String rate;
+  String rate;
 
   /** Null for a software device. */
   final @Nullable PciModel pci;
@@ -79,6 +81,7 @@ final class Driver {
   static Driver of(DeviceProfile profile) {
     return switch (profile) {
       case MLX5 -> mlx5();
+      case CONNECTX8 -> connectX8();
       case MLX5_ROCE, MLX5_BOND, MLX5_VF, MLX5_SF -> mlx5Roce();
       case MLX4 -> mlx4(Transport.INFINIBAND, "56 Gb/sec (4X FDR)", 0x1003, 0x028000);
       case MLX4_ROCE -> mlx4(Transport.ROCE, "40 Gb/sec (4X QDR)", 0x1007, PciModel.ETHERNET);
@@ -95,19 +98,55 @@ final class Driver {
     };
   }
 
+  /** Returns the row of a profile, as the device's settings change it. */
+  static Driver of(DeviceSpec spec) {
+    Driver d = of(spec.profile);
+    if (spec.switchdev) {
+      d.capabilities = 0;
+      d.gidSlots = 0;
+      d.deviceHwCounters = d.portHwCounters;
+      d.portHwCounters = NONE;
+    } else if (spec.internal) {
+      d.rate = "100 Gb/sec (2X HDR)";
+      d.with("board_id", "MT_0000001121");
+    }
+    return d;
+  }
+
+  /** Returns the row of a ConnectX-8's device for subnet management. */
+  static Driver planes() {
+    Driver d = connectX8();
+    d.ports = 4;
+    d.rate = "200 Gb/sec (1X XDR)";
+    d.capabilities = Long.decode(PLANE_CAPABILITIES).intValue();
+    d.portHwCounters = NONE;
+    return d;
+  }
+
   private Driver with(String file, String value) {
     attributes.put(file, value);
     return this;
   }
 
   private static Driver mlx5() {
-    var pci = new PciModel(MELLANOX, 0x1021, PciModel.INFINIBAND, "mlx5_core", 5, 16);
-    var d = new Driver(Transport.INFINIBAND, "400 Gb/sec (4X NDR)", pci);
+    return mlx5InfiniBand(0x1021, "400 Gb/sec (4X NDR)")
+        .mlx5Files("28.39.1002", "MT4129", "MT_0000000838");
+  }
+
+  private static Driver connectX8() {
+    Driver d = mlx5InfiniBand(0x1023, "800 Gb/sec (4X XDR)");
+    d.capabilities = Long.decode(MULTIPLANE_CAPABILITIES).intValue();
+    return d.mlx5Files("40.44.1036", "MT4131", "NVD0000000072");
+  }
+
+  private static Driver mlx5InfiniBand(int device, String rate) {
+    var pci = new PciModel(MELLANOX, device, PciModel.INFINIBAND, "mlx5_core", 5, 16);
+    var d = new Driver(Transport.INFINIBAND, rate, pci);
     d.gidSlots = 8;
     d.pkeySlots = 128;
     d.capabilities = 0xa751e848;
     d.portHwCounters = CounterNames.MLX5;
-    return d.mlx5Files("28.39.1002", "MT4129", "MT_0000000838");
+    return d;
   }
 
   private static Driver mlx5Roce() {

@@ -37,7 +37,23 @@ public enum HostPreset {
    * A pod's view of two RoCE devices: no counter files, and device nodes for {@code mlx5_0} only.
    * Its macvlan {@code net1} on {@code eth0} is 192.0.2.12, in GID slots 6 and 7.
    */
-  POD;
+  POD,
+  /**
+   * {@code mlx5_0} in switchdev mode: its port 4 is the uplink {@code eth0}, and ports 2 and 3
+   * represent the virtual functions {@code mlx5_1} on {@code eth1} and {@code mlx5_2} on {@code
+   * eth2}, which carry the RDMA traffic.
+   */
+  SWITCHDEV,
+  /**
+   * Two GPUs, each on a PCI switch with a ConnectX-8: {@code mlx5_0} and {@code mlx5_1}, whose
+   * planes are the ports of {@code smi0} and {@code smi1}.
+   */
+  CONNECTX8,
+  /**
+   * A {@link #GPU_NODE} with the four ports that manage a B200 node's NVSwitches, {@code mlx5_8} to
+   * {@code mlx5_11}. They are active, but lead to no other host.
+   */
+  B200_NODE;
 
   private static final long GIGABIT = 125_000_000;
 
@@ -72,6 +88,9 @@ public enum HostPreset {
       case GPU_NODE -> gpuNode(host);
       case SRIOV_HOST -> sriovHost(host);
       case POD -> pod(host);
+      case SWITCHDEV -> switchdev(host);
+      case CONNECTX8 -> connectX8(host);
+      case B200_NODE -> b200Node(host);
     };
   }
 
@@ -112,6 +131,41 @@ public enum HostPreset {
                     .pci(p -> p.hostBridge(2))
                     .flow(38 * GIGABIT, 5 * GIGABIT))
         .addresses("bond0", "198.51.100.1");
+  }
+
+  private static FakeHost.Builder b200Node(FakeHost.Builder host) {
+    gpuNode(host)
+        .device(MLX5, "mlx5_8", d -> d.nvSwitchManagement().netdevs().pci(p -> p.hostBridge(3)));
+    for (int i = 9; i < 12; i++) {
+      host.device(MLX5, "mlx5_" + i, d -> d.nvSwitchManagement().netdevs().sameAdapterAs("mlx5_8"));
+    }
+    return host;
+  }
+
+  private static FakeHost.Builder connectX8(FakeHost.Builder host) {
+    for (int i = 0; i < 2; i++) {
+      int n = i;
+      host.pciSwitch("switch" + n, p -> p.numaNode(n))
+          .gpu(p -> p.behind("switch" + n))
+          .device(
+              DeviceProfile.CONNECTX8,
+              "mlx5_" + n,
+              d ->
+                  d.planes("smi" + n)
+                      .pci(p -> p.behind("switch" + n))
+                      .flow((410 + 9 * n) * GIGABIT, (440 - 7 * n) * GIGABIT));
+    }
+    return host;
+  }
+
+  private static FakeHost.Builder switchdev(FakeHost.Builder host) {
+    return host.device(MLX5_ROCE, "mlx5_0", d -> d.switchdev(2).netdevs("eth0"))
+        .device(
+            MLX5_VF, "mlx5_1", d -> d.parent("mlx5_0").netdevs("eth1").flow(8 * GIGABIT, GIGABIT))
+        .device(
+            MLX5_VF, "mlx5_2", d -> d.parent("mlx5_0").netdevs("eth2").flow(GIGABIT, 6 * GIGABIT))
+        .addresses("eth1", "192.0.2.1")
+        .addresses("eth2", "192.0.2.2");
   }
 
   private static FakeHost.Builder sriovHost(FakeHost.Builder host) {

@@ -1,5 +1,6 @@
 package io.rdmamap.testkit;
 
+import io.rdmamap.testkit.internal.fs.Failure;
 import io.rdmamap.testkit.Driver.Transport;
 import io.rdmamap.testkit.internal.fs.Node;
 import java.util.Set;
@@ -27,6 +28,15 @@ final class PortLayout {
     }
     fill(port, "counters", driver.counters, driver.legacy ? "N/A (no PMA)" : "0");
     writeHwCounters(port, driver.portHwCounters);
+  }
+
+  /** Makes all but the data and packet counts fail, as where firmware refuses the query. */
+  static void refuseErrorCounters(Node port) {
+    for (String name : CounterNames.BASIC) {
+      if (!name.endsWith("_data") && !name.endsWith("_packets")) {
+        port.at("counters").putError(name, Failure.EINVAL);
+      }
+    }
   }
 
   static void writeHwCounters(Node owner, Set<String> names) {

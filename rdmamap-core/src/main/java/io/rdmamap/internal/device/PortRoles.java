@@ -1,8 +1,8 @@
 package io.rdmamap.internal.device;
 
+import com.google.common.base.CharMatcher;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.LinkLayer;
-import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
@@ -108,7 +108,6 @@ public final class PortRoles {
 
   private boolean isPlane(Dir port) {
     if (!mayBeMlx5()
-        || port.has("cm_rx_msgs")
         || Devices.namesUnder(device.hardware().parent()).size() < 2
         || DeviceReader.linkLayer(port).equals(LinkLayer.ETHERNET)) {
       return false;
@@ -126,26 +125,34 @@ public final class PortRoles {
     if (!deviceCounts && (driver == null || numbers.size() < 3)) {
       return List.of();
     }
+    Dir ports = device.dir().probe("ports");
     List<Integer> withGids = new ArrayList<>();
-    int withoutTable = 0;
+    Dir without = null;
     for (int number : numbers) {
-      Dir ports = device.dir().probe("ports");
       Dir port = ports == null ? null : ports.probe(Integer.toString(number));
       Dir table = port == null ? null : port.probe("gids");
-      if (port == null || table == null) {
-        continue;
-      }
-      if (!table.list().isEmpty()
-          && (driver == null || !GidReader.read(port, LinkLayer.ETHERNET, NodeType.CA).isEmpty())) {
+      if (table != null && isInUse(table)) {
         withGids.add(number);
-      } else if (withoutTable > 0 || DeviceReader.linkLayer(port).equals(LinkLayer.ETHERNET)) {
-        withoutTable++;
+      } else if (table != null) {
+        without = port;
       }
     }
-    if (withoutTable == 0) {
+    if (without == null || !DeviceReader.linkLayer(without).equals(LinkLayer.ETHERNET)) {
       return List.of();
     }
+    // Some vendors' drivers let the uplink carry RoCE, and put it first.
     return withGids.isEmpty() ? List.of(numbers.get(ownPorts(numbers.size()) - 1)) : withGids;
+  }
+
+  /** Only on mlx5 does a table of empty slots tell: mlx4 has device counters and two ports too. */
+  private boolean isInUse(Dir gids) {
+    for (String slot : gids.list()) {
+      String gid = driver == null ? null : gids.probeText(slot);
+      if (gid == null || !CharMatcher.anyOf("0:").matchesAllOf(gid)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**

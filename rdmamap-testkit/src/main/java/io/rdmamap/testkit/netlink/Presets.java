@@ -39,7 +39,7 @@ final class Presets {
             "203.0.113.9:18515");
         connections.add(MemoryRegion.builder("mlx5_0", 256L << 20).owner(java).build());
       }
-      case GPU_NODE -> {
+      case GPU_NODE, B200_NODE -> {
         for (int rank = 0; rank < 8; rank++) {
           trainer(connections, "mlx5_" + rank, Owner.process(9100 + rank, "python3"));
         }
@@ -55,6 +55,18 @@ final class Presets {
               Owner.process(7, "java"),
               "192.0.2.12:40416",
               "192.0.2.40:18515");
+      case SWITCHDEV ->
+          connections.connect(
+              fake.port("mlx5_1", 1),
+              Owner.process(5120, "java"),
+              "192.0.2.1:40416",
+              "192.0.2.40:18515");
+      case CONNECTX8 -> {
+        trainer(connections, "mlx5_0", Owner.process(9100, "python3"));
+        trainer(connections, "mlx5_1", Owner.process(9101, "python3"));
+        connections.connect(
+            fake.port("mlx5_0", 1), Owner.kernel("nvme_rdma"), "192.0.2.1:50112", "192.0.2.9:4420");
+      }
       case SRIOV_HOST -> {}
     }
   }
