@@ -156,14 +156,18 @@ public final class RdmaHost {
     return read(devices, devices.all());
   }
 
-  /** Returns the devices' names, in natural order. It reads no file. */
+  /** Returns the devices' names, in natural order. It reads no file, unless the filter selects by link. */
   public ImmutableList<String> deviceNames() {
-    return look().all().stream().map(DeviceDir::name).collect(toImmutableList());
+    return filter.selectsByLink()
+        ? devices().stream().map(RdmaDevice::name).collect(toImmutableList())
+        : look().all().stream().map(DeviceDir::name).collect(toImmutableList());
   }
 
-  /** Returns the IDs of all ports, in order. It reads no file. */
+  /** Returns the IDs of all ports, in order. It reads no file, unless the filter selects by link. */
   public ImmutableList<PortId> portIds() {
-    return look().portIds();
+    return filter.selectsByLink()
+        ? inventory().ports().stream().map(RdmaPort::id).collect(toImmutableList())
+        : look().portIds();
   }
 
   /** Returns the device with this name, without reading any other. */

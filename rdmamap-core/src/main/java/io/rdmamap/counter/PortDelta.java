@@ -3,7 +3,6 @@ package io.rdmamap.counter;
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.PortId;
-import io.rdmamap.device.PortRole;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -64,7 +63,7 @@ public abstract class PortDelta {
   private OptionalDouble utilization(Change bytes) {
     // If the link slowed down, the lower rate would overstate the share.
     long capacity = Math.max(capacity(later()), earlier().map(PortDelta::capacity).orElse(0L));
-    return capacity == 0 || later().role() == PortRole.REPRESENTOR || bytes.perSecond().isEmpty()
+    return capacity == 0 || bytes.perSecond().isEmpty()
         ? OptionalDouble.empty()
         : OptionalDouble.of(bytes.perSecond().getAsDouble() * Byte.SIZE / (double) capacity);
   }

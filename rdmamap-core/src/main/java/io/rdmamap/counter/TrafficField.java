@@ -1,5 +1,6 @@
 package io.rdmamap.counter;
 
+import io.rdmamap.device.PortRole;
 import static io.rdmamap.counter.CounterGroup.HARDWARE;
 import static io.rdmamap.counter.CounterGroup.PORT;
 import static io.rdmamap.counter.CounterGroup.PORT_EXTENDED;
@@ -82,6 +83,9 @@ enum TrafficField {
   /** Returns the best counters that could be read, else the best that exist, else none. */
   List<Counter> parts(PortCounters port) {
     List<Counter> unreadable = List.of();
+    if (port.role() == PortRole.REPRESENTOR) {
+      return unreadable;
+    }
     for (Formula formula : formulas) {
       if (formula.isLastResort && !unreadable.isEmpty()) {
         break;
@@ -111,6 +115,9 @@ enum TrafficField {
   }
 
   private static Reading whyMissing(PortCounters port) {
+    if (port.role() == PortRole.REPRESENTOR) {
+      return Reading.unavailable(Reading.Reason.UNSUPPORTED, "counted on the uplink");
+    }
     return Stream.of(PORT, HARDWARE)
         .flatMap(group -> port.group(group).whyEmpty().stream())
         .filter(why -> why.reason().orElseThrow() != Reading.Reason.NOT_EXPOSED)

@@ -16,6 +16,7 @@ public abstract class PciFunction {
     return new AutoValue_PciFunction.Builder()
         .address(address)
         .bridges(ImmutableList.of())
+        .innerBridges(ImmutableList.of())
         .localCpus(ImmutableList.of())
         .virtualFunctions(ImmutableList.of());
   }
@@ -43,6 +44,9 @@ public abstract class PciFunction {
 
   /** The bridges between the host bridge and the function, root port first. */
   public abstract ImmutableList<PciAddress> bridges();
+
+  /** Those of the bridges that are inside one Broadcom switch, which shows as two nested ones. */
+  public abstract ImmutableList<PciAddress> innerBridges();
 
   /** The link as it was negotiated. Empty on a VF, which has no link of its own. */
   public abstract Optional<PciLink> currentLink();
@@ -82,6 +86,8 @@ public abstract class PciFunction {
     public abstract Builder hostBridge(@Nullable String name);
 
     public abstract Builder bridges(Iterable<PciAddress> bridges);
+
+    public abstract Builder innerBridges(Iterable<PciAddress> bridges);
 
     public abstract Builder currentLink(@Nullable PciLink link);
 

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** How far apart two PCI functions are, nearest first, as {@code nvidia-smi topo} names it. */
 public enum PciDistance {
-  /** Directly on one PCIe switch, or functions of one card. */
+  /** Directly on one PCIe switch, or functions of one card. As in NCCL, Broadcom's nested ones are one. */
   PIX,
   /** Under one root port, through several switches. */
   PXB,
@@ -24,8 +24,8 @@ public enum PciDistance {
     } else if (one.hostBridge().isEmpty() || !one.hostBridge().equals(other.hostBridge())) {
       return one.numaNode().isPresent() && one.numaNode().equals(other.numaNode()) ? NODE : SYS;
     }
-    List<PciAddress> a = one.bridges();
-    List<PciAddress> b = other.bridges();
+    List<PciAddress> a = hops(one);
+    List<PciAddress> b = hops(other);
     int shared = 0;
     while (shared < Math.min(a.size(), b.size()) && a.get(shared).equals(b.get(shared))) {
       shared++;
@@ -35,5 +35,9 @@ public enum PciDistance {
     }
     // A switch is two bridges: the upstream port that both share, and a downstream port each.
     return Math.max(a.size(), b.size()) - shared <= 1 ? PIX : PXB;
+  }
+
+  private static List<PciAddress> hops(PciFunction function) {
+    return function.bridges().stream().filter(at -> !function.innerBridges().contains(at)).toList();
   }
 }

@@ -1,5 +1,7 @@
 package io.rdmamap.micrometer;
 
+import io.rdmamap.counter.CounterGroup;
+import com.google.common.base.Ascii;
 import static io.rdmamap.micrometer.Metric.BYTES;
 import static io.rdmamap.micrometer.Metric.PACKETS;
 import static io.rdmamap.micrometer.Metric.counter;
@@ -44,6 +46,20 @@ final class PortMetrics {
           "hca.type");
   private static final Metric PORT_INFO =
       gauge("rdma.port.info", null, "What the port is. Always 1.", "device", "port", "link.layer");
+  private static final Metric ROLE_INFO =
+      gauge(
+          "rdma.port.role.info",
+          null,
+          "What the port stands for, such as physical, bond or representor. Always 1.",
+          "device",
+          "port",
+          "role");
+  private static final Metric CAPACITY =
+      gauge(
+          "rdma.port.capacity",
+          "bytes_per_second",
+          "What the port can carry in each direction: for a bond, the members in use.",
+          PORT);
   private static final Metric NETDEV_INFO =
       gauge(
           "rdma.port.netdev.info",
@@ -120,6 +136,12 @@ final class PortMetrics {
     port.state().code().ifPresent(code -> readout.put(state, tags, code));
     port.physicalState().code().ifPresent(code -> readout.put(physicalState, tags, code));
     port.rate().ifPresent(link -> readout.put(rate, tags, link.bitsPerSecond() / 8.0));
+    if (port.role().isView()) {
+      // A sum over the series would count the link once more for each such port.
+      port.group(CounterGroup.HARDWARE).counters().forEach(own -> counters.addOfPort(own, tags, readout));
+      return;
+    }
+    port.capacity().ifPresent(bits -> readout.put(CAPACITY, tags, bits / 8.0));
     Traffic<Reading> traffic = port.traffic();
     readout.put(RX_BYTES, tags, traffic.rxBytes());
     readout.put(TX_BYTES, tags, traffic.txBytes());
@@ -164,6 +186,7 @@ final class PortMetrics {
 
   void addDescription(RdmaPort port, List<String> physicalNetdevs, Readout readout) {
     readout.put(PORT_INFO, tags(port.id(), port.linkLayer()), 1);
+    readout.put(ROLE_INFO, tags(port.id(), Ascii.toLowerCase(port.role().name())), 1);
     physicalNetdevs.forEach(netdev -> readout.put(NETDEV_INFO, tags(port.id(), netdev), 1));
   }
 

@@ -46,6 +46,9 @@ final class DeviceCounterReader {
    */
   private final ImmutableList<Problem> standingProblems;
 
+  /** The ports that the filter leaves out for their link, which may yet change. */
+  private final int portsLeftOut;
+
   private long samples;
   private long listedAt;
 
@@ -70,8 +73,10 @@ final class DeviceCounterReader {
             .pciAddress(device.pciAddress())
             .physicalFunction(device.physicalFunction())
             .build();
+    Map<PortId, Dir> kept = device.keptPorts();
+    portsLeftOut = device.ports().size() - kept.size();
     hardware =
-        entries.contains(CounterGroup.HARDWARE.folder())
+        !(kept.isEmpty() && portsLeftOut > 0) && entries.contains(CounterGroup.HARDWARE.folder())
             ? hardwareReader(request.selection())
             : null;
     Dir portList = dir.child("ports");
@@ -80,7 +85,7 @@ final class DeviceCounterReader {
     }
     PortRoles roles = PortRoles.of(device, sysfs);
     Dir oldCm = oldCmFolder(sysfs, entries);
-    for (Map.Entry<PortId, Dir> port : device.ports().entrySet()) {
+    for (Map.Entry<PortId, Dir> port : kept.entrySet()) {
       PortId id = port.getKey();
       Dir portCm = child(oldCm, Integer.toString(id.number()));
       ports.add(new PortReader(request, identity, roles, id, port.getValue(), portCm, files));
@@ -123,12 +128,14 @@ final class DeviceCounterReader {
     long now = ticker.read();
     if (Long.bitCount(samples) == 1 || now - listedAt >= RELIST_NANOS) {
       listedAt = now;
-      return standingProblems.isEmpty() && !files.anyListingChanged();
+      return standingProblems.isEmpty()
+          && !files.anyListingChanged()
+          && (portsLeftOut == 0 || device.keptPorts().size() == ports.size());
     }
     return true;
   }
 
-  /** Returns the counters; null if the device went away meanwhile. */
+  /** Returns the counters; null if the device went away meanwhile, or no link of it is wanted. */
   @Nullable DeviceCounters read(ByteBuffer scratch, Collection<Problem> allProblems) {
     boolean wereHeld = samples++ > 0 && files.allHeld();
     long start = ticker.read();
@@ -148,7 +155,7 @@ final class DeviceCounterReader {
       allProblems.addAll(problems);
       problems.clear();
     }
-    return same ? DeviceCounters.of(identity, own, scratchPorts, start, registration) : null;
+    return same && !(ports.isEmpty() && portsLeftOut > 0) ? DeviceCounters.of(identity, own, scratchPorts, start, registration) : null;
   }
 
   void release() {

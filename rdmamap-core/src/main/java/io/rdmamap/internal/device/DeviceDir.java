@@ -1,5 +1,7 @@
 package io.rdmamap.internal.device;
 
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
@@ -36,7 +38,7 @@ public final class DeviceDir {
     return dir;
   }
 
-  /** Returns the folders of the ports that the filter keeps. */
+  /** Returns the folders of the ports that the filter keeps by name. It asks the driver nothing. */
   public SortedMap<PortId, Dir> ports() {
     SortedMap<PortId, Dir> found = new TreeMap<>();
     for (int number : portNumbers()) {
@@ -47,6 +49,23 @@ public final class DeviceDir {
       }
     }
     return found;
+  }
+
+  /** Returns those of {@link #ports()} whose link the filter keeps too, which may take a read. */
+  public SortedMap<PortId, Dir> keptPorts() {
+    SortedMap<PortId, Dir> found = ports();
+    DeviceFilter filter = devices.filter();
+    if (filter.selectsByLink()) {
+      found.entrySet().removeIf(port -> !filter.includes(link(port.getKey(), port.getValue())));
+    }
+    return found;
+  }
+
+  private RdmaPort link(PortId id, Dir port) {
+    return RdmaPort.builder(id)
+        .linkLayer(DeviceReader.linkLayer(port))
+        .rate(devices.filter().selectsByRate() ? port.parse("rate", Parser.RATE) : null)
+        .build();
   }
 
   List<Integer> portNumbers() {

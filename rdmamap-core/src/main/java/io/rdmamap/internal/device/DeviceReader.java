@@ -56,7 +56,11 @@ public final class DeviceReader {
   private Inventory read(List<DeviceDir> chosen) {
     List<RdmaDevice> found = new ArrayList<>();
     for (DeviceDir device : chosen) {
-      RdmaDevice value = device(device);
+      Map<PortId, Dir> ports = device.keptPorts();
+      if (ports.isEmpty() && !device.ports().isEmpty()) {
+        continue;
+      }
+      RdmaDevice value = device(device, ports);
       if (device.dir().isCurrent()) {
         found.add(value);
       } else {
@@ -82,12 +86,12 @@ public final class DeviceReader {
     }
   }
 
-  private RdmaDevice device(DeviceDir device) {
+  private RdmaDevice device(DeviceDir device, Map<PortId, Dir> kept) {
     Dir dir = device.dir();
     NodeType nodeType =
         Objects.requireNonNullElse(dir.parse("node_type", Parser.NODE_TYPE), NodeType.UNKNOWN);
     List<RdmaPort> ports = new ArrayList<>();
-    for (Map.Entry<PortId, Dir> port : device.ports().entrySet()) {
+    for (Map.Entry<PortId, Dir> port : kept.entrySet()) {
       ports.add(port(device, nodeType, port.getKey(), port.getValue()));
     }
     Hardware hardware = device.hardware();

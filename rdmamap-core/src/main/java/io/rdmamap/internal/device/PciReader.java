@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
+import java.util.ArrayList;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads PCI functions. */
 public final class PciReader {
   private static final String VF_LINK = "virtfn";
-
-  /** NVIDIA, AMD and Intel: any other display controller in a server is the console's. */
-  private static final Set<Integer> GPU_VENDORS = Set.of(0x10de, 0x1002, 0x8086);
-
-  private static final int DISPLAY_CLASS = 0x03;
-  private static final int ACCELERATOR_CLASS = 0x12;
 
   private final PciTree tree;
   private final Map<PciAddress, SortedMap<Integer, PciAddress>> virtualFunctions = new TreeMap<>();
@@ -50,21 +44,16 @@ public final class PciReader {
 
   /** Returns the GPUs and other accelerators, by address. */
   public ImmutableList<PciFunction> gpus() {
-    ImmutableList.Builder<PciFunction> gpus = ImmutableList.builder();
+    List<PciFunction> discrete = new ArrayList<>();
+    List<PciFunction> integrated = new ArrayList<>();
     for (PciAddress address : tree.addresses()) {
       Dir dir = tree.find(address, null);
-      if (dir != null && isGpu(dir)) {
-        gpus.add(read(address, dir));
+      PciModels.Gpu kind = dir == null ? PciModels.Gpu.NONE : PciModels.gpu(address, dir);
+      if (kind != PciModels.Gpu.NONE) {
+        (kind == PciModels.Gpu.DISCRETE ? discrete : integrated).add(read(address, dir));
       }
     }
-    return gpus.build();
-  }
-
-  private static boolean isGpu(Dir dir) {
-    int baseClass = Values.number(dir, "class").orElse(0) >> 16;
-    return baseClass == ACCELERATOR_CLASS
-        || (baseClass == DISPLAY_CLASS
-            && GPU_VENDORS.contains(Values.number(dir, "vendor").orElse(0)));
+    return ImmutableList.copyOf(discrete.isEmpty() ? integrated : discrete);
   }
 
   PciFunction read(PciAddress address, @Nullable Dir dir) {
@@ -106,12 +95,14 @@ public final class PciReader {
 
   private static void readPlace(Dir dir, PciFunction.Builder function) {
     Deque<PciAddress> bridges = new ArrayDeque<>();
+    List<Dir> folders = new ArrayList<>();
     Dir above = dir.parent();
     for (; PciAddress.tryParse(above.name()).isPresent(); above = above.parent()) {
       bridges.addFirst(PciAddress.parse(above.name()));
+      folders.add(0, above);
     }
     if (PciTree.isHostBridge(above.name())) {
-      function.hostBridge(above.name()).bridges(bridges);
+      function.hostBridge(above.name()).bridges(bridges).innerBridges(PciModels.innerBridges(folders));
     }
   }
 

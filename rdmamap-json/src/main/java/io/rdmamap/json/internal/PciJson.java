@@ -31,7 +31,8 @@ public final class PciJson {
         "driver", pci.driver(),
         "localCpus", pci.localCpus(),
         "hostBridge", pci.hostBridge(),
-        "bridges", pci.bridges());
+        "bridges", pci.bridges(),
+ "innerBridges", pci.innerBridges());
   }
 
   static @Nullable PciFunction read(Field device) {
@@ -52,6 +53,7 @@ public final class PciJson {
         .localCpus(json.get("localCpus").list(Field::integer))
         .hostBridge(json.get("hostBridge").textOrNull())
         .bridges(json.get("bridges").list(PciJson::address))
+        .innerBridges(json.get("innerBridges").list(PciJson::address))
         .build();
   }
 

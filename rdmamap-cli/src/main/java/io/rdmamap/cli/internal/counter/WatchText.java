@@ -1,5 +1,6 @@
 package io.rdmamap.cli.internal.counter;
 
+import io.rdmamap.device.PortRole;
 import com.google.common.base.Strings;
 import io.rdmamap.cli.internal.inventory.InventoryText;
 import io.rdmamap.cli.internal.output.Output;
@@ -62,7 +63,10 @@ final class WatchText {
 
   private void device(DeviceDelta device) {
     for (PortDelta port : device.ports()) {
-      List<String> notes = moving(port.changes());
+      // Whatever moves on a representor or a plane also moves on the port that it repeats.
+      PortRole role = port.later().role();
+      List<String> notes =
+          role.isView() && !everyCounter ? List.of("(" + InventoryText.role(role) + ")") : moving(port.changes());
       row(
           port.id(),
           InventoryText.state(port.later().state()),

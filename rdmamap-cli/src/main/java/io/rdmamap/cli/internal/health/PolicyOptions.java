@@ -1,5 +1,6 @@
 package io.rdmamap.cli.internal.health;
 
+import io.rdmamap.cli.internal.target.Rates;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
@@ -8,7 +9,6 @@ import io.rdmamap.cli.internal.command.Intervals;
 import io.rdmamap.device.PortId;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Severity;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,15 +22,13 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The options that adjust the health policy. */
 final class PolicyOptions {
-  private static final Pattern RATE =
-      Pattern.compile("(\\d{1,6}(?:\\.\\d{1,6})?) ?(?:[Gg](?:b(?:it)?(?:/s|/sec|ps)?)?)?");
   private static final Pattern LIMIT = Pattern.compile("(\\d{1,18})(?:/([^:]+))?(?::(.+))?");
 
   @Option(
       names = "--expect-ports",
       paramLabel = "N|PORT",
       split = ",",
-      description = "How many ports must be active, or which.")
+      description = "How many rails must be sound, or which ports.")
   private List<String> ports = new ArrayList<>();
 
   @Option(
@@ -75,10 +73,7 @@ final class PolicyOptions {
       }
     }
     if (rate != null) {
-      Matcher matcher = RATE.matcher(rate.strip());
-      checkArgument(
-          matcher.matches(), "expected a rate in Gb/s, such as 400 or 2.5, not \"%s\"", rate);
-      policy.expectRate(new BigDecimal(matcher.group(1)).movePointRight(9).longValueExact());
+      policy.expectRate(Rates.parse(rate));
     }
     limits.forEach((rule, limit) -> limit(policy, rule, limit));
     severities.forEach((rule, severity) -> policy.severity(rule, severity(severity)));

@@ -1,5 +1,7 @@
 package io.rdmamap.cli.internal.host;
 
+import io.rdmamap.device.LinkLayer;
+import com.google.common.base.Ascii;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
@@ -35,6 +37,18 @@ final class FilterOptions {
       description = "Look only at what this value of UCX_NET_DEVICES selects.")
   private @Nullable String ucx;
 
+  @Option(
+      names = "--link-layer",
+      paramLabel = "NAME",
+      description = "Look only at InfiniBand, Ethernet or EFA ports.")
+  private @Nullable String linkLayer;
+
+  @Option(
+      names = "--min-rate",
+      paramLabel = "GBPS",
+      description = "Look only at ports whose rate is at least this, in Gb/s.")
+  private @Nullable String minRate;
+
   /**
    * Returns the host with the filter applied, after checking that what --device asks for exists.
    */
@@ -42,7 +56,20 @@ final class FilterOptions {
     DeviceFilter filter = host.filter().and(named(host));
     filter = nccl == null ? filter : filter.and(NcclIbHca.parse(nccl));
     filter = ucx == null ? filter : filter.and(UcxNetDevices.parse(ucx));
+    filter = linkLayer == null ? filter : filter.and(DeviceFilter.linkLayer(layer(linkLayer)));
+    filter = minRate == null ? filter : filter.and(DeviceFilter.atLeast(Rates.parse(minRate)));
     return filter.equals(host.filter()) ? host : host.toBuilder().filter(filter).build();
+  }
+
+  private static LinkLayer layer(String text) {
+    return switch (Ascii.toLowerCase(text.strip())) {
+      case "infiniband", "ib" -> LinkLayer.INFINIBAND;
+      case "ethernet", "eth" -> LinkLayer.ETHERNET;
+      case "efa", "unspecified" -> LinkLayer.UNSPECIFIED;
+      default ->
+          throw new IllegalArgumentException(
+              "--link-layer is InfiniBand, Ethernet or EFA, not \"" + text + "\"");
+    };
   }
 
   private DeviceFilter named(RdmaHost host) {

@@ -1,5 +1,9 @@
 package io.rdmamap.cli.internal.inventory;
 
+import static java.util.stream.Collectors.joining;
+import com.google.common.base.Ascii;
+import io.rdmamap.device.Bond;
+import io.rdmamap.device.PortRole;
 import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.cli.internal.output.Output;
@@ -22,7 +26,7 @@ public final class InventoryText {
 
   static Table summary(Inventory inventory) {
     Table table =
-        new Table("PORT", "STATE", "PHYSICAL", "LINK", "RATE", "NETDEVS", "DRIVER", "PCI", ">NUMA");
+        new Table("PORT", "STATE", "PHYSICAL", "LINK", "RATE", "NETDEVS", "DRIVER", "PCI", ">NUMA", "ROLE");
     for (RdmaDevice device : inventory.devices()) {
       if (device.ports().isEmpty()) {
         table.row(
@@ -34,7 +38,7 @@ public final class InventoryText {
             "-",
             device.driver(),
             device.pciAddress(),
-            device.numaNode());
+            device.numaNode(), "-");
       }
       for (RdmaPort port : device.ports()) {
         table.row(
@@ -46,10 +50,23 @@ public final class InventoryText {
             port.netdevs(),
             device.driver(),
             device.pciAddress(),
-            device.numaNode());
+            device.numaNode(), role(port.role()));
       }
     }
     return table;
+  }
+
+  /** Returns a role in words. */
+  public static String role(PortRole role) {
+    return Ascii.toLowerCase(role.name()).replace('_', '-');
+  }
+
+  private static String describe(Bond bond) {
+    return bond.netdev()
+        + bond.mode().map(mode -> " (" + mode + ")").orElse("")
+        + bond.members().stream()
+            .map(member -> member.netdev() + " " + Ascii.toLowerCase(member.state().name()))
+            .collect(joining(", ", ": ", ""));
   }
 
   public static Table.Cell state(PortState state) {
@@ -95,6 +112,8 @@ public final class InventoryText {
 
   private static void details(RdmaPort port, Output output) {
     output.line("  port " + port.number(), Output.Style.HEADING);
+    property(output, "  role", role(port.role()));
+    property(output, "  bond", port.bond().map(InventoryText::describe));
     property(output, "  state", port.state() + ", " + port.physicalState());
     property(output, "  link layer", port.linkLayer());
     property(output, "  rate", port.rate());

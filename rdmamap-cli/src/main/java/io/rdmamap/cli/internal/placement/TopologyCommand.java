@@ -1,5 +1,8 @@
 package io.rdmamap.cli.internal.placement;
 
+import com.google.common.base.Ascii;
+import io.rdmamap.placement.PortUse;
+import io.rdmamap.placement.Rails;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ListMultimap;
 import io.rdmamap.RdmaHost;
@@ -15,10 +18,8 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.json.internal.Json;
-import io.rdmamap.placement.NcclIbHca;
 import io.rdmamap.placement.PciDistance;
 import io.rdmamap.placement.Topology;
-import io.rdmamap.placement.UcxNetDevices;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,11 +32,11 @@ import picocli.CommandLine.Option;
 @Command(
     name = "topology",
     description =
-        "Shows the PCI distance from each GPU to each port, and which GPU should use which.",
+        "Shows which ports are rails, their PCI distance from each GPU, and which GPU should use which.",
     footer = {
       "%nExamples:",
       "  rdmamap topology",
-      "  rdmamap topology --device ^mlx5_bond_0 --json",
+      "  rdmamap topology --device mlx5_0,mlx5_1 --json",
       "  rdmamap topology --gpu 00000000:3B:00.0",
     })
 public final class TopologyCommand extends HostCommand {
@@ -59,20 +60,24 @@ public final class TopologyCommand extends HostCommand {
                 .map(at -> find(host, at))
                 .toList();
     Inventory inventory = host.inventory();
-    Topology topology = Topology.of(inventory.devices());
+    Rails rails = Rails.of(inventory.devices(), host.filter());
+    Topology topology = Topology.ofRails(rails);
     ListMultimap<PciAddress, PortId> assigned = topology.assign(gpus);
     if (json()) {
       output.json(
           Json.object(
-              "gpus", Json.array(gpus, gpu -> toJson(gpu, topology, assigned.get(gpu.address()))),
-              "ports", Json.array(inventory.ports(), port -> toJson(port, inventory, topology)),
+              "gpus", Json.array(gpus, gpu -> toJson(gpu, topology, rails, assigned.get(gpu.address()))),
+              "ports", Json.array(inventory.ports(), port -> toJson(port, inventory, topology, rails)),
+              "rails", rails.all(),
+              "ncclIbHca", rails.ncclIbHca(rails.all()),
+              "ucxNetDevices", rails.ucxNetDevices(rails.all()),
               "problems", Json.problems(inventory.problems())));
       return 0;
     }
     if (inventory.ports().isEmpty()) {
       reportNoDevices(host, output);
     } else {
-      ports(inventory, topology).print(output);
+      ports(inventory, topology, rails).print(output);
       output.line("");
       if (gpus.isEmpty()) {
         output.line("No GPU found. --gpu takes the address of any PCI function.");
@@ -95,7 +100,7 @@ public final class TopologyCommand extends HostCommand {
                     "no PCI function " + address + " under " + host.root()));
   }
 
-  private static ObjectNode toJson(PciFunction gpu, Topology topology, List<PortId> assigned) {
+  private static ObjectNode toJson(PciFunction gpu, Topology topology, Rails rails, List<PortId> assigned) {
     ObjectNode distances = Json.object();
     topology
         .distances(gpu)
@@ -114,34 +119,41 @@ public final class TopologyCommand extends HostCommand {
         "assigned",
         assigned,
         "ncclIbHca",
-        assigned.isEmpty() ? Optional.empty() : NcclIbHca.format(assigned),
+        rails.ncclIbHca(assigned),
         "ucxNetDevices",
-        assigned.isEmpty() ? Optional.empty() : UcxNetDevices.format(assigned));
+        rails.ucxNetDevices(assigned));
   }
 
-  private static ObjectNode toJson(RdmaPort port, Inventory inventory, Topology topology) {
+  private static ObjectNode toJson(RdmaPort port, Inventory inventory, Topology topology, Rails rails) {
     RdmaDevice device = inventory.device(port.id().device()).orElseThrow();
+    Optional<PortUse> use = rails.use(port.id());
     return Json.object(
         "device", device.name(),
         "port", port.number(),
         "state", Optional.of(port.state()).filter(PortState::isKnown),
         "pciAddress", device.pciAddress(),
         "numaNode", device.numaNode(),
-        "localCpus", topology.localCpus(port.id()));
+        "localCpus", topology.localCpus(port.id()),
+        "purpose", use.map(PortUse::purpose),
+        "obstacle", use.flatMap(PortUse::obstacle),
+        "reason", use.map(PortUse::reason));
   }
 
-  private static Table ports(Inventory inventory, Topology topology) {
-    Table table = new Table("NIC", "PORT", "STATE", "PCI", ">NUMA", "CPUS");
+  private static Table ports(Inventory inventory, Topology topology, Rails rails) {
+    Table table = new Table("NIC", "PORT", "STATE", "PCI", ">NUMA", "CPUS", "PURPOSE", "WHY");
     int column = 0;
     for (RdmaDevice device : inventory.devices()) {
       for (RdmaPort port : device.ports()) {
+        Optional<PortUse> use = rails.use(port.id());
         table.row(
             "NIC" + column++,
             port.id(),
             port.state(),
             device.pciAddress(),
             device.numaNode(),
-            ranges(topology.localCpus(port.id())));
+            ranges(topology.localCpus(port.id())),
+            use.map(each -> Ascii.toLowerCase(each.purpose().name())),
+            use.map(PortUse::reason));
       }
     }
     return table;
