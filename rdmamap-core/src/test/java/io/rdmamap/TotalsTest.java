@@ -1,5 +1,8 @@
 package io.rdmamap;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.rdmamap.device.DeviceFilter;
 import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.counter.CounterGroup.PORT;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -72,6 +75,38 @@ class TotalsTest {
     assertThat(moved.traffic().rxBytes().value().perSecond()).isEqualTo(OptionalDouble.of(8));
     assertThat(moved.counter(PORT, "symbol_error").orElseThrow().value().toString())
         .isEqualTo("+3");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"InfiniBand, 400", "Ethernet, 520"})
+  void mlx4CountsItsVfsOnThePfOnlyOnInfiniBand(String layer, String bytes) {
+    String pf = tree.pci("pci0000:00/0000:03:00.0", "mlx4_core");
+    String vf = tree.pci("pci0000:00/0000:03:00.1", "mlx4_core");
+    tree.link(vf + "/physfn", "../0000:03:00.0").rdma(pf, "pf").rdma(vf, "vf");
+    port("pf", 1, "1", "port_rcv_data=100");
+    port("vf", 1, "1", "port_rcv_data=30");
+    tree.files(Tree.port("vf"), "link_layer=" + layer);
+    assertThat(rxBytes(Scope.HOST)).containsExactly("host", bytes);
+    assertThat(rxBytes(Scope.ADAPTER)).containsExactly("pf", bytes);
+    assertThat(rxBytes(Scope.DEVICE)).containsEntry("vf", "120");
+    CounterSnapshot alone = tree.host().narrow(DeviceFilter.only("vf")).counters();
+    assertThat(alone.totals(Scope.HOST).get(0).traffic().rxBytes().value())
+        .isEqualTo(Reading.of(120));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mlx5_core, 0000:83:00.0, 1, 1",
+    "hfi1, 0000:83:00.0, 1, 2",
+    "bnxt_en, 0000:03:00.1, 2, 1",
+    "bnxt_en, 0001:03:00.1, 2, 2"
+  })
+  void adaptersGoBySlotAndOnMlx5ByGuid(String driver, String second, String guid, int adapters) {
+    tree.rdma(tree.pci("pci0000:00/0000:03:00.0", driver), "a")
+        .rdma(tree.pci("pci0000:00/" + second, driver), "b");
+    port("a", 1, "1", "port_rcv_data=1");
+    port("b", 1, guid, "port_rcv_data=1");
+    assertThat(rxBytes(Scope.ADAPTER)).hasSize(adapters);
   }
 
   @Test

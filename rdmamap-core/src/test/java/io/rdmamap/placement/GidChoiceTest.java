@@ -57,6 +57,39 @@ class GidChoiceTest {
   }
 
   @Test
+  void selfAssignedAddressComesAfterRoutableOnes() {
+    assertThat(index(search(roce("a", "3 v2 169.254.7.7", "5 v2 192.0.2.1")))).hasValue(5);
+    assertThat(index(search(roce("a", "3 v2 169.254.7.7", "5 v2 2001:db8::1")))).hasValue(5);
+    assertThat(index(search(roce("a", "1 v2 fe80::1", "3 v2 169.254.7.7")))).hasValue(3);
+    assertThat(index(search(roce("a", "3 v2 169.254.7.7"), roce("b", "5 v2 192.0.2.1"))))
+        .hasValue(5);
+    Endpoints nccl =
+        search(roce("a", "3 v2 169.254.7.7", "5 v2 192.0.2.1")).using(GidPolicy.nccl(Map.of()));
+    assertThat(index(nccl)).hasValue(3);
+  }
+
+  private static RdmaPort withoutNetdevs(RdmaPort port, Integer... slots) {
+    List<GidEntry> gids = new ArrayList<>(port.gids());
+    gids.replaceAll(
+        entry ->
+            List.of(slots).contains(entry.index())
+                ? GidEntry.builder(entry.index(), entry.gid()).type(entry.type()).build()
+                : entry);
+    return port.toBuilder().gids(gids).netdevs(List.of("eth0")).build();
+  }
+
+  @Test
+  void gidOfAnUnreadableNetdevComesAfterAPodsOwn() {
+    RdmaPort port = roce("a", "1 v2 fe80::1", "3 v2 192.0.2.1", "7 v2 2001:db8::1");
+    assertThat(index(search(withoutNetdevs(port, 1, 3)))).hasValue(7);
+    assertThat(index(search(withoutNetdevs(port, 1, 3, 7), roce("b", "9 v2 192.0.2.9"))))
+        .hasValue(9);
+    // On a host, where the first slot reads, one failed file costs no address.
+    assertThat(index(search(withoutNetdevs(port, 3)))).hasValue(3);
+    assertThat(index(search(withoutNetdevs(port, 1, 3, 7)))).hasValue(3);
+  }
+
+  @Test
   void ucxOrder() {
     List<String> slots =
         Lists.newArrayList(

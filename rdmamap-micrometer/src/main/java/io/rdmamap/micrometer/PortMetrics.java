@@ -124,19 +124,20 @@ final class PortMetrics {
     return nodeExporterNames ? NodeExporterNames.meterName(theirs) : "rdma.port." + ours;
   }
 
-  void addCounters(DeviceCounters device, Readout readout) {
+  /** Adds a device's counters, less those that its PF has if that is being read too. */
+  void addCounters(DeviceCounters device, boolean besideItsPf, Readout readout) {
     for (Counter counter : device.hwCounters().counters()) {
       counters.addOfDevice(counter, device.name(), readout);
     }
-    device.ports().forEach(port -> addCounters(port, readout));
+    device.ports().forEach(port -> addCounters(port, besideItsPf, readout));
   }
 
-  private void addCounters(PortCounters port, Readout readout) {
+  private void addCounters(PortCounters port, boolean besideItsPf, Readout readout) {
     List<String> tags = tags(port.id());
     port.state().code().ifPresent(code -> readout.put(state, tags, code));
     port.physicalState().code().ifPresent(code -> readout.put(physicalState, tags, code));
     port.rate().ifPresent(link -> readout.put(rate, tags, link.bitsPerSecond() / 8.0));
-    if (port.role().isView()) {
+    if (port.role().isView() || (besideItsPf && port.countedByParent())) {
       // A sum over the series would count the link once more for each such port.
       port.group(CounterGroup.HARDWARE).counters().forEach(own -> counters.addOfPort(own, tags, readout));
       return;
@@ -150,6 +151,9 @@ final class PortMetrics {
     int unavailable = 0;
     for (CounterSet set : port.groups()) {
       for (Counter counter : set.counters()) {
+        if (besideItsPf && counter.info().countsWholeLink()) {
+          continue;
+        }
         counters.addOfPort(counter, tags, readout);
         unavailable += counter.reading().isAvailable() ? 0 : 1;
         if (counter.reading().isSaturated()) {

@@ -71,6 +71,34 @@ class MeterValuesTest {
   }
 
   @Test
+  void sumOverTheSeriesCountsEachLinkOnce() {
+    try (var fake =
+        FakeHost.builder()
+            .device(DeviceProfile.MLX5_ROCE, "d0", d -> d.switchdev(2))
+            .device(DeviceProfile.MLX5_VF, "vf", d -> d.parent("d0").gidSlots(4))
+            .device(DeviceProfile.CONNECTX8, "d1", d -> d.planes("smi"))
+            .device(DeviceProfile.MLX5_BOND, "d2", d -> d.gidSlots(4))
+            .build()) {
+      fake.port("d0", 4).receive(4000).flap();
+      fake.port("vf", 1).receive(400).flap();
+      fake.port("d1", 1).receive(40_000).flap();
+      try (var rig = new Rig(fake)) {
+        Map<String, Double> scrape = rig.scrape();
+        assertThat(sum(scrape, "rdma_port_rx_bytes_total")).isEqualTo(44_400);
+        assertThat(sum(scrape, "rdma_counters_link_downed_total")).isEqualTo(2);
+        assertThat(scrape).containsKey("rdma_port_role_info{device=smi,port=4,role=plane}");
+        assertThat(scrape).containsEntry("rdma_port_state{device=d0,port=2}", 4.0);
+        assertThat(scrape)
+            .containsEntry("rdma_port_capacity_bytes_per_second{device=d2,port=1}", 25e9);
+      }
+    }
+  }
+
+  private static double sum(Map<String, Double> scrape, String name) {
+    return scrape.keySet().stream().filter(s -> s.startsWith(name)).mapToDouble(scrape::get).sum();
+  }
+
+  @Test
   void dataIsInBytesWhateverTheDriverCountsIn() {
     try (var fake = FakeHost.builder().mlx5("d0").device(DeviceProfile.HFI1, "d1").build()) {
       fake.devices().forEach(device -> device.port(1).setCounter("port_rcv_data", 10));

@@ -60,6 +60,49 @@ class TopologyTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "0xc030, 0x0072, 0x1003, PIX",
+    "0xc010, 0xa096, 0xa064, PIX",
+    "0xc030, 0x0072, 0x0072, PXB",
+    "0xc010, 0x0072, 0x1003, PXB"
+  })
+  void broadcomsNestedSwitchesAreOne(String id, String upper, String lower, PciDistance distance) {
+    var host =
+        FakeHost.builder()
+            .pciSwitch("top", p -> p.address("0000:a0:00.0"))
+            .pciSwitch("left", p -> p.behind("top").address("0000:a1:00.0"))
+            .pciSwitch("right", p -> p.behind("top").address("0000:a2:00.0"))
+            .gpu(p -> p.behind("left"));
+    nic(host, "a", p -> p.behind("right"));
+    nic(host, "b", p -> p.behind("top"));
+    for (int i = 0; i < 3; i++) {
+      String folder = "sys/bus/pci/devices/0000:a" + i + ":00.0/";
+      host.file(folder + "device", id).file(folder + "subsystem_device", i == 0 ? upper : lower);
+    }
+    try (var fake = host.build()) {
+      assertThat(Topology.of(fake.host().devices()).distances(fake.host().gpus().get(0)).values())
+          .containsExactly(distance, distance);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0000:a0:00.0, 0x1002, 0x515e, 1",
+    "0000:a0:00.0, 0x1002, 0x4752, 1",
+    "0000:a0:00.0, 0x1a03, 0x2000, 1",
+    "0000:00:02.0, 0x8086, 0x3e96, 1",
+    "0000:a0:00.0, 0x1002, 0x744c, 2",
+    "0000:a0:00.0, 0x8086, 0x56a0, 2"
+  })
+  void consoleChipIsNoGpu(String address, String vendor, String device, int gpus) {
+    String folder = "sys/bus/pci/devices/" + address + "/";
+    try (var fake = FakeHost.builder().gpu(p -> {}).gpu(p -> p.address(address)).build()) {
+      fake.file(folder + "class", "0x030000").file(folder + "vendor", vendor);
+      assertThat(fake.file(folder + "device", device).host().gpus()).hasSize(gpus);
+    }
+  }
+
   @Test
   void twoUnknownNodesAreNotTheSame() {
     var host = FakeHost.builder().gpu(p -> p.numaNode(-1));
