@@ -204,6 +204,9 @@ public final class FakePort {
   }
 
   private boolean isOfThisPort(Node netdev) {
+    if (LinkViews.isSwitchdev(dir())) {
+      return netdev.at("phys_port_name").text().equals(Optional.of(LinkViews.switchPort(dir())));
+    }
     return netdev.at("dev_port").text().orElse("0").equals(Integer.toString(number - 1));
   }
 
@@ -213,7 +216,7 @@ public final class FakePort {
   }
 
   void accrue(Duration step) {
-    if (!dir().at("state").text().orElse("").equals(ACTIVE)) {
+    if (!dir().at("state").text().orElse("").equals(ACTIVE) || LinkViews.isView(dir())) {
       return;
     }
     receive(rxFlow.over(step));
@@ -258,7 +261,11 @@ public final class FakePort {
   }
 
   private FakePort change(Runnable change) {
-    machine.run(change);
+    machine.run(
+        () -> {
+          change.run();
+          LinkViews.repeat(dir());
+        });
     return this;
   }
 }
