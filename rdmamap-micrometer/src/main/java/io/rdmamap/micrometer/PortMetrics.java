@@ -124,7 +124,7 @@ final class PortMetrics {
     return nodeExporterNames ? NodeExporterNames.meterName(theirs) : "rdma.port." + ours;
   }
 
-  /** Adds a device's counters, less those that its PF has if that is being read too. */
+  /** Adds a device's counters, less any traffic that its PF counts if that is being read too. */
   void addCounters(DeviceCounters device, boolean besideItsPf, Readout readout) {
     for (Counter counter : device.hwCounters().counters()) {
       counters.addOfDevice(counter, device.name(), readout);
@@ -151,9 +151,6 @@ final class PortMetrics {
     int unavailable = 0;
     for (CounterSet set : port.groups()) {
       for (Counter counter : set.counters()) {
-        if (besideItsPf && counter.info().countsWholeLink()) {
-          continue;
-        }
         counters.addOfPort(counter, tags, readout);
         unavailable += counter.reading().isAvailable() ? 0 : 1;
         if (counter.reading().isSaturated()) {

@@ -80,7 +80,7 @@ class MeterValuesTest {
             .device(DeviceProfile.MLX5_BOND, "d2", d -> d.gidSlots(4))
             .build()) {
       fake.port("d0", 4).receive(4000).flap();
-      fake.port("vf", 1).receive(400).flap();
+      fake.port("vf", 1).receive(400);
       fake.port("d1", 1).receive(40_000).flap();
       try (var rig = new Rig(fake)) {
         Map<String, Double> scrape = rig.scrape();

@@ -103,7 +103,7 @@ public final class DeviceReader {
         .systemImageGuid(guid(dir, "sys_image_guid"))
         .description(dir.text("node_desc"))
         .firmwareVersion(dir.text("fw_ver"))
-        .boardId(dir.text("board_id"))
+        .boardId(netdevs.roles(device).boardId())
         .hcaType(dir.text("hca_type"))
         .hardwareRevision(dir.text("hw_rev"))
         .driver(device.driver())

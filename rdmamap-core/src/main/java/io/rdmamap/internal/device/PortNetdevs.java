@@ -180,7 +180,7 @@ final class PortNetdevs {
         if (dir != null
             && other != null
             && address.slot().equals(other.slot())
-            && hasNoPortOfItsOwn(dir, device)) {
+            && hasNoPortOfItsOwn(dir, device, bond)) {
           members.add(member);
         }
       }
@@ -188,10 +188,13 @@ final class PortNetdevs {
     return members;
   }
 
-  /** mlx5 removes the second function's device; mlx4 shows its two ports as one. */
-  private static boolean hasNoPortOfItsOwn(Dir member, DeviceDir device) {
+  /**
+   * mlx5 removes the second function's device; mlx4 shows its two ports as one. A device with more
+   * ports serves one member in switchdev mode, and else has a port for each.
+   */
+  private boolean hasNoPortOfItsOwn(Dir member, DeviceDir device, String bond) {
     List<String> owners = Devices.namesUnder(member.probe("device"));
-    return owners.isEmpty() || (owners.contains(device.name()) && device.portNumbers().size() == 1);
+    return owners.isEmpty() || (owners.contains(device.name()) && (device.portNumbers().size() == 1 || net.lowers(bond).stream().filter(uplinks(device)::contains).count() == 1));
   }
 
   private static void addIfPresent(Set<String> names, @Nullable String name) {

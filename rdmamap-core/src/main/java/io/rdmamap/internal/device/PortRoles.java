@@ -33,7 +33,7 @@ public final class PortRoles {
   /** The ports that stand for cables, if the device is in switchdev mode; else none. */
   private final List<Integer> uplinks;
 
-  private final boolean internal;
+  private final @Nullable String board;
 
   PortRoles(DeviceDir device, PortNetdevs netdevs, NetClass net) {
     this.device = device;
@@ -41,8 +41,7 @@ public final class PortRoles {
     this.netdevs = netdevs;
     this.bonds = new BondReader(net);
     this.uplinks = mayBeMlx5() && device.portNumbers().size() > 1 ? findUplinks() : List.of();
-    String board = mayBeMlx5() ? device.dir().text("board_id") : null;
-    this.internal = board != null && INTERNAL_BOARDS.contains(board);
+    this.board = mayBeMlx5() ? device.dir().text("board_id") : null;
   }
 
   /** Looks at a device. */
@@ -59,7 +58,7 @@ public final class PortRoles {
   public PortRole role(int number, Dir port) {
     if (isSoftware()) {
       return PortRole.SOFTWARE;
-    } else if (internal) {
+    } else if (board != null && INTERNAL_BOARDS.contains(board)) {
       return PortRole.INTERNAL;
     } else if (!uplinks.isEmpty()) {
       return uplinks.contains(number) ? PortRole.UPLINK : PortRole.REPRESENTOR;
@@ -90,6 +89,11 @@ public final class PortRoles {
   /** Returns whether the driver reports one rate, whatever the link is. */
   public boolean hasMadeUpRate() {
     return "efa".equals(driver);
+  }
+
+  /** Returns the board ID, without reading it a second time. */
+  @Nullable String boardId() {
+    return mayBeMlx5() ? board : device.dir().text("board_id");
   }
 
   /** Returns the number of the first uplink, or -1 if the device is not in switchdev mode. */
