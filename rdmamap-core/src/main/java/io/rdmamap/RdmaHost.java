@@ -156,14 +156,19 @@ public final class RdmaHost {
     return read(devices, devices.all());
   }
 
-  /** Returns the devices' names, in natural order. It reads no file, unless the filter selects by link. */
+  /**
+   * Returns the devices' names, in natural order. It reads no file, unless the filter selects by
+   * link.
+   */
   public ImmutableList<String> deviceNames() {
     return filter.selectsByLink()
         ? devices().stream().map(RdmaDevice::name).collect(toImmutableList())
         : look().all().stream().map(DeviceDir::name).collect(toImmutableList());
   }
 
-  /** Returns the IDs of all ports, in order. It reads no file, unless the filter selects by link. */
+  /**
+   * Returns the IDs of all ports, in order. It reads no file, unless the filter selects by link.
+   */
   public ImmutableList<PortId> portIds() {
     return filter.selectsByLink()
         ? inventory().ports().stream().map(RdmaPort::id).collect(toImmutableList())

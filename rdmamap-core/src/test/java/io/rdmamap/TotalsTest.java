@@ -1,8 +1,5 @@
 package io.rdmamap;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.rdmamap.device.DeviceFilter;
 import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.counter.CounterGroup.PORT;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -14,12 +11,15 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import java.math.BigInteger;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TotalsTest {
   private final Tree tree = new Tree();

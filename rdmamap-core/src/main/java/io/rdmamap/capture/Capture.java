@@ -55,8 +55,9 @@ public final class Capture {
     RdmaHost host = answering(builder.host, found);
     Pseudonyms pseudonyms = new Pseudonyms();
     Masker masker = new Masker(builder.masked ? pseudonyms : null);
-    HostWalk walk =
-        Deadline.within(host, "capture", () -> new HostWalk(host.root(), host.filter()));
+    DeviceFilter byName =
+        host.filter().selectsByLink() ? DeviceFilter.onlyPorts(host.portIds()) : host.filter();
+    HostWalk walk = Deadline.within(host, "capture", () -> new HostWalk(host.root(), byName));
     List<Entry> entries =
         builder.masked ? TreeMasker.mask(walk.entries(), pseudonyms) : walk.entries();
 

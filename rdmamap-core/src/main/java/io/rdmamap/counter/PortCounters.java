@@ -89,7 +89,10 @@ public abstract class PortCounters {
     return groups().stream().flatMap(set -> set.counters().stream()).collect(toImmutableList());
   }
 
-  /** Returns bytes and packets, from whichever counters this driver keeps them in. A representor has none: its counters are the uplink's. */
+  /**
+   * Returns bytes and packets, from whichever counters this driver keeps them in. A representor has
+   * none: its counters are the uplink's.
+   */
   public final Traffic<Reading> traffic() {
     return Traffic.of(field -> field.read(this));
   }

@@ -1,11 +1,11 @@
 package io.rdmamap.counter;
 
-import io.rdmamap.device.PortRole;
 import static io.rdmamap.counter.CounterGroup.HARDWARE;
 import static io.rdmamap.counter.CounterGroup.PORT;
 import static io.rdmamap.counter.CounterGroup.PORT_EXTENDED;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.PortRole;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -6,7 +6,10 @@ import java.util.List;
 
 /** How far apart two PCI functions are, nearest first, as {@code nvidia-smi topo} names it. */
 public enum PciDistance {
-  /** Directly on one PCIe switch, or functions of one card. As in NCCL, Broadcom's nested ones are one. */
+  /**
+   * Directly on one PCIe switch, or functions of one card. As in NCCL, Broadcom's nested ones are
+   * one.
+   */
   PIX,
   /** Under one root port, through several switches. */
   PXB,

@@ -1,8 +1,5 @@
 package io.rdmamap.micrometer;
 
-import io.rdmamap.device.PortRole;
-import io.rdmamap.device.PciAddress;
-import java.util.HashSet;
 import static io.rdmamap.micrometer.Metric.gauge;
 
 import io.rdmamap.RdmaHost;
@@ -63,12 +60,6 @@ final class DeviceSource implements Source {
     readout.report(snapshot.problems());
     readout.put(DEVICES, List.of(), snapshot.devices().size());
     List<DeviceIdentity> responding = new ArrayList<>();
-    Set<PciAddress> functions = new HashSet<>();
-    for (DeviceCounters device : snapshot.devices()) {
-      if (!isVirtual(device)) {
-        device.identity().pciAddress().ifPresent(functions::add);
-      }
-    }
     for (DeviceCounters device : snapshot.devices()) {
       boolean late =
           device
@@ -78,17 +69,11 @@ final class DeviceSource implements Source {
               .equals(Optional.of(Reading.Reason.TIMED_OUT));
       putResponding(device.name(), !late, readout);
       if (!late) {
-        DeviceIdentity identity = device.identity();
-        Optional<PciAddress> owner = identity.physicalFunction().or(identity::pciAddress);
-        metrics.addCounters(device, isVirtual(device) && owner.filter(functions::contains).isPresent(), readout);
-        responding.add(identity);
+        metrics.addCounters(device, snapshot, readout);
+        responding.add(device.identity());
       }
     }
     describe(responding, readout);
-  }
-
-  private static boolean isVirtual(DeviceCounters device) {
-    return device.ports().stream().anyMatch(port -> port.role() == PortRole.VIRTUAL_FUNCTION);
   }
 
   private static void putResponding(String device, boolean responding, Readout readout) {

@@ -1,14 +1,15 @@
 package io.rdmamap.micrometer;
 
-import io.rdmamap.counter.CounterGroup;
-import com.google.common.base.Ascii;
 import static io.rdmamap.micrometer.Metric.BYTES;
 import static io.rdmamap.micrometer.Metric.PACKETS;
 import static io.rdmamap.micrometer.Metric.counter;
 import static io.rdmamap.micrometer.Metric.gauge;
 
+import com.google.common.base.Ascii;
 import io.rdmamap.counter.Counter;
+import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
+import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.DeviceCounters;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
@@ -125,21 +126,31 @@ final class PortMetrics {
   }
 
   /** Adds a device's counters, less any traffic that its PF counts if that is being read too. */
-  void addCounters(DeviceCounters device, boolean besideItsPf, Readout readout) {
+  void addCounters(DeviceCounters device, CounterSnapshot among, Readout readout) {
     for (Counter counter : device.hwCounters().counters()) {
       counters.addOfDevice(counter, device.name(), readout);
     }
-    device.ports().forEach(port -> addCounters(port, besideItsPf, readout));
+    for (PortCounters port : device.ports()) {
+      addCounters(
+          port, port.role().isView() || (port.countedByParent() && hasPf(device, among)), readout);
+    }
   }
 
-  private void addCounters(PortCounters port, boolean besideItsPf, Readout readout) {
+  private static boolean hasPf(DeviceCounters vf, CounterSnapshot among) {
+    return among.devices().stream()
+        .anyMatch(other -> other.identity().pciAddress().equals(vf.identity().physicalFunction()));
+  }
+
+  private void addCounters(PortCounters port, boolean repeats, Readout readout) {
     List<String> tags = tags(port.id());
     port.state().code().ifPresent(code -> readout.put(state, tags, code));
     port.physicalState().code().ifPresent(code -> readout.put(physicalState, tags, code));
     port.rate().ifPresent(link -> readout.put(rate, tags, link.bitsPerSecond() / 8.0));
-    if (port.role().isView() || (besideItsPf && port.countedByParent())) {
+    if (repeats) {
       // A sum over the series would count the link once more for each such port.
-      port.group(CounterGroup.HARDWARE).counters().forEach(own -> counters.addOfPort(own, tags, readout));
+      port.group(CounterGroup.HARDWARE)
+          .counters()
+          .forEach(own -> counters.addOfPort(own, tags, readout));
       return;
     }
     port.capacity().ifPresent(bits -> readout.put(CAPACITY, tags, bits / 8.0));

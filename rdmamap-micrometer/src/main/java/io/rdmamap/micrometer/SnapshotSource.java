@@ -17,6 +17,6 @@ final class SnapshotSource implements Source {
   public void read(Readout readout) {
     CounterSnapshot snapshot = snapshots.get();
     readout.report(snapshot.problems());
-    snapshot.devices().forEach(device -> metrics.addCounters(device, readout));
+    snapshot.devices().forEach(device -> metrics.addCounters(device, snapshot, readout));
   }
 }

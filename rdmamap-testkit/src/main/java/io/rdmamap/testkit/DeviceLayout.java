@@ -1,7 +1,7 @@
 package io.rdmamap.testkit;
 
-import static io.rdmamap.testkit.DeviceProfile.CONNECTX8;
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.rdmamap.testkit.DeviceProfile.CONNECTX8;
 import static io.rdmamap.testkit.DeviceProfile.MLX5;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_BOND;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_ROCE;
@@ -109,7 +109,10 @@ final class DeviceLayout {
 
   private void chooseNetdevs() {
     boolean infiniband = driver.transport == Transport.INFINIBAND;
-    int wanted = driver.transport == Transport.EFA ? 0 : spec.profile == MLX5_BOND ? 2 : spec.switchdev ? 1 : ports;
+    int wanted =
+        driver.transport == Transport.EFA
+            ? 0
+            : spec.profile == MLX5_BOND ? 2 : spec.switchdev ? 1 : ports;
     if (spec.netdevs == null) {
       while (netdevs.size() < wanted) {
         netdevs.add(host.net.freeName(infiniband ? "ib" : "eth"));

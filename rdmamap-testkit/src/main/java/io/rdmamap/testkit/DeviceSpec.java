@@ -71,9 +71,10 @@ public final class DeviceSpec {
 
   /**
    * Puts a {@link DeviceProfile#MLX5_ROCE} in switchdev mode. Port 1 then represents the function
-   * itself and is down, the next ones this many VFs, and the last is the uplink. None has a GID, all
-   * show the same {@code counters}, and {@code hw_counters} are the device's. The one netdev that
-   * can be named is the uplink's, such as {@code eth0}; the VFs' representors are {@code eth0r0} on.
+   * itself and is down, the next ones this many VFs, and the last is the uplink. None has a GID,
+   * all show the same {@code counters}, and {@code hw_counters} are the device's. The one netdev
+   * that can be named is the uplink's, such as {@code eth0}; the VFs' representors are {@code
+   * eth0r0} on.
    */
   public DeviceSpec switchdev(int virtualFunctions) {
     switchdev = true;

@@ -1,7 +1,7 @@
 package io.rdmamap.testkit;
 
-import io.rdmamap.testkit.internal.fs.Failure;
 import io.rdmamap.testkit.Driver.Transport;
+import io.rdmamap.testkit.internal.fs.Failure;
 import io.rdmamap.testkit.internal.fs.Node;
 import java.util.Set;
 

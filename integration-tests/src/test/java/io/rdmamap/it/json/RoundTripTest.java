@@ -183,7 +183,10 @@ class RoundTripTest {
             List.of(Bond.Member.of("eth7", Bond.MemberState.DOWN, OptionalLong.empty())));
     return RdmaDevice.builder("a/b:1")
         .nodeType(NodeType.of(99, "later"))
-        .pciFunction(PciFunction.builder(PciAddress.parse("10000:01:00.0")).innerBridges(List.of(PciAddress.parse("00:01.0"))).build())
+        .pciFunction(
+            PciFunction.builder(PciAddress.parse("10000:01:00.0"))
+                .innerBridges(List.of(PciAddress.parse("00:01.0")))
+                .build())
         .ports(
             List.of(
                 RdmaPort.builder(new PortId("a/b:1", 0))

@@ -64,7 +64,8 @@ class PortCasesTest {
       assertThat(totals.counter(PORT, "link_downed").orElseThrow().value())
           .isEqualTo(Reading.of(1));
     }
-    assertThat(run("counters --total=host").json().path("totals").findPath("rxBytes").toString()).contains("4000");
+    assertThat(run("counters --total=host").json().path("totals").findPath("rxBytes").toString())
+        .contains("4000");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.counter.CounterGroup.PORT;
 
 import io.rdmamap.RdmaHost;
+import io.rdmamap.capture.Capture;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
@@ -134,6 +135,7 @@ class PortRolesTest {
       RdmaHost ethernet = fake.host().narrow(DeviceFilter.linkLayer(LinkLayer.ETHERNET));
       assertThat(ethernet.deviceNames()).containsExactly("roce");
       assertThat(ethernet.counters().devices()).hasSize(1);
+      assertThat(Capture.of(ethernet).deviceNames()).containsExactly("roce");
 
       try (Sampler fast = fake.host().narrow(DeviceFilter.atLeast(200 * GIGABIT)).sampler()) {
         assertThat(getOnlyElement(fast.sample().devices()).name()).isEqualTo("ib");

@@ -4,6 +4,7 @@ import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.counter.Totals;
 import io.rdmamap.device.Inventory;
@@ -20,7 +21,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import io.rdmamap.counter.CounterGroup;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -154,7 +154,8 @@ class SameHardwarePropertyTest {
     found.put("rx", totals.traffic().rxBytes().value());
     found.put("tx", totals.traffic().txPackets().value());
     found.put("complete", totals.traffic().rxBytes().isComplete());
-    totals.counter(CounterGroup.PORT, "link_downed")
+    totals
+        .counter(CounterGroup.PORT, "link_downed")
         .ifPresent(total -> found.put("flaps", List.of(total.value(), total.isComplete())));
 
     Evidence now = host.evidence(HealthPolicy.standard());

@@ -155,7 +155,9 @@ final class DeviceCounterReader {
       allProblems.addAll(problems);
       problems.clear();
     }
-    return same && !(ports.isEmpty() && portsLeftOut > 0) ? DeviceCounters.of(identity, own, scratchPorts, start, registration) : null;
+    return same && !(ports.isEmpty() && portsLeftOut > 0)
+        ? DeviceCounters.of(identity, own, scratchPorts, start, registration)
+        : null;
   }
 
   void release() {

@@ -1,11 +1,11 @@
 package io.rdmamap.internal.device;
 
-import io.rdmamap.device.RdmaPort;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.fs.Dir;
 import java.util.List;
 import java.util.Optional;

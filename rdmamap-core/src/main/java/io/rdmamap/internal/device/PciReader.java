@@ -10,12 +10,12 @@ import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.fs.Text;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.ArrayList;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +102,10 @@ public final class PciReader {
       folders.add(0, above);
     }
     if (PciTree.isHostBridge(above.name())) {
-      function.hostBridge(above.name()).bridges(bridges).innerBridges(PciModels.innerBridges(folders));
+      function
+          .hostBridge(above.name())
+          .bridges(bridges)
+          .innerBridges(PciModels.innerBridges(folders));
     }
   }
 

@@ -194,7 +194,10 @@ final class PortNetdevs {
    */
   private boolean hasNoPortOfItsOwn(Dir member, DeviceDir device, String bond) {
     List<String> owners = Devices.namesUnder(member.probe("device"));
-    return owners.isEmpty() || (owners.contains(device.name()) && (device.portNumbers().size() == 1 || net.lowers(bond).stream().filter(uplinks(device)::contains).count() == 1));
+    return owners.isEmpty()
+        || (owners.contains(device.name())
+            && (device.portNumbers().size() == 1
+                || net.lowers(bond).stream().filter(uplinks(device)::contains).count() == 1));
   }
 
   private static void addIfPresent(Set<String> names, @Nullable String name) {

@@ -21,18 +21,30 @@ public final class PciJson {
 
   static ObjectNode of(PciFunction pci) {
     return Json.object(
-        "vendorId", id(pci.vendorId()),
-        "deviceId", id(pci.deviceId()),
-        "currentLink", pci.currentLink(),
-        "maximumLink", pci.maximumLink(),
-        "physicalFunction", pci.physicalFunction(),
-        "virtualFunctionIndex", pci.virtualFunctionIndex(),
-        "virtualFunctions", pci.virtualFunctions(),
-        "driver", pci.driver(),
-        "localCpus", pci.localCpus(),
-        "hostBridge", pci.hostBridge(),
-        "bridges", pci.bridges(),
- "innerBridges", pci.innerBridges());
+        "vendorId",
+        id(pci.vendorId()),
+        "deviceId",
+        id(pci.deviceId()),
+        "currentLink",
+        pci.currentLink(),
+        "maximumLink",
+        pci.maximumLink(),
+        "physicalFunction",
+        pci.physicalFunction(),
+        "virtualFunctionIndex",
+        pci.virtualFunctionIndex(),
+        "virtualFunctions",
+        pci.virtualFunctions(),
+        "driver",
+        pci.driver(),
+        "localCpus",
+        pci.localCpus(),
+        "hostBridge",
+        pci.hostBridge(),
+        "bridges",
+        pci.bridges(),
+        "innerBridges",
+        pci.innerBridges());
   }
 
   static @Nullable PciFunction read(Field device) {

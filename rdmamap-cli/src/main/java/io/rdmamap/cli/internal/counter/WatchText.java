@@ -1,6 +1,5 @@
 package io.rdmamap.cli.internal.counter;
 
-import io.rdmamap.device.PortRole;
 import com.google.common.base.Strings;
 import io.rdmamap.cli.internal.inventory.InventoryText;
 import io.rdmamap.cli.internal.output.Output;
@@ -15,6 +14,7 @@ import io.rdmamap.counter.PortDelta;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.json.internal.TrafficNames;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,7 +66,9 @@ final class WatchText {
       // Whatever moves on a representor or a plane also moves on the port that it repeats.
       PortRole role = port.later().role();
       List<String> notes =
-          role.isView() && !everyCounter ? List.of("(" + InventoryText.role(role) + ")") : moving(port.changes());
+          role.isView() && !everyCounter
+              ? List.of("(" + InventoryText.role(role) + ")")
+              : moving(port.changes());
       row(
           port.id(),
           InventoryText.state(port.later().state()),

@@ -1,11 +1,11 @@
 package io.rdmamap.cli.internal.health;
 
-import io.rdmamap.cli.internal.target.Rates;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import io.rdmamap.cli.internal.command.Intervals;
+import io.rdmamap.cli.internal.host.Rates;
 import io.rdmamap.device.PortId;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Severity;

@@ -1,13 +1,13 @@
 package io.rdmamap.cli.internal.host;
 
-import io.rdmamap.device.LinkLayer;
-import com.google.common.base.Ascii;
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
 import io.rdmamap.placement.NcclIbHca;
 import io.rdmamap.placement.UcxNetDevices;

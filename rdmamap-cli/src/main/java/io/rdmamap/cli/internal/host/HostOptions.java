@@ -37,7 +37,8 @@ public final class HostOptions {
   @Option(
       names = "--simulate",
       paramLabel = "PRESET",
-      description = "Show a simulated host: laptop, roce-server, gpu-node, sriov-host, pod, switchdev, connectx8 or b200-node.")
+      description =
+          "Show a simulated host: laptop, roce-server, gpu-node, sriov-host, pod, switchdev, connectx8 or b200-node.")
   private @Nullable String preset;
 
   @Mixin private FilterOptions filter = new FilterOptions();

@@ -1,18 +1,19 @@
 package io.rdmamap.cli.internal.inventory;
 
 import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
-import io.rdmamap.device.Bond;
-import io.rdmamap.device.PortRole;
 import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
+import io.rdmamap.device.Bond;
 import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
@@ -26,7 +27,17 @@ public final class InventoryText {
 
   static Table summary(Inventory inventory) {
     Table table =
-        new Table("PORT", "STATE", "PHYSICAL", "LINK", "RATE", "NETDEVS", "DRIVER", "PCI", ">NUMA", "ROLE");
+        new Table(
+            "PORT",
+            "STATE",
+            "PHYSICAL",
+            "LINK",
+            "RATE",
+            "NETDEVS",
+            "DRIVER",
+            "PCI",
+            ">NUMA",
+            "ROLE");
     for (RdmaDevice device : inventory.devices()) {
       if (device.ports().isEmpty()) {
         table.row(
@@ -38,7 +49,8 @@ public final class InventoryText {
             "-",
             device.driver(),
             device.pciAddress(),
-            device.numaNode(), "-");
+            device.numaNode(),
+            "-");
       }
       for (RdmaPort port : device.ports()) {
         table.row(
@@ -50,7 +62,8 @@ public final class InventoryText {
             port.netdevs(),
             device.driver(),
             device.pciAddress(),
-            device.numaNode(), role(port.role()));
+            device.numaNode(),
+            role(port.role()));
       }
     }
     return table;

@@ -1,9 +1,7 @@
 package io.rdmamap.cli.internal.placement;
 
-import com.google.common.base.Ascii;
-import io.rdmamap.placement.PortUse;
-import io.rdmamap.placement.Rails;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
 import com.google.common.collect.ListMultimap;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
@@ -19,6 +17,8 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.json.internal.Json;
 import io.rdmamap.placement.PciDistance;
+import io.rdmamap.placement.PortUse;
+import io.rdmamap.placement.Rails;
 import io.rdmamap.placement.Topology;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,8 +66,11 @@ public final class TopologyCommand extends HostCommand {
     if (json()) {
       output.json(
           Json.object(
-              "gpus", Json.array(gpus, gpu -> toJson(gpu, topology, rails, assigned.get(gpu.address()))),
-              "ports", Json.array(inventory.ports(), port -> toJson(port, inventory, topology, rails)),
+              "gpus",
+                  Json.array(
+                      gpus, gpu -> toJson(gpu, topology, rails, assigned.get(gpu.address()))),
+              "ports",
+                  Json.array(inventory.ports(), port -> toJson(port, inventory, topology, rails)),
               "rails", rails.all(),
               "ncclIbHca", rails.ncclIbHca(rails.all()),
               "ucxNetDevices", rails.ucxNetDevices(rails.all()),
@@ -100,7 +103,8 @@ public final class TopologyCommand extends HostCommand {
                     "no PCI function " + address + " under " + host.root()));
   }
 
-  private static ObjectNode toJson(PciFunction gpu, Topology topology, Rails rails, List<PortId> assigned) {
+  private static ObjectNode toJson(
+      PciFunction gpu, Topology topology, Rails rails, List<PortId> assigned) {
     ObjectNode distances = Json.object();
     topology
         .distances(gpu)
@@ -124,7 +128,8 @@ public final class TopologyCommand extends HostCommand {
         rails.ucxNetDevices(assigned));
   }
 
-  private static ObjectNode toJson(RdmaPort port, Inventory inventory, Topology topology, Rails rails) {
+  private static ObjectNode toJson(
+      RdmaPort port, Inventory inventory, Topology topology, Rails rails) {
     RdmaDevice device = inventory.device(port.id().device()).orElseThrow();
     Optional<PortUse> use = rails.use(port.id());
     return Json.object(
