@@ -14,6 +14,7 @@ module io.rdmamap {
   exports io.rdmamap.placement;
   exports io.rdmamap.queue;
   exports io.rdmamap.settings;
+  exports io.rdmamap.watch;
   exports io.rdmamap.internal.failure to
       io.rdmamap.ethtool,
       io.rdmamap.fabric,

@@ -86,7 +86,8 @@ class ArchitectureTest {
         .haveNameMatching(
             "java\\.lang\\.(Process.*|Runtime|ref\\.Cleaner)|java\\.util\\.Timer"
                 + "|java\\.nio\\.(file\\.WatchService|channels\\.Asynchronous.*Channel)"
-                + "|.*\\.concurrent\\.(?!Executor$).*(Executor|ForkJoin|Future|ThreadFactory).*")
+                + "|.*\\.concurrent\\.(?!(Executor|ScheduledExecutorService|ScheduledFuture)$)"
+                + ".*(Executor|ForkJoin|Future|ThreadFactory).*")
         .orShould()
         .callCodeUnitWhere(
             DescribedPredicate.describe(
@@ -94,7 +95,9 @@ class ArchitectureTest {
                 call ->
                     call.getName().startsWith("parallel")
                         || (call.getTargetOwner().isAssignableTo(Thread.class)
-                            && !call.getName().matches("currentThread|interrupt(ed)?"))))
+                            && !call.getName()
+                                .matches(
+                                    "currentThread|interrupt(ed)?|getUncaughtExceptionHandler"))))
         .check(CORE);
   }
 

@@ -8,6 +8,7 @@ import io.rdmamap.cli.internal.command.Intervals;
 import io.rdmamap.cli.internal.command.Version;
 import io.rdmamap.cli.internal.counter.CountersCommand;
 import io.rdmamap.cli.internal.counter.WatchCommand;
+import io.rdmamap.cli.internal.event.EventsCommand;
 import io.rdmamap.cli.internal.fabric.FabricCommand;
 import io.rdmamap.cli.internal.health.DoctorCommand;
 import io.rdmamap.cli.internal.inventory.ListCommand;
@@ -52,6 +53,7 @@ public final class Main {
           ListCommand.class,
           CountersCommand.class,
           WatchCommand.class,
+          EventsCommand.class,
           LanesCommand.class,
           ConnectionsCommand.class,
           QueuesCommand.class,

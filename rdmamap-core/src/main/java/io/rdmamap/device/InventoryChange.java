@@ -1,9 +1,12 @@
 package io.rdmamap.device;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.net.InetAddresses;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** One difference between two inventories of a host. */
@@ -24,7 +27,16 @@ public abstract class InventoryChange {
     GID_ADDED,
     GID_REMOVED,
     /** The same GID, of the same type, now has another index. A cached index is stale. */
-    GID_MOVED
+    GID_MOVED,
+    FIRMWARE_CHANGED,
+    /** The negotiated speed or width. */
+    PCIE_LINK_CHANGED,
+    /** An InfiniBand port has another LID. Peers that cached the old one cannot reach it. */
+    LID_CHANGED,
+    /** The {@linkplain RdmaPort#derivedMtu() RDMA MTU} of an Ethernet port. */
+    MTU_CHANGED,
+    /** The link was lost and came back unseen. Inventories do not show this; a watcher does. */
+    LINK_FLAPPED
   }
 
   /**
@@ -37,6 +49,12 @@ public abstract class InventoryChange {
    */
   public static ImmutableList<InventoryChange> between(Inventory earlier, Inventory later) {
     return InventoryComparison.between(earlier, later);
+  }
+
+  /** Returns a {@link Kind#LINK_FLAPPED} of one of a device's ports. */
+  public static InventoryChange flap(RdmaDevice device, RdmaPort port) {
+    checkArgument(device.ports().contains(port), "%s has no such %s", device.name(), port.id());
+    return builder(Kind.LINK_FLAPPED, device, device).earlierPort(port).laterPort(port).build();
   }
 
   static Builder builder(Kind kind, @Nullable RdmaDevice earlier, @Nullable RdmaDevice later) {
@@ -78,6 +96,36 @@ public abstract class InventoryChange {
   }
 
   /**
+   * Returns what the changed property was, as text: a name, state, rate, version, link, number or
+   * GID index. Empty where something was added or removed, for a flap, and for an unknown rate.
+   */
+  public final Optional<String> earlierValue() {
+    return value(earlierDevice(), earlierPort(), earlierGid());
+  }
+
+  /** Returns what the changed property is now; see {@link #earlierValue()}. */
+  public final Optional<String> laterValue() {
+    return value(laterDevice(), laterPort(), laterGid());
+  }
+
+  private Optional<String> value(
+      Optional<RdmaDevice> device, Optional<RdmaPort> port, Optional<GidEntry> gid) {
+    Optional<?> value =
+        switch (kind()) {
+          case DEVICE_RENAMED -> device.map(RdmaDevice::name);
+          case FIRMWARE_CHANGED -> device.flatMap(RdmaDevice::firmwareVersion);
+          case PCIE_LINK_CHANGED -> device.flatMap(InventoryComparison::pcieLink);
+          case STATE_CHANGED -> port.map(p -> p.state() + " (" + p.physicalState() + ")");
+          case RATE_CHANGED -> port.flatMap(RdmaPort::rate);
+          case LID_CHANGED -> port.map(RdmaPort::lid).map(OptionalInt::orElseThrow);
+          case MTU_CHANGED -> port.map(RdmaPort::derivedMtu).map(OptionalInt::orElseThrow);
+          case GID_MOVED -> gid.map(GidEntry::index);
+          default -> Optional.empty();
+        };
+    return value.map(Object::toString);
+  }
+
+  /**
    * Returns the change in words, such as {@code mlx5_0/1: GID 10.0.0.1 moved from index 3 to 5}.
    */
   @Override
@@ -90,8 +138,12 @@ public abstract class InventoryChange {
       case DEVICE_ADDED, PORT_ADDED -> "added";
       case DEVICE_REMOVED, PORT_REMOVED -> "removed";
       case DEVICE_RENAMED -> "renamed from " + earlierDevice().orElseThrow().name();
-      case STATE_CHANGED -> state(earlierPort()) + " became " + state(laterPort());
-      case RATE_CHANGED -> rate(earlierPort()) + " became " + rate(laterPort());
+      case STATE_CHANGED, RATE_CHANGED -> became();
+      case FIRMWARE_CHANGED -> "firmware " + became();
+      case PCIE_LINK_CHANGED -> "PCIe link " + became();
+      case LID_CHANGED -> "LID " + became();
+      case MTU_CHANGED -> "MTU " + became();
+      case LINK_FLAPPED -> "the link went down and came back";
       case GID_ADDED -> gid(laterGid()) + " added at index " + index(laterGid());
       case GID_REMOVED -> gid(earlierGid()) + " removed from index " + index(earlierGid());
       case GID_MOVED ->
@@ -99,12 +151,9 @@ public abstract class InventoryChange {
     };
   }
 
-  private static String state(Optional<RdmaPort> port) {
-    return port.orElseThrow().state() + " (" + port.orElseThrow().physicalState() + ")";
-  }
-
-  private static String rate(Optional<RdmaPort> port) {
-    return port.flatMap(RdmaPort::rate).map(LinkRate::toString).orElse("an unknown rate");
+  private String became() {
+    String unknown = "an unknown rate"; // No other kind is reported with a side missing.
+    return earlierValue().orElse(unknown) + " became " + laterValue().orElse(unknown);
   }
 
   private static String gid(Optional<GidEntry> found) {

@@ -2,16 +2,18 @@ package io.rdmamap.device;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
 import io.rdmamap.device.InventoryChange.Kind;
 import io.rdmamap.device.Problem.Aspect;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -55,12 +57,12 @@ final class InventoryComparison {
 
   /** A device that went while it was being read is not hidden: it has left that name. */
   private static boolean hides(Inventory inventory, RdmaDevice device) {
-    return inventory.device(device.name()).isEmpty()
-        && inventory.problems().stream()
+    return inventory.problems().stream()
             .anyMatch(
                 problem ->
                     problem.affects(device.name(), Aspect.DEVICE)
-                        && problem.kind() != Problem.Kind.VANISHED);
+                        && problem.kind() != Problem.Kind.VANISHED)
+        && inventory.device(device.name()).isEmpty();
   }
 
   private Optional<?> nameIfPlaceIsUnread(RdmaDevice device) {
@@ -71,7 +73,7 @@ final class InventoryComparison {
   private void devices(List<RdmaDevice> earlier, List<RdmaDevice> later) {
     List<Function<RdmaDevice, Optional<?>>> keys = new ArrayList<>(DEVICE_KEYS);
     keys.add(this::nameIfPlaceIsUnread);
-    Map<RdmaDevice, RdmaDevice> past = pair(earlier, later, keys);
+    BiMap<RdmaDevice, RdmaDevice> past = pair(earlier, later, keys);
     past.entrySet().removeIf(pair -> isOtherHardware(pair.getKey(), pair.getValue()));
     for (RdmaDevice device : earlier) {
       if (!past.containsValue(device) && !hides(second, device)) {
@@ -96,14 +98,27 @@ final class InventoryComparison {
     return device.nodeGuid().filter(guid -> !guid.isZero());
   }
 
+  static Optional<PciLink> pcieLink(RdmaDevice device) {
+    return device.pciFunction().flatMap(PciFunction::currentLink);
+  }
+
+  /** A value that one side lacks may be unread, or hidden from this namespace. */
+  private static boolean bothKnownAndDiffer(Optional<?> before, Optional<?> now) {
+    return before.isPresent() && now.isPresent() && !before.equals(now);
+  }
+
+  private static boolean bothKnownAndDiffer(OptionalInt before, OptionalInt now) {
+    return before.isPresent() && now.isPresent() && !before.equals(now);
+  }
+
   private static List<Object> place(RdmaDevice device) {
     return List.of(device.pciAddress(), device.auxiliaryId());
   }
 
   /** Maps later items to earlier ones, by the first key that just one unpaired item a side has. */
-  private static <T> Map<T, T> pair(
+  private static <T> BiMap<T, T> pair(
       List<T> earlier, List<T> later, List<Function<T, Optional<?>>> keys) {
-    Map<T, T> past = new HashMap<>();
+    BiMap<T, T> past = HashBiMap.create();
     for (Function<T, Optional<?>> key : keys) {
       ImmutableListMultimap<Optional<?>, T> before =
           Multimaps.index(
@@ -132,6 +147,12 @@ final class InventoryComparison {
     void compare() {
       if (!earlier.name().equals(later.name())) {
         changes.add(change(Kind.DEVICE_RENAMED, null, null).build());
+      }
+      if (bothKnownAndDiffer(earlier.firmwareVersion(), later.firmwareVersion())) {
+        changes.add(change(Kind.FIRMWARE_CHANGED, null, null).build());
+      }
+      if (bothKnownAndDiffer(pcieLink(earlier), pcieLink(later))) {
+        changes.add(change(Kind.PCIE_LINK_CHANGED, null, null).build());
       }
       for (RdmaPort port : earlier.ports()) {
         if (later.port(port.number()).isEmpty() && isRead(port, Aspect.PORTS)) {
@@ -168,6 +189,13 @@ final class InventoryComparison {
       }
       if (!before.rate().equals(now.rate()) && isRead(now, Aspect.RATE)) {
         changes.add(change(Kind.RATE_CHANGED, before, now).build());
+      }
+      if (now.linkLayer().equals(LinkLayer.INFINIBAND)
+          && bothKnownAndDiffer(before.lid(), now.lid())) {
+        changes.add(change(Kind.LID_CHANGED, before, now).build());
+      }
+      if (bothKnownAndDiffer(before.derivedMtu(), now.derivedMtu())) {
+        changes.add(change(Kind.MTU_CHANGED, before, now).build());
       }
       // What a slot means, and whether it is in use, depends on the link layer.
       if (!before.gids().equals(now.gids()) && isRead(now, Aspect.LINK_LAYER)) {

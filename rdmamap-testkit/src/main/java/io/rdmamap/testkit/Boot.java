@@ -11,6 +11,7 @@ import io.rdmamap.Sleeper;
 import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.testkit.internal.PluginContext;
 import io.rdmamap.testkit.internal.Plugins;
+import io.rdmamap.watch.PushSource;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -72,6 +73,7 @@ final class Boot implements PluginContext {
     }
     source(InterfaceAddresses.class, netdev -> new FakeNetdev(machine, netdev).addresses());
     source(Sleeper.class, fake::advance);
+    source(PushSource.class, machine.pushes);
     source(Plugins.Attachments.class, () -> attachments);
     Plugins.PRESENT.forEach(plugin -> plugin.install(this));
     fake.finish(host.build());

@@ -138,6 +138,7 @@ public final class FakeDevice {
           }
           renameOldCmDirectory(newName);
           name = newName;
+          machine.pushes.device(name);
         });
   }
 
@@ -178,6 +179,7 @@ public final class FakeDevice {
               remove(entry);
             }
           }
+          machine.pushes.device(name);
         });
   }
 
@@ -204,6 +206,7 @@ public final class FakeDevice {
           resetCounters();
           missed.forEach(Runnable::run);
           missed.clear();
+          machine.pushes.device(name);
         });
   }
 

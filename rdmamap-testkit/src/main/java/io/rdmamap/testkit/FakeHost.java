@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -132,9 +133,30 @@ public final class FakeHost implements AutoCloseable {
     return machine.clock;
   }
 
-  /** Moves the clock on, and with it each port's {@linkplain FakePort#flow flow}. */
+  /**
+   * Moves the clock on, and with it each port's {@linkplain FakePort#flow flow} and the tasks of
+   * the {@link #scheduler()}.
+   */
   public FakeHost advance(Duration time) {
-    machine.clock.advance(time);
+    machine.scheduler.advance(time);
+    return this;
+  }
+
+  /**
+   * A scheduler on the host's clock, such as for a watcher. Its tasks run only inside {@link
+   * #advance}, on that thread, each at its time; advancing by zero runs those that are due now.
+   */
+  public ScheduledExecutorService scheduler() {
+    return machine.scheduler;
+  }
+
+  /**
+   * Makes changes whose pushes are lost, and then reports that, as a full socket does. Otherwise a
+   * watcher that was given {@code KernelPushes.of(host())} hears of each device that is renamed,
+   * unplugged or replugged, and of each netdev's Ethernet link, addresses and MTU.
+   */
+  public FakeHost overflowPushes(Runnable changes) {
+    machine.pushes.overflowDuring(changes);
     return this;
   }
 

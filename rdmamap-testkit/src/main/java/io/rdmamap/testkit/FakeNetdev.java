@@ -71,6 +71,7 @@ public final class FakeNetdev {
                 () -> device.ports().forEach(port -> found[0] |= port.gids().remove(gid, name)));
           }
           checkArgument(found[0], "%s has no address %s; it has %s", name, address, addresses());
+          machine.pushes.netdev(name);
         });
     return this;
   }
@@ -93,6 +94,7 @@ public final class FakeNetdev {
                 });
           }
           own().add(address);
+          machine.pushes.netdev(name);
         });
   }
 
@@ -105,6 +107,10 @@ public final class FakeNetdev {
           .ifPresent(changes -> dir.put("carrier_changes", changes + 1));
     }
     dir.update("operstate", up ? "up" : "down").update("carrier", up ? 1 : 0);
+    // IPoIB may not be loaded, so no test should count on it.
+    if (!dir.at("addr_len").text().equals(Optional.of("20"))) {
+      machine.pushes.netdev(name);
+    }
   }
 
   List<FakeNetdev> selfAndBeneath() {

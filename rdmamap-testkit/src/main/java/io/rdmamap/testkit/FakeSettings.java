@@ -33,6 +33,7 @@ public final class FakeSettings {
           if (netdev(netdev).put("mtu", bytes).at("bonding").exists()) {
             new FakeNetdev(machine, netdev).lowers().forEach(each -> each.dir().put("mtu", bytes));
           }
+          machine.pushes.netdev(netdev);
         });
   }
 

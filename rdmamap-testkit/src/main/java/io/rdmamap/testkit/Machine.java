@@ -21,6 +21,8 @@ final class Machine {
   final Tree tree = new Tree(log::add);
   final Node root = tree.root();
   final FakeClock clock = new FakeClock(tree);
+  final FakeScheduler scheduler = new FakeScheduler(tree, clock);
+  final FakePushes pushes = new FakePushes();
   final Map<String, List<InetAddress>> addresses = new HashMap<>();
   final List<TrafficListener> trafficListeners = new ArrayList<>();
 

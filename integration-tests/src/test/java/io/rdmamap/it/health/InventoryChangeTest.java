@@ -6,6 +6,7 @@ import static com.google.common.truth.Truth.assertThat;
 import com.google.common.collect.Lists;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.InventoryChange;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
 import java.util.List;
@@ -36,6 +37,37 @@ class InventoryChangeTest {
     assertThat(changes()).containsExactly("b: removed");
     assertThat(getOnlyElement(InventoryChange.between(fake.host().inventory(), before)).toString())
         .isEqualTo("b: added");
+  }
+
+  @Test
+  void firmwarePcieLinkMtuAndLid() {
+    RdmaDevice b = before.device("b").orElseThrow();
+    fake.file("/sys/class/infiniband/b/fw_ver", "28.99.1\n")
+        .file("/sys/class/infiniband/b/device/current_link_width", "4\n")
+        .file("/sys/class/infiniband/b/ports/1/lid", "0x4d\n")
+        .file("/sys/class/infiniband/a/ports/1/lid", "0x4d\n")
+        .file("/sys/class/net/eth0/mtu", "9000\n");
+
+    assertThat(changes())
+        .containsExactly(
+            "a/1: MTU 1024 became 4096",
+            "b: firmware " + b.firmwareVersion().orElseThrow() + " became 28.99.1",
+            "b: PCIe link 32.0 GT/s x16 became 32.0 GT/s x4",
+            "b/1: LID " + b.ports().get(0).lid().orElseThrow() + " became 77");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "infiniband/b/fw_ver",
+        "infiniband/b/device/current_link_width",
+        "infiniband/b/ports/1/lid",
+        "net/eth0/mtu"
+      })
+  void propertyThatCannotBeReadHasNotChanged(String file) {
+    fake.fail("/sys/class/" + file, Fault.IO_ERROR);
+    assertThat(changes()).isEmpty();
+    assertThat(InventoryChange.between(fake.host().inventory(), before)).isEmpty();
   }
 
   @Test

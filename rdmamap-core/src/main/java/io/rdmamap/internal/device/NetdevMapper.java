@@ -95,7 +95,7 @@ public final class NetdevMapper {
         .findFirst();
   }
 
-  private List<String> hardwareDevices(String netdev) {
+  List<String> hardwareDevices(String netdev) {
     Dir dir = net.dir(netdev);
     return Devices.namesUnder(dir == null ? null : dir.probe("device"));
   }

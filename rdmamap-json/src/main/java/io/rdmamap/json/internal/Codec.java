@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.InventoryChange;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.Finding;
@@ -21,6 +22,7 @@ public record Codec<T>(
       List.of(
           new Codec<>(Inventory.class, InventoryJson::of, InventoryJson::read),
           new Codec<>(RdmaDevice.class, InventoryJson::device, InventoryJson::readDevice),
+          new Codec<>(InventoryChange.class, ChangeJson::of, null),
           new Codec<>(CounterSnapshot.class, CountersJson::timed, CountersJson::read),
           new Codec<>(CounterDelta.class, DeltaJson::of, null),
           new Codec<>(HostSettings.class, SettingsJson::of, SettingsJson::read),

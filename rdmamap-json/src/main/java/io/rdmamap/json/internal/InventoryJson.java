@@ -147,7 +147,7 @@ public final class InventoryJson {
         .build();
   }
 
-  private static ObjectNode gid(GidEntry entry) {
+  static ObjectNode gid(GidEntry entry) {
     return Json.object(
         "index", entry.index(),
         "gid", entry.gid(),

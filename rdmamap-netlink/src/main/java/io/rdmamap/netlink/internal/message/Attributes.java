@@ -21,7 +21,7 @@ public final class Attributes {
   private int start;
   private int length;
 
-  Attributes(ByteBuffer data, int from, int end) {
+  public Attributes(ByteBuffer data, int from, int end) {
     this.data = data;
     this.next = from;
     this.end = end;

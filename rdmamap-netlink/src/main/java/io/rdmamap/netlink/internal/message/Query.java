@@ -63,7 +63,7 @@ public final class Query {
     return HEADER + fixedBytes;
   }
 
-  byte[] encode(int sequence) {
+  public byte[] encode(int sequence) {
     return buffer(HEADER + body.length)
         .putInt(HEADER + body.length)
         .putShort((short) type)

@@ -1,0 +1,181 @@
+package io.rdmamap.it.watch;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.InventoryChange;
+import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.FakePort;
+import io.rdmamap.testkit.HostPreset;
+import io.rdmamap.watch.RdmaWatcher;
+import java.time.Duration;
+import java.util.concurrent.RejectedExecutionException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PollingTest extends WatchedHost {
+  @Test
+  void turnReadsAboutOneFileAPort() {
+    try (FakeHost node = FakeHost.of(HostPreset.GPU_NODE);
+        RdmaWatcher quiet = RdmaWatcher.builder(node.host()).start(node.scheduler(), heard)) {
+      int ports = quiet.inventory().ports().size();
+      node.log().clear();
+      node.advance(SECOND);
+      assertThat(node.log().opens()).hasSize(ports);
+      assertThat(node.log().reads().stream().filter(p -> !p.endsWith("/state")).toList()).isEmpty();
+
+      // Ten minutes take in the counts of lost links and one reread of everything.
+      node.advance(Duration.ofSeconds(599));
+      assertThat(node.log().reads().size() / (600.0 * ports)).isAtMost(1.4);
+      assertThat(heard.take()).isEmpty();
+    }
+  }
+
+  @Test
+  void changeOfStateReadsThatDeviceAlone() {
+    watch(polling());
+    fake.port("ib", 1).linkDown();
+    fake.log().clear();
+    assertThat(after(SECOND)).containsExactly(IB_DOWN);
+    assertThat(fake.log().under("roce").reads()).hasSize(1);
+    assertThat(watcher.inventory()).isEqualTo(fake.host().inventory());
+
+    fake.port("ib", 1).rate("100 Gb/sec (2X HDR)").linkUp();
+    assertThat(after(MINUTE))
+        .containsExactly(IB_UP, "ib/1: 400 Gb/sec (4X NDR) became 100 Gb/sec (2X HDR)");
+  }
+
+  @Test
+  void devicesComeGoAndSwapNames() {
+    watch(polling());
+    fake.device("ib").rename("x");
+    fake.device("roce").rename("ib");
+    fake.device("x").rename("roce");
+    fake.device("soft").unplug();
+    assertThat(after(SECOND))
+        .containsExactly("soft: removed", "ib: renamed from roce", "roce: renamed from ib");
+    fake.device("soft").replug();
+    assertThat(after(MINUTE)).containsExactly("soft: added");
+    assertThat(watcher.inventory()).isEqualTo(fake.host().inventory());
+  }
+
+  @Test
+  void reloadBetweenTwoTurnsIsARemovalAndAnAddition() {
+    watch(polling());
+    fake.device("ib").replug();
+    assertThat(after(MINUTE)).containsExactly("ib: removed", "ib: added").inOrder();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"roce", "ib", "soft"})
+  void flapBetweenTwoTurnsIsReportedOnce(String device) {
+    watch(polling().interval(Duration.ofSeconds(10)));
+    for (int i = 0; i < 2; i++) {
+      fake.port(device, 1).flap();
+      assertThat(after(Duration.ofSeconds(10))).containsExactly(device + FLAPPED);
+    }
+    assertThat(after(MINUTE.multipliedBy(10))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"roce", "ib", "soft"})
+  void lossThatWasSeenIsNoFlap(String device) {
+    watch(polling());
+    FakePort port = fake.port(device, 1);
+    port.linkDown();
+    assertThat(after(SECOND)).hasSize(1);
+    port.linkUp();
+    assertThat(after(SECOND)).hasSize(1);
+    assertThat(after(MINUTE)).isEmpty();
+    port.flap();
+    assertThat(after(Duration.ofSeconds(4))).containsExactly(device + FLAPPED);
+  }
+
+  @Test
+  void resetIsNoFlapAndCountingGoesOnAfterSaturation() {
+    FakePort port = fake.port("ib", 1).setCounter("link_downed", 254);
+    watch(polling());
+    port.flap();
+    assertThat(after(MINUTE)).containsExactly("ib" + FLAPPED);
+    port.resetCounters();
+    assertThat(after(MINUTE)).isEmpty();
+    port.flap();
+    assertThat(after(MINUTE)).containsExactly("ib" + FLAPPED);
+    port.resetCounters();
+    assertThat(after(MINUTE)).isEmpty();
+  }
+
+  @Test
+  void rereadFindsWhatNoStateShows() {
+    watch(polling().rereadEvery(MINUTE));
+    fake.file(DEVICES + "ib/ports/1/lid", "0x4d\n").netdev("eth0").addAddress("198.51.100.7");
+    assertThat(after(MINUTE.minus(SECOND))).isEmpty();
+    fake.advance(SECOND);
+    assertThat(heard.changes.stream().map(InventoryChange::kind).distinct())
+        .containsExactly(InventoryChange.Kind.LID_CHANGED, InventoryChange.Kind.GID_ADDED);
+  }
+
+  @Test
+  void filterKeepsOtherDevicesUnread() {
+    fake.log().clear();
+    watch(RdmaWatcher.builder(fake.host().narrow(DeviceFilter.only("ib"))));
+    fake.port("soft", 1).linkDown();
+    fake.port("ib", 1).linkDown();
+    assertThat(after(MINUTE)).containsExactly(IB_DOWN);
+    assertThat(fake.log().under("soft").reads()).isEmpty();
+  }
+
+  @Test
+  void listenerThatThrowsHearsEverythingElse() {
+    Heard throwing =
+        new Heard() {
+          @Override
+          public void onChange(InventoryChange change) {
+            super.onChange(change);
+            throw new AssertionError("from the listener");
+          }
+
+          @Override
+          public void onFailure(Throwable failure) {
+            super.onFailure(failure);
+            throw new IllegalStateException("and again");
+          }
+        };
+    watcher = polling().start(fake.scheduler(), throwing);
+    fake.port("ib", 1).linkDown();
+    fake.device("soft").unplug();
+    fake.advance(SECOND).port("ib", 1).linkUp();
+    fake.advance(SECOND);
+    assertThat(throwing.take()).containsExactly("soft: removed", IB_DOWN, IB_UP).inOrder();
+    assertThat(throwing.failures).hasSize(3);
+  }
+
+  @Test
+  void listenerMayCloseAndThenNothingIsReadOrSaid() {
+    watcher =
+        pushed()
+            .start(
+                fake.scheduler(),
+                change -> {
+                  heard.onChange(change);
+                  watcher.close();
+                });
+    fake.device("ib").unplug();
+    fake.device("soft").unplug();
+    assertThat(after(Duration.ZERO)).hasSize(1);
+    fake.log().clear();
+    fake.port("roce", 1).linkDown();
+    assertThat(after(MINUTE.multipliedBy(10))).isEmpty();
+    assertThat(fake.log().touched()).isEmpty();
+  }
+
+  @Test
+  void badSettingsAreRefused() {
+    assertThrows(IllegalArgumentException.class, () -> polling().interval(Duration.ZERO));
+    assertThrows(IllegalArgumentException.class, () -> polling().rereadEvery(Duration.ofDays(400)));
+    fake.scheduler().shutdown();
+    assertThrows(RejectedExecutionException.class, () -> watch(pushed()));
+  }
+}

@@ -1,0 +1,59 @@
+package io.rdmamap.it.watch;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import io.rdmamap.netlink.KernelPushes;
+import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.watch.RdmaWatcher;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+
+/** A host with RoCE, InfiniBand and Soft-RoCE, and a watcher on its clock. */
+abstract class WatchedHost {
+  static final String DEVICES = "/sys/class/infiniband/";
+  static final Duration SECOND = Duration.ofSeconds(1);
+  static final Duration MINUTE = Duration.ofMinutes(1);
+  static final String IB_DOWN = "ib/1: ACTIVE (LinkUp) became DOWN (Polling)";
+  static final String IB_UP = "ib/1: DOWN (Polling) became ACTIVE (LinkUp)";
+  static final String FLAPPED = "/1: the link went down and came back";
+
+  final FakeHost fake =
+      FakeHost.builder()
+          .mlx5Roce("roce", "eth0")
+          .vlan("eth0", 7)
+          .mlx5("ib")
+          .rxe("soft", "eth1")
+          .ethernet("other0", "ice")
+          .build();
+  final Heard heard = new Heard();
+  RdmaWatcher watcher;
+
+  void watch(RdmaWatcher.Builder settings) {
+    watcher = settings.start(fake.scheduler(), heard);
+    assertThat(after(Duration.ZERO)).isEmpty();
+  }
+
+  RdmaWatcher.Builder polling() {
+    return RdmaWatcher.builder(fake.host());
+  }
+
+  RdmaWatcher.Builder pushed() {
+    return polling().interval(MINUTE).pushes(KernelPushes.of(fake.host()));
+  }
+
+  List<String> after(Duration time) {
+    fake.advance(time);
+    return heard.take();
+  }
+
+  @AfterEach
+  void nothingFailedOrLeaked() {
+    if (watcher != null) {
+      watcher.close();
+    }
+    fake.assertNoOpenHandles();
+    fake.close();
+    assertThat(heard.failures).isEmpty();
+  }
+}

@@ -1,0 +1,5 @@
+/** The command that prints changes as they happen. */
+@NullMarked
+package io.rdmamap.cli.internal.event;
+
+import org.jspecify.annotations.NullMarked;

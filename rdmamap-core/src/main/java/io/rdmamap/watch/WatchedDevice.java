@@ -1,0 +1,176 @@
+package io.rdmamap.watch;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.InventoryChange;
+import io.rdmamap.device.PortState;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.device.NetdevTies;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a watcher remembers of one device. */
+final class WatchedDevice {
+  /** The kernel updates GIDs in the background, a moment after the cause was pushed or seen. */
+  private static final int FOLLOW_UPS = 2;
+
+  private LastKnown known;
+  private List<Problem> problems;
+
+  /** As last read in full, so unknown where that failed. */
+  private Map<Integer, PortState> states;
+
+  /** Of the ports that have been active at every look since the count. */
+  private final Map<Integer, Losses> losses = new HashMap<>();
+
+  private NetdevTies ties = NetdevTies.NONE;
+  private int followUps = FOLLOW_UPS;
+
+  WatchedDevice(RdmaDevice device, List<Problem> problems) {
+    this.known = new LastKnown(device, problems);
+    this.problems = problems;
+    this.states = statesOf(device);
+  }
+
+  /** Returns what tells lists of problems apart. The wording of one cause may vary. */
+  static Set<?> causes(List<Problem> problems) {
+    return problems.stream()
+        .map(problem -> List.of(problem.path(), problem.kind()))
+        .collect(toImmutableSet());
+  }
+
+  private static Map<Integer, PortState> statesOf(RdmaDevice device) {
+    return device.ports().stream().collect(toImmutableMap(RdmaPort::number, RdmaPort::state));
+  }
+
+  /** Takes in a pulse that shows nothing new, or returns false to have the device read in full. */
+  boolean accepts(@Nullable Pulse pulse) {
+    if (pulse == null
+        || !pulse.states().equals(states)
+        || states.keySet().stream().anyMatch(port -> isActive(port) && lostLink(port, pulse))) {
+      return false;
+    }
+    states.keySet().stream().filter(this::isActive).forEach(port -> takeCount(port, pulse));
+    return true;
+  }
+
+  /** Takes in a full read, and the pulse from just before it. */
+  List<InventoryChange> update(RdmaDevice now, List<Problem> unread, @Nullable Pulse pulse) {
+    LastKnown later = known.updatedBy(now, unread);
+    List<InventoryChange> changes =
+        new ArrayList<>(InventoryChange.between(known.asInventory(), later.asInventory()));
+    states = statesOf(now);
+    for (RdmaPort port : later.device().ports()) {
+      if (!port.isActive()) {
+        losses.remove(port.number());
+      } else if (pulse != null && isActive(port.number())) {
+        boolean seenDown = PortState.DOWN.equals(pulse.states().get(port.number()));
+        if (losses.containsKey(port.number()) && (seenDown || lostLink(port.number(), pulse))) {
+          changes.add(InventoryChange.flap(later.device(), port));
+        }
+        if (seenDown) {
+          losses.remove(port.number()); // Its count may not have been read, or have risen since.
+        }
+        takeCount(port.number(), pulse);
+      }
+    }
+    if (!changes.isEmpty() || !causes(unread).equals(causes(problems))) {
+      unsettle();
+    }
+    known = later;
+    problems = unread;
+    return changes;
+  }
+
+  private boolean isActive(int port) {
+    return PortState.ACTIVE.equals(states.get(port));
+  }
+
+  private boolean lostLink(int port, Pulse pulse) {
+    Losses before = losses.get(port);
+    Losses now = pulse.losses().get(port);
+    return before != null && now != null && now.isMoreThan(before);
+  }
+
+  private void takeCount(int port, Pulse pulse) {
+    losses.computeIfPresent(port, (number, old) -> pulse.losses().getOrDefault(number, old));
+  }
+
+  /**
+   * Notes the netdevs of a device that was just read. Returns whether a port needs a first count,
+   * to be given to {@link #countFrom}.
+   */
+  boolean attach(NetdevTies.Reader netdevs) {
+    ties = netdevs.of(device());
+    boolean uncounted = false;
+    for (RdmaPort port : device().ports()) {
+      if (isActive(port.number())) {
+        String netdev = netdevs.carrier(port);
+        Losses old = losses.get(port.number());
+        if (old == null || !Objects.equals(old.netdev(), netdev)) {
+          losses.put(port.number(), Losses.unread(port.linkLayer(), netdev));
+          uncounted = true;
+        }
+      }
+    }
+    return uncounted;
+  }
+
+  /** Leaves alone the ports that have a count, whose news is for the next turn. */
+  void countFrom(Pulse pulse) {
+    losses.replaceAll(
+        (port, old) -> old.counter() == null ? pulse.losses().getOrDefault(port, old) : old);
+  }
+
+  Map<Integer, Losses> losses() {
+    return Map.copyOf(losses);
+  }
+
+  boolean isTiedTo(NetdevTies pushed) {
+    return ties.overlaps(pushed);
+  }
+
+  void unsettle() {
+    followUps = FOLLOW_UPS;
+  }
+
+  void settle() {
+    followUps = 0;
+  }
+
+  boolean isUnsettled() {
+    return followUps > 0;
+  }
+
+  /** Returns whether a follow-up is owed, and counts it as done. */
+  boolean takeFollowUp() {
+    boolean owed = isUnsettled();
+    followUps = Math.max(0, followUps - 1);
+    return owed;
+  }
+
+  String name() {
+    return device().name();
+  }
+
+  RdmaDevice device() {
+    return known.device();
+  }
+
+  List<Problem> problems() {
+    return problems;
+  }
+
+  Inventory asInventory() {
+    return known.asInventory();
+  }
+}

@@ -1,0 +1,70 @@
+package io.rdmamap.netlink.internal.push;
+
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.linux.Errno;
+import io.rdmamap.internal.linux.KernelSocket;
+import io.rdmamap.internal.linux.NativeAccess;
+import io.rdmamap.internal.linux.SystemCallException;
+import io.rdmamap.internal.live.LiveSystem;
+import io.rdmamap.watch.PushSource;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The running kernel's announcements. RDMA netlink's own are not used: they need Linux 6.12, tell
+ * less than uevents do, and asking for them loads {@code ib_core}.
+ */
+public final class LivePushes implements PushSource {
+  private final Path root;
+
+  public LivePushes(Path root) {
+    this.root = root;
+  }
+
+  @Override
+  public Subscription subscribe(Receiver receiver) {
+    if (!LiveSystem.showsRunningKernel(root)) {
+      throw refusal(Problem.Kind.UNSUPPORTED, "the root " + root + " is not its sysfs", null);
+    }
+    KernelSocket devices = open(KernelSocket.UEVENT, Announcements.UEVENT_GROUP);
+    KernelSocket netdevs;
+    try {
+      netdevs =
+          open(
+              KernelSocket.ROUTE,
+              Announcements.LINK_GROUP,
+              Announcements.IPV4_GROUP,
+              Announcements.IPV6_GROUP);
+    } catch (RdmaException e) {
+      devices.close();
+      throw e;
+    }
+    Pump first =
+        Pump.start("devices", devices, receiver, data -> Announcements.uevent(data, receiver));
+    Pump second =
+        Pump.start(
+            "netdevs",
+            netdevs,
+            receiver,
+            data -> Announcements.route(data, receiver, netdevs::send));
+    return () -> {
+      first.stop();
+      second.stop();
+    };
+  }
+
+  private static KernelSocket open(int protocol, int... groups) {
+    try {
+      return KernelSocket.open(protocol, groups);
+    } catch (NativeAccess.Unavailable e) {
+      throw refusal(Problem.Kind.UNSUPPORTED, e.getMessage(), e);
+    } catch (SystemCallException e) {
+      throw refusal(Errno.kindOf(e.errno()), e.getMessage(), e);
+    }
+  }
+
+  static RdmaException refusal(Problem.Kind kind, @Nullable String why, @Nullable Throwable cause) {
+    return new RdmaException(kind, "cannot listen to the kernel: " + why, cause);
+  }
+}
