@@ -27,6 +27,9 @@ module io.rdmamap {
       io.rdmamap.fabric,
       io.rdmamap.linux,
       io.rdmamap.netlink;
+  exports io.rdmamap.internal.text to
+      io.rdmamap.ethtool,
+      io.rdmamap.micrometer;
   exports io.rdmamap.internal.capture to
       io.rdmamap.testkit;
 

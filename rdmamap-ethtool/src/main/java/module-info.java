@@ -2,6 +2,7 @@
 module io.rdmamap.ethtool {
   requires transitive io.rdmamap;
   requires io.rdmamap.linux;
+  requires org.apache.commons.io;
   requires static transitive org.jspecify;
 
   exports io.rdmamap.ethtool;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.internal.text.Printable;
 import org.jspecify.annotations.Nullable;
 
 /** Statistics could not be had. {@link #reason()} tells the causes apart. */
@@ -60,7 +61,7 @@ public final class EthtoolException extends RdmaException {
   static EthtoolException noSuchInterface(String netdev, @Nullable String detail) {
     return new EthtoolException(
         Reason.NO_SUCH_INTERFACE,
-        "no interface named " + Excerpt.quote(netdev) + (detail == null ? "" : " " + detail));
+        "no interface named " + Printable.quote(netdev) + (detail == null ? "" : " " + detail));
   }
 
   static EthtoolException noStatistics(String netdev) {

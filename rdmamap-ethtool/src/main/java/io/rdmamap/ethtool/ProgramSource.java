@@ -10,6 +10,7 @@ import io.rdmamap.ethtool.BoundedProcess.Result;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import io.rdmamap.internal.live.LiveSystem;
 import io.rdmamap.internal.live.NetdevIdentity;
+import io.rdmamap.internal.text.Printable;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,7 +84,7 @@ final class ProgramSource extends NamespaceSource {
       throw new EthtoolException(
           Reason.FAILED,
           "the ethtool program could take the name "
-              + Excerpt.quote(netdev)
+              + Printable.quote(netdev)
               + " for an option, so it was not run; the ioctl source can read it");
     }
     Path program = executable.get();
@@ -140,7 +141,7 @@ final class ProgramSource extends NamespaceSource {
             + " exited with status "
             + result.status()
             + ": "
-            + Excerpt.quote(result.errors().strip()));
+            + Printable.quote(result.errors().strip()));
   }
 
   @Override

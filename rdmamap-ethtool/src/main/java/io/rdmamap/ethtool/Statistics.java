@@ -1,15 +1,21 @@
 package io.rdmamap.ethtool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.internal.text.Decoder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** A netdev's raw statistics, in the driver's order, duplicates included. Immutable. */
 @AutoValue
@@ -30,7 +36,9 @@ public abstract class Statistics {
 
   /**
    * Parses what {@code ethtool -S} printed, or any excerpt of it, in time linear in its length.
-   * Headings, prompts and prose are passed over; a statistic with a bad value becomes a problem.
+   * Headings, prompts, prose and whatever stands before a statistic on its line are passed over. A
+   * bad value, a lane's line that could not be used, and signs of a second interface become
+   * problems.
    *
    * @throws EthtoolException if the text holds no statistic or is over 16 MiB
    */
@@ -39,7 +47,7 @@ public abstract class Statistics {
   }
 
   /**
-   * Reads a saved file in UTF-8, UTF-16 or UTF-32, as {@link #parse} does.
+   * Reads a saved file in UTF-8, UTF-16 or UTF-32, which may be gzipped, as {@link #parse} does.
    *
    * @throws EthtoolException also if the file cannot be read
    */
@@ -58,10 +66,30 @@ public abstract class Statistics {
    */
   public static Statistics read(InputStream in, String origin) {
     try {
-      return StatisticsParser.parse(
-          SavedText.decode(in.readNBytes(MAX_TEXT_BYTES + 1), origin), origin);
+      byte[] bytes = Decoder.unpack(in, origin).readNBytes(MAX_TEXT_BYTES + 1);
+      if (bytes.length > MAX_TEXT_BYTES) {
+        throw EthtoolException.tooLarge(origin);
+      }
+      return StatisticsParser.parse(decode(bytes), origin);
     } catch (IOException e) {
       throw unreadable(origin, e);
+    } catch (Decoder.NotText e) {
+      throw new EthtoolException(
+          EthtoolException.Reason.NO_STATISTICS, String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  private static String decode(byte[] bytes) throws IOException {
+    try (BOMInputStream in =
+        BOMInputStream.builder()
+            .setByteArray(bytes)
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get()) {
+      return IOUtils.toString(in, in.hasBOM() ? in.getBOMCharsetName() : UTF_8.name());
     }
   }
 
@@ -73,7 +101,7 @@ public abstract class Statistics {
   /** Every statistic. */
   public abstract ImmutableList<Statistic> entries();
 
-  /** Lines of text that named a statistic but gave no usable value. */
+  /** What was wrong with the text; see {@link #parse}. */
   public abstract ImmutableList<Problem> problems();
 
   /** The first statistic with exactly this name, or else a reason. A linear search. */

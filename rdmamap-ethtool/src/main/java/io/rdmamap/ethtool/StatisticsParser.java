@@ -2,7 +2,9 @@ package io.rdmamap.ethtool;
 
 import com.google.common.base.CharMatcher;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.text.Printable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,33 +17,32 @@ final class StatisticsParser {
 
   private static final int MAX_PROBLEMS = 20;
 
-  private static final CharMatcher SPACE = CharMatcher.whitespace();
-  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+  private static final CharMatcher SPACE = PastedLine.SPACE;
 
-  /** Byte order marks, zero-width spaces, NUL and DOS's end of file. */
-  private static final CharMatcher INVISIBLE = CharMatcher.anyOf("\ufeff\u200b\0\u001a");
+  /** Byte order marks, zero-width spaces and DOS's end of file. */
+  private static final CharMatcher INVISIBLE = CharMatcher.anyOf("\ufeff\u200b\u001a");
 
   /** Colours from {@code grep --color}, and the other sequences that {@code script} records. */
   private static final Pattern ESCAPES = Pattern.compile("\\e\\[[0-?]*+[ -/]*+[@-~]");
-
-  /**
-   * What quoting, {@code grep -n}, {@code grep -H} or {@code pdsh} puts in front. The indentation
-   * that follows tells it from a name with a colon, such as qede's "0: rcv_pkts".
-   */
-  private static final Pattern PREFIX =
-      Pattern.compile(
-          "(?:> ?)++|[^\\s:]++:(?:\\d++:)?(?= {5}|\\t)|\\d++-(?= {5}|\\t)|\\d++:(?=\\S)");
 
   /** A person's note after the value. */
   private static final Pattern REMARK =
       Pattern.compile("(:\\h*+\\d++)\\h++(?:#|//|<-|<=|\u2190).*");
 
   private static final CharMatcher REMARK_START = CharMatcher.anyOf("#/<\u2190");
-  private static final Pattern COMMAND = Pattern.compile("\\bethtool\\h");
+  private static final Pattern NUMBER = Pattern.compile("(?<!\\w)\\d");
+
+  /** The name at the end of a line that lost its indentation, with its queue if it has one. */
+  private static final Pattern LAST_WORD =
+      Pattern.compile("(?<![\\w.])(?:\\[\\d++]: |[rt]x-)?[\\w.]++$");
 
   private final String origin;
   private final List<Statistic> entries = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
+  private final InterfaceClues clues = new InterfaceClues();
+  private final BitSet unindented = new BitSet();
+  private boolean hasPrefixes;
+  private boolean isMerged;
   private int lineNumber;
   private int badLines;
   private @Nullable String lastOtherLine;
@@ -56,7 +57,8 @@ final class StatisticsParser {
       throw EthtoolException.tooLarge(origin);
     }
     var parser = new StatisticsParser(origin);
-    text.lines().forEach(parser::line);
+    // Without its NULs, UTF-16 that has no byte order mark reads as it should.
+    text.replace("\0", "").lines().forEach(parser::line);
     return parser.finish(text);
   }
 
@@ -64,7 +66,7 @@ final class StatisticsParser {
     lineNumber++;
     String line = raw.length() > MAX_LINE ? SPACE.trimTrailingFrom(raw) : raw;
     if (line.length() > MAX_LINE) {
-      lastOtherLine = line;
+      other(line.substring(line.length() - MAX_LINE));
       return;
     }
     line = INVISIBLE.removeFrom(line);
@@ -74,83 +76,94 @@ final class StatisticsParser {
     if (REMARK_START.matchesAnyOf(line)) {
       line = REMARK.matcher(line).replaceFirst("$1");
     }
-    if (!SPACE.matchesAllOf(line) && !statistic(withoutPrefix(line))) {
-      lastOtherLine = line;
+    line = SPACE.and(CharMatcher.isNot('\t')).replaceFrom(line, ' ');
+    if (!line.isBlank() && !statistic(line)) {
+      other(line);
     }
-  }
-
-  private static String withoutPrefix(String line) {
-    if (isIndented(line)) {
-      return line;
-    }
-    Matcher prefix = PREFIX.matcher(line);
-    if (prefix.lookingAt() && line.indexOf(':', prefix.end()) >= 0) {
-      return line.substring(prefix.end());
-    }
-    return line;
   }
 
   /** Takes the line if it is a statistic, sound or not. */
-  private boolean statistic(String line) {
-    int colon = line.lastIndexOf(':');
-    if (colon < 0) {
-      return false;
-    }
-    String name = SPACE.trimFrom(line.substring(0, colon));
-    String value = SPACE.trimFrom(line.substring(colon + 1));
-    if (!isIndented(line) && (name.isEmpty() || name.startsWith("#") || isCommand(line))) {
-      return false;
-    }
-    boolean spaced = colon + 1 < line.length() && SPACE.matches(line.charAt(colon + 1));
-    if (!spaced && !isWord(name)) {
-      return false; // A time of day, or a prompt such as root@node:~#
-    }
-    if (!value.isEmpty() && DIGIT.matchesAllOf(value)) {
-      try {
-        entries.add(new Statistic(name, Long.parseUnsignedLong(value)));
-      } catch (NumberFormatException e) {
-        badValue(name, value, "is over 2^64-1");
-      }
-      return true;
-    }
+  private boolean statistic(String text) {
+    PastedLine line = PastedLine.parse(text);
     // Prose has colons too. Nearly every statistic, and every lane's, has an underscore.
-    if (isWord(name) && name.indexOf('_') >= 0) {
-      badValue(name, value, "is not an unsigned decimal number");
+    if (line == null || !(line.hasNumber() || (line.isWord() && line.name().indexOf('_') >= 0))) {
+      return false;
+    } else if (!line.hasNumber()) {
+      badValue(line, "is not an unsigned decimal number");
       return true;
     }
-    return false;
-  }
-
-  private static boolean isIndented(String line) {
-    return SPACE.matches(line.charAt(0));
-  }
-
-  private static boolean isCommand(String line) {
-    return line.contains("ethtool") && COMMAND.matcher(line).find();
-  }
-
-  private static boolean isWord(String name) {
-    return !name.isEmpty()
-        && Character.isLetter(name.charAt(0))
-        && name.chars().allMatch(c -> Character.isLetterOrDigit(c) || "_.-".indexOf(c) >= 0);
-  }
-
-  private void badValue(String name, String value, String why) {
-    if (++badLines > MAX_PROBLEMS) {
-      return;
+    try {
+      entries.add(new Statistic(line.name(), Long.parseUnsignedLong(line.value())));
+    } catch (NumberFormatException e) {
+      badValue(line, "is over 2^64-1");
+      return true;
     }
-    String message =
-        "line "
-            + lineNumber
-            + ": "
-            + Excerpt.quote(name)
+    unindented.set(entries.size() - 1, !line.isIndented());
+    if (line.isLane()) {
+      hasPrefixes |= !line.isIndented() && !line.prefix().isBlank();
+      clues.lane(line).filter(why -> !isMerged).ifPresent(this::merged);
+    }
+    if (PastedLine.lanesNamedIn(line.isLane() ? line.prefix() : text) > 0 && !isFileName(line)) {
+      unused(text);
+    }
+    return true;
+  }
+
+  /** With grep, a prefix can be a file that was named after the statistic. */
+  private static boolean isFileName(PastedLine line) {
+    return line.isLane() && !NUMBER.matcher(line.prefix()).find();
+  }
+
+  private void other(String line) {
+    lastOtherLine = line;
+    clues.other(line);
+    if (PastedLine.lanesNamedIn(line) > 0
+        && NUMBER.matcher(line).find()
+        && !PastedLine.isCommand(line)) {
+      unused(line);
+    }
+  }
+
+  private void merged(String clue) {
+    isMerged = true;
+    problems.add(
+        malformed(
+            "line "
+                + lineNumber
+                + ": the text seems to hold two interfaces or runs ("
+                + clue
+                + "), which are shown as one; save each in a file of its own"));
+  }
+
+  private void unused(String line) {
+    badLine(
+        Printable.quote(line.strip())
+            + " names a lane's statistic that was not used; expected a line that ends like \"rx_prio3_pause: 42\"");
+  }
+
+  private void badValue(PastedLine line, String why) {
+    badLine(
+        Printable.quote(line.name())
             + " has the value "
-            + Excerpt.quote(value)
+            + Printable.quote(line.value())
             + ", which "
-            + why;
-    problems.add(malformed(message));
-    if (firstBadValue == null) {
-      firstBadValue = message;
+            + why);
+  }
+
+  private void badLine(String why) {
+    if (++badLines <= MAX_PROBLEMS) {
+      String message = "line " + lineNumber + ": " + why;
+      problems.add(malformed(message));
+      firstBadValue = firstBadValue != null ? firstBadValue : message;
+    }
+  }
+
+  /** The lanes showed that the lines have prefixes, so the other names have them too. */
+  private void removePrefix(int index) {
+    Statistic entry = entries.get(index);
+    Matcher word = LAST_WORD.matcher(entry.name());
+    if (word.find() && word.group().indexOf('_') >= 0) {
+      entries.set(index, new Statistic(word.group(), entry.unsignedValue()));
     }
   }
 
@@ -159,6 +172,9 @@ final class StatisticsParser {
       throw new EthtoolException(
           EthtoolException.Reason.NO_STATISTICS,
           origin + " holds no ethtool statistics: " + whyEmpty(text));
+    }
+    if (hasPrefixes) {
+      unindented.stream().forEach(this::removePrefix);
     }
     if (badLines > MAX_PROBLEMS) {
       problems.add(malformed((badLines - MAX_PROBLEMS) + " more lines have bad values"));
@@ -178,7 +194,7 @@ final class StatisticsParser {
     }
     // The last line is where ethtool's own complaint would be.
     return "expected lines such as \"rx_prio3_bytes: 42\" from ethtool -S, but it ends with "
-        + Excerpt.quote(SPACE.trimFrom(lastOtherLine));
+        + Printable.quote(SPACE.trimFrom(lastOtherLine));
   }
 
   private Problem malformed(String message) {

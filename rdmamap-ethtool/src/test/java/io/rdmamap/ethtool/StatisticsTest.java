@@ -1,10 +1,12 @@
 package io.rdmamap.ethtool;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.google.common.collect.Lists;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import java.io.ByteArrayInputStream;
@@ -85,6 +87,91 @@ class StatisticsTest {
         .inOrder();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2026-12-25T14:00:01Z %s",
+        "Dec 25 14:00:0# node7 ethtool[4211]: %s",
+        "[ 1234.50#] %s",
+        "     #\t%s",
+        "[pod/rdma-x7k/main] %s",
+        "< %s",
+        "+%s",
+        "eth0 %s",
+        "eth0: %s",
+        "0: %s",
+        "eth0.txt-#-%s",
+        "rx_prio3_pause.log:%s",
+        "#. %s",
+        "- %s",
+        "| %s",
+      })
+  void anyPrefixIsPassedOverWithOrWithoutTheIndentation(String form) {
+    List<Statistic> entries =
+        Lists.newArrayList(new Statistic("rx_bytes_phy", 9), new Statistic("port.link_xoff_rx", 1));
+    entries.addAll(CLEAN.entries());
+    for (String indent : List.of("     ", "")) {
+      var text = new StringBuilder();
+      for (int i = 0; i < entries.size(); i++) {
+        text.append(form.replace("#", "" + i).replace("%s", indent + entries.get(i))).append('\n');
+      }
+      assertWithMessage("%s", text)
+          .that(Statistics.parse(text.toString()))
+          .isEqualTo(Statistics.of(entries));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "eth0.txt:     rx_prio3_bytes: 42\neth0.txt-     rx_prio3_pause: 7\n",
+        "$ grep -A2 'rx_prio3_bytes:' S\nS:rx_prio3_bytes: 42\nS-rx_prio3_pause: 7\n",
+        "- `rx_prio3_bytes: 42`\n- **rx_prio3_pause**: 7\n",
+        "| name | value |\n|---|---|\n| rx_prio3_bytes | 42 |\n| `rx_prio3_pause` | 7 |\n",
+        "{\n  \"rx_prio3_bytes\": 42,\n  \"rx_prio3_pause\": 7\n}\n",
+        "$ ethtool -S eth0 | grep bytes\nrx_prio3_bytes: 42\n$ ethtool -S eth0 | grep pause\nrx_prio3_pause: 7",
+        "Is rx_prio3_pause high?\nrx_prio3_bytes: 42\nand then there is this one\nrx_prio3_pause: 7",
+      })
+  void aDressedPasteReadsAsTheCleanText(String paste) {
+    assertThat(Statistics.parse(paste)).isEqualTo(CLEAN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "tx_prio3_pause 26",
+        "# tx_prio3_pause: 26",
+        "| tx_prio3_pause | 26 | 27 |",
+        "eth0 tx_prio3_pause: 1,234",
+        "eth0.tx_prio3_pause: 26",
+        "{\"log\":\"     tx_prio3_pause: 26\\n\",\"stream\":\"stdout\"}",
+        "     tx_prio3_pause: 26   |   tx_prio3_pause: 27",
+      })
+  void aLanesLineThatIsNotUsedIsAProblem(String line) {
+    var problems = Statistics.parse(CLEAN.toText() + line).problems();
+    assertThat(problems).hasSize(1);
+    assertThat(problems.get(0).message()).matches("line 4: .*tx_prio3_pause.* was not used.*");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "NIC statistics:\n%s\nNIC statistics:\n%s",
+        "eth0:\n%s\n\neth1:\n%s",
+        "### storage\n```\n%s\n```\n### uplink\n```\n%s\n```",
+        "==> eth0.txt <==\n%s\n==> eth1.txt <==\n%s",
+        "$ ethtool -S eth0 | grep prio\n%s\n$ ethtool -S eth1 | grep prio\n%s",
+        "eth0.txt:%s\neth1.txt:%s",
+        "14:00:01 node01: %s\n14:00:01 node02: %s",
+      })
+  void twoInterfacesInOneTextAreAProblem(String form) {
+    var statistics =
+        Statistics.parse(String.format(form, "     rx_prio3_bytes: 42", "     rx_prio3_pause: 7"));
+    assertThat(statistics.entries()).isEqualTo(CLEAN.entries());
+    assertThat(statistics.problems()).hasSize(1);
+    assertThat(statistics.problems().get(0).message()).contains("two interfaces");
+  }
+
   @Test
   void valuesAreUnsigned() {
     var statistics = Statistics.parse("a: 18446744073709551615\nb: 9223372036854775808\na: 1");
@@ -118,9 +205,9 @@ class StatisticsTest {
     assertRefused("$ ethtool -S lo\nno stats available\n", "no stats available");
     assertRefused("Cannot get stats strings information: No such device\n", "No such device");
     assertRefused("rx_bytes: lots\n", "line 1: \"rx_bytes\" has the value \"lots\"");
-    assertRefused("\u001f\u008b\b\0", "compressed");
+    assertRefused("PK\3\4\0", "unpack it");
     assertRefused("\u007fELF\2\1\1\0\0\0\0", "binary");
-    assertRefused("\u001b]0;title\u0007", "\"?]0;title?\"");
+    assertRefused("\u001b]0;title\u0007", "\"\\x1b]0;title\\x07\"");
     assertRefused("x".repeat(100_000), "x...\"");
   }
 

@@ -10,6 +10,7 @@ import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterCatalog;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterInfo;
+import io.rdmamap.internal.text.Printable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -95,7 +96,7 @@ final class CounterMetrics {
     Optional<String> theirs =
         nodeExporterNames && !file.ofDevice() ? NodeExporterNames.of(info) : Optional.empty();
     String name = theirs.orElseGet(() -> uniqueName(file, unit));
-    String path = Metric.printable(info.toString());
+    String path = Printable.escapeButNewlines(info.toString());
     String description =
         info.description()
             .map(text -> text + " From " + path + ".")

@@ -6,8 +6,8 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.rdmamap.internal.text.Printable;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +48,8 @@ final class Metric {
       MeterRegistry registry, Tags common, List<String> tagValues, DoubleSupplier value) {
     Tags tags = common;
     for (int i = 0; i < tagKeys.size(); i++) {
-      tags = tags.and(tagKeys.get(i), printable(tagValues.get(i)));
+      // Text formats have no escape for most controls, and PCP takes several for a line's end.
+      tags = tags.and(tagKeys.get(i), Printable.escapeButNewlines(tagValues.get(i)));
     }
     // A meter holds its object weakly but its function strongly, so the function keeps it alive.
     return isCounter
@@ -62,28 +63,6 @@ final class Metric {
             .description(description)
             .tags(tags)
             .register(registry);
-  }
-
-  /**
-   * Spells out the characters that text formats have no escape for. A terminal would act on them,
-   * and PCP takes several for the end of a line.
-   */
-  static String printable(String text) {
-    StringBuilder result = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      int type = Character.getType(c);
-      if (type == Character.CONTROL && c != '\n') {
-        result.append(String.format(Locale.ROOT, "\\x%02x", (int) c));
-      } else if (type == Character.FORMAT
-          || type == Character.LINE_SEPARATOR
-          || type == Character.PARAGRAPH_SEPARATOR) {
-        result.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
-      } else {
-        result.append(c);
-      }
-    }
-    return result.toString();
   }
 
   @Override

@@ -28,6 +28,15 @@ public final class Decoder {
           "BZh", "compressed with bzip2; unpack it first",
           "PK\3\4", "a zip archive; unpack it first");
 
+  /** The stream is in a format that the user must undo first. */
+  public static final class NotText extends RdmaException {
+    private static final long serialVersionUID = 1L;
+
+    private NotText(String message) {
+      super(message);
+    }
+  }
+
   private Decoder() {}
 
   /** Returns the text, in which a mark may remain. */
@@ -45,7 +54,7 @@ public final class Decoder {
    * Undoes gzip.
    *
    * @param what what the message calls the stream
-   * @throws RdmaException if the stream is an archive, or compressed in another way
+   * @throws NotText if the stream is an archive, or compressed in another way
    */
   public static PushbackInputStream unpack(InputStream bytes, String what) throws IOException {
     var in = new PushbackInputStream(bytes, HEAD);
@@ -54,12 +63,12 @@ public final class Decoder {
     }
     String head = new String(peek(in), ISO_8859_1);
     if (head.startsWith("ustar", TAR_MARK_AT) && head.indexOf('\0') >= 0) {
-      throw new RdmaException(what + " is a tar archive; unpack it first");
+      throw new NotText(what + " is a tar archive; unpack it first");
     }
     NOT_TEXT.forEach(
         (mark, advice) -> {
           if (head.startsWith(mark)) {
-            throw new RdmaException(what + " is " + advice);
+            throw new NotText(what + " is " + advice);
           }
         });
     return in;

@@ -1,4 +1,4 @@
-/** Not API: turns the bytes that users bring into text. */
+/** Not API: outside text, on its way in and on its way to a terminal. */
 @NullMarked
 package io.rdmamap.internal.text;
 

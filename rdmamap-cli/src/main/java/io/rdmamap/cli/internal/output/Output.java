@@ -3,10 +3,10 @@ package io.rdmamap.cli.internal.output;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.text.Printable;
 import io.rdmamap.json.internal.JsonText;
 import java.io.PrintWriter;
 import java.util.Collection;
-import java.util.Locale;
 
 /** Where a command writes. Text from the host stays text: control characters are shown escaped. */
 public final class Output {
@@ -69,13 +69,13 @@ public final class Output {
   }
 
   public void line(String text, Style style) {
-    out.print(styled(escape(text), style) + "\n");
+    out.print(styled(Printable.escape(text), style) + "\n");
   }
 
   /** Writes a line to standard error. */
   public void note(String text) {
     out.flush();
-    err.print(escape(text) + "\n");
+    err.print(Printable.escape(text) + "\n");
     err.flush();
   }
 
@@ -109,21 +109,5 @@ public final class Output {
     return style == Style.PLAIN || !hasColor()
         ? escaped
         : CSI + style.code + "m" + escaped + CSI + "0m";
-  }
-
-  /** Spells out what could move the cursor, break a line or reorder the text. */
-  public static String escape(String text) {
-    StringBuilder escaped = new StringBuilder(text.length());
-    text.codePoints()
-        .forEach(
-            c -> {
-              switch (Character.getType(c)) {
-                case Character.CONTROL -> escaped.append(String.format(Locale.ROOT, "\\x%02x", c));
-                case Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR ->
-                    escaped.append(String.format(Locale.ROOT, "\\u%04x", c));
-                default -> escaped.appendCodePoint(c);
-              }
-            });
-    return escaped.toString();
   }
 }

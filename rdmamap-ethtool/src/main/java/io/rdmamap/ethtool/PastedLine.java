@@ -1,0 +1,119 @@
+package io.rdmamap.ethtool;
+
+import com.google.common.base.CharMatcher;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A line of pasted text that ends in a name and a value. No list of prefixes could be complete, so
+ * the name is found from the end: after ethtool's own indentation or, where that was lost, as a
+ * lane's known name.
+ *
+ * @param prefix what a log, {@code grep} or a person put before the name
+ * @param isIndented whether indentation showed where the name starts
+ */
+record PastedLine(String prefix, String name, String value, boolean isIndented) {
+  /** U+FFFD is what a no-break space becomes in a file that is not UTF-8. */
+  static final CharMatcher SPACE = CharMatcher.whitespace().or(CharMatcher.is('\ufffd'));
+
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+  private static final String INDENT = "     ";
+
+  private static final Pattern TOKEN = Pattern.compile("\\w++(?:\\.\\w++)*+");
+  private static final Pattern COMMAND = Pattern.compile("\\b(?:ethtool|[ez]?grep)\\h");
+
+  private static final Pattern QUEUE = Pattern.compile("\\h*+\\[\\d++]: ");
+
+  /** A name and a number, perhaps dressed as Markdown, a table's row or JSON. */
+  private static final Pattern DRESSED =
+      Pattern.compile("(?<![\\w.])([\\w.]++)[`*\"]*+\\h*+[:|=][`*\\h]*+(\\d++)[`*\",|\\h]*+$");
+
+  /**
+   * Marks such as {@code > } or {@code 12:}, but not a queue's number, as in {@code 0: rcv_pkts}.
+   */
+  private static final Pattern MARKS =
+      Pattern.compile("\\P{L}*(?:[^\\w\\s]|[^\\w:]\\s)(?=\\p{L}[\\w.]*+$)");
+
+  /** Returns null if the line is something else. */
+  static @Nullable PastedLine parse(String line) {
+    PastedLine plain = plain(line);
+    if (plain != null
+        && plain.hasNumber()
+        && (plain.isLane() || line.startsWith(INDENT + plain.name))) {
+      return plain;
+    }
+    Matcher dressed = DRESSED.matcher(line);
+    if (line.indexOf('_') >= 0 && dressed.find() && Spellings.of(dressed.group(1)) != null) {
+      var lane =
+          new PastedLine(
+              line.substring(0, dressed.start()), dressed.group(1), dressed.group(2), false);
+      // bnxt_en puts a queue's number before names of its own.
+      return lane.isComment() || QUEUE.matcher(lane.prefix).matches() ? plain : lane;
+    }
+    return plain;
+  }
+
+  private static @Nullable PastedLine plain(String line) {
+    int colon = line.lastIndexOf(':');
+    if (colon < 0) {
+      return null;
+    }
+    String head = SPACE.trimTrailingFrom(line.substring(0, colon));
+    int start = Math.max(head.lastIndexOf("    "), head.lastIndexOf('\t'));
+    boolean isIndented = start >= 0 || SPACE.matches(line.charAt(0));
+    if (!isIndented) {
+      if (head.isEmpty() || isCommand(line)) {
+        return null;
+      }
+      Matcher marks = MARKS.matcher(head);
+      start = marks.lookingAt() && head.indexOf('_', marks.end()) >= 0 ? marks.end() : 0;
+    }
+    start = Math.max(start, 0);
+    var found =
+        new PastedLine(
+            head.substring(0, start),
+            SPACE.trimFrom(head.substring(start)),
+            SPACE.trimFrom(line.substring(colon + 1)),
+            isIndented);
+    boolean spaced = colon + 1 < line.length() && SPACE.matches(line.charAt(colon + 1));
+    // Without the space it is a time of day, or a prompt such as root@node:~#
+    return found.isComment() || line.startsWith("#") || !(spaced || found.isWord()) ? null : found;
+  }
+
+  /** Returns how often a line names a lane's statistic. */
+  static int lanesNamedIn(String line) {
+    int count = 0;
+    for (Matcher token = TOKEN.matcher(line); token.find(); ) {
+      String word = token.group();
+      // After a dot, a name as short as rx_pause may well be another counter's.
+      Spellings.Meaning last = Spellings.of(word.substring(word.lastIndexOf('.') + 1));
+      if (Spellings.of(word) != null || (last != null && last.slot() < Spellings.PRIORITIES)) {
+        count++;
+      }
+    }
+    return count;
+  }
+
+  static boolean isCommand(String line) {
+    return COMMAND.matcher(line).find();
+  }
+
+  boolean isLane() {
+    return Spellings.of(name) != null;
+  }
+
+  boolean hasNumber() {
+    return !value.isEmpty() && DIGIT.matchesAllOf(value);
+  }
+
+  boolean isWord() {
+    return !name.isEmpty()
+        && Character.isLetter(name.charAt(0))
+        && name.chars().allMatch(c -> Character.isLetterOrDigit(c) || "_.-".indexOf(c) >= 0);
+  }
+
+  private boolean isComment() {
+    return SPACE.trimFrom(prefix).equals("#");
+  }
+}
