@@ -321,7 +321,7 @@
       </build>
     </profile>
     <profile>
-      <!-- -Dquick: compile and test without the formatter, Error Prone or NullAway. -->
+      <!-- -Dquick: without the slow tests, the formatter, Error Prone or NullAway. -->
       <id>quick</id>
       <activation>
         <property>
@@ -333,6 +333,19 @@
         <errorprone.test>-Xlint:none</errorprone.test>
         <javac.failOnWarning>false</javac.failOnWarning>
         <spotless.check.skip>true</spotless.check.skip>
+        <excludedGroups>slow</excludedGroups>
+      </properties>
+    </profile>
+    <profile>
+      <!-- -Dtest=NAME: a test that is asked for by name runs, slow or not. -->
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
       </properties>
     </profile>
     <profile>

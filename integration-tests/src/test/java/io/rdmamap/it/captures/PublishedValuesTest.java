@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The trees for which other programs' answers were published or recorded. */
+@Tag("slow")
 class PublishedValuesTest {
   /** node_exporter's metrics, less {@code node_infiniband_}, with our fact and its scale. */
   private static final Map<String, String> METRICS =

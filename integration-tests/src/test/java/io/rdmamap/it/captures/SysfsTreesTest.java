@@ -15,12 +15,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every tree, against values worked out from its files. */
+@Tag("slow")
 class SysfsTreesTest {
   /** The links that dangle as published. No other tree has a problem. */
   private static final Map<String, List<String>> PROBLEMS =

@@ -18,12 +18,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Damaged replies end in values, problems or a clear exception: never a crash, a hang or a huge
  * allocation.
  */
+@Tag("slow")
 class NetlinkMutationTest {
   private static final int ROUNDS = 4000;
   private static final int[] AWKWARD = {

@@ -21,10 +21,12 @@ import java.util.List;
 import java.util.Properties;
 import java.util.TreeSet;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A host of some 600 counter files, in a process that may open 64. */
+@Tag("slow")
 class DescriptorLimitTest {
   @TempDir static Path folder;
 

@@ -29,6 +29,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * Fails each file, folder and link of a host in turn. No value may change or appear; only the
  * entry's own may go; and whatever goes, a problem names the path.
  */
+@Tag("slow")
 class EveryFailureTest {
   private static final String CLASS = "/sys/class/infiniband/";
 

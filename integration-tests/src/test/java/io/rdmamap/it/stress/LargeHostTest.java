@@ -16,10 +16,12 @@ import io.rdmamap.testkit.FakeHost;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Hosts with many virtual functions. */
+@Tag("slow")
 class LargeHostTest {
   private static final ImmutableMap<String, Consumer<RdmaHost>> JOBS =
       ImmutableMap.of(

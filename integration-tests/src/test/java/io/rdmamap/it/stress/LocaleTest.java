@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmamap.it.support.Outcome;
 import io.rdmamap.testkit.FakeHost;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each runs in a new JVM, so that constants are made under the locale too. */
+@Tag("slow")
 class LocaleTest {
   @TempDir Path folder;
 

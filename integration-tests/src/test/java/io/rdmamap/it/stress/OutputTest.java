@@ -11,12 +11,14 @@ import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Standard output that is full, closed or a terminal. */
+@Tag("slow")
 class OutputTest {
   private static final String WATCH = "$RDMAMAP watch --simulate laptop --interval 10ms";
   private static final String LOST = "rdmamap: cannot write to standard output\n";
