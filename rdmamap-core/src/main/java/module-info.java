@@ -12,6 +12,7 @@ module io.rdmamap {
   exports io.rdmamap.device;
   exports io.rdmamap.health;
   exports io.rdmamap.placement;
+  exports io.rdmamap.qos;
   exports io.rdmamap.queue;
   exports io.rdmamap.settings;
   exports io.rdmamap.watch;
@@ -20,6 +21,9 @@ module io.rdmamap {
       io.rdmamap.fabric,
       io.rdmamap.json,
       io.rdmamap.micrometer,
+      io.rdmamap.netlink,
+      io.rdmamap.testkit;
+  exports io.rdmamap.internal.qos to
       io.rdmamap.netlink,
       io.rdmamap.testkit;
   exports io.rdmamap.internal.live to

@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** Connections, queues and container counters over RDMA netlink. */
+/** Connections, queues, container counters and quality of service, over netlink. */
 @NullMarked
 module io.rdmamap.netlink {
   requires transitive io.rdmamap;
@@ -8,6 +8,7 @@ module io.rdmamap.netlink {
   requires com.sun.jna;
 
   exports io.rdmamap.netlink;
+  exports io.rdmamap.netlink.qos;
   exports io.rdmamap.netlink.internal.capture to
       io.rdmamap.testkit;
   exports io.rdmamap.netlink.internal.nldev to

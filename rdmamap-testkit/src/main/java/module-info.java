@@ -15,4 +15,5 @@ module io.rdmamap.testkit {
   exports io.rdmamap.testkit.fabric;
   exports io.rdmamap.testkit.junit;
   exports io.rdmamap.testkit.netlink;
+  exports io.rdmamap.testkit.qos;
 }

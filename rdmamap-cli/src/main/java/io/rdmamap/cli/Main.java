@@ -18,6 +18,7 @@ import io.rdmamap.cli.internal.output.Destination;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.placement.EndpointsCommand;
 import io.rdmamap.cli.internal.placement.TopologyCommand;
+import io.rdmamap.cli.internal.qos.QosCommand;
 import io.rdmamap.cli.internal.resource.ConnectionsCommand;
 import io.rdmamap.cli.internal.resource.QueuesCommand;
 import io.rdmamap.cli.internal.settings.SettingsCommand;
@@ -55,6 +56,7 @@ public final class Main {
           WatchCommand.class,
           EventsCommand.class,
           LanesCommand.class,
+          QosCommand.class,
           ConnectionsCommand.class,
           QueuesCommand.class,
           EndpointsCommand.class,

@@ -110,6 +110,7 @@ public final class HostWalk {
     for (String number : copier.list(ports)) {
       if (Text.index(number) >= 0 && filter.includesPort(new PortId(name, Text.index(number)))) {
         port(copier.folder(ports, number));
+        QosWalk.port(copier, sysfs.top(), dir, name, number);
         counterFolders(copier.folder(oldCm != null ? oldCm : oldCmListed, number));
       }
     }

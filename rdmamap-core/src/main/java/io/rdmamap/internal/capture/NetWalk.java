@@ -66,6 +66,7 @@ final class NetWalk {
     }
     copied.add(name);
     attributes(dir);
+    QosWalk.netdev(copier, dir);
     Dir parent = hardware.follow(dir, "device");
     for (String entry : copier.list(dir)) {
       if (entry.startsWith("lower_") || entry.startsWith("upper_")) {

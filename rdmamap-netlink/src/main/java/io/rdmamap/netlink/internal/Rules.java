@@ -1,8 +1,10 @@
 package io.rdmamap.netlink.internal;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.RuleProvider;
 import io.rdmamap.netlink.QpErrorRule;
+import io.rdmamap.netlink.qos.QosRules;
 import java.util.List;
 import org.jspecify.annotations.NullMarked;
 
@@ -11,6 +13,9 @@ import org.jspecify.annotations.NullMarked;
 public final class Rules implements RuleProvider {
   @Override
   public List<HealthRule> rules() {
-    return List.of(QpErrorRule.standard());
+    return ImmutableList.<HealthRule>builder()
+        .add(QpErrorRule.standard())
+        .addAll(QosRules.standard())
+        .build();
   }
 }

@@ -13,6 +13,7 @@ public final class Plugins {
           .put("io.rdmamap.testkit.ethtool.LanesPlugin", "io.rdmamap.ethtool.EthtoolSource")
           .put("io.rdmamap.testkit.fabric.FabricPlugin", "io.rdmamap.fabric.NodePort")
           .put("io.rdmamap.testkit.netlink.NetlinkPlugin", "io.rdmamap.netlink.NetlinkSource")
+          .put("io.rdmamap.testkit.qos.QosPlugin", "io.rdmamap.qos.QosSource")
           .build();
 
   public static final ImmutableList<Plugin> PRESENT = load();

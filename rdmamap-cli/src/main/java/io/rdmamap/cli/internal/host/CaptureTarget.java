@@ -6,6 +6,7 @@ import io.rdmamap.capture.Capture;
 import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.netlink.qos.QosReader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +40,8 @@ public final class CaptureTarget implements Target {
 
   /** What the other modules add to a capture. */
   public static List<CaptureSection> sections() {
-    return List.of(LaneReader.captureSection(), RdmaNetlink.captureSection());
+    return List.of(
+        LaneReader.captureSection(), RdmaNetlink.captureSection(), QosReader.captureSection());
   }
 
   @Override

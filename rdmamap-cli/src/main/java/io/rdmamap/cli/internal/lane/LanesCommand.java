@@ -77,6 +77,11 @@ public final class LanesCommand extends HostCommand {
       description = "How to ask the kernel. Default: the ioctl if it loads, else the program.")
   private @Nullable Source source;
 
+  @Option(
+      names = "--all",
+      description = "Also show the priorities that are all zero, as JSON does.")
+  private boolean all;
+
   @Option(names = "--raw", description = "Also print every statistic of the driver.")
   private boolean raw;
 
@@ -86,7 +91,7 @@ public final class LanesCommand extends HostCommand {
         earlierFile == null || (file != null && interval != null),
         "--earlier needs --file, and the time between the two as --interval");
     if (file != null) {
-      print(saved(file), output);
+      print(saved(file), RoceLanes.UNKNOWN, output);
       return 0;
     }
     LaneReader reader = LaneReader.of(withSource(target.host()));
@@ -102,7 +107,7 @@ public final class LanesCommand extends HostCommand {
       snapshot = target.within("lanes", () -> snapshot(reader));
       deltas = snapshot.since(earlier);
     }
-    print(LanesReport.of(snapshot, deltas), output);
+    print(LanesReport.of(snapshot, deltas), RoceLanes.of(target), output);
     return hasFailed(snapshot) ? FAILED : 0;
   }
 
@@ -154,11 +159,11 @@ public final class LanesCommand extends HostCommand {
             : Statistics.read(Path.of(name)));
   }
 
-  private void print(LanesReport report, Output output) {
+  private void print(LanesReport report, RoceLanes roce, Output output) {
     if (json()) {
-      output.json(LanesJson.of(report, raw));
+      output.json(roce.mark(LanesJson.of(report, raw)));
     } else {
-      LanesText.print(report, raw, output);
+      LanesText.print(report, roce, all, raw, output);
       output.problems(report.problems());
     }
   }

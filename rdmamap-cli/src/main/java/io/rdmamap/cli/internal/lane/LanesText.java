@@ -9,12 +9,20 @@ import io.rdmamap.ethtool.Direction;
 import io.rdmamap.ethtool.Flow;
 import io.rdmamap.ethtool.FlowDelta;
 import io.rdmamap.ethtool.Lane;
+import io.rdmamap.ethtool.LaneDelta;
 import io.rdmamap.ethtool.LaneMetric;
 import io.rdmamap.ethtool.Lanes;
 import io.rdmamap.ethtool.LanesDelta;
 import io.rdmamap.ethtool.PortLanes;
 import io.rdmamap.json.internal.LanesReport;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -24,14 +32,14 @@ final class LanesText {
 
   private LanesText() {}
 
-  static void print(LanesReport report, boolean raw, Output output) {
+  static void print(LanesReport report, RoceLanes roce, boolean all, boolean raw, Output output) {
     boolean first = true;
     for (LanesReport.Entry entry : report.entries()) {
       if (!first) {
         output.line("");
       }
       first = false;
-      print(entry, output);
+      print(entry, roce, all, output);
       if (raw) {
         entry.lanes().statistics().entries().forEach(statistic -> output.line("     " + statistic));
       }
@@ -45,7 +53,7 @@ final class LanesText {
     }
   }
 
-  private static void print(LanesReport.Entry entry, Output output) {
+  private static void print(LanesReport.Entry entry, RoceLanes roce, boolean all, Output output) {
     Lanes lanes = entry.lanes();
     String heading =
         entry.netdev().orElse("Saved statistics")
@@ -56,10 +64,28 @@ final class LanesText {
                 .orElse("");
     output.line(heading, Output.Style.HEADING);
     lanes.whyNoLanes().ifPresent(why -> output.line("No lanes: " + why + "."));
-    Table table = entry.delta().map(LanesText::rates).orElseGet(() -> totals(lanes));
+    String netdev = entry.netdev().orElse(null);
+    Set<Integer> marked = roce.priorities(netdev);
+    Map<Integer, String> labels = new HashMap<>();
+    List<Integer> hidden = new ArrayList<>();
+    for (Lane lane : lanes.lanes()) {
+      if (marked.contains(lane.priority())) {
+        labels.put(lane.priority(), lane.priority() + " RoCE");
+      } else if (all || !isAllZero(lane, entry.delta())) {
+        labels.put(lane.priority(), Integer.toString(lane.priority()));
+      } else {
+        hidden.add(lane.priority());
+      }
+    }
+    Table table =
+        entry.delta().map(delta -> rates(delta, labels)).orElseGet(() -> totals(lanes, labels));
     if (!table.isEmpty()) {
       table.print(output);
     }
+    if (!hidden.isEmpty()) {
+      output.line("All zero: priority " + Table.text(hidden) + ". --all shows every priority.");
+    }
+    roce.on(netdev).forEach(each -> output.line(each.portId() + ": " + each.explanation() + "."));
     if (lanes.lanes().stream()
         .flatMap(lane -> Stream.of(lane.rx(), lane.tx()))
         .anyMatch(Flow::isTrafficAliased)) {
@@ -67,7 +93,20 @@ final class LanesText {
     }
   }
 
-  private static Table totals(Lanes lanes) {
+  /** A counter that is unreadable, or was reset, is not zero. */
+  private static boolean isAllZero(Lane lane, Optional<LanesDelta> delta) {
+    if (delta.isPresent()) {
+      return delta.get().lane(lane.priority()).stream()
+          .flatMap(moved -> Stream.of(Direction.values()).map(moved::flow))
+          .flatMap(flow -> flow.changes().values().stream())
+          .allMatch(change -> change.perSecond().equals(OptionalDouble.of(0)));
+    }
+    return Stream.of(lane.rx(), lane.tx())
+        .flatMap(flow -> flow.readings().values().stream())
+        .allMatch(Reading.of(0)::equals);
+  }
+
+  private static Table totals(Lanes lanes, Map<Integer, String> labels) {
     Table table =
         new Table(
             "PRIORITY",
@@ -79,13 +118,16 @@ final class LanesText {
             ">TRANSITIONS",
             ">DISCARDS");
     for (Lane lane : lanes.lanes()) {
-      totals(table, lane.priority(), lane::flow);
+      String label = labels.get(lane.priority());
+      if (label != null) {
+        totals(table, label, lane::flow);
+      }
     }
     totals(table, GLOBAL, lanes::globalPause);
     return table;
   }
 
-  private static void totals(Table table, Object priority, Function<Direction, Flow> flows) {
+  private static void totals(Table table, String priority, Function<Direction, Flow> flows) {
     for (Direction direction : Direction.values()) {
       Flow flow = flows.apply(direction);
       if (!flow.readings().isEmpty()) {
@@ -107,7 +149,7 @@ final class LanesText {
     return unusable ? "?" : Table.text(reading.value());
   }
 
-  private static Table rates(LanesDelta delta) {
+  private static Table rates(LanesDelta delta, Map<Integer, String> labels) {
     Table table =
         new Table(
             "PRIORITY",
@@ -118,12 +160,17 @@ final class LanesText {
             ">PAUSES/s",
             ">PAUSED",
             ">DISCARDS/s");
-    delta.lanes().forEach(lane -> rates(table, lane.priority(), lane::flow));
+    for (LaneDelta lane : delta.lanes()) {
+      String label = labels.get(lane.priority());
+      if (label != null) {
+        rates(table, label, lane::flow);
+      }
+    }
     rates(table, GLOBAL, delta::globalPause);
     return table;
   }
 
-  private static void rates(Table table, Object priority, Function<Direction, FlowDelta> flows) {
+  private static void rates(Table table, String priority, Function<Direction, FlowDelta> flows) {
     for (Direction direction : Direction.values()) {
       FlowDelta flow = flows.apply(direction);
       if (!flow.changes().isEmpty()) {

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -45,7 +44,7 @@ public final class RunningKernel implements NetlinkSource {
           Reason.NO_RDMA, "the running kernel has no RDMA stack (ib_core is not loaded)", null);
     }
     try {
-      return new Socket(KernelSocket.open(KernelSocket.RDMA));
+      return new LiveSocket(KernelSocket.open(KernelSocket.RDMA));
     } catch (NativeAccess.Unavailable e) {
       throw new NetlinkUnavailableException(
           Reason.NO_NATIVE_ACCESS, String.valueOf(e.getMessage()), e);
@@ -55,23 +54,6 @@ public final class RunningKernel implements NetlinkSource {
             Reason.NO_RDMA, "this kernel or sandbox does not have the protocol", e);
       }
       throw e;
-    }
-  }
-
-  private record Socket(KernelSocket socket) implements NetlinkSocket {
-    @Override
-    public void send(byte[] datagram) throws IOException {
-      socket.send(datagram);
-    }
-
-    @Override
-    public int receive(byte[] buffer, Duration timeout) throws IOException {
-      return socket.receive(buffer, timeout);
-    }
-
-    @Override
-    public void close() {
-      socket.close();
     }
   }
 

@@ -1,0 +1,89 @@
+package io.rdmamap.netlink.qos;
+
+import io.rdmamap.RdmaHost;
+import io.rdmamap.capture.CaptureSection;
+import io.rdmamap.capture.Masker;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.health.Probe;
+import io.rdmamap.internal.qos.QosSection;
+import io.rdmamap.internal.qos.QosSurvey;
+import io.rdmamap.netlink.internal.kernel.RunningQos;
+import io.rdmamap.qos.HostQos;
+import io.rdmamap.qos.NetdevQos;
+import io.rdmamap.qos.QosSource;
+import java.util.List;
+
+/**
+ * Reads PFC, ETS, trust and the DSCP map through dcbnl, as {@code dcb} and {@code mlnx_qos} do, and
+ * ECN and traffic classes from the files that exist. It needs no privilege and changes nothing.
+ *
+ * <pre>{@code
+ * for (RoceTraffic traffic : QosReader.of(host).read().traffic()) {
+ *   System.out.println(traffic.portId() + ": " + traffic.explanation());
+ * }
+ * }</pre>
+ *
+ * <p>It asks the host's {@link QosSource} or else the running kernel, and that only about a netdev
+ * with the same index and address under the root as in this process's network namespace. Each query
+ * takes the kernel's network configuration lock and asks firmware, so do not poll it fast. Safe for
+ * concurrent use; it keeps nothing open.
+ */
+public final class QosReader {
+  static final Probe<HostQos> PROBE =
+      Probe.of("QoS settings", HostQos.class, (host, inventory) -> of(host).read(inventory))
+          .onlyAtTheLastLook();
+
+  private final RdmaHost host;
+  private final QosSource source;
+
+  private QosReader(RdmaHost host) {
+    this.host = host;
+    this.source = host.source(QosSource.class).orElseGet(() -> new RunningQos(host));
+  }
+
+  /** Returns a reader for this host. Nothing is read or loaded yet. */
+  public static QosReader of(RdmaHost host) {
+    return new QosReader(host);
+  }
+
+  /**
+   * Returns the section that adds DCB and global pause to a capture, which has the files anyway.
+   */
+  public static CaptureSection captureSection() {
+    return new CaptureSection() {
+      @Override
+      public String name() {
+        return QosSection.NAME;
+      }
+
+      @Override
+      public List<String> lines(RdmaHost host, Masker masker) {
+        QosSource silent = netdev -> NetdevQos.builder(netdev).build();
+        HostQos named = QosSurvey.ofPorts(host.root(), host.filter(), host.inventory(), silent);
+        return QosSection.write(named.netdevs().keySet(), of(host).source, masker::name);
+      }
+
+      @Override
+      public void replay(List<String> lines, RdmaHost.Builder host) {
+        host.source(QosSource.class, QosSection.read(lines));
+      }
+    };
+  }
+
+  /**
+   * Reads the Ethernet ports that the host's filter keeps. A netdev that fails costs only itself.
+   */
+  public HostQos read() {
+    return read(host.inventory());
+  }
+
+  /** As {@link #read()}, for an inventory of the host that the caller has already. */
+  public HostQos read(Inventory inventory) {
+    return QosSurvey.ofPorts(host.root(), host.filter(), inventory, source);
+  }
+
+  /** Reads exactly these netdevs, which need have no RDMA port. The result has no ports. */
+  public HostQos readNetdevs(Iterable<String> names) {
+    return QosSurvey.ofNetdevs(host.root(), names, source);
+  }
+}

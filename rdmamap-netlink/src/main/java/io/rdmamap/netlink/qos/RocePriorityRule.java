@@ -1,0 +1,93 @@
+package io.rdmamap.netlink.qos;
+
+import io.rdmamap.health.Inspection;
+import io.rdmamap.health.Severity;
+import io.rdmamap.qos.NetdevQos;
+import io.rdmamap.qos.RoceTraffic;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/** Whoever turns PFC on for some priority of a RoCE port means RoCE to take it. */
+final class RocePriorityRule extends QosRule {
+  RocePriorityRule(OptionalInt trafficClass) {
+    super("roce-priority", trafficClass);
+  }
+
+  @Override
+  void check(List<Outlet> outlets, Inspection inspection, Findings findings) {
+    for (Outlet outlet : outlets) {
+      if (outlet.netdev().pfcPriorities().isEmpty()) {
+        findings.lackPfc(outlet);
+      } else if (!outlet.pfc().isEmpty() && !outlet.traffic().lossless().orElse(false)) {
+        judge(outlet, findings);
+      }
+    }
+  }
+
+  private static void judge(Outlet outlet, Findings findings) {
+    RoceTraffic traffic = outlet.traffic();
+    String pfc = outlet.name() + " has PFC on priority " + some(outlet.pfc(), ",");
+    // Root makes rdma_cm's folder to set the RoCE version too, and a job may bring its own class.
+    boolean unset =
+        traffic.origin() == RoceTraffic.Origin.RDMA_CM && traffic.trafficClass().getAsInt() == 0;
+    if (traffic.priority().isPresent() && !unset) {
+      findings.add(
+          outlet,
+          Severity.DEGRADED,
+          pfc + ", but " + traffic.explanation() + ", so congestion drops RoCE's packets",
+          advice(outlet));
+    } else if (isOutOfReach(outlet)) {
+      findings.add(
+          outlet,
+          Severity.DEGRADED,
+          pfc + " and trusts DSCP, but maps no DSCP there, so congestion drops RoCE's packets",
+          "map RoCE's DSCP, which is often 26: " + map(outlet, 26));
+    } else if (traffic.priority().isPresent()) {
+      findings.add(
+          outlet,
+          Severity.NOTE,
+          pfc + ", but " + traffic.explanation(),
+          "programs must set a class of their own; or set rdma_cm's, which is often 106: "
+              + "cma_roce_tos -d "
+              + quoted(outlet.port().portId().device())
+              + " -p "
+              + outlet.port().portId().number()
+              + " -t 106");
+    } else {
+      findings.lack(outlet, "RoCE's priority is unknown: " + traffic.explanation());
+    }
+  }
+
+  /** Whether no class at all leads to a lossless priority. */
+  private static boolean isOutOfReach(Outlet outlet) {
+    NetdevQos netdev = outlet.netdev();
+    return netdev.trust().equals(Optional.of(NetdevQos.Trust.DSCP))
+        && netdev.rocePriority().isEmpty()
+        && IntStream.range(0, 64)
+            .mapToObj(netdev::priorityOf)
+            .allMatch(to -> to.isPresent() && !outlet.pfc().contains(to.getAsInt()));
+  }
+
+  private static String advice(Outlet outlet) {
+    RoceTraffic traffic = outlet.traffic();
+    String dscp =
+        traffic.dscp().isPresent() ? map(outlet, traffic.dscp().getAsInt()) + ", or " : "";
+    return "whichever the switch expects: "
+        + dscp
+        + "dcb pfc set dev "
+        + outlet.word()
+        + " prio-pfc "
+        + traffic.priority().getAsInt()
+        + ":on"
+        + (outlet.netdev().managedByFirmware().orElse(false)
+            ? "; but its firmware takes DCB from the switch, so change it there"
+            : "");
+  }
+
+  private static String map(Outlet outlet, int dscp) {
+    int lossless = outlet.pfc().iterator().next();
+    return "dcb app replace dev " + outlet.word() + " dscp-prio " + dscp + ":" + lossless;
+  }
+}
