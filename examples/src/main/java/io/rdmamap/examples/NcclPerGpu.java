@@ -7,12 +7,13 @@ import io.rdmamap.device.PciAddress;
 import io.rdmamap.placement.Endpoint;
 import io.rdmamap.placement.Endpoints;
 import io.rdmamap.placement.NcclIbHca;
+import io.rdmamap.placement.Rails;
 import io.rdmamap.placement.Topology;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Prints the variables that tie each GPU's NCCL process to its nearest ports. */
+/** Prints the variables that tie each GPU's NCCL process to its nearest rails. */
 public final class NcclPerGpu {
   private NcclPerGpu() {}
 
@@ -24,10 +25,11 @@ public final class NcclPerGpu {
     Inventory inventory = host.inventory();
     Endpoints endpoints = host.endpoints(inventory);
     Map<PciAddress, Map<String, String>> byGpu = new LinkedHashMap<>();
-    var assigned = Topology.of(inventory.devices()).assign(host.gpus());
+    Rails rails = Rails.of(inventory.devices(), host.filter());
+    var assigned = Topology.ofRails(rails).assign(host.gpus());
     for (PciAddress gpu : assigned.keySet()) {
       Map<String, String> variables = new LinkedHashMap<>();
-      variables.put(NcclIbHca.VARIABLE, NcclIbHca.format(assigned.get(gpu)));
+      rails.ncclIbHca(assigned.get(gpu)).ifPresent(hca -> variables.put(NcclIbHca.VARIABLE, hca));
       // NCCL takes one index for all its ports, so set it only if they agree.
       List<Integer> indexes =
           assigned.get(gpu).stream()

@@ -44,6 +44,7 @@ public final class Endpoints {
   private final GidPolicy policy;
   private final ImmutableSet<String> avoided;
   private final ImmutableList<Condition> conditions;
+  private final boolean anyOwnGid;
 
   private record Condition(Predicate<Endpoint> test, String otherwise) {}
 
@@ -61,6 +62,7 @@ public final class Endpoints {
     this.policy = requireNonNull(policy);
     this.avoided = avoided;
     this.conditions = conditions;
+    this.anyOwnGid = ports.stream().flatMap(port -> port.gids().stream()).anyMatch(this::isOwn);
   }
 
   /** Starts a search of these ports, in UCX's order. */
@@ -245,7 +247,7 @@ public final class Endpoints {
     return entry.netdev().isEmpty()
         && GidPolicy.isRoce(port, entry)
         && !isOwn(port.gids().get(0))
-        && ports.stream().flatMap(each -> each.gids().stream()).anyMatch(this::isOwn);
+        && anyOwnGid;
   }
 
   private boolean isOwn(GidEntry entry) {

@@ -53,6 +53,17 @@ class PortRolesTest {
   }
 
   @Test
+  void switchdevShowsInACopyThatLostItsEmptyFolders() {
+    try (var fake = FakeHost.of(HostPreset.SWITCHDEV)) {
+      List<PortRole> whole = roles(fake.host());
+      for (int port = 1; port <= 4; port++) {
+        fake.remove("sys/class/infiniband/mlx5_0/ports/" + port + "/gids");
+      }
+      assertThat(roles(fake.host())).isEqualTo(whole);
+    }
+  }
+
+  @Test
   void planesStandInForAParentThatIsFilteredOut() {
     try (var fake =
         FakeHost.builder().device(DeviceProfile.CONNECTX8, "a", d -> d.planes("smi")).build()) {

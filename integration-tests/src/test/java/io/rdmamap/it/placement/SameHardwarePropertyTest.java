@@ -4,7 +4,6 @@ import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import io.rdmamap.RdmaHost;
-import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.counter.Totals;
 import io.rdmamap.device.Inventory;
@@ -54,7 +53,8 @@ class SameHardwarePropertyTest {
     DOWN,
     FALLS,
     FLAPS,
-    SLOW
+    SLOW,
+    OLD_SLOT
   }
 
   private record Card(int number, Kind kind, int pciSwitch, Trouble trouble, int flow) {}
@@ -75,7 +75,7 @@ class SameHardwarePropertyTest {
               n,
               random.nextInt(3) > 0 ? usual : pick(random, Kind.values()),
               random.nextInt(2),
-              random.nextInt(3) > 0 ? Trouble.NONE : pick(random, Trouble.values()),
+              random.nextBoolean() ? Trouble.NONE : pick(random, Trouble.values()),
               4096 * random.nextInt(1000)));
     }
     int gpus = 1 + random.nextInt(4);
@@ -141,6 +141,9 @@ class SameHardwarePropertyTest {
         .gidSlots(4)
         .flow(card.flow(), 2L * card.flow())
         .pci(p -> p.behind("s" + card.pciSwitch()).address("0000:a" + card.number() + ":00.0"));
+    if (card.trouble() == Trouble.OLD_SLOT) {
+      device.pci(p -> p.link(3, 16));
+    }
     if (card.kind() == Kind.SWITCHDEV) {
       device.switchdev(extras == null ? 1 : 3 + extras.nextInt(3));
     } else if (card.kind() == Kind.CONNECTX8 && extras != null) {
@@ -155,8 +158,8 @@ class SameHardwarePropertyTest {
     found.put("tx", totals.traffic().txPackets().value());
     found.put("complete", totals.traffic().rxBytes().isComplete());
     totals
-        .counter(CounterGroup.PORT, "link_downed")
-        .ifPresent(total -> found.put("flaps", List.of(total.value(), total.isComplete())));
+        .counters()
+        .forEach((info, total) -> found.put("" + info, List.of(total.value(), total.isComplete())));
 
     Evidence now = host.evidence(HealthPolicy.standard());
     found.put("verdict", HealthPolicy.standard().judge(now).verdict());

@@ -137,7 +137,8 @@ public final class PortRoles {
       Dir table = port == null ? null : port.probe("gids");
       if (table != null && isInUse(table)) {
         withGids.add(number);
-      } else if (table != null) {
+      } else if (port != null && (table != null || (driver != null && deviceCounts))) {
+        // Some ways of copying drop empty folders.
         without = port;
       }
     }
