@@ -76,6 +76,15 @@ public final class FakeNetdev {
     return this;
   }
 
+  /**
+   * Takes this interface's link away, or gives it back, as for one member of a bond. Ports stay as
+   * they are.
+   */
+  public FakeNetdev carrier(boolean up) {
+    machine.run(() -> setCarrier(up));
+    return this;
+  }
+
   void add(InetAddress address) {
     machine.run(
         () -> {

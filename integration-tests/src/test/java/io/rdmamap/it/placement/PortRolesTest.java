@@ -89,6 +89,9 @@ class PortRolesTest {
       RdmaPort uplink = fake.host().inventory().port(new PortId("a", 4)).orElseThrow();
       assertThat(uplink.role()).isEqualTo(PortRole.UPLINK);
       assertThat(uplink.capacity()).hasValue(200 * GIGABIT);
+      fake.netdev("p1").carrier(false);
+      assertThat(fake.host().inventory().port(uplink.id()).orElseThrow().capacity())
+          .hasValue(100 * GIGABIT);
     }
   }
 
