@@ -1,13 +1,10 @@
 package io.rdmamap.health;
 
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Multiset;
 import io.rdmamap.counter.Change;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.DeviceDelta;
-import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.queue.CqOverrun;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,14 +47,14 @@ final class CqOverrunRule implements HealthRule {
     if (evidence.cqOverruns().isEmpty()) {
       findings.add(Finding.skipped(NAME, "needs the kernel log"));
     }
-    // Under a narrowed scope, a line that names no known device is likely about one left out.
-    boolean narrowed = !inspection.expected().scope().equals(DeviceFilter.all());
-    newLines(evidence)
+    byDevice(evidence)
         .forEach(
             (device, lines) -> {
               Finding.Builder finding =
                   finding(
-                      device.isEmpty() && narrowed ? Severity.NOTE : Severity.DEGRADED,
+                      device.isEmpty() && inspection.isNarrowed()
+                          ? Severity.NOTE
+                          : Severity.DEGRADED,
                       "the kernel log has "
                           + Words.count(lines.size(), "completion queue overrun")
                           + "; the last is: "
@@ -68,18 +65,12 @@ final class CqOverrunRule implements HealthRule {
     return findings;
   }
 
-  /** Returns by device the lines that the earlier moment's log, if it has one, did not hold. */
-  private static Map<Optional<String>, List<CqOverrun>> newLines(Evidence evidence) {
-    Multiset<String> old = HashMultiset.create();
-    evidence
-        .earlier()
-        .flatMap(Evidence::cqOverruns)
-        .ifPresent(lines -> lines.forEach(overrun -> old.add(overrun.line())));
+  private static Map<Optional<String>, List<CqOverrun>> byDevice(Evidence evidence) {
     Map<Optional<String>, List<CqOverrun>> fresh = new LinkedHashMap<>();
-    for (CqOverrun overrun : evidence.cqOverruns().orElse(ImmutableList.of())) {
-      if (!old.remove(overrun.line())) {
-        fresh.computeIfAbsent(overrun.device(), unused -> new ArrayList<>()).add(overrun);
-      }
+    for (CqOverrun overrun :
+        evidence.newLines(
+            moment -> moment.cqOverruns().orElse(ImmutableList.of()), CqOverrun::line)) {
+      fresh.computeIfAbsent(overrun.device(), unused -> new ArrayList<>()).add(overrun);
     }
     return fresh;
   }

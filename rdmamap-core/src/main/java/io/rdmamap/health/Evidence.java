@@ -2,19 +2,24 @@ package io.rdmamap.health;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
 import io.rdmamap.queue.CqOverrun;
+import io.rdmamap.queue.KernelLog;
+import io.rdmamap.settings.HostSettings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +87,18 @@ public final class Evidence {
     return with(Overruns.class, new Overruns(ImmutableList.copyOf(overruns)));
   }
 
+  /** Returns this evidence with the overruns and the adapter faults of a kernel log. */
+  public Evidence withKernelLog(KernelLog log) {
+    return with(KernelLog.class, log).withCqOverruns(log.cqOverruns());
+  }
+
+  /** Returns the lines of a log that the earlier moment's, if it has one, did not hold. */
+  <T> List<T> newLines(Function<Evidence, List<T>> log, Function<T, String> text) {
+    Multiset<String> old = HashMultiset.create();
+    earlier().map(log).ifPresent(lines -> lines.forEach(line -> old.add(text.apply(line))));
+    return log.apply(this).stream().filter(line -> !old.remove(text.apply(line))).toList();
+  }
+
   /**
    * Returns this evidence together with an earlier one, which rules about change need.
    *
@@ -121,12 +138,14 @@ public final class Evidence {
   }
 
   /**
-   * Returns what the inventory and the counters lack at this moment, and the probes that failed.
+   * Returns what the inventory, counters and settings lack at this moment, and the probes that
+   * failed.
    */
   public ImmutableList<Problem> problems() {
     ImmutableSet.Builder<Problem> problems = ImmutableSet.builder();
     problems.addAll(inventory.problems());
     counters().ifPresent(counters -> problems.addAll(counters.problems()));
+    input(HostSettings.class).ifPresent(settings -> problems.addAll(settings.problems()));
     failures.values().stream()
         .filter(problem -> problem.kind() != Problem.Kind.UNSUPPORTED)
         .forEach(problems::add);

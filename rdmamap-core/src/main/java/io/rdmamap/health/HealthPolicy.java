@@ -100,6 +100,17 @@ public final class HealthPolicy {
     return builder.build();
   }
 
+  /**
+   * Returns {@link #installed()} with the rules about a job: locked memory, the rdma cgroup,
+   * GPUDirect and ARP. It is the policy of {@code rdmamap doctor --ready}. The limits that it
+   * judges are this process's, unless the host is {@linkplain RdmaHost#ofProcess another's}.
+   */
+  public static HealthPolicy ready() {
+    Builder builder = installed().toBuilder();
+    StandardRules.forJob().forEach(builder::add);
+    return builder.build();
+  }
+
   /** Returns a builder that starts from {@link #standard()}. */
   public static Builder builder() {
     return STANDARD.toBuilder();

@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableSet;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.Symptom;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.InventoryChange;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -155,6 +156,11 @@ public final class Inspection {
     return expected;
   }
 
+  /** Returns whether the user has left something out, to which what names no device may belong. */
+  boolean isNarrowed() {
+    return !expected.scope().equals(DeviceFilter.all());
+  }
+
   ImmutableList<InventoryChange> changes() {
     return changes;
   }
@@ -169,7 +175,9 @@ public final class Inspection {
 
   /** Returns the names of the rules that need a counter. */
   List<String> watchersOf(CounterInfo counter) {
+    boolean hasHistory = evidence.input(LinkHistory.class).isPresent();
     return rules.stream()
+        .filter(rule -> hasHistory || !(rule instanceof LinkHistoryRule))
         .filter(rule -> !rule.counters().select(List.of(counter)).isEmpty())
         .map(HealthRule::name)
         .toList();

@@ -7,25 +7,57 @@ import io.rdmamap.device.PciLink;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.settings.HostSettings;
+import io.rdmamap.settings.PciHop;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** An adapter's PCIe link has trained at full width, and fast enough for its ports. */
-final class PcieLinkRule implements HealthRule {
-  private static final String NAME = "pcie-link";
+/** Every PCIe link above an adapter or a GPU has trained at what both its ends can do. */
+final class PcieLinkRule extends SettingsRule {
+  /**
+   * A link, and what lies beneath it.
+   *
+   * @param ofCard whether its lower end is an adapter or a GPU, and not a switch
+   */
+  private record Load(
+      PciHop hop, boolean ofCard, List<RdmaDevice> adapters, List<PciAddress> gpus) {
+    List<RdmaPort> ports() {
+      return adapters.stream()
+          .flatMap(device -> device.ports().stream())
+          .filter(port -> Inspection.isUp(port) && !port.role().isView())
+          .toList();
+    }
 
-  @Override
-  public String name() {
-    return NAME;
+    long needed() {
+      return ports().stream()
+          .flatMap(p -> p.rate().stream())
+          .mapToLong(LinkRate::bitsPerSecond)
+          .sum();
+    }
+
+    boolean fits(PciLink link) {
+      return ports().stream().allMatch(p -> p.rate().isPresent())
+          && bitsPerSecond(link) >= needed();
+    }
+
+    /** An idle GPU lowers the speed of its link, and of its own switch's, but not the width. */
+    boolean isBelow(PciLink now, PciLink other) {
+      return now.width() < other.width()
+          || (!adapters.isEmpty() && now.gigatransfersPerSecond() < other.gigatransfersPerSecond());
+    }
+  }
+
+  PcieLinkRule() {
+    super("pcie-link");
   }
 
   @Override
-  public List<Finding> check(Inspection inspection) {
-    // The functions of one card share its link.
-    Map<PciAddress, List<RdmaDevice>> cards = new LinkedHashMap<>();
+  List<Finding> check(Inspection inspection, HostSettings settings) {
+    Map<PciAddress, Load> links = new LinkedHashMap<>();
     List<PortId> without = new ArrayList<>();
     for (RdmaDevice device : inspection.devices()) {
       Optional<PciFunction> pci =
@@ -36,62 +68,112 @@ final class PcieLinkRule implements HealthRule {
         continue;
       }
       if (pci.isPresent()) {
-        PciAddress at = pci.get().address();
-        cards
-            .computeIfAbsent(
-                new PciAddress(at.domain(), at.bus(), at.device(), 0), unused -> new ArrayList<>())
-            .add(device);
+        above(pci.get(), settings, links).forEach(link -> link.adapters().add(device));
       } else {
         device.ports().forEach(port -> without.add(port.id()));
       }
     }
     List<Finding> findings = new ArrayList<>();
-    cards.values().forEach(card -> judge(card).ifPresent(findings::add));
     if (!without.isEmpty()) {
-      findings.add(Finding.skipped(NAME, "no PCIe link is shown for " + Words.ports(without)));
-    } else if (cards.isEmpty() && !inspection.devices().isEmpty()) {
-      findings.add(Finding.skipped(NAME, "a virtual function has no PCIe link of its own"));
+      findings.add(skipped("no PCIe link is shown for " + Words.ports(without)));
+    } else if (links.isEmpty() && !inspection.devices().isEmpty()) {
+      findings.add(skipped("a virtual function has no PCIe link of its own"));
     }
+    // With no port in use the verdict is worse than degraded, and must stay so.
+    if (!inspection.devices().isEmpty()) {
+      for (PciFunction gpu : PciUse.gpus(settings)) {
+        above(gpu, settings, links).forEach(link -> link.gpus().add(gpu.address()));
+      }
+    }
+    links.values().forEach(link -> judge(link, settings).ifPresent(findings::add));
     return findings;
   }
 
-  private static Optional<Finding> judge(List<RdmaDevice> card) {
-    PciFunction pci = card.get(0).pciFunction().orElseThrow();
-    PciLink now = pci.currentLink().orElseThrow();
-    PciLink best = pci.maximumLink().orElseThrow();
-    boolean narrow = now.width() < best.width();
-    if (!narrow && now.gigatransfersPerSecond() >= best.gigatransfersPerSecond()) {
+  /** The functions of one card share its link. */
+  private static List<Load> above(
+      PciFunction card, HostSettings settings, Map<PciAddress, Load> links) {
+    List<Load> path = new ArrayList<>();
+    for (PciHop hop : settings.pathOf(card)) {
+      path.add(
+          links.computeIfAbsent(
+              hop.lower().address().slot(),
+              unused -> new Load(hop, path.isEmpty(), new ArrayList<>(), new ArrayList<>())));
+    }
+    return path;
+  }
+
+  private Optional<Finding> judge(Load load, HostSettings settings) {
+    PciHop hop = load.hop();
+    PciLink now = hop.current().orElse(null);
+    PciLink own = hop.lower().maximumLink().orElse(null);
+    if (now == null || own == null || !load.isBelow(now, own)) {
       return Optional.empty();
     }
-    List<RdmaPort> ports =
-        card.stream().flatMap(device -> device.ports().stream()).filter(Inspection::isUp).toList();
-    long needed =
-        ports.stream()
-            .flatMap(port -> port.rate().stream())
-            .mapToLong(LinkRate::bitsPerSecond)
-            .sum();
-    // A new card in an older slot is no fault while the slot keeps up with the ports.
-    boolean harmless =
-        !narrow
-            && ports.stream().allMatch(port -> port.rate().isPresent())
-            && bitsPerSecond(now) >= needed;
-    String message =
-        "the PCIe link of "
-            + pci.address()
-            + " runs at "
-            + now
-            + " of a possible "
-            + best
-            + ": about "
-            + Words.rate(bitsPerSecond(now))
-            + (needed > 0 ? " for " + Words.rate(needed) + " of ports" : "");
-    return Optional.of(
-        Finding.builder(NAME, harmless ? Severity.NOTE : Severity.DEGRADED, message)
-            .device(card.get(0).name())
+    // A hypervisor makes up its bridges, and what they can do.
+    boolean virtual = settings.virtualMachine().orElse(false);
+    PciLink best = hop.best().filter(both -> !virtual && both.width() >= now.width()).orElse(null);
+    boolean ofAdapter = load.ofCard() && !load.adapters().isEmpty();
+    boolean narrow = now.width() < (best != null ? best : own).width();
+    boolean fault;
+    String against;
+    String advice;
+    if (best != null && load.isBelow(now, best)) {
+      fault = narrow || !load.fits(now) || !load.gpus().isEmpty();
+      against = ", although both ends can do " + best;
+      advice =
+          "retrain it with setpci -s "
+              + hop.upper().orElseThrow().address()
+              + " CAP_EXP+10.w=20:20; if it stays so, check the BIOS's limit and reseat the "
+              + (load.ofCard() ? "card" : "switch's board, riser and cables");
+    } else if (best != null) {
+      fault = ofAdapter && !load.fits(now);
+      against = ", which is all that its slot offers; the " + lowerEnd(load) + " can do " + own;
+      advice = "the slot is the limit: use one of " + own + ", or undo its bifurcation in the BIOS";
+    } else if (load.ofCard()) {
+      boolean slotUnseen = virtual || !settings.problems().isEmpty();
+      fault = ofAdapter && (!load.fits(now) || (narrow && !slotUnseen));
+      against = " of a possible " + own + ", in a slot that does not say what it offers";
+      advice =
+          "compare with the slot in the host's lspci -vv; if that offers more, reseat the card";
+    } else {
+      return Optional.empty();
+    }
+    Finding.Builder finding =
+        finding(
+                fault ? Severity.DEGRADED : Severity.NOTE,
+                place(load) + " runs at " + now + against + ": " + cost(load, now))
             .value(now.toString())
-            .limit(best.toString())
-            .advice("compare with what the slot offers (lspci -vv), and reseat the card")
-            .build());
+            .limit((best != null && load.isBelow(now, best) ? best : own).toString())
+            .advice(advice);
+    load.adapters().stream().findFirst().ifPresent(device -> finding.device(device.name()));
+    return Optional.of(finding.build());
+  }
+
+  private static String lowerEnd(Load load) {
+    return !load.ofCard() ? "switch" : load.adapters().isEmpty() ? "GPU" : "card";
+  }
+
+  private static String place(Load load) {
+    PciHop hop = load.hop();
+    return "the PCIe link from the "
+        + lowerEnd(load)
+        + " "
+        + hop.lower().address()
+        + hop.upper().map(upper -> " to " + upper.address()).orElse("");
+  }
+
+  private static String cost(Load load, PciLink now) {
+    List<String> beneath =
+        Stream.concat(
+                load.adapters().stream().map(RdmaDevice::name),
+                load.gpus().stream().map(gpu -> "GPU " + gpu))
+            .toList();
+    return (load.adapters().isEmpty()
+            ? "fewer lanes slow each copy to and from a GPU"
+            : "about "
+                + Words.rate(bitsPerSecond(now))
+                + (load.needed() > 0 ? " for " + Words.rate(load.needed()) + " of ports" : ""))
+        + (load.ofCard() ? "" : "; beneath it: " + Words.some(beneath));
   }
 
   /** Generations 1 and 2 send ten bits for eight, and later ones about 130 for 128. */

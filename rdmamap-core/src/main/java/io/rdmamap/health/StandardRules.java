@@ -12,7 +12,21 @@ final class StandardRules {
         .add(new ExpectedPortsRule(), new PortStateRule(), new SubnetManagerRule())
         .add(new LinkRateRule(), new DeviceLostRule(), new PcieLinkRule())
         .add(new NoCountersRule(), new SaturationRule(), new CqOverrunRule())
+        .add(new PortUsableRule(false), new AdapterMissingRule(), new BondRule())
+        .add(new AdapterLogRule())
+        .addAll(RailRules.all())
         .addAll(CounterRules.all())
+        .add(new LinkHistoryRule())
         .build();
+  }
+
+  /** What a job needs, and a sound node may lack. */
+  static ImmutableList<HealthRule> forJob() {
+    return ImmutableList.of(
+        new PortUsableRule(true),
+        new LockedMemoryRule(),
+        new CgroupRule(),
+        new GpuDirectRule(),
+        new ArpRule());
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.Iterables;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -24,9 +25,28 @@ final class Words {
   }
 
   static String ports(List<PortId> ports) {
-    int more = ports.size() - MOST_NAMED;
-    return Joiner.on(", ").join(Iterables.limit(ports, MOST_NAMED))
+    return some(ports);
+  }
+
+  static String some(List<?> items) {
+    int more = items.size() - MOST_NAMED;
+    return Joiner.on(", ").join(Iterables.limit(items, MOST_NAMED))
         + (more > 0 ? " and " + more + " more" : "");
+  }
+
+  /** Advice gets pasted into a root shell, and a name can hold nearly anything. */
+  static String shell(String word) {
+    return word.matches("[\\w./:@][\\w./:@-]*") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+
+  /** Returns a port's netdev, for a command. */
+  static String netdev(RdmaPort port) {
+    return port.netdevs().isEmpty() ? "NETDEV" : shell(port.netdevs().get(0));
+  }
+
+  /** Returns a device's PCI address, for a command. */
+  static String address(RdmaDevice device) {
+    return device.pciAddress().map(Object::toString).orElse("ADDRESS");
   }
 
   /** The connection manager's four folders all use the same file names. */

@@ -14,10 +14,11 @@ import java.io.InputStream;
  * }</pre>
  *
  * <p>These come back equal: {@code Inventory}, {@code RdmaDevice}, {@code CounterSnapshot}, {@code
- * HostQos}, {@code HostSettings}, {@code HealthReport} and {@code Finding}; with {@code
- * rdmamap-ethtool}, {@code LaneSnapshot} and {@code Lanes}; with {@code rdmamap-netlink}, {@code
- * Resources}, and connections, queue pairs, completion queues and memory regions, singly or in a
- * {@code Listing}. A {@code CounterDelta} and an {@code InventoryChange} can only be written.
+ * HostQos}, {@code HostSettings}, {@code LinkHistory}, {@code HealthReport} and {@code Finding};
+ * with {@code rdmamap-ethtool}, {@code LaneSnapshot} and {@code Lanes}; with {@code
+ * rdmamap-netlink}, {@code Resources}, and connections, queue pairs, completion queues and memory
+ * regions, singly or in a {@code Listing}. A {@code CounterDelta} and an {@code InventoryChange}
+ * can only be written.
  *
  * <p>A snapshot keeps its time, so two that were taken during one boot of one host give rates, even
  * if different processes took them. For any other pair, {@code since} throws.

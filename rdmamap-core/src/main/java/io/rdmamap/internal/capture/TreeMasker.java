@@ -20,6 +20,7 @@ public final class TreeMasker {
           "node_type|fw_ver|hca_type|hw_rev|board_id|parent|uevent|ibdev|dev|state|phys_state|rate"
               + "|link_layer|lid|sm_lid|cap_mask|vendor|device|class|revision|subsystem_(vendor|device)"
               + "|local_cpulist|(current|max)_link_speed|dev_id|flags|operstate|mode|slaves|pkey"
+              + "|mii_status"
               + "|phys_port_name|netns_mode"
               + "|type|config|sys_vendor|product_name|cpuinfo|limits|status|rdma\\.(max|current)");
 

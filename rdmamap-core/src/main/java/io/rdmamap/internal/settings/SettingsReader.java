@@ -94,20 +94,22 @@ public final class SettingsReader {
     return sysfs.dir("module/nvidia") != null ? Boolean.FALSE : null;
   }
 
-  /** Only the processor's flags show bare metal: no list of hypervisors' names is complete. */
+  /** The processor's flags have the last word, as no list of hypervisors' names is complete. */
   private static @Nullable Boolean virtualMachine(
       Sysfs sysfs, ProcView view, Collection<PciSettings> pci) {
     Dir firmware = sysfs.dir("class/dmi/id");
-    String product =
-        firmware == null ? "" : firmware.text("sys_vendor") + " " + firmware.text("product_name");
+    String vendor = firmware == null ? null : firmware.text("sys_vendor");
+    String product = firmware == null ? "" : vendor + " " + firmware.text("product_name");
     if (VIRTUAL_PRODUCT.matcher(product).find()
         || pci.stream()
             .filter(each -> each.kind() == PciSettings.Kind.BRIDGE)
             .anyMatch(each -> VIRTUAL_VENDORS.contains(each.function().vendorId().orElse(0)))) {
       return true;
     }
-    return ProcFile.CPUINFO.parse(
-        view.sysfs().top().child("proc"),
-        flags -> flags.stream().anyMatch(line -> line.contains(" hypervisor")));
+    Boolean flagged =
+        ProcFile.CPUINFO.parse(
+            view.sysfs().top().child("proc"),
+            flags -> flags.stream().anyMatch(line -> line.contains(" hypervisor")));
+    return (flagged == null && vendor != null) ? Boolean.FALSE : flagged;
   }
 }

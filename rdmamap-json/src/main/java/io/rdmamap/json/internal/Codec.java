@@ -10,6 +10,7 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthReport;
+import io.rdmamap.health.LinkHistory;
 import io.rdmamap.qos.HostQos;
 import io.rdmamap.settings.HostSettings;
 import java.util.List;
@@ -28,6 +29,7 @@ public record Codec<T>(
           new Codec<>(CounterDelta.class, DeltaJson::of, null),
           new Codec<>(HostSettings.class, SettingsJson::of, SettingsJson::read),
           new Codec<>(HostQos.class, QosJson::of, QosJson::read),
+          new Codec<>(LinkHistory.class, LinkHistoryJson::of, LinkHistoryJson::read),
           new Codec<>(HealthReport.class, HealthJson::of, HealthJson::read),
           new Codec<>(Finding.class, HealthJson::finding, HealthJson::readFinding));
 

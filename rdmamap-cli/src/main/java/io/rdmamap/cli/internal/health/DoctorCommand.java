@@ -6,20 +6,14 @@ import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.Problem;
-import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.FarEndRule;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.HealthRule;
-import io.rdmamap.internal.failure.Failures;
-import io.rdmamap.queue.KernelLog;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.PushbackInputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.rdmamap.health.Severity;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,7 +31,9 @@ import picocli.CommandLine.Option;
       "  rdmamap doctor",
       "  rdmamap doctor --interval 10 --expect-ports 8 --expect-rate 400",
       "  rdmamap doctor --device ^mlx5_bond_0 --limit cm-retries=100/m --json",
-      "  dmesg | rdmamap doctor --kernel-log -",
+      "  dmesg 2>&1 | rdmamap doctor --kernel-log -",
+      "  rdmamap doctor --ready --pid 4211",
+      "  rdmamap doctor --probe --expect-ports 8 --state /run/rdmamap.json",
     })
 public final class DoctorCommand extends HostCommand {
   static final int UNKNOWN = 3;
@@ -50,12 +46,22 @@ public final class DoctorCommand extends HostCommand {
 
   @Mixin private PolicyOptions options = new PolicyOptions();
 
+  @Mixin private KernelLogOption kernelLog = new KernelLogOption();
+
+  @Mixin private HistoryOptions history = new HistoryOptions();
+
   @Option(
-      names = "--kernel-log",
-      paramLabel = "FILE",
+      names = "--ready",
       description =
-          "Look for CQ overruns in this output of dmesg or journalctl; - is standard input.")
-  private @Nullable Path kernelLog;
+          "Also judge what a job needs: locked memory, the rdma cgroup, GPUDirect and ARP."
+              + " The limits are this process's, or those of --pid.")
+  private boolean ready;
+
+  @Option(
+      names = "--probe",
+      description =
+          "Exit with 0 for degraded too, so that only 0 is ready: a JVM that dies gives 1.")
+  private boolean probe;
 
   @Option(
       names = "--fabric",
@@ -80,19 +86,19 @@ public final class DoctorCommand extends HostCommand {
 
   @Override
   protected int run(Target target, Output output) throws InterruptedException {
+    history.check();
     RdmaHost host = target.host().toBuilder().source(Sleeper.class, target::pause).build();
     HealthPolicy policy = policy(host);
     Evidence evidence = interval == null ? policy.gather(host) : policy.gather(host, interval);
-    if (kernelLog != null && has(policy, "cq-overrun")) {
-      try {
-        evidence = withLog(evidence, kernelLog, output);
-      } catch (IOException | RdmaException e) {
-        // The other rules still have their say, but the host cannot be called healthy.
-        output.note("rdmamap: cannot read " + kernelLog + ": " + Failures.describe(e));
-        policy = policy.toBuilder().require("cq-overrun").build();
-      }
+    List<String> lacking = new ArrayList<>();
+    if (KernelLogOption.RULES.stream().anyMatch(rule -> has(policy, rule))) {
+      evidence = kernelLog.addTo(evidence, output, lacking::add);
     }
-    HealthReport report = policy.judge(evidence);
+    evidence = history.addTo(evidence, output, lacking::add);
+    // The other rules still have their say, but the host cannot be called healthy.
+    HealthPolicy.Builder strict = policy.toBuilder();
+    lacking.stream().filter(rule -> has(policy, rule)).forEach(strict::require);
+    HealthReport report = strict.build().judge(evidence);
     List<Problem> problems = evidence.problems();
     if (json()) {
       output.json(DoctorOutput.json(report, evidence, problems));
@@ -102,14 +108,15 @@ public final class DoctorCommand extends HostCommand {
     }
     return switch (report.verdict()) {
       case HEALTHY -> 0;
-      case DEGRADED -> 1;
+      case DEGRADED -> probe ? degradedForProbe(report) : 1;
       case FAILED -> 2;
       case UNKNOWN -> UNKNOWN;
     };
   }
 
   private HealthPolicy policy(RdmaHost host) {
-    HealthPolicy.Builder rules = HealthPolicy.installed().toBuilder().scope(host.filter());
+    HealthPolicy.Builder rules =
+        (ready ? HealthPolicy.ready() : HealthPolicy.installed()).toBuilder().scope(host.filter());
     if (!fabric) {
       return options.apply(rules);
     }
@@ -125,27 +132,8 @@ public final class DoctorCommand extends HostCommand {
     return policy.rules().stream().anyMatch(rule -> rule.name().equals(name));
   }
 
-  private static Evidence withLog(Evidence evidence, Path log, Output output) throws IOException {
-    if (log.toString().equals("-")) {
-      return withLog(evidence, System.in, output);
-    } else if (List.of("/dev/kmsg", "/proc/kmsg").contains(log.toString())) {
-      throw new IOException("it never ends; give the output of dmesg");
-    }
-    try (InputStream in = Files.newInputStream(log)) {
-      return withLog(evidence, in, output);
-    }
-  }
-
-  private static Evidence withLog(Evidence evidence, InputStream in, Output output)
-      throws IOException {
-    PushbackInputStream log = new PushbackInputStream(in);
-    int first = log.read();
-    if (first < 0) {
-      // This is what a dmesg that was refused leaves in a pipe.
-      output.note("warning: the kernel log is empty, so it was not judged");
-      return evidence;
-    }
-    log.unread(first);
-    return evidence.withCqOverruns(KernelLog.cqOverruns(log, evidence.inventory().devices()));
+  /** The verdict shows the fault, but a probe must not pass a check that was not whole. */
+  private static int degradedForProbe(HealthReport report) {
+    return report.reasons().stream().anyMatch(f -> f.severity() == Severity.UNKNOWN) ? UNKNOWN : 0;
   }
 }

@@ -1,0 +1,58 @@
+package io.rdmamap.cli.internal.health;
+
+import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.health.Evidence;
+import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.queue.KernelLog;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The option that gives the kernel log to judge. */
+final class KernelLogOption {
+  static final List<String> RULES = List.of("cq-overrun", "adapter-log");
+
+  @Option(
+      names = "--kernel-log",
+      paramLabel = "FILE",
+      description =
+          "Look for adapter faults and CQ overruns in this output of dmesg or journalctl;"
+              + " - is standard input.")
+  private @Nullable Path file;
+
+  /** Adds the log to the evidence, or names the rules that must do without. */
+  Evidence addTo(Evidence evidence, Output output, Consumer<String> lacking) {
+    if (file == null) {
+      return evidence;
+    }
+    try {
+      KernelLog log = read(file, evidence.inventory().devices());
+      if (!log.isBlank()) {
+        return evidence.withKernelLog(log);
+      }
+      output.note("warning: the kernel log is empty, so it was not judged");
+    } catch (IOException | RdmaException e) {
+      output.note("rdmamap: cannot read " + file + ": " + Failures.describe(e));
+      RULES.forEach(lacking);
+    }
+    return evidence;
+  }
+
+  private static KernelLog read(Path file, List<RdmaDevice> devices) throws IOException {
+    if (file.toString().equals("-")) {
+      return KernelLog.read(System.in, devices);
+    } else if (List.of("/dev/kmsg", "/proc/kmsg").contains(file.toString())) {
+      throw new IOException("it never ends; give the output of dmesg");
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return KernelLog.read(in, devices);
+    }
+  }
+}

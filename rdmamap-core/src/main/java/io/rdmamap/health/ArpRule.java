@@ -1,0 +1,107 @@
+package io.rdmamap.health;
+
+import com.google.common.collect.Lists;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.placement.Subnet;
+import io.rdmamap.settings.HostSettings;
+import io.rdmamap.settings.NetdevSettings;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Rails in one subnet each answer ARP for their own address only. */
+final class ArpRule extends SettingsRule {
+  ArpRule() {
+    super("rail-arp");
+  }
+
+  @Override
+  List<Finding> check(Inspection inspection, HostSettings settings) {
+    List<PortId> rails = inspection.rails().usable();
+    Map<Subnet, Set<NetdevSettings>> sharing = new LinkedHashMap<>();
+    boolean overIp = false;
+    for (RdmaPort port : inspection.ports()) {
+      if (rails.contains(port.id())) {
+        overIp |= port.linkLayer().equals(LinkLayer.ETHERNET);
+        for (NetdevSettings netdev : settings.netdevsOf(port)) {
+          netdev.subnets().stream()
+              // Some distributions route these on every interface.
+              .filter(s -> !s.address().isLinkLocalAddress() && !s.address().isMulticastAddress())
+              .forEach(
+                  s -> sharing.computeIfAbsent(s, unused -> new LinkedHashSet<>()).add(netdev));
+        }
+      }
+    }
+    if (sharing.isEmpty() && rails.size() > 1) {
+      return List.of(skipped("the root shows no IPv4 subnet on a rail"));
+    }
+    // On InfiniBand only rdma_cm resolves addresses, and NCCL and most MPIs do without it.
+    Severity severity = overIp ? Severity.DEGRADED : Severity.NOTE;
+    List<Finding> findings = new ArrayList<>();
+    sharing.forEach(
+        (subnet, netdevs) -> {
+          if (netdevs.stream().map(NetdevSettings::portIds).distinct().count() > 1) {
+            judge(subnet, List.copyOf(netdevs), severity).ifPresent(findings::add);
+          }
+        });
+    return findings;
+  }
+
+  private Optional<Finding> judge(Subnet subnet, List<NetdevSettings> netdevs, Severity severity) {
+    String shared = Words.some(Lists.transform(netdevs, NetdevSettings::name)) + " share " + subnet;
+    if (netdevs.stream().anyMatch(netdev -> !netdev.arp().containsKey("arp_ignore"))) {
+      return Optional.of(skipped(shared + ", but their ARP settings are not shown"));
+    }
+    // With a routing table for each rail, arp_filter does the work of arp_ignore.
+    List<String> answering =
+        where(
+            netdevs,
+            arp ->
+                !List.of(1, 2, 8).contains(arp.get("arp_ignore"))
+                    && arp.getOrDefault("arp_filter", 0) == 0);
+    List<String> announcing = where(netdevs, arp -> arp.getOrDefault("arp_announce", 2) < 2);
+    List<String> strict = where(netdevs, arp -> arp.getOrDefault("rp_filter", 0) == 1);
+    List<String> faults = new ArrayList<>();
+    List<String> fixes = new ArrayList<>();
+    if (!answering.isEmpty()) {
+      faults.add(
+          "without arp_ignore, "
+              + Words.some(answering)
+              + " may answer for another rail and draw its traffic");
+      fixes.add("net.ipv4.conf.all.arp_ignore=1");
+    }
+    if (!announcing.isEmpty()) {
+      faults.add(
+          "without arp_announce=2, " + Words.some(announcing) + " may ask in another rail's name");
+      fixes.add("net.ipv4.conf.all.arp_announce=2");
+    }
+    if (!strict.isEmpty()) {
+      faults.add(
+          "with rp_filter=1, " + Words.some(strict) + " must have a routing table for each rail");
+      fixes.add("net.ipv4.conf.all.rp_filter=2");
+    }
+    return faults.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            finding(
+                    answering.isEmpty() ? Severity.NOTE : severity,
+                    shared + ": " + String.join("; ", faults))
+                .advice("sysctl -w " + String.join(" ", fixes))
+                .build());
+  }
+
+  private static List<String> where(
+      List<NetdevSettings> netdevs, Predicate<Map<String, Integer>> test) {
+    return netdevs.stream()
+        .filter(netdev -> test.test(netdev.arp()))
+        .map(NetdevSettings::name)
+        .toList();
+  }
+}

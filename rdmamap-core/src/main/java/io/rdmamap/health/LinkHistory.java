@@ -1,0 +1,178 @@
+package io.rdmamap.health;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.auto.value.AutoValue;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import io.rdmamap.counter.Counter;
+import io.rdmamap.counter.Symptom;
+import io.rdmamap.device.Bond;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortState;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.settings.HostSettings;
+import io.rdmamap.settings.NetdevSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What earlier checks saw of a host's links. With it a policy notices a flap between two checks,
+ * and keeps the node suspect after the link has come back.
+ *
+ * <pre>{@code
+ * Evidence evidence = policy.gather(host);
+ * history = history.after(evidence, Instant.now(), Duration.ofHours(1));
+ * HealthReport report = policy.judge(evidence.with(LinkHistory.class, history));
+ * }</pre>
+ *
+ * <p>A link has flapped if it has left the active state, if its driver has counted a fall, or if
+ * its netdev or a member of its bond has lost the carrier, which some changes of settings also
+ * cause. Immutable; {@code RdmaJson} saves and reads it.
+ */
+@AutoValue
+public abstract class LinkHistory {
+  private static final String FALLS = "link/falls";
+
+  LinkHistory() {}
+
+  /** Returns the history before the first check. */
+  public static LinkHistory empty() {
+    return of(null, List.of());
+  }
+
+  /** Returns a history that was saved. */
+  public static LinkHistory of(@Nullable String bootId, Iterable<Link> links) {
+    return new AutoValue_LinkHistory(Optional.ofNullable(bootId), ImmutableList.copyOf(links));
+  }
+
+  /** The boot to which the counts belong; see {@link HostSettings#bootId()}. */
+  public abstract Optional<String> bootId();
+
+  /** The ports that have been seen, in order. */
+  public abstract ImmutableList<Link> links();
+
+  /**
+   * Returns this history with what some evidence shows, at both its moments if it has two.
+   *
+   * @param memory how long a link must go without a flap before its flaps are forgotten
+   */
+  public final LinkHistory after(Evidence evidence, Instant now, Duration memory) {
+    checkArgument(!memory.isNegative(), "a time to remember is not negative: %s", memory);
+    Optional<String> boot = SettingsRule.settingsIn(evidence).bootId();
+    boolean rebooted = boot.isPresent() && bootId().isPresent() && !boot.equals(bootId());
+    Map<PortId, Link> links = new TreeMap<>();
+    for (Link link : links()) {
+      boolean recent =
+          link.lastFlap()
+              .filter(at -> Duration.between(at, now).compareTo(memory) <= 0)
+              .isPresent();
+      if (recent || !rebooted) {
+        links.put(
+            link.portId(),
+            Link.of(
+                link.portId(),
+                link.active() && !rebooted,
+                rebooted ? Map.of() : link.counts(),
+                recent ? link.flaps() : 0,
+                recent ? link.lastFlap().orElse(null) : null));
+      }
+    }
+    evidence.earlier().ifPresent(earlier -> add(earlier, now, links));
+    add(evidence, now, links);
+    return of(boot.or(this::bootId).orElse(null), links.values());
+  }
+
+  private static void add(Evidence evidence, Instant now, Map<PortId, Link> links) {
+    for (RdmaPort port : evidence.inventory().ports()) {
+      if (!port.role().isView() && !port.state().equals(PortState.UNKNOWN)) {
+        Link before = links.getOrDefault(port.id(), Link.of(port.id(), false, Map.of(), 0, null));
+        links.put(port.id(), next(before, port, evidence, now));
+      }
+    }
+  }
+
+  /** One fall can show in the state and in several counts, so the greatest of them is taken. */
+  private static Link next(Link before, RdmaPort port, Evidence evidence, Instant now) {
+    Map<String, Long> counts = new TreeMap<>(before.counts());
+    long flaps = before.active() && !Inspection.isUp(port) ? 1 : 0;
+    for (Counter counter : falls(port, evidence)) {
+      long count = counter.reading().value().orElseThrow().longValue();
+      flaps = Math.max(flaps, count - counts.getOrDefault(FALLS, count));
+      counts.put(FALLS, count);
+    }
+    for (NetdevSettings netdev : cables(port, evidence)) {
+      long count = netdev.carrierChanges().orElseThrow();
+      flaps = Math.max(flaps, (count - counts.getOrDefault(netdev.name(), count) + 1) / 2);
+      // The next change of a netdev that is down is no fall.
+      counts.put(netdev.name(), netdev.isDown() ? count + 1 : count);
+    }
+    return Link.of(
+        port.id(),
+        Inspection.isUp(port),
+        counts,
+        before.flaps() + flaps,
+        flaps > 0 ? now : before.lastFlap().orElse(null));
+  }
+
+  private static List<Counter> falls(RdmaPort port, Evidence evidence) {
+    return evidence.counters().flatMap(counters -> counters.port(port.id())).stream()
+        .flatMap(counters -> counters.counters().stream())
+        .filter(counter -> counter.info().symptom().equals(Optional.of(Symptom.LINK_DOWN)))
+        .filter(counter -> counter.reading().isAvailable())
+        .limit(1)
+        .toList();
+  }
+
+  /** IPoIB loses its carrier for reasons that are not the link's. */
+  private static List<NetdevSettings> cables(RdmaPort port, Evidence evidence) {
+    List<String> names = new ArrayList<>();
+    if (port.bond().isPresent() && port.role().carriesWholeBond()) {
+      port.bond().get().members().stream().map(Bond.Member::netdev).forEach(names::add);
+    }
+    port.netdevs().stream().limit(1).forEach(names::add);
+    return SettingsRule.settingsIn(evidence).netdevsOf(port).stream()
+        .filter(netdev -> !port.linkLayer().equals(LinkLayer.INFINIBAND))
+        .filter(netdev -> names.contains(netdev.name()) && netdev.carrierChanges().isPresent())
+        .toList();
+  }
+
+  /** One port's part of a history. */
+  @AutoValue
+  public abstract static class Link {
+    Link() {}
+
+    /** Returns a part that was saved. */
+    public static Link of(
+        PortId port,
+        boolean active,
+        Map<String, Long> counts,
+        long flaps,
+        @Nullable Instant lastFlap) {
+      return new AutoValue_LinkHistory_Link(
+          port, active, ImmutableMap.copyOf(counts), flaps, Optional.ofNullable(lastFlap));
+    }
+
+    /** The port. */
+    public abstract PortId portId();
+
+    /** Whether it was active when it was last seen. */
+    public abstract boolean active();
+
+    /** The totals against which the next check is held. Their names may change. */
+    public abstract ImmutableMap<String, Long> counts();
+
+    /** The flaps that are remembered. */
+    public abstract long flaps();
+
+    /** The time of the check that noticed the last of them. */
+    public abstract Optional<Instant> lastFlap();
+  }
+}
