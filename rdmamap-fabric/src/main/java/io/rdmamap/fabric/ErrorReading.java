@@ -47,7 +47,7 @@ final class ErrorReading {
     this.current = new Values[isSwitch ? node.portCount() : 1];
     this.baseline = new Sample[current.length];
     if (earlier != null && earlier.isSwitch == isSwitch && earlier.size() == size()) {
-      capabilities = earlier.capabilities;
+      capabilities = earlier.hasFailures() ? null : earlier.capabilities; // New firmware, perhaps.
       sum = earlier.sum;
       for (int i = 0; i < size(); i++) {
         current[i] = earlier.current[i];

@@ -43,7 +43,7 @@ public final class Fabric implements AutoCloseable {
   /** Hears how a call is getting on, on the calling thread. */
   @FunctionalInterface
   public interface Progress {
-    /** Called as each request ends. A call has several rounds, and each counts from 0. */
+    /** Called as requests end, and during waits. Each round of a call counts from 0. */
     void update(int ended, int asked);
   }
 

@@ -1,5 +1,6 @@
 package io.rdmamap.it.fuzz;
 
+import io.rdmamap.it.fabric.DatagramTarget;
 import io.rdmamap.it.netlink.ReplyTarget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ public final class Fuzzer {
       case "counter" -> new CounterTarget();
       case "ethtool" -> new EthtoolTarget();
       case "netlink" -> new ReplyTarget();
+      case "fabric" -> new DatagramTarget();
       case "capture" -> new CaptureTarget();
       case "filters" -> new FilterTarget();
       case "kernel-log" -> new KernelLogTarget();

@@ -185,6 +185,7 @@ public final class Exchange {
     long now = transport.nanos();
     if (now - nextAudit >= 0) {
       nextAudit = now + LONGEST_WAIT;
+      progress.update(ended, asked);
       for (Call<?> call : List.copyOf(inFlight.values())) {
         if (call.due - now <= 0) {
           land(call);
@@ -224,15 +225,12 @@ public final class Exchange {
     }
   }
 
-  /** An agent that has tried our patience once is not given the chance for each of its ports. */
+  /** What waits for a silent or busy agent fails with it, so that it costs one time-out in all. */
   private void fail(Call<?> call, Failure failure) {
-    Agent agent = call.agent;
     List<Call<?>> spared = new ArrayList<>();
     if (failure.kind() == Failure.Kind.SILENT || failure.kind() == Failure.Kind.BUSY) {
-      agent.waiting.removeIf(
-          other ->
-              (!agent.hasAnswered || other.request.attribute == call.request.attribute)
-                  && spared.add(other));
+      spared.addAll(call.agent.waiting);
+      call.agent.waiting.clear();
     }
     call.onFailure.accept(failure);
     spared.forEach(other -> other.onFailure.accept(failure));

@@ -12,6 +12,7 @@ import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.internal.linux.NativeAccess;
 import io.rdmamap.internal.linux.SystemCallException;
 import io.rdmamap.internal.live.LiveSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -83,7 +84,8 @@ public final class UmadTransport implements MadTransport {
   private boolean isOfThisMachine(RdmaDevice device, int port, CharDevice node) {
     String entry = "/sys/class/infiniband_mad/" + node.name();
     return LiveSystem.showsRunningKernel(root)
-        || (liveText(entry + "/ibdev").equals(device.name())
+        || (root.getFileSystem().equals(FileSystems.getDefault()) // not a replayed capture
+            && liveText(entry + "/ibdev").equals(device.name())
             && liveText(entry + "/port").equals(Integer.toString(port))
             && LiveSystem.isSameDevice(device.nodeGuid(), liveGuid(device.name()), () -> false));
   }

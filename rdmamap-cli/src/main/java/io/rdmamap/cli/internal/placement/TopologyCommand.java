@@ -1,5 +1,7 @@
 package io.rdmamap.cli.internal.placement;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ListMultimap;
@@ -15,6 +17,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.fabric.Graphviz;
 import io.rdmamap.json.internal.Json;
 import io.rdmamap.placement.PciDistance;
 import io.rdmamap.placement.PortUse;
@@ -48,8 +51,12 @@ public final class TopologyCommand extends HostCommand {
       description = "Measure from these PCI functions instead of from every GPU.")
   private List<String> addresses = new ArrayList<>();
 
+  @Option(names = "--dot", description = "Write a drawing of the PCI tree for Graphviz.")
+  private boolean dot;
+
   @Override
   protected int run(Target target, Output output) {
+    checkArgument(!dot || !json(), "give --dot or --json, not both");
     RdmaHost host = target.host();
     List<PciFunction> gpus =
         addresses.isEmpty()
@@ -60,6 +67,11 @@ public final class TopologyCommand extends HostCommand {
                 .map(at -> find(host, at))
                 .toList();
     Inventory inventory = host.inventory();
+    if (dot) {
+      output.out().print(Graphviz.ofHost(inventory, gpus));
+      output.problems(inventory.problems());
+      return 0;
+    }
     Rails rails = Rails.of(inventory.devices(), host.filter());
     Topology topology = Topology.ofRails(rails);
     ListMultimap<PciAddress, PortId> assigned = topology.assign(gpus);

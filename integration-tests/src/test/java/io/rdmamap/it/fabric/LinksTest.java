@@ -1,0 +1,172 @@
+package io.rdmamap.it.fabric;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.google.common.collect.Lists;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.fabric.Fabric;
+import io.rdmamap.fabric.FabricGraph;
+import io.rdmamap.fabric.FabricLink;
+import io.rdmamap.fabric.FabricNode;
+import io.rdmamap.fabric.NodeQuery;
+import io.rdmamap.fabric.SlurmTopology;
+import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.HostPreset;
+import io.rdmamap.testkit.fabric.FakeFabric;
+import io.rdmamap.testkit.fabric.FakeNode;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LinksTest {
+  @AutoClose private final SmallFabric small = new SmallFabric();
+
+  static FabricGraph graphOf(FakeHost fake) {
+    try (Fabric fabric = Fabric.open(fake.host())) {
+      return fabric.graph();
+    }
+  }
+
+  @Test
+  void eachLocalPortHasItsSwitchAndPort() {
+    var links = small.fabric.localLinks().links();
+
+    assertThat(links.keySet()).hasSize(3);
+    assertThat(links.get(PortId.parse("mlx5_1/1")).b().id()).isEqualTo(small.left.port(2).id());
+    assertThat(links.get(PortId.parse("mlx5_2/1")).b().id()).isEqualTo(small.right.port(1).id());
+    assertThat(small.fabric.graph().links()).containsAtLeastElementsIn(links.values());
+    assertThat(small.fabric.graph().links()).hasSize(5);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2.5 Gb/sec (1X SDR), true",
+    "20 Gb/sec (4X DDR), true",
+    "80 Gb/sec (8X QDR), true",
+    "168 Gb/sec (12X FDR), true",
+    "100 Gb/sec (4X EDR), true",
+    "100 Gb/sec (2X HDR), true",
+    "400 Gb/sec (4X NDR), true",
+    "800 Gb/sec (4X XDR), false"
+  })
+  void aLinkIsSlowBelowWhatBothEndsCanDo(String rate, boolean slow) {
+    small.left.port(3).supports("800 Gb/sec (4X XDR)");
+    small.far.port(1).supports("800 Gb/sec (4X XDR)").runAt(rate);
+    small.far.port(2).supports("100 Gb/sec (4X EDR)");
+
+    FabricGraph graph = small.fabric.graph();
+    FabricLink link = graph.linkAt(small.far.port(1).id()).get();
+    assertThat(link.rate().get().toString()).isEqualTo(rate);
+    assertThat(link.bestRate().get().toString()).isEqualTo("800 Gb/sec (4X XDR)");
+    assertThat(graph.slowLinks()).isEqualTo(slow ? List.of(link) : List.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "node07 mlx5_0, node07",
+    "node07 HCA-1, node07",
+    "gpu-1.example.org ibp24s0 rail 3, gpu-1.example.org",
+    "storage1, storage1",
+    "MT4123 ConnectX6   Mellanox Technologies,",
+    "Mellanox Technologies Aggregation Node,",
+    "QLogic Infiniband HCA,",
+    "localhost mlx5_0,",
+    "localhost.localdomain HCA-1,",
+    "ALL mlx5_0,",
+    "n[1-9] mlx5_0,",
+    "'a,b mlx5_0',",
+    "'',"
+  })
+  void aHostIsNamedOnlyByADescriptionThatNamesOne(String description, String host) {
+    small.far.describe(description);
+
+    FabricNode node = small.fabric.nodes(NodeQuery.guid(small.far.guid())).nodes().get(0);
+    assertThat(node.hostName().orElse(null)).isEqualTo(host);
+  }
+
+  @Test
+  void swappedAndMissingRailsAreFound() {
+    try (FakeHost fake = FakeHost.of(HostPreset.GPU_NODE)) {
+      FakeFabric net = FakeFabric.on(fake);
+      assertThat(graphOf(fake).oddRails()).isEmpty();
+
+      net.addAdapter("storage mlx5_0", 1).port(1).connect(net.node("leaf4").port(6));
+      var first = net.node("node03 mlx5_1").port(1).pull();
+      net.node("node03 mlx5_2").port(1).pull().connect(net.node("leaf2").port(3));
+      first.connect(net.node("leaf3").port(3));
+      assertThat(oddRails(fake))
+          .containsExactly("node03 mlx5_1/1 leaf3, not leaf2", "node03 mlx5_2/1 leaf2, not leaf3");
+
+      first.pull();
+      assertThat(oddRails(fake)).contains("node03 mlx5_1/1 nowhere, not leaf2");
+    }
+  }
+
+  @Test
+  void aStrayRailIsFoundWhereHostsKeepAllRailsOnOneLeaf() {
+    FakeFabric net = FakeFabric.fatTree(1);
+    FakeNode[] leaves = {net.addSwitch("a", 16), net.addSwitch("b", 16)};
+    for (int l = 0; l < 2; l++) {
+      leaves[l].port(16).connect(net.node("spine1").port(10 + l));
+      for (int i = 0; i < 6; i++) {
+        net.addAdapter("h" + l + i / 2 + " mlx5_" + i % 2, 1)
+            .port(1)
+            .connect(leaves[l].port(i + 1));
+      }
+    }
+    try (FakeHost fake = SmallFabric.joinedTo(net)) {
+      assertThat(oddRails(fake)).isEmpty();
+      net.addAdapter("odd mlx5_0", 1).port(1).connect(leaves[0].port(10));
+      net.addAdapter("odd mlx5_1", 1).port(1).connect(leaves[1].port(10));
+      assertThat(oddRails(fake)).containsExactly("odd mlx5_1/1 b, not a");
+    }
+  }
+
+  private static List<String> oddRails(FakeHost fake) {
+    return Lists.transform(
+        graphOf(fake).oddRails(),
+        odd ->
+            odd.host()
+                + " "
+                + odd.rail()
+                + " "
+                + odd.link().map(link -> link.b().node().description()).orElse("nowhere")
+                + ", not "
+                + odd.usualSwitch().description());
+  }
+
+  @Test
+  void tiersIgnoreSharpNodesAndEmptyLeaves() {
+    FakeFabric net = FakeFabric.fatTree(1030);
+    FakeNode empty = net.addSwitch("empty", 8);
+    empty.port(1).connect(net.node("spine17").port(40));
+    net.addAdapter("Mellanox Technologies Aggregation Node", 1)
+        .port(1)
+        .connect(net.node("spine17").port(41));
+    try (FakeHost fake = SmallFabric.joinedTo(net)) {
+      FabricGraph graph = graphOf(fake);
+      var tiers = graph.tiersAbove("host1030");
+
+      assertThat(Lists.transform(tiers, List::size)).containsExactly(1, 16, 16).inOrder();
+      assertThat(Lists.transform(tiers, tier -> tier.get(0).description()))
+          .containsExactly("leaf33", "spine17", "core1")
+          .inOrder();
+      assertThrows(IllegalArgumentException.class, () -> graph.tiersAbove("host1031"));
+    }
+  }
+
+  @Test
+  void slurmsFileIsNeverWrittenFromPartOfAFabric() {
+    small.right.managerRunning(false);
+    FabricGraph part = small.fabric.graph();
+
+    assertThat(part.links()).hasSize(3);
+    assertThat(assertThrows(RdmaException.class, () -> SlurmTopology.of(part)))
+        .hasMessageThat()
+        .contains("mlx5_2/1");
+  }
+}

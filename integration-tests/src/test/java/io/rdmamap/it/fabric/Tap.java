@@ -1,0 +1,72 @@
+package io.rdmamap.it.fabric;
+
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.fabric.internal.MadTransport;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Sits on a transport: records what is sent, and puts something else in place of what arrives. */
+final class Tap implements MadTransport {
+  record Sent(long nanos, int lid, ByteBuffer mad) {
+    boolean isWholeTable() {
+      return mad.get(1) == 3 && mad.getLong(48) == 0;
+    }
+  }
+
+  final List<Sent> sent = new ArrayList<>();
+  Function<Datagram, List<Datagram>> meddle = List::of;
+  private final Map<Channel, Channel> wrappers = new HashMap<>();
+  private final Deque<Datagram> queued = new ArrayDeque<>();
+  private MadTransport real;
+
+  MadTransport on(MadTransport transport) {
+    real = transport;
+    return this;
+  }
+
+  static Datagram changed(Datagram datagram, Function<ByteBuffer, ByteBuffer> change) {
+    ByteBuffer copy =
+        ByteBuffer.allocate(datagram.mad().limit())
+            .put(0, datagram.mad(), 0, datagram.mad().limit());
+    return new Datagram(
+        datagram.channel(), datagram.lid(), datagram.timedOut(), change.apply(copy));
+  }
+
+  @Override
+  public Channel attach(RdmaDevice device, int port) {
+    return wrappers.computeIfAbsent(
+        real.attach(device, port),
+        channel ->
+            (lid, mad, timeout) -> {
+              sent.add(new Sent(nanos(), lid, ByteBuffer.wrap(mad.clone())));
+              channel.send(lid, mad, timeout);
+            });
+  }
+
+  @Override
+  public Datagram receive(long waitNanos) {
+    Datagram next = queued.isEmpty() ? real.receive(waitNanos) : null;
+    if (next != null) {
+      queued.addAll(
+          meddle.apply(
+              new Datagram(wrappers.get(next.channel()), next.lid(), next.timedOut(), next.mad())));
+    }
+    return queued.poll();
+  }
+
+  @Override
+  public long nanos() {
+    return real.nanos();
+  }
+
+  @Override
+  public void close() {
+    real.close();
+  }
+}
