@@ -43,7 +43,8 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat(
             resideInAnyPackage("io.rdmamap", "io.rdmamap.internal..", "java.nio.file..")
-                .and(resideOutsideOfPackage("io.rdmamap.internal.text")))
+                .and(resideOutsideOfPackage("io.rdmamap.internal.text"))
+                .and(resideOutsideOfPackage("io.rdmamap.internal.match")))
         .check(CORE);
   }
 

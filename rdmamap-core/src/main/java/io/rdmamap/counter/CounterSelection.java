@@ -10,10 +10,13 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.PortId;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Which counters to read. On real adapters each read is a firmware command, so select no more than
@@ -25,7 +28,7 @@ public abstract class CounterSelection {
 
   private static CounterSelection of(ImmutableSet<String> patterns, boolean traffic) {
     return new AutoValue_CounterSelection(
-        patterns, ImmutableSet.of(), traffic, DeviceFilter.all(), false);
+        patterns, ImmutableSet.of(), traffic, DeviceFilter.all(), false, ImmutableList.of());
   }
 
   /** Selects every counter of every device. */
@@ -55,23 +58,81 @@ public abstract class CounterSelection {
   /** Selects the counters that show any of these symptoms, whatever their drivers call them. */
   public static CounterSelection showing(Symptom... symptoms) {
     return new AutoValue_CounterSelection(
-        ImmutableSet.of(), ImmutableSet.copyOf(symptoms), false, DeviceFilter.all(), false);
+        ImmutableSet.of(),
+        ImmutableSet.copyOf(symptoms),
+        false,
+        DeviceFilter.all(),
+        false,
+        ImmutableList.of());
   }
 
-  /** Returns a selection of the counters of both, on the devices that both keep. */
+  /**
+   * Returns a selection of the counters of both, on the devices that both keep; see {@link #or}.
+   */
   public final CounterSelection plus(CounterSelection other) {
+    boolean uniform = parts().isEmpty() && other.parts().isEmpty();
+    return join(
+        other, filter().and(other.filter()), uniform ? ImmutableList.of() : partsWith(other));
+  }
+
+  /** Returns a selection of the counters of both, each on the devices that its own filter keeps. */
+  public final CounterSelection or(CounterSelection other) {
+    return filter().equals(other.filter()) && parts().isEmpty() && other.parts().isEmpty()
+        ? join(other, filter(), ImmutableList.of())
+        : join(other, DeviceFilter.all(), partsWith(other));
+  }
+
+  private ImmutableList<CounterSelection> partsWith(CounterSelection other) {
+    return Stream.of(this, other)
+        .flatMap(
+            side ->
+                side.parts().isEmpty()
+                    ? Stream.of(side)
+                    : side.parts().stream().map(part -> part.on(side.filter())))
+        .collect(toImmutableList());
+  }
+
+  /** Returns the counters that are selected for one port, which differ only after {@link #or}. */
+  public final CounterSelection forPort(PortId port) {
+    return where(filter -> filter.includesPort(port));
+  }
+
+  /** As {@link #forPort}, for the counters of a device as a whole. */
+  public final CounterSelection forDevice(String device) {
+    return where(filter -> filter.includesDevice(device));
+  }
+
+  private CounterSelection where(Predicate<DeviceFilter> keeps) {
+    if (parts().isEmpty()) {
+      return this;
+    }
+    CounterSelection here = named().on(filter());
+    for (CounterSelection part : parts()) {
+      here = keeps.test(part.filter()) ? here.join(part, filter(), ImmutableList.of()) : here;
+    }
+    return includesPortState() ? here.withPortState() : here;
+  }
+
+  private CounterSelection join(
+      CounterSelection other, DeviceFilter filter, ImmutableList<CounterSelection> parts) {
     return new AutoValue_CounterSelection(
         Sets.union(patterns(), other.patterns()).immutableCopy(),
         Sets.union(symptoms(), other.symptoms()).immutableCopy(),
         wantsTraffic() || other.wantsTraffic(),
-        filter().and(other.filter()),
-        includesPortState() || other.includesPortState());
+        filter,
+        includesPortState() || other.includesPortState(),
+        parts);
   }
 
   /** Returns this selection narrowed to the devices and ports that a filter keeps. */
   public final CounterSelection on(DeviceFilter devices) {
     return new AutoValue_CounterSelection(
-        patterns(), symptoms(), wantsTraffic(), filter().and(devices), includesPortState());
+        patterns(),
+        symptoms(),
+        wantsTraffic(),
+        filter().and(devices),
+        includesPortState(),
+        parts());
   }
 
   /**
@@ -80,7 +141,8 @@ public abstract class CounterSelection {
    * selected count of link failures changes, after a pause of 3 seconds, and every 10 seconds.
    */
   public final CounterSelection withPortState() {
-    return new AutoValue_CounterSelection(patterns(), symptoms(), wantsTraffic(), filter(), true);
+    return new AutoValue_CounterSelection(
+        patterns(), symptoms(), wantsTraffic(), filter(), true, parts());
   }
 
   abstract ImmutableSet<String> patterns();
@@ -94,6 +156,9 @@ public abstract class CounterSelection {
 
   /** Whether each port's state and physical state are read too. */
   public abstract boolean includesPortState();
+
+  /** The selections that were joined with different filters; none if all ports are alike. */
+  abstract ImmutableList<CounterSelection> parts();
 
   /** Returns whether nothing but traffic is selected. */
   public final boolean isTrafficOnly() {

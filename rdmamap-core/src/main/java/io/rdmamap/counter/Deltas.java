@@ -3,6 +3,8 @@ package io.rdmamap.counter;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.internal.match.DeviceMarks;
+import io.rdmamap.internal.match.Pairing;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.HashMap;
@@ -16,7 +18,9 @@ final class Deltas {
   private Deltas() {}
 
   static CounterDelta between(CounterSnapshot earlier, CounterSnapshot later) {
-    DeviceMatcher matcher = new DeviceMatcher(earlier, later);
+    boolean sameOrigin = earlier.origin().equals(later.origin());
+    Pairing<DeviceCounters> matcher =
+        DeviceMarks.match(earlier.devices(), later.devices(), device -> marks(device, sameOrigin));
     ImmutableList.Builder<DeviceDelta> devices = ImmutableList.builder();
     Duration overall = Duration.ofNanos(later.nanos() - earlier.nanos());
     for (DeviceCounters device : later.devices()) {
@@ -28,10 +32,10 @@ final class Deltas {
                   Change.Kind.NO_BASELINE)
               : new Comparison(
                   overall,
-                  matcher.wasReplugged(device) ? Change.Kind.RESET : Change.Kind.NO_BASELINE);
+                  wasReplugged(device, earlier) ? Change.Kind.RESET : Change.Kind.NO_BASELINE);
       devices.add(comparison.device(before, device));
     }
-    ImmutableList<DeviceCounters> removed = matcher.removed();
+    List<DeviceCounters> removed = matcher.unpaired();
     ImmutableList.Builder<Gap> gaps = ImmutableList.builder();
     removed.forEach(device -> Gap.leftBy(device).ifPresent(gaps::add));
     return CounterDelta.create(
@@ -39,6 +43,24 @@ final class Deltas {
         devices.build(),
         removed.stream().map(DeviceCounters::name).collect(toImmutableList()),
         gaps.addAll(Gap.in(earlier)).addAll(Gap.in(later)).build());
+  }
+
+  /** Sub-functions share their PCI address, so the place alone identifies no device. */
+  private static DeviceMarks marks(DeviceCounters device, boolean sameOrigin) {
+    return new DeviceMarks(
+        device.name(),
+        device.identity().nodeGuid().filter(guid -> !guid.isZero()),
+        device.identity().pciAddress(),
+        false,
+        Optional.ofNullable(sameOrigin ? device.registration() : null));
+  }
+
+  /** For a device with no earlier self: whether the same hardware was there under this name. */
+  private static boolean wasReplugged(DeviceCounters device, CounterSnapshot earlier) {
+    return earlier
+        .device(device.name())
+        .filter(before -> before.identity().nodeGuid().equals(device.identity().nodeGuid()))
+        .isPresent();
   }
 
   static Change find(List<CounterChange> changes, CounterGroup group, String name) {

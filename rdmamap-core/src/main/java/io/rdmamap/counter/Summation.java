@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -225,7 +224,11 @@ abstract class Summation<D, T> {
                         .group(key.group())
                         .whyEmpty()
                         .flatMap(Reading::reason)
-                        .equals(Optional.of(Reading.Reason.READ_FAILED)))
+                        .filter(
+                            why ->
+                                why == Reading.Reason.READ_FAILED
+                                    || why == Reading.Reason.TIMED_OUT)
+                        .isPresent())
         .toList();
   }
 

@@ -5,13 +5,11 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.Multimaps;
 import io.rdmamap.device.InventoryChange.Kind;
 import io.rdmamap.device.Problem.Aspect;
-import java.util.ArrayList;
+import io.rdmamap.internal.match.DeviceMarks;
+import io.rdmamap.internal.match.Pairing;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -22,15 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the differences between two inventories. */
 final class InventoryComparison {
-  /** Names move between devices, so a name counts only where the hardware does not disagree. */
-  private static final ImmutableList<Function<RdmaDevice, Optional<?>>> DEVICE_KEYS =
-      ImmutableList.of(
-          device -> Optional.of(List.of(guid(device), place(device), device.name())),
-          device -> guid(device).map(guid -> List.of(guid, place(device))),
-          device -> device.pciAddress().map(address -> List.of(guid(device), place(device))),
-          // A VF gets its GUID late, and a read of one can fail.
-          device -> Optional.of(List.of(place(device), device.name())));
-
   /** One GID can stand in two slots, on a VLAN and on its parent, so the netdev comes first. */
   private static final ImmutableList<Function<GidEntry, Optional<?>>> GID_KEYS =
       ImmutableList.of(
@@ -65,37 +54,33 @@ final class InventoryComparison {
         && inventory.device(device.name()).isEmpty();
   }
 
-  private Optional<?> nameIfPlaceIsUnread(RdmaDevice device) {
-    return Optional.of(device.name())
-        .filter(name -> first.lacks(name, Aspect.PCI) || second.lacks(name, Aspect.PCI));
+  private DeviceMarks marks(RdmaDevice device) {
+    boolean unread =
+        first.lacks(device.name(), Aspect.PCI) || second.lacks(device.name(), Aspect.PCI);
+    return new DeviceMarks(
+        device.name(),
+        device.nodeGuid().filter(guid -> !guid.isZero()),
+        Optional.of(List.of(device.pciAddress(), device.auxiliaryId()))
+            .filter(place -> device.pciAddress().isPresent() || !unread),
+        device.pciAddress().isPresent(),
+        Optional.empty());
   }
 
   private void devices(List<RdmaDevice> earlier, List<RdmaDevice> later) {
-    List<Function<RdmaDevice, Optional<?>>> keys = new ArrayList<>(DEVICE_KEYS);
-    keys.add(this::nameIfPlaceIsUnread);
-    BiMap<RdmaDevice, RdmaDevice> past = pair(earlier, later, keys);
-    past.entrySet().removeIf(pair -> isOtherHardware(pair.getKey(), pair.getValue()));
-    for (RdmaDevice device : earlier) {
-      if (!past.containsValue(device) && !hides(second, device)) {
+    Pairing<RdmaDevice> past = DeviceMarks.match(earlier, later, this::marks);
+    for (RdmaDevice device : past.unpaired()) {
+      if (!hides(second, device)) {
         changes.add(InventoryChange.builder(Kind.DEVICE_REMOVED, device, null).build());
       }
     }
     for (RdmaDevice device : later) {
-      RdmaDevice before = past.get(device);
+      RdmaDevice before = past.earlierSelf(device);
       if (before != null) {
         new Pair(before, device).compare();
       } else if (!hides(first, device)) {
         changes.add(InventoryChange.builder(Kind.DEVICE_ADDED, null, device).build());
       }
     }
-  }
-
-  private static boolean isOtherHardware(RdmaDevice one, RdmaDevice other) {
-    return guid(one).isPresent() && guid(other).isPresent() && !guid(one).equals(guid(other));
-  }
-
-  private static Optional<Guid> guid(RdmaDevice device) {
-    return device.nodeGuid().filter(guid -> !guid.isZero());
   }
 
   static Optional<PciLink> pcieLink(RdmaDevice device) {
@@ -109,29 +94,6 @@ final class InventoryComparison {
 
   private static boolean bothKnownAndDiffer(OptionalInt before, OptionalInt now) {
     return before.isPresent() && now.isPresent() && !before.equals(now);
-  }
-
-  private static List<Object> place(RdmaDevice device) {
-    return List.of(device.pciAddress(), device.auxiliaryId());
-  }
-
-  /** Maps later items to earlier ones, by the first key that just one unpaired item a side has. */
-  private static <T> BiMap<T, T> pair(
-      List<T> earlier, List<T> later, List<Function<T, Optional<?>>> keys) {
-    BiMap<T, T> past = HashBiMap.create();
-    for (Function<T, Optional<?>> key : keys) {
-      ImmutableListMultimap<Optional<?>, T> before =
-          Multimaps.index(
-              earlier.stream().filter(t -> !past.containsValue(t)).toList(), key::apply);
-      ImmutableListMultimap<Optional<?>, T> after =
-          Multimaps.index(later.stream().filter(t -> !past.containsKey(t)).toList(), key::apply);
-      for (Optional<?> value : after.keySet()) {
-        if (value.isPresent() && after.get(value).size() == 1 && before.get(value).size() == 1) {
-          past.put(after.get(value).get(0), before.get(value).get(0));
-        }
-      }
-    }
-    return past;
   }
 
   /** One device at the two moments. */
@@ -218,14 +180,12 @@ final class InventoryComparison {
                   && !unread.contains(Optional.of(Integer.toString(entry.index())));
       List<GidEntry> gidsBefore = before.gids().stream().filter(comparable).toList();
       List<GidEntry> gidsNow = now.gids().stream().filter(comparable).toList();
-      Map<GidEntry, GidEntry> past = pair(gidsBefore, gidsNow, GID_KEYS);
-      List<GidEntry> removed = new ArrayList<>(gidsBefore);
-      removed.removeIf(past::containsValue);
-      for (GidEntry entry : removed) {
+      Pairing<GidEntry> past = new Pairing<>(gidsBefore, gidsNow, GID_KEYS, (one, other) -> false);
+      for (GidEntry entry : past.unpaired()) {
         changes.add(change(Kind.GID_REMOVED, before, now).earlierGid(entry).build());
       }
       for (GidEntry entry : gidsNow) {
-        GidEntry old = past.get(entry);
+        GidEntry old = past.earlierSelf(entry);
         if (old == null || old.index() != entry.index()) {
           Kind kind = old == null ? Kind.GID_ADDED : Kind.GID_MOVED;
           changes.add(change(kind, before, now).earlierGid(old).laterGid(entry).build());

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.counter.CounterSource;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
@@ -18,12 +20,9 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Takes one look at a host for a policy: the inventory, then the counters, then the probes. */
-final class Gathering {
-  private Gathering() {}
-
-  static Evidence look(
-      RdmaHost host, DeviceFilter scope, CounterSelection counters, List<Probe<?>> probes) {
-    Evidence evidence = Evidence.of(host.inventory(), host.counters(counters));
+record Gathering(DeviceFilter scope, CounterSelection counters, List<RuleProvider> providers) {
+  Evidence look(RdmaHost host, List<Probe<?>> probes) {
+    Evidence evidence = Evidence.of(host.inventory(), readCounters(host));
     // One probe serves all devices, and would lose them all by waiting for a stuck one.
     List<String> stuck = List.copyOf(DeviceHungRule.hung(evidence).keySet());
     RdmaHost within = host.narrow(scope);
@@ -41,6 +40,22 @@ final class Gathering {
       evidence = answer.apply(evidence);
     }
     return evidence;
+  }
+
+  private CounterSnapshot readCounters(RdmaHost host) {
+    if (host.source(CounterSource.class).isEmpty()) {
+      for (RuleProvider provider : providers) {
+        try (CounterSource fallback = provider.counterFallback(host).orElse(null)) {
+          if (fallback != null) {
+            return host.toBuilder()
+                .source(CounterSource.class, fallback)
+                .build()
+                .counters(counters);
+          }
+        }
+      }
+    }
+    return host.counters(counters);
   }
 
   /** Starts a probe, and returns the step that waits for it and adds what came of it. */

@@ -42,6 +42,7 @@ public final class HealthPolicy {
   private final ImmutableMap<String, Severity> severities;
   private final ImmutableSet<String> required;
   private final Expectations expected;
+  private final ImmutableList<RuleProvider> providers;
   private final ImmutableListMultimap<String, Probe<?>> probes;
 
   private HealthPolicy(Builder builder) {
@@ -51,6 +52,7 @@ public final class HealthPolicy {
     this.expected =
         new Expectations(
             builder.scope, ImmutableSet.copyOf(builder.ports), builder.activePorts, builder.rate);
+    this.providers = ImmutableList.copyOf(builder.providers);
     this.probes = probesOf(rules.values());
   }
 
@@ -93,8 +95,10 @@ public final class HealthPolicy {
    */
   public static HealthPolicy installed() {
     Builder builder = builder();
-    ServiceLoader.load(RuleProvider.class, HealthPolicy.class.getClassLoader()).stream()
-        .flatMap(provider -> provider.get().rules().stream())
+    ServiceLoader.load(RuleProvider.class, HealthPolicy.class.getClassLoader())
+        .forEach(builder.providers::add);
+    builder.providers.stream()
+        .flatMap(provider -> provider.rules().stream())
         .sorted(Comparator.comparing(HealthRule::name))
         .forEach(builder::add);
     return builder.build();
@@ -120,6 +124,7 @@ public final class HealthPolicy {
   public Builder toBuilder() {
     Builder builder = new Builder().scope(expected.scope()).expectPorts(expected.ports());
     builder.rules.putAll(rules);
+    builder.providers.addAll(providers);
     builder.severities.putAll(severities);
     builder.required.addAll(required);
     builder.activePorts = expected.activePorts();
@@ -132,11 +137,11 @@ public final class HealthPolicy {
     return rules.values().asList();
   }
 
-  /** Returns the counters that the rules need, on the ports in scope. */
+  /** Returns the counters that the rules need, each on its own devices, within the scope. */
   public CounterSelection counters() {
     return rules.values().stream()
         .map(HealthRule::counters)
-        .reduce(CounterSelection.named(), CounterSelection::plus)
+        .reduce(CounterSelection.named(), CounterSelection::or)
         .on(expected.scope());
   }
 
@@ -172,8 +177,8 @@ public final class HealthPolicy {
   }
 
   private Evidence look(RdmaHost host, Predicate<Probe<?>> wanted) {
-    return Gathering.look(
-        host, expected.scope(), counters(), probes.values().stream().filter(wanted).toList());
+    return new Gathering(expected.scope(), counters(), providers)
+        .look(host, probes.values().stream().filter(wanted).toList());
   }
 
   /**
@@ -287,6 +292,7 @@ public final class HealthPolicy {
     private final Map<String, HealthRule> rules = new LinkedHashMap<>();
     private final Map<String, Severity> severities = new HashMap<>();
     private final Set<String> required = new HashSet<>();
+    private final List<RuleProvider> providers = new ArrayList<>();
     private final Set<PortId> ports = new LinkedHashSet<>();
     private DeviceFilter scope = DeviceFilter.all();
     private OptionalInt activePorts = OptionalInt.empty();

@@ -9,8 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.device.PortId;
 import io.rdmamap.ethtool.EthtoolException.Reason;
-import io.rdmamap.ethtool.LaneReader;
-import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.ethtool.PauseStormRule;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
@@ -26,9 +24,8 @@ import org.junit.jupiter.api.Test;
 class PauseStormRuleTest {
   private PauseStormRule rule = PauseStormRule.standard();
 
-  private static Evidence evidence(FakeHost fake) {
-    return Evidence.of(fake.host().inventory())
-        .with(LaneSnapshot.class, LaneReader.of(fake.host()).snapshot());
+  private Evidence evidence(FakeHost fake) {
+    return fake.host().evidence(HealthPolicy.builder().add(rule).build());
   }
 
   private List<Finding> judge(Evidence evidence) {

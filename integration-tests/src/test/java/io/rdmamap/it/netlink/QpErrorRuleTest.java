@@ -42,9 +42,7 @@ class QpErrorRuleTest {
   }
 
   private Evidence look() {
-    try (var netlink = RdmaNetlink.open(fake.host())) {
-      return QpErrorRule.gather(Evidence.of(fake.host().inventory()), netlink);
-    }
+    return fake.host().evidence(policy.build());
   }
 
   private List<Finding> judge(Evidence evidence) {

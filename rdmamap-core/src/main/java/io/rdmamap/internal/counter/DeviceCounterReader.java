@@ -77,7 +77,7 @@ final class DeviceCounterReader {
     portsLeftOut = device.ports().size() - kept.size();
     hardware =
         !(kept.isEmpty() && portsLeftOut > 0) && entries.contains(CounterGroup.HARDWARE.folder())
-            ? hardwareReader(request.selection())
+            ? hardwareReader(request.selection().forDevice(device.name()))
             : null;
     Dir portList = dir.child("ports");
     if (portList != null) {

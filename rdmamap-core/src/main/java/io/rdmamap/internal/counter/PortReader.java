@@ -33,7 +33,7 @@ final class PortReader {
       Dir dir,
       @Nullable Dir oldCm,
       OpenFiles files) {
-    CounterSelection selection = request.selection();
+    CounterSelection selection = request.selection().forPort(id);
     List<String> entries = files.list(dir);
     List<GroupReader.Listing> listings = new ArrayList<>();
     List<CounterInfo> available = new ArrayList<>();
