@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 /** Admits a GPU node only if its eight fabric ports stay sound for ten seconds. */
 public final class GateNode {
   static final HealthPolicy POLICY =
-      HealthPolicy.builder()
+      HealthPolicy.installed().toBuilder()
           .scope(DeviceFilter.except("mlx5_bond_0"))
           .expectActivePorts(8)
           .expectRate(400_000_000_000L)

@@ -3,6 +3,7 @@ package io.rdmamap.counter;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.Problem;
 import io.rdmamap.internal.match.DeviceMarks;
 import io.rdmamap.internal.match.Pairing;
 import java.math.BigInteger;
@@ -35,7 +36,8 @@ final class Deltas {
                   wasReplugged(device, earlier) ? Change.Kind.RESET : Change.Kind.NO_BASELINE);
       devices.add(comparison.device(before, device));
     }
-    List<DeviceCounters> removed = matcher.unpaired();
+    List<DeviceCounters> removed =
+        matcher.unpaired().stream().filter(device -> !isHidden(device, later)).toList();
     ImmutableList.Builder<Gap> gaps = ImmutableList.builder();
     removed.forEach(device -> Gap.leftBy(device).ifPresent(gaps::add));
     return CounterDelta.create(
@@ -53,6 +55,16 @@ final class Deltas {
         device.identity().pciAddress(),
         false,
         Optional.ofNullable(sameOrigin ? device.registration() : null));
+  }
+
+  /** A device that could not be reached may well be there. Its problem leaves the gap. */
+  private static boolean isHidden(DeviceCounters device, CounterSnapshot later) {
+    return later.device(device.name()).isEmpty()
+        && later.problems().stream()
+            .anyMatch(
+                problem ->
+                    problem.affects(device.name(), Problem.Aspect.DEVICE)
+                        && problem.kind() != Problem.Kind.VANISHED);
   }
 
   /** For a device with no earlier self: whether the same hardware was there under this name. */

@@ -2,8 +2,6 @@ package io.rdmamap.device;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.common.collect.BiMap;
-import com.google.common.collect.HashBiMap;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.InventoryChange.Kind;
 import io.rdmamap.device.Problem.Aspect;

@@ -1,7 +1,9 @@
 package io.rdmamap.netlink;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.escape.Escaper;
 import com.google.common.net.PercentEscaper;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.capture.Masker;
@@ -11,6 +13,7 @@ import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Reading.Reason;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -19,6 +22,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Writes all that netlink says into a capture. A line is a kind and then {@code key=value} words,
@@ -59,7 +63,13 @@ final class NetlinkSection implements CaptureSection {
     Writer(RdmaHost host, Masker masker) {
       this.host = host;
       this.masker = masker;
-      this.devices = host.deviceNames();
+      // A device whose folder is closed is in the capture too, and netlink was not asked about it.
+      Answer<ImmutableList<String>> names = Answer.of(host, RdmaHost::deviceNames);
+      Stream<String> closed =
+          names.problems().stream()
+              .filter(problem -> problem.kind() == Problem.Kind.DENIED)
+              .flatMap(problem -> problem.device().stream());
+      this.devices = Stream.concat(names.value().stream(), closed).distinct().toList();
     }
 
     void hardware(RdmaNetlink netlink) {

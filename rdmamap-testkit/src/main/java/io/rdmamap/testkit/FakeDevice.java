@@ -92,8 +92,8 @@ public final class FakeDevice {
 
   /**
    * Makes the firmware stop answering, until {@link #release}. A read of a state, rate, LID, P_Key
-   * or counter blocks, and so does netlink's request for counters or queue pairs. GUIDs, GIDs and
-   * folders still answer, as they do in the kernel.
+   * or counter blocks, and so does netlink's request for ports, counters or queue pairs. GUIDs,
+   * GIDs and folders still answer, as they do in the kernel.
    */
   public FakeDevice hang() {
     return change(

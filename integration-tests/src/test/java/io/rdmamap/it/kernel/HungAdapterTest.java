@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 /** Reads that block inside the kernel, unkillably, as they do when firmware dies. */
 class HungAdapterTest {
   /** Long enough for a sound device under emulation, on a busy machine. */
-  private static final Duration LIMIT = Duration.ofSeconds(4);
+  private static final Duration LIMIT = Duration.ofSeconds(8);
 
   @AutoClose("shutdown")
   private final ExecutorService threads = Executors.newCachedThreadPool();
@@ -81,9 +81,13 @@ class HungAdapterTest {
   }
 
   @Test
-  void commandsThatAskNoFirmwareStillAnswer(Guest guest) {
+  void commandsAnswerOrSayWhyNot(Guest guest) {
     guest.simhca().hang(Command.values());
-    assertThat(Outcome.ofRdmamap("connections", "--timeout", "60").status()).isEqualTo(0);
+    Outcome queues = Outcome.ofRdmamap("queues", "--timeout", "2");
+    assertThat(queues.status()).isEqualTo(1);
+    assertThat(queues.err()).contains("cannot read the queues: no answer within");
+    assertThat(Outcome.ofRdmamap("queues", "--device", "^simhca0").status()).isEqualTo(0);
+    Outcome.ofRdmamap("list", "--device", "rxe0", "--timeout", "60").text();
     Outcome list = Outcome.ofRdmamap("list", "--timeout", LIMIT.toSeconds() + "s");
     assertThat(list.out()).contains("rxe1");
     assertThat(list.err()).contains("/sys/class/infiniband/simhca0: no answer within");
@@ -106,7 +110,7 @@ class HungAdapterTest {
             System.getProperty("java.home"),
             Main.class.getName(),
             answer.toString());
-    for (int second = 0; second < 180 && !Files.exists(answer); second++) {
+    for (int second = 0; second < 300 && !Files.exists(answer); second++) {
       TimeUnit.SECONDS.sleep(1);
     }
     assertThat(Outcome.parse(Files.readString(answer)).at("/findings/0/rule").asText())

@@ -62,7 +62,7 @@ class EveryFailureTest {
           .put("1/state", "ports/1/state")
           .put("1/phys_state", "ports/1/physicalState")
           // The kernel's name for a GID's type means nothing without the link layer.
-          .put("1/link_layer", "ports/1/(linkLayer|gids/\\\\d+/type)")
+          .put("1/link_layer", "ports/1/(linkLayer|derivedMtu|gids/\\\\d+/type)")
           .put("1/rate", "ports/1/rate/.*")
           .put("1/lid", "ports/1/lid")
           .put("1/sm_lid", "ports/1/smLid")
@@ -70,6 +70,7 @@ class EveryFailureTest {
           .put("1/cap_mask", "ports/1/capabilityMask")
           // An IPoIB netdev is found by its GID and its address.
           .put("gids/(\\d+)", "ports/1/(gids/$1/.*|netdevs)")
+          .put("mtu", "ports/1/derivedMtu")
           .put("address", "ports/1/netdevs")
           .put("types/(\\d+)", "ports/1/gids/$1/type")
           .put("ndevs/(\\d+)", "ports/1/gids/$1/netdev")
@@ -173,7 +174,8 @@ class EveryFailureTest {
         judge(link, sound, facts, own);
       } else {
         String name = "/netdevs=" + target.getFileName();
-        Sets.symmetricDifference(sound.lines(), facts.lines())
+        Sets.symmetricDifference(sound.lines(), facts.lines()).stream()
+            .filter(line -> !line.contains("/derivedMtu="))
             .forEach(line -> assertThat(line).endsWith(name));
       }
     }
@@ -226,7 +228,7 @@ class EveryFailureTest {
     }
     return line ->
         owners.isEmpty()
-            ? line.matches(".*/(charDevices/.*|netdevs=.*)")
+            ? line.matches(".*/(charDevices/.*|netdevs=.*|derivedMtu=.*)")
             : owners.contains(line.substring(0, line.indexOf('/')))
                 || (path.equals("/sys/devices/virtual") && line.contains("/rdma_cm/"))
                 // A virtual function's index is kept by its physical function.

@@ -43,7 +43,7 @@ final class BondReader {
   private static Bond.Member member(String name, @Nullable Dir dir) {
     MemberState state = dir == null ? MemberState.UNKNOWN : state(dir);
     // Without a link the read fails, or gives -1.
-    String speed = dir == null || state == MemberState.DOWN ? null : dir.probeText("speed");
+    String speed = dir == null || state == MemberState.DOWN ? null : dir.text("speed");
     Integer megabits = speed == null ? null : Ints.tryParse(speed);
     return Bond.Member.of(
         name,

@@ -28,7 +28,8 @@ record Hardware(
     String linked = device.linkName("device");
     String id = linked != null || parent == null ? linked : auxiliaryIdOf(sysfs, name);
     if (id == null) {
-      return withoutLink(tree, name, device, parent);
+      // Asking again reports a link that may be there, but cannot be read.
+      return withoutLink(tree, name, device, parent != null ? parent : device.child("device"));
     }
     Dir pci = null;
     if (isAuxiliaryId(id)) {

@@ -54,7 +54,7 @@ final class Replies {
 
   /** The device whose firmware this request has to ask, if any. */
   Optional<DeviceState> firmwareAsked() {
-    return command == Nldev.STAT_GET || command == Nldev.QP_GET
+    return command == Nldev.PORT_GET || command == Nldev.STAT_GET || command == Nldev.QP_GET
         ? kernel.byIndex(argument(Nldev.DEV_INDEX))
         : Optional.empty();
   }
