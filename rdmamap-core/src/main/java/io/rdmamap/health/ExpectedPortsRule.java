@@ -87,7 +87,7 @@ final class ExpectedPortsRule implements HealthRule {
             count.mayBeEnough(),
             rate.isPresent() ? " at " + Words.rate(rate.getAsLong()) + " or more" : "",
             (faulty.isEmpty() ? "" : "; rails that fall short: " + Words.ports(faulty))
-                + (passedOver.isEmpty() ? "" : "; no rails: " + Words.ports(passedOver))));
+                + (passedOver.isEmpty() ? "" : "; not counted: " + Words.ports(passedOver))));
   }
 
   private static Finding tooFew(long good, int wanted, boolean unread, String rate, String which) {

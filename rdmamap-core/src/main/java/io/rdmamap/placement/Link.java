@@ -136,7 +136,10 @@ record Link(RdmaDevice device, RdmaPort port, RdmaPort way, @Nullable Obstacle o
 
   /** Returns the most that the adapter can do, or 0 if it is not known. */
   long topRate() {
-    return chip().map(TOP_RATES::get).orElse(0) * GIGABIT;
+    // Without a link, drivers make up a rate of 40 Gb/s at most, or keep the last.
+    long reported = port.capacity().isPresent() && !isBond() ? port.capacity().getAsLong() : 0;
+    long listed = chip().map(TOP_RATES::get).orElse(0) * GIGABIT;
+    return Math.max(listed, reported > 40 * GIGABIT ? reported : 0);
   }
 
   private Optional<Integer> chip() {

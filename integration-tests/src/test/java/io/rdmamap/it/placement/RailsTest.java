@@ -119,6 +119,16 @@ class RailsTest {
   }
 
   @Test
+  void managementPortIsNoRailWhenTheOnlyOneIsDown() {
+    cards(DeviceProfile.BNXT_RE, "a", 1, 200);
+    cards(DeviceProfile.IRDMA_ROCE, "m", 1, 25);
+    fake = builder.build();
+    fake.port("a0", 1).linkDown();
+    assertThat(names(rails().all())).isEqualTo("a0");
+    assertThat(expecting(1)).isEqualTo(Verdict.FAILED);
+  }
+
+  @Test
   void bondBesideRailsOfItsSpeedIsStorage() {
     cards(MLX5_ROCE, "a", 2, 100);
     add(DeviceProfile.MLX5_BOND, "bond", d -> {});
