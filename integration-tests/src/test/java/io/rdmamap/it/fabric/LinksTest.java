@@ -4,8 +4,11 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.collect.Lists;
+import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.device.RdmaPort;
 import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.fabric.FabricLink;
@@ -21,6 +24,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class LinksTest {
   @AutoClose private final SmallFabric small = new SmallFabric();
@@ -86,6 +90,24 @@ class LinksTest {
 
     FabricNode node = small.fabric.nodes(NodeQuery.guid(small.far.guid())).nodes().get(0);
     assertThat(node.hostName().orElse(null)).isEqualTo(host);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"GPU_NODE", "CONNECTX8", "B200_NODE"})
+  void onlyPortsWithACableOutOfTheHostAreAskedThrough(HostPreset preset) {
+    try (FakeHost fake = FakeHost.of(preset);
+        Fabric fabric = Fabric.open(fake.host())) {
+      var cables = fabric.localLinks();
+
+      assertThat(cables.problems()).isEmpty();
+      assertThat(cables.links().keySet())
+          .containsExactlyElementsIn(
+              fake.host().inventory().ports().stream()
+                  .filter(port -> port.isActive() && port.role() == PortRole.PHYSICAL)
+                  .filter(port -> port.linkLayer().equals(LinkLayer.INFINIBAND))
+                  .map(RdmaPort::id)
+                  .toList());
+    }
   }
 
   @Test

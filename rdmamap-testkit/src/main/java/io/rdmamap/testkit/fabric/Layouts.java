@@ -51,9 +51,10 @@ final class Layouts {
     member.joinTo(fabric);
     List<FakeNode> leaves = new ArrayList<>();
     for (RdmaDevice device : member.infiniBandDevices()) {
-      boolean virtual =
-          device.ports().stream().allMatch(port -> port.role() == PortRole.VIRTUAL_FUNCTION);
-      if (virtual || device.nodeGuid().filter(guid -> !guid.isZero()).isEmpty()) {
+      boolean hasNoCable =
+          device.ports().stream()
+              .allMatch(port -> port.role() == PortRole.VIRTUAL_FUNCTION || port.role().isView());
+      if (hasNoCable || device.nodeGuid().filter(guid -> !guid.isZero()).isEmpty()) {
         continue;
       }
       int ports = device.ports().size();
