@@ -114,7 +114,7 @@ final class IoctlSource extends NamespaceSource {
     Exchange(String netdev, Ioctl ioctl) throws SystemCallException {
       this.netdev = netdev;
       this.ioctl = ioctl;
-      this.buffer = new NativeMemory(0);
+      this.buffer = NativeMemory.guarded(0);
     }
 
     @Nullable Statistics attempt() throws SystemCallException {
@@ -124,7 +124,7 @@ final class IoctlSource extends NamespaceSource {
       }
       int needed = STRINGS_OFFSET + count * STRING_BYTES;
       if (needed > buffer.bytes().capacity()) {
-        var larger = new NativeMemory(needed);
+        var larger = NativeMemory.guarded(needed);
         buffer.close();
         buffer = larger;
       }

@@ -59,7 +59,7 @@ final class CLibrary {
   /** Returns enough memory for any structure. */
   static NativeMemory zeros() {
     try {
-      return new NativeMemory(0);
+      return NativeMemory.allocate(0);
     } catch (SystemCallException e) {
       throw new UncheckedIOException(e);
     }

@@ -49,13 +49,13 @@ public final class Descriptor implements AutoCloseable {
   private static Descriptor open(String path, int access) throws SystemCallException {
     checkArgument(path.indexOf('\0') < 0, "a path has no NUL");
     byte[] name = path.getBytes(UTF_8);
-    var memory = new NativeMemory(name.length);
+    var memory = NativeMemory.allocate(name.length);
     memory.bytes().put(0, name);
     return create(memory, Libc.OPEN, memory.address(), access | NONBLOCK_CLOEXEC);
   }
 
   static Descriptor socket(int family, int type, int protocol) throws SystemCallException {
-    return create(new NativeMemory(0), Libc.SOCKET, family, type | NONBLOCK_CLOEXEC, protocol);
+    return create(NativeMemory.allocate(0), Libc.SOCKET, family, type | NONBLOCK_CLOEXEC, protocol);
   }
 
   static Descriptor create(NativeMemory memory, Libc function, long... arguments)
@@ -166,7 +166,7 @@ public final class Descriptor implements AutoCloseable {
   private long room(int bytes) throws SystemCallException {
     checkState(!closed, "the descriptor is closed");
     if (bytes > memory.bytes().capacity()) {
-      var larger = new NativeMemory(bytes);
+      var larger = NativeMemory.allocate(bytes);
       memory.close();
       memory = larger;
     }

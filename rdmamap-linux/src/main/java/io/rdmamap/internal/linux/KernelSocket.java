@@ -121,7 +121,8 @@ public final class KernelSocket implements AutoCloseable {
     synchronized (alarmLock) {
       if (alarm == null) {
         alarm =
-            Descriptor.create(new NativeMemory(0), Libc.EVENTFD, 0, Descriptor.NONBLOCK_CLOEXEC);
+            Descriptor.create(
+                NativeMemory.allocate(0), Libc.EVENTFD, 0, Descriptor.NONBLOCK_CLOEXEC);
       }
       alarm.read(new byte[Long.BYTES]);
       watched = List.of(socket, alarm);

@@ -17,6 +17,8 @@ enum Libc {
   SEND,
   RECV,
   EVENTFD,
+  CALLOC,
+  FREE,
   MMAP,
   MPROTECT,
   MUNMAP;

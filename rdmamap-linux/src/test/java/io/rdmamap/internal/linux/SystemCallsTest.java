@@ -77,7 +77,7 @@ class SystemCallsTest {
 
   @Test
   void theKernelCannotWritePastNativeMemory() throws Exception {
-    try (var memory = new NativeMemory(100_000);
+    try (var memory = NativeMemory.guarded(100_000);
         var zeros = Descriptor.open("/dev/zero")) {
       long end = memory.address() + memory.bytes().capacity();
       assertThat(Libc.READ.attempt(zeros.fd(), end - 1, 1)).isEqualTo(1);

@@ -77,7 +77,7 @@ public final class RunningQos implements QosSource {
   /** Empty if the driver does not say, as that of a virtual function or a veth. */
   private static Optional<NetdevQos.GlobalPause> globalPause(String name) {
     try (var socket = new InterfaceSocket(name);
-        var block = new NativeMemory(0)) {
+        var block = NativeMemory.allocate(4 * Integer.BYTES)) {
       // struct ethtool_pauseparam has four words: the command, autoneg, rx_pause and tx_pause.
       block.bytes().putInt(0, ETHTOOL_GPAUSEPARAM);
       socket.ethtool(block);
