@@ -199,6 +199,8 @@ class QosRulesTest {
         FakeQos.on(server).change(netdev, pcp -> pcp.trust(Trust.PCP).dscpToPriority(Map.of()));
       }
       assertThat(faults(server)).containsExactly("roce-priority mlx5_1/1"); // eth0 has a VLAN
+      server.fail("/sys/class/infiniband/mlx5_0/ports/1/gid_attrs/ndevs", Fault.PERMISSION_DENIED);
+      assertThat(faults(server)).containsExactly("roce-priority mlx5_1/1");
     }
   }
 

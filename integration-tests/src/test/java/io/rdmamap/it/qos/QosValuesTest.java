@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ObjectArrays;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
@@ -16,6 +17,7 @@ import io.rdmamap.qos.EtsClass;
 import io.rdmamap.qos.HostQos;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.Fault;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.qos.FakeQos;
 import java.io.IOException;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,6 +89,38 @@ class QosValuesTest {
     assertThat(all.traffic().get(0).explanation())
         .isEqualTo(
             "the driver forces traffic class 98, so DSCP 24, so priority 3, which has PFC: lossless");
+  }
+
+  @Test
+  void aPortThatCouldNotBeReadIsNotLeftOutInSilence() {
+    fake.fail("/sys/class/infiniband/mlx5_1/ports", Fault.PERMISSION_DENIED);
+    HostQos rest = read(fake);
+    assertThat(rest.netdevs().keySet()).containsExactly("eth0");
+    assertThat(getOnlyElement(rest.problems()).device()).hasValue("mlx5_1");
+  }
+
+  @Test
+  void lanesMarksRocesPriorityAndHidesTheIdleOnesFromItsTextOnly() {
+    String[] lanes = {"lanes", "--simulate", "roce-server", "--device", "mlx5_0"};
+    for (String[] more : new String[][] {{}, {"--interval", "1"}}) {
+      String[] args = ObjectArrays.concat(lanes, more, String.class);
+      assertThat(priorityColumn(args)).containsExactly("0", "3 RoCE");
+      assertThat(priorityColumn(ObjectArrays.concat(args, "--all"))).hasSize(8);
+    }
+    JsonNode json = Outcome.ofRdmamap(ObjectArrays.concat(lanes, "--json")).json();
+    assertThat(json.get("lanes").valueStream().map(lane -> lane.get("roce").asBoolean()))
+        .containsExactly(false, false, false, true, false, false, false, false)
+        .inOrder();
+    json = Outcome.ofRdmamap("lanes", "--simulate", "sriov-host", "--json").json();
+    assertThat(json.at("/lanes/3/roce").isNull()).isTrue();
+  }
+
+  private static List<String> priorityColumn(String... args) {
+    return Pattern.compile("(?m)^(\\d( RoCE)?) +RX")
+        .matcher(Outcome.ofRdmamap(args).text())
+        .results()
+        .map(row -> row.group(1))
+        .toList();
   }
 
   @Test

@@ -46,18 +46,21 @@ final class QosFiles {
   /** Reads rdma_cm's folder only if it is there: making it is root's business. */
   static void addTo(PortQos.Builder qos, Sysfs sysfs, PortId port) {
     Dir devices = sysfs.deviceClass();
-    int problems = sysfs.problems().size();
     Dir forcing = devices == null ? null : devices.dir(port.device() + "/tc/" + port.number());
     Optional<OptionalInt> forced = read(forcing, "traffic_class", QosFiles::globalClass);
     if (forced.isPresent()) {
       qos.forcing(forced.get().isPresent() ? PortQos.Forcing.ON : PortQos.Forcing.OFF);
       forced.get().ifPresent(qos::forcedTrafficClass);
-    } else if (sysfs.problems().size() > problems) {
+    } else if (hasFailed(sysfs, "/sys/class/infiniband/" + port.device() + "/tc")) {
       qos.forcing(PortQos.Forcing.UNKNOWN);
     }
     Dir cm = sysfs.dir("kernel/config/rdma_cm/" + port.device() + "/ports/" + port.number());
     read(cm, "default_roce_tos", upTo(255)).ifPresent(qos::cmTrafficClass);
     read(cm, "default_roce_mode", QosFiles::mode).ifPresent(qos::cmGidType);
+  }
+
+  private static boolean hasFailed(Sysfs sysfs, String folder) {
+    return sysfs.problems().stream().anyMatch(problem -> problem.path().startsWith(folder));
   }
 
   /** Unknown unless every priority answers. */

@@ -44,12 +44,16 @@ public final class QosSurvey {
   public static HostQos ofPorts(
       Path root, DeviceFilter filter, Inventory inventory, QosSource source) {
     var survey = new QosSurvey(root, source);
+    inventory.problems().stream()
+        .filter(problem -> problem.device().map(filter::includesDevice).orElse(true))
+        .filter(QosSurvey::hidesAPortOrNetdev)
+        .forEach(survey.problems::add);
     for (RdmaDevice device : inventory.devices()) {
       for (RdmaPort port : device.ports()) {
         if (port.linkLayer().equals(LinkLayer.ETHERNET)
             && !port.role().isView()
             && filter.includesPort(port.id())) {
-          survey.readPort(device, port);
+          survey.readPort(inventory, device, port);
         }
       }
     }
@@ -63,12 +67,22 @@ public final class QosSurvey {
     return survey.result();
   }
 
-  private void readPort(RdmaDevice device, RdmaPort port) {
+  private static boolean hidesAPortOrNetdev(Problem problem) {
+    return switch (problem.aspect()) {
+      case DEVICE, PORTS, LINK_LAYER, NETDEVS -> true;
+      default -> false;
+    };
+  }
+
+  private void readPort(Inventory inventory, RdmaDevice device, RdmaPort port) {
     List<String> physical = mapper.physicalNetdevsOf(port.id());
     physical.forEach(this::readNetdev);
     if (!device.nodeType().equals(NodeType.RNIC)) { // iWARP runs on TCP, and needs no PFC
-      PortQos.Builder qos =
-          PortQos.builder(port.id()).netdevs(physical).vlanTagged(isTagged(device, port, physical));
+      boolean tagged =
+          isTagged(device, port, physical)
+              || inventory.lacks(port.id(), Problem.Aspect.GIDS)
+              || inventory.lacks(port.id(), Problem.Aspect.NETDEVS);
+      PortQos.Builder qos = PortQos.builder(port.id()).netdevs(physical).vlanTagged(tagged);
       QosFiles.addTo(qos, sysfs, port.id());
       ports.add(qos.build());
     }
