@@ -73,6 +73,12 @@ class RdmaJsonTest {
         .isEqualTo(RdmaJson.read(released(), Inventory.class));
   }
 
+  @Test
+  void aWholeNumberMayHaveAPoint() throws IOException {
+    assertThat(RdmaJson.read(released().replaceAll("(\" : \\d+)", "$1.0"), Inventory.class))
+        .isEqualTo(RdmaJson.read(released(), Inventory.class));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE"})
   void aMarkAndWindowsLineEndsChangeNothing(String encoding) throws IOException {
@@ -112,7 +118,7 @@ class RdmaJsonTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-1", "18446744073709551616", "1.8446744073709552e19", "\"7\""})
+  @ValueSource(strings = {"-1", "18446744073709551616", "1.8446744073709552e19", "9007199254740993.0", "1.5", "\"7\""})
   void aCounterIsExactOrRefused(String value) {
     assertThat(
             refusal(

@@ -107,7 +107,7 @@ public final class Field {
   }
 
   public int integer() {
-    expect(node.isIntegralNumber() && node.canConvertToInt(), "a whole number of 32 bits");
+    expect(isWhole() && node.canConvertToInt(), "a whole number of 32 bits");
     return node.intValue();
   }
 
@@ -116,13 +116,12 @@ public final class Field {
   }
 
   public long signed() {
-    expect(node.isIntegralNumber() && node.canConvertToLong(), "a whole number of 64 bits");
+    expect(isWhole() && node.canConvertToLong(), "a whole number of 64 bits");
     return node.longValue();
   }
 
-  /** Refuses 1.8e19 too, as a program that writes such a number has rounded it. */
   public long unsigned() {
-    BigInteger value = node.isIntegralNumber() ? node.bigIntegerValue() : BigInteger.ONE.negate();
+    BigInteger value = isWhole() ? node.bigIntegerValue() : BigInteger.ONE.negate();
     expect(
         value.signum() >= 0 && value.bitLength() <= Long.SIZE, "an exact number from 0 to 2^64-1");
     return value.longValue();
@@ -130,6 +129,12 @@ public final class Field {
 
   public OptionalLong optionalUnsigned() {
     return isPresent() ? OptionalLong.of(unsigned()) : OptionalLong.empty();
+  }
+
+  /** Some programs write 1 as 1.0. From 2^53 on, such a program has rounded the number. */
+  private boolean isWhole() {
+    return node.isIntegralNumber()
+        || (node.canConvertToExactIntegral() && Math.abs(node.doubleValue()) < 0x1p53);
   }
 
   /** Reads an array; an absent one is empty. */
