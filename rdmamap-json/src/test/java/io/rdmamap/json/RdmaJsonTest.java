@@ -118,7 +118,15 @@ class RdmaJsonTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-1", "18446744073709551616", "1.8446744073709552e19", "9007199254740993.0", "1.5", "\"7\""})
+  @ValueSource(
+      strings = {
+        "-1",
+        "18446744073709551616",
+        "1.8446744073709552e19",
+        "9007199254740993.0",
+        "1.5",
+        "\"7\""
+      })
   void aCounterIsExactOrRefused(String value) {
     assertThat(
             refusal(

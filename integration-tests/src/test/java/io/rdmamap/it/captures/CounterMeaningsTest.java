@@ -18,12 +18,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The catalogue knows every counter that a published machine or a simulated one has. */
+@Tag("slow")
 class CounterMeaningsTest {
   /** Counters of housekeeping: neither traffic nor trouble. */
   private static final String NEITHER =

@@ -20,6 +20,7 @@ import io.rdmamap.it.support.Shared;
 import io.rdmamap.placement.Topology;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Trees composed from driver source and bug reports, through the library and the command. */
+@Tag("slow")
 class PortCasesTest {
   @TempDir Path root;
 

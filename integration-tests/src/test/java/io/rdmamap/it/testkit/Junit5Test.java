@@ -9,8 +9,10 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class Junit5Test {
   @Test
   void extensionPassesItsTestsUnderJunit5() throws Exception {

@@ -25,12 +25,14 @@ import java.nio.file.Path;
 import java.nio.file.ReadOnlyFileSystemException;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The libraries' own replay, which needs no testkit, against the hosts that were captured. */
+@Tag("slow")
 class ReplayTest {
   private static final String PORT = "sys/class/infiniband/mlx5_0/ports/1/";
 

@@ -8,12 +8,14 @@ import io.rdmamap.testkit.HostPreset;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code --simulate}, {@code capture} and {@code --root FILE}. */
+@Tag("slow")
 class SimulateCommandTest {
   @TempDir Path temp;
 

@@ -11,10 +11,12 @@ import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.watch.RdmaWatcher;
 import java.time.Duration;
 import java.util.concurrent.RejectedExecutionException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class PollingTest extends WatchedHost {
   @Test
   void turnReadsAboutOneFileAPort() {

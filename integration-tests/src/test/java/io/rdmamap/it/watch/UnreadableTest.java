@@ -17,11 +17,13 @@ import java.util.Random;
 import java.util.TreeSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What cannot be read gives no false change, and hides no true one for good. */
+@Tag("slow")
 class UnreadableTest extends WatchedHost {
   @Test
   void noMixtureOfFaultsGivesAChange() {
