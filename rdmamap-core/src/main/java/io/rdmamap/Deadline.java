@@ -1,11 +1,14 @@
 package io.rdmamap;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.math.RoundingMode.CEILING;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.IntMath;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.deadline.Round;
 import io.rdmamap.internal.deadline.Timekeeper;
+import io.rdmamap.internal.fs.Sysfs;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -26,6 +29,9 @@ import java.util.function.Supplier;
  * for again until that read has returned, so it holds one thread for each call that was in progress
  * when it stuck. The other look-ups ask no firmware, and run on the caller's thread.
  *
+ * <p>Size alone makes no host late: while devices queue for a thread, the limit counts from the
+ * last one that answered.
+ *
  * <p>The executor should add threads as needed, and they should be daemons: {@code
  * Executors.newCachedThreadPool} with a daemon factory does. A call uses up to 16, and more if
  * reads are slow. A read that had less than half of the limit, for want of a thread, is {@code
@@ -36,6 +42,10 @@ import java.util.function.Supplier;
  */
 public final class Deadline {
   private static final Duration LONGEST = Duration.ofDays(365);
+  private static final int DEVICES_PER_LIMIT = 32;
+
+  /** So that the longest limit still fits a long of nanoseconds. */
+  private static final int MOST_TIMES = 256;
 
   private final Duration limit;
   private final Timekeeper keeper;
@@ -59,7 +69,7 @@ public final class Deadline {
     return new Deadline(limit, executor);
   }
 
-  /** Returns how long one call waits. */
+  /** Returns how long a call waits with no answer. */
   public Duration limit() {
     return limit;
   }
@@ -74,9 +84,33 @@ public final class Deadline {
     return () -> round.get(name);
   }
 
-  /** Runs a read under a host's deadline as {@link #start} does, or here if the host has none. */
+  /**
+   * As {@link #start(String, Supplier)}, for a read that goes through all of a host's devices in
+   * turn. It has the limit once for every 32 of them.
+   */
+  public <T> Supplier<T> start(RdmaHost host, String name, Supplier<T> read) {
+    int times = Math.min(IntMath.divide(deviceCount(host), DEVICES_PER_LIMIT, CEILING), MOST_TIMES);
+    Round<T> round = keeper.start(Map.of(name, read), Math.max(1, times));
+    return () -> round.get(name);
+  }
+
+  private static int deviceCount(RdmaHost host) {
+    try {
+      return (int)
+          Sysfs.at(host.root()).deviceNames().stream()
+              .filter(host.filter()::includesDevice)
+              .count();
+    } catch (RdmaException unlistable) {
+      return 0; // The read itself will say so, if it matters.
+    }
+  }
+
+  /**
+   * Runs a read under a host's deadline as {@link #start(RdmaHost, String, Supplier)} does, or here
+   * if the host has none.
+   */
   public static <T> T within(RdmaHost host, String name, Supplier<T> read) {
-    return host.deadline().map(deadline -> deadline.start(name, read)).orElse(read).get();
+    return host.deadline().map(deadline -> deadline.start(host, name, read)).orElse(read).get();
   }
 
   Timekeeper keeper() {

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.device.Problem;
 import io.rdmamap.micrometer.RdmaMetrics;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
@@ -40,16 +41,18 @@ final class LargeHost {
     }
   }
 
-  /** Prints the number of meters, having checked that no device was left out. */
+  /** Prints how many devices have meters, having checked that none of those is missing. */
   private static void bind(RdmaHost host) {
     var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     try (RdmaMetrics metrics = RdmaMetrics.of(host)) {
       metrics.bindTo(registry);
-      for (String name : new String[] {"rdma.port.state", "rdma.device.info"}) {
-        int found = registry.find(name).meters().size();
-        checkState(found == host.deviceNames().size(), "%s devices have %s", found, name);
+      for (Problem problem : metrics.problems()) {
+        // A copy has no lanes or connections to read, and says so.
+        checkState(problem.aspect() != Problem.Aspect.DEVICE, "%s", problem);
+        checkState(problem.kind() != Problem.Kind.TIMED_OUT, "%s", problem);
       }
-      System.out.println(registry.getMeters().size());
+      System.err.println(registry.getMeters().size() + " meters");
+      System.out.println(registry.find("rdma.device.info").meters().size());
     }
   }
 }

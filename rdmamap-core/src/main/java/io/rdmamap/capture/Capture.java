@@ -1,7 +1,6 @@
 package io.rdmamap.capture;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -45,7 +44,7 @@ import java.util.function.Supplier;
  * reads the counters twice, and leaves out a device or a section that is late. Immutable.
  */
 public final class Capture {
-  private final String text;
+  private final CaptureWriter writer;
   private final ImmutableList<String> devices;
   private final ImmutableList<String> sections;
   private final ImmutableList<Problem> problems;
@@ -73,12 +72,12 @@ public final class Capture {
         found.add(Problem.of(e.kind(), "[" + section.name() + "]", "left out: " + e.getMessage()));
       }
     }
-    text = CaptureWriter.text(comments(builder.host.filter(), masker, found), entries, lines);
+    writer = new CaptureWriter(comments(builder.host.filter(), masker, found), entries, lines);
     devices = walk.devices().stream().map(masker::name).collect(ImmutableList.toImmutableList());
     sections = ImmutableList.copyOf(lines.keySet());
     problems = ImmutableList.copyOf(found);
     // Better to hear of a limit now, while the host is at hand to capture in parts.
-    CaptureReader.checkLimits("this host's capture", text);
+    CaptureReader.checkLimits("this host's capture", writer.lines());
   }
 
   /**
@@ -158,9 +157,17 @@ public final class Capture {
     return host.build();
   }
 
-  /** The file's content, in printable ASCII with LF line ends. */
+  /**
+   * Returns the file's content, in printable ASCII with LF line ends. It is made for each call, and
+   * has 20 kB a device, so for a large host prefer {@link #writeTo} or {@link #appendTo}.
+   */
   public String text() {
-    return text;
+    return writer.text();
+  }
+
+  /** Appends the {@link #text()} a line at a time, and neither flushes nor closes. */
+  public void appendTo(Appendable out) throws IOException {
+    writer.writeTo(out);
   }
 
   /** The names that the devices have in the capture. */
@@ -188,7 +195,7 @@ public final class Capture {
    */
   public void writeTo(Path file) {
     try {
-      AtomicFile.write(file, text.getBytes(US_ASCII));
+      AtomicFile.write(file, writer::writeTo);
     } catch (IOException e) {
       throw Failures.cannotWrite(file, e);
     }

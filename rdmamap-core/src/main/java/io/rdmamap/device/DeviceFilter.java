@@ -5,7 +5,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.auto.value.AutoValue;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -140,8 +143,7 @@ public final class DeviceFilter {
   /** Returns whether the port is kept because a term spells out its device's whole name. */
   public boolean names(PortId port) {
     for (Clause clause : clauses) {
-      if (!clause.excluding()
-          && clause.terms().stream().anyMatch(term -> term.name().equals(port.device()))) {
+      if (!clause.excluding() && clause.byName().containsKey(port.device())) {
         return includesPort(port);
       }
     }
@@ -213,9 +215,26 @@ public final class DeviceFilter {
     }
   }
 
-  private record Clause(boolean excluding, ImmutableList<Term> terms) {
+  /** A filter can name thousands of devices, so whole names are looked up, not searched for. */
+  private record Clause(
+      boolean excluding,
+      ImmutableList<Term> terms,
+      ImmutableListMultimap<String, Term> byName,
+      List<Term> prefixes) {
+    Clause(boolean excluding, ImmutableList<Term> terms) {
+      this(
+          excluding,
+          terms,
+          Multimaps.index(terms, Term::name),
+          terms.stream().filter(Term::prefix).toList());
+    }
+
+    Iterable<Term> candidates(String device) {
+      return Iterables.concat(byName.get(device), prefixes);
+    }
+
     boolean keepsDevice(String device) {
-      for (Term term : terms) {
+      for (Term term : candidates(device)) {
         // Excluding one port leaves the device's others.
         if (term.matches(device) && !(excluding && term.number().isPresent())) {
           return !excluding;
@@ -225,7 +244,7 @@ public final class DeviceFilter {
     }
 
     boolean keepsPort(PortId port) {
-      for (Term term : terms) {
+      for (Term term : candidates(port.device())) {
         if (term.matches(port.device()) && term.number().orElse(port.number()) == port.number()) {
           return !excluding;
         }

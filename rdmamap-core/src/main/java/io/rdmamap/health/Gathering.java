@@ -63,7 +63,7 @@ record Gathering(DeviceFilter scope, CounterSelection counters, List<RuleProvide
       Probe<T> probe, RdmaHost host, Inventory inventory) {
     String path = "probe:" + probe.name();
     Supplier<T> read = () -> read(probe, host, inventory);
-    Supplier<T> answer = host.deadline().map(limit -> limit.start(path, read)).orElse(read);
+    Supplier<T> answer = host.deadline().map(limit -> limit.start(host, path, read)).orElse(read);
     return evidence -> {
       try {
         return evidence.with(probe.type(), answer.get());

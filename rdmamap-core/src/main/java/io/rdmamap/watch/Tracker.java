@@ -39,9 +39,6 @@ final class Tracker {
   /** As many as a deadline reads side by side. */
   private static final int AT_ONCE = 16;
 
-  /** A filter is searched for every device, so a long one would cost quadratic time. */
-  private static final int LONGEST_FILTER = 128;
-
   private final RdmaHost host;
   private final Map<Object, WatchedDevice> known = new LinkedHashMap<>();
 
@@ -84,7 +81,7 @@ final class Tracker {
             due.put(key, device);
           }
         });
-    Inventory fresh = read(due, listing);
+    Inventory fresh = read(due);
 
     List<InventoryChange> changes = new ArrayList<>();
     remove(first, listing, changes);
@@ -161,11 +158,7 @@ final class Tracker {
     return pulses;
   }
 
-  private Inventory read(Map<Object, DeviceDir> due, Listing listing) {
-    if (due.size() > LONGEST_FILTER) {
-      due.putAll(listing.devices);
-      return host.inventory();
-    }
+  private Inventory read(Map<Object, DeviceDir> due) {
     String[] names = due.values().stream().map(DeviceDir::name).toArray(String[]::new);
     return due.isEmpty()
         ? Inventory.of(List.of(), List.of())

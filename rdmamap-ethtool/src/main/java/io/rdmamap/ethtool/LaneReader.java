@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.CaptureSection;
@@ -82,7 +83,9 @@ public final class LaneReader {
   /** The lanes beneath these ports. A netdev that fails costs only its own lanes. */
   public LaneSnapshot snapshotOfPorts(Iterable<PortId> ports) {
     var pass = new Pass();
-    ports.forEach(pass::readPort);
+    ImmutableList<PortId> wanted = ImmutableList.copyOf(ports);
+    var beneath = host.physicalNetdevsByPort(wanted);
+    wanted.forEach(port -> pass.readPort(port, beneath.get(port)));
     return pass.snapshot();
   }
 
@@ -101,14 +104,16 @@ public final class LaneReader {
     private final Map<PortId, PortLanes> ports = new HashMap<>();
     private final List<Problem> problems = new ArrayList<>();
 
-    void readPort(PortId port) {
-      ImmutableList<String> beneath = host.physicalNetdevsOf(port);
+    void readPort(PortId port, ImmutableList<String> beneath) {
       ImmutableList<String> names =
           beneath.stream().filter(name -> !isIpoib(name)).collect(toImmutableList());
       names.forEach(this::readNetdev);
       var lanes =
           ImmutableSortedMap.copyOf(
-              Maps.filterKeys(netdevs, names::contains), NaturalOrder.INSTANCE);
+              Maps.toMap(
+                  Iterables.filter(names, netdevs::containsKey),
+                  name -> requireNonNull(netdevs.get(name))),
+              NaturalOrder.INSTANCE);
       boolean none = lanes.values().stream().allMatch(l -> l.lanes().isEmpty());
       ports.put(
           port,

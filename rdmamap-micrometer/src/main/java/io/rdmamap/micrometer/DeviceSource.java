@@ -2,6 +2,10 @@ package io.rdmamap.micrometer;
 
 import static io.rdmamap.micrometer.Metric.gauge;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.DeviceCounters;
@@ -10,6 +14,8 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
@@ -59,6 +65,7 @@ final class DeviceSource implements Source {
     CounterSnapshot snapshot = sampler.sample();
     readout.report(snapshot.problems());
     readout.put(DEVICES, List.of(), snapshot.devices().size());
+    Set<PciAddress> functions = PortMetrics.functionsOf(snapshot);
     List<DeviceIdentity> responding = new ArrayList<>();
     for (DeviceCounters device : snapshot.devices()) {
       boolean late =
@@ -69,7 +76,7 @@ final class DeviceSource implements Source {
               .equals(Optional.of(Reading.Reason.TIMED_OUT));
       putResponding(device.name(), !late, readout);
       if (!late) {
-        metrics.addCounters(device, snapshot, readout);
+        metrics.addCounters(device, functions, readout);
         responding.add(device.identity());
       }
     }
@@ -92,29 +99,32 @@ final class DeviceSource implements Source {
       String[] names = due.stream().map(DeviceIdentity::name).toArray(String[]::new);
       Inventory inventory = host.narrow(DeviceFilter.only(names)).inventory();
       readout.report(inventory.problems());
+      Map<String, RdmaDevice> byName = Maps.uniqueIndex(inventory.devices(), RdmaDevice::name);
+      ListMultimap<Optional<String>, Problem> problems =
+          Multimaps.index(inventory.problems(), Problem::device);
+      ListMultimap<PortId, String> netdevs =
+          host.physicalNetdevsByPort(Lists.transform(inventory.ports(), RdmaPort::id));
       for (DeviceIdentity identity : due) {
         // A device that went or hung between the two reads is described next time.
-        RdmaDevice device = inventory.device(identity.name()).orElse(null);
-        if (device != null && inventory.lacks(device.name(), Problem.Aspect.DEVICE)) {
+        RdmaDevice device = byName.get(identity.name());
+        List<Problem> own = problems.get(Optional.of(identity.name()));
+        if (device != null && own.stream().anyMatch(p -> p.aspect() == Problem.Aspect.DEVICE)) {
           putResponding(device.name(), false, readout);
         } else if (device != null) {
-          descriptions.put(identity, new Description(now, describe(device, inventory)));
+          Readout described = describe(device, netdevs);
+          described.report(own);
+          described.report(problems.get(Optional.<String>empty()));
+          descriptions.put(identity, new Description(now, described));
         }
       }
     }
     descriptions.values().forEach(description -> readout.add(description.readout()));
   }
 
-  private Readout describe(RdmaDevice device, Inventory inventory) {
+  private Readout describe(RdmaDevice device, ListMultimap<PortId, String> netdevs) {
     Readout readout = new Readout();
-    readout.report(
-        inventory.problems().stream()
-            .filter(problem -> problem.affects(device.name(), problem.aspect()))
-            .toList());
     metrics.addDescription(device, readout);
-    for (RdmaPort port : device.ports()) {
-      metrics.addDescription(port, host.physicalNetdevsOf(port.id()), readout);
-    }
+    device.ports().forEach(port -> metrics.addDescription(port, netdevs.get(port.id()), readout));
     return readout;
   }
 

@@ -14,11 +14,14 @@ import io.rdmamap.counter.DeviceCounters;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Traffic;
+import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Turns what sysfs says of devices and ports into series. Thread-safe. */
 final class PortMetrics {
@@ -126,19 +129,20 @@ final class PortMetrics {
   }
 
   /** Adds a device's counters, less any traffic that its PF counts if that is being read too. */
-  void addCounters(DeviceCounters device, CounterSnapshot among, Readout readout) {
+  void addCounters(DeviceCounters device, Set<PciAddress> among, Readout readout) {
+    boolean hasPf = device.identity().physicalFunction().filter(among::contains).isPresent();
     for (Counter counter : device.hwCounters().counters()) {
       counters.addOfDevice(counter, device.name(), readout);
     }
     for (PortCounters port : device.ports()) {
-      addCounters(
-          port, port.role().isView() || (port.countedByParent() && hasPf(device, among)), readout);
+      addCounters(port, port.role().isView() || (port.countedByParent() && hasPf), readout);
     }
   }
 
-  private static boolean hasPf(DeviceCounters vf, CounterSnapshot among) {
-    return among.devices().stream()
-        .anyMatch(other -> other.identity().pciAddress().equals(vf.identity().physicalFunction()));
+  static Set<PciAddress> functionsOf(CounterSnapshot snapshot) {
+    return snapshot.devices().stream()
+        .flatMap(device -> device.identity().pciAddress().stream())
+        .collect(Collectors.toSet());
   }
 
   private void addCounters(PortCounters port, boolean repeats, Readout readout) {

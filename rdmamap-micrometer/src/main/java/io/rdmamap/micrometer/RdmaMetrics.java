@@ -16,8 +16,12 @@ import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.Problem;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -106,6 +110,28 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
   }
 
   /**
+   * Takes a fresh sample, and returns a binder of its fixed values for each meter name, in order.
+   * Give each to a registry of its own, and a large host is printed in a fraction of the memory
+   * that holding all of its meters takes. It binds nothing itself.
+   */
+  public ImmutableList<MeterBinder> sampleByName() {
+    sample.renew();
+    Readout readout = sample.latest();
+    Map<String, List<Series>> byName = new TreeMap<>();
+    for (Series series : readout.series()) {
+      byName.computeIfAbsent(series.metric().toString(), name -> new ArrayList<>()).add(series);
+    }
+    ImmutableList.Builder<MeterBinder> binders = ImmutableList.builder();
+    for (List<Series> named : byName.values()) {
+      binders.add(
+          registry ->
+              named.forEach(
+                  s -> s.metric().register(registry, tags, s.tagValues(), () -> readout.value(s))));
+    }
+    return binders.build();
+  }
+
+  /**
    * Returns what the latest sample could not read, and the meters that a registry refused with an
    * exception. It reads nothing.
    */
@@ -174,7 +200,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
     /**
      * Sets how long, in real time, a sample waits for its sources; by default as long as the host's
      * {@link Deadline}, or else 2 seconds. One that is late is left out, and is not asked or waited
-     * for again until it has returned.
+     * for again until it has returned. A host of many devices gets longer, as under a deadline.
      *
      * @throws IllegalArgumentException if it is under a millisecond or over a year
      */

@@ -1,6 +1,8 @@
 package io.rdmamap.micrometer;
 
 import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.device.PciAddress;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Counters that the caller reads, such as those of other nodes of a fabric. */
@@ -17,6 +19,7 @@ final class SnapshotSource implements Source {
   public void read(Readout readout) {
     CounterSnapshot snapshot = snapshots.get();
     readout.report(snapshot.problems());
-    snapshot.devices().forEach(device -> metrics.addCounters(device, snapshot, readout));
+    Set<PciAddress> functions = PortMetrics.functionsOf(snapshot);
+    snapshot.devices().forEach(device -> metrics.addCounters(device, functions, readout));
   }
 }

@@ -36,6 +36,7 @@ final class Sources {
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rdmamap-metrics-%d").build());
 
+  private final RdmaHost watched;
   private final Deadline deadline;
   private final Source devices;
   private final Map<String, Source> optional = new LinkedHashMap<>();
@@ -43,6 +44,7 @@ final class Sources {
 
   Sources(Settings settings) {
     RdmaHost given = settings.host();
+    watched = given;
     deadline =
         given
             .deadline()
@@ -82,7 +84,8 @@ final class Sources {
   Readout read() {
     long start = System.nanoTime();
     Map<String, Supplier<Readout>> begun = new LinkedHashMap<>();
-    optional.forEach((name, source) -> begun.put(name, deadline.start(name, () -> read(source))));
+    optional.forEach(
+        (name, source) -> begun.put(name, deadline.start(watched, name, () -> read(source))));
     Readout all = new Readout();
     add(all, "sysfs", () -> read(devices));
     begun.forEach((name, read) -> add(all, name, read));

@@ -71,7 +71,7 @@ final class CaptureTarget implements Target {
     if (capture.entries().size() <= MOST_REPLAYED) {
       CaptureFile again =
           CaptureReader.parse(
-              "copy", CaptureWriter.text(List.of(), capture.entries(), sections(capture)));
+              "copy", new CaptureWriter(List.of(), capture.entries(), sections(capture)).text());
       requireEqual(files(again), files(capture), "the files after a round trip");
       requireEqual(sections(again), sections(capture), "the sections after a round trip");
       replay(input);

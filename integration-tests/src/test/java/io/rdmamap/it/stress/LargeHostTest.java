@@ -4,6 +4,8 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import com.google.common.collect.ImmutableMap;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.counter.CounterSelection;
@@ -11,14 +13,18 @@ import io.rdmamap.counter.Sampler;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.it.support.Outcome;
+import io.rdmamap.micrometer.RdmaMetrics;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Hosts with many virtual functions. */
 @Tag("slow")
@@ -64,16 +70,41 @@ class LargeHostTest {
     }
   }
 
-  @Test
-  void fileAccessesGrowNoFasterThanTheHost() {
-    try (FakeHost small = withFunctions(31, 4);
-        FakeHost large = withFunctions(63, 4)) {
+  /** An IPoIB netdev is found by searching all of them, which must not happen for each port. */
+  private static FakeHost withIpoib(int count) {
+    FakeHost.Builder host = FakeHost.builder();
+    for (int i = 0; i < count; i++) {
+      host.device(DeviceProfile.MLX5, "ib" + i + "x", d -> d.gidSlots(4));
+    }
+    return host.build();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void fileAccessesGrowNoFasterThanTheHost(boolean infiniBand) {
+    try (FakeHost small = infiniBand ? withIpoib(16) : withFunctions(31, 4);
+        FakeHost large = infiniBand ? withIpoib(32) : withFunctions(63, 4)) {
       JOBS.forEach(
           (name, job) ->
               assertWithMessage("accesses of %s, for twice the devices", name)
                   .that((double) accesses(large, job))
                   .isAtMost(2.05 * accesses(small, job)));
     }
+  }
+
+  @Test
+  void streamedMetricsAreThoseOfOneRegistry(@TempDir Path folder) {
+    try (FakeHost fake = withFunctions(3, 4);
+        RdmaMetrics metrics = RdmaMetrics.of(RdmaHost.at(fake.exportTo(folder)))) {
+      var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+      metrics.bindTo(registry);
+      assertThat(steadyLines(Outcome.ofRdmamap("metrics", "--root", "" + folder).text()))
+          .containsExactlyElementsIn(steadyLines(registry.scrape()));
+    }
+  }
+
+  private static List<String> steadyLines(String scrape) {
+    return scrape.lines().filter(line -> !line.startsWith("rdma_sample_duration")).toList();
   }
 
   @Test

@@ -1,10 +1,14 @@
 package io.rdmamap.internal.capture;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.BufferedWriter;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -17,7 +21,13 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class AtomicFile {
   private AtomicFile() {}
 
-  public static void write(Path file, byte[] content) throws IOException {
+  /** Gives a file's text, a piece at a time. */
+  public interface Content {
+    void writeTo(Writer out) throws IOException;
+  }
+
+  /** Writes in UTF-8. */
+  public static void write(Path file, Content content) throws IOException {
     boolean replacing = Files.exists(file);
     if (replacing && !Files.isRegularFile(file)) {
       // Renaming over /dev/null or a pipe would destroy it.
@@ -33,9 +43,10 @@ public final class AtomicFile {
         if (replacing && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
           Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(target));
         }
-        for (ByteBuffer rest = ByteBuffer.wrap(content); rest.hasRemaining(); ) {
-          out.write(rest);
-        }
+        Writer text =
+            new BufferedWriter(new OutputStreamWriter(Channels.newOutputStream(out), UTF_8));
+        content.writeTo(text);
+        text.flush();
         out.force(false);
       }
       Files.move(

@@ -6,6 +6,7 @@ import static io.rdmamap.internal.capture.CaptureFile.refusal;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Streams;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.text.Decoder;
@@ -86,19 +87,19 @@ public final class CaptureReader {
   }
 
   /** Refuses a capture that was just written if it is past a limit, in little memory. */
-  public static void checkLimits(String name, String text) {
-    checkSize(name, text.length());
-    parse(name, text, new EntryParser(/* expandsRanges= */ false));
+  public static void checkLimits(String name, Iterable<String> lines) {
+    checkSize(name, Streams.stream(lines).mapToLong(line -> line.length() + 1).sum());
+    parse(name, lines.iterator(), new EntryParser(/* expandsRanges= */ false));
   }
 
   public static CaptureFile parse(String name, String text) {
-    return parse(name, text, new EntryParser(/* expandsRanges= */ true));
+    return parse(name, text.lines().iterator(), new EntryParser(/* expandsRanges= */ true));
   }
 
-  private static CaptureFile parse(String name, String text, EntryParser entries) {
+  private static CaptureFile parse(String name, Iterator<String> lines, EntryParser entries) {
     CaptureReader reader = new CaptureReader(entries);
     int number = 0;
-    for (Iterator<String> lines = text.lines().iterator(); lines.hasNext(); ) {
+    while (lines.hasNext()) {
       String line = reader.unquoted(PADDING.trimFrom(lines.next()));
       number++;
       try {

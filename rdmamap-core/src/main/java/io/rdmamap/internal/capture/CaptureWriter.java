@@ -1,6 +1,9 @@
 package io.rdmamap.internal.capture;
 
+import com.google.common.base.Joiner;
+import com.google.common.collect.Iterables;
 import io.rdmamap.device.NaturalOrder;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -9,31 +12,50 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Prints a capture. The same host always gives the same text, so two captures diff well. */
+/**
+ * Prints a capture, a line at a time. The same host always gives the same text, so two captures
+ * diff well. Immutable.
+ */
 public final class CaptureWriter {
+  private final List<String> head = new ArrayList<>();
+  private final List<Entry> files;
+  private final List<String> tail = new ArrayList<>();
 
-  private CaptureWriter() {}
-
-  public static String text(
+  public CaptureWriter(
       List<String> comments, Collection<Entry> entries, Map<String, List<String>> sections) {
-    StringBuilder out = new StringBuilder(CaptureFile.MAGIC + " " + CaptureFile.VERSION + "\n");
+    head.add(CaptureFile.MAGIC + " " + CaptureFile.VERSION);
     for (String comment : comments) {
       String quoted = Escapes.quoted(comment);
-      out.append("# ").append(quoted, 1, quoted.length() - 1).append('\n');
+      head.add("# " + quoted.substring(1, quoted.length() - 1));
     }
-    heading(out, CaptureFile.FILES);
+    heading(head, CaptureFile.FILES);
     List<Entry> sorted = withoutImpliedDirectories(entries);
+    Comparator<String> folders = (a, b) -> a.equals(b) ? 0 : NaturalOrder.INSTANCE.compare(a, b);
     sorted.sort(
-        Comparator.comparing(Entry::parent, NaturalOrder.INSTANCE)
+        Comparator.comparing(Entry::parent, folders)
             .thenComparing(Entry::name, NaturalOrder.INSTANCE));
-    Ranges.fold(sorted).forEach(entry -> line(out, entry));
+    files = Ranges.fold(sorted);
     sections.forEach(
         (name, lines) -> {
-          heading(out, name);
-          lines.forEach(line -> out.append(Escapes.quoted(line)).append('\n'));
+          heading(tail, name);
+          lines.forEach(line -> tail.add(Escapes.quoted(line)));
         });
-    heading(out, CaptureFile.END);
-    return out.toString();
+    heading(tail, CaptureFile.END);
+  }
+
+  /** Returns the lines without their ends. A file's is made when it is asked for. */
+  public Iterable<String> lines() {
+    return Iterables.concat(head, Iterables.transform(files, CaptureWriter::line), tail);
+  }
+
+  public void writeTo(Appendable out) throws IOException {
+    for (String line : lines()) {
+      out.append(line).append('\n');
+    }
+  }
+
+  public String text() {
+    return Joiner.on('\n').appendTo(new StringBuilder(), lines()).append('\n').toString();
   }
 
   private static List<Entry> withoutImpliedDirectories(Collection<Entry> entries) {
@@ -49,8 +71,8 @@ public final class CaptureWriter {
     return needed;
   }
 
-  private static void line(StringBuilder out, Entry entry) {
-    out.append(entry.kind().keyword).append(' ');
+  private static String line(Entry entry) {
+    StringBuilder out = new StringBuilder(entry.kind().keyword).append(' ');
     if (entry.count() == 1) {
       out.append(Escapes.path(entry.path()));
     } else {
@@ -61,10 +83,11 @@ public final class CaptureWriter {
     if (entry.kind().hasText) {
       out.append(' ').append(Escapes.quoted(entry.text()));
     }
-    out.append('\n');
+    return out.toString();
   }
 
-  private static void heading(StringBuilder out, String name) {
-    out.append("\n[").append(name).append("]\n");
+  private static void heading(List<String> lines, String name) {
+    lines.add("");
+    lines.add("[" + name + "]");
   }
 }

@@ -3,6 +3,8 @@ package io.rdmamap.internal.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import io.rdmamap.internal.capture.Entry.Kind;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.fs.Attribute;
@@ -23,11 +25,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns files, links and folders into entries, at their real paths and with their failures. */
 final class Copier {
-  private final Map<String, Entry> entries = new LinkedHashMap<>();
+  private record Place(String parent, String name) {}
+
+  private final Map<Place, Entry> entries = new LinkedHashMap<>();
+  private final Interner<String> strings = Interners.newStrongInterner();
   private final Map<String, List<String>> listings = new HashMap<>();
   private final Set<String> tables = new HashSet<>();
   private final ByteBuffer scratch = ByteBuffer.allocate(Attribute.SHORT_READ);
@@ -42,7 +48,15 @@ final class Copier {
 
   /** Records a folder, and returns its names; none if it is absent or cannot be listed. */
   List<String> list(@Nullable Dir dir) {
-    return dir == null ? List.of() : listings.computeIfAbsent(pathOf(dir), path -> list(dir, path));
+    return dir == null
+        ? List.of()
+        : listings.computeIfAbsent(
+            strings.intern(pathOf(dir)),
+            path -> {
+              List<String> names = list(dir, path);
+              names.replaceAll(strings::intern); // The folder remembers this very list.
+              return names;
+            });
   }
 
   private List<String> list(Dir dir, String path) {
@@ -55,7 +69,7 @@ final class Copier {
     } catch (IOException e) {
       add(Kind.UNLISTABLE, path, Failures.describe(e));
     }
-    return List.of();
+    return new ArrayList<>();
   }
 
   /** Records the way to a folder, links included, and returns it; null if there is none. */
@@ -87,7 +101,8 @@ final class Copier {
       // It dangles or loops, and is recorded as it is.
     }
     if (dir != null && !dir.isTop()) {
-      entries.putIfAbsent(pathOf(dir), new Entry(Kind.DIRECTORY, pathOf(dir), ""));
+      String found = pathOf(dir);
+      once(found, () -> new Entry(Kind.DIRECTORY, found, ""));
     }
     if (target != null) {
       add(Kind.LINK, path, dir == null ? inside(holder, target) : relative(holder, dir));
@@ -151,7 +166,7 @@ final class Copier {
           texts.add(textOf(slot));
         }
       }
-      Ranges.fold(slots).forEach(entry -> entries.put(entry.path(), entry));
+      Ranges.fold(slots).forEach(this::put);
     }
     return texts;
   }
@@ -160,7 +175,7 @@ final class Copier {
    * Records a file, reading it at most once, and returns its trimmed text; empty if it has none.
    */
   String file(Dir dir, String name) {
-    Entry entry = entries.computeIfAbsent(pathOf(dir) + "/" + name, unused -> read(dir, name));
+    Entry entry = once(pathOf(dir) + "/" + name, () -> read(dir, name));
     return entry == null ? "" : textOf(entry);
   }
 
@@ -175,7 +190,7 @@ final class Copier {
 
   /** Records a file by what a reader makes of it, or by how that fails. */
   void text(String path, Reader reader) {
-    entries.computeIfAbsent(path, unused -> read(path, reader));
+    once(path, () -> read(path, reader));
   }
 
   void emptyFolder(String path) {
@@ -216,6 +231,24 @@ final class Copier {
   }
 
   private void add(Kind kind, String path, String text) {
-    entries.put(path, new Entry(kind, path, text));
+    put(new Entry(kind, path, text));
+  }
+
+  /** Returns the entry at a path, making it first if there is none. */
+  private @Nullable Entry once(String path, Supplier<@Nullable Entry> maker) {
+    String parent = Entry.parentOf(path);
+    Entry entry = entries.get(new Place(parent, path.substring(parent.length() + 1)));
+    if (entry == null) {
+      entry = maker.get();
+      if (entry != null) {
+        put(entry);
+      }
+    }
+    return entry;
+  }
+
+  private void put(Entry entry) {
+    Entry shared = entry.sharing(strings);
+    entries.put(new Place(shared.parent(), shared.name()), shared);
   }
 }

@@ -1,10 +1,16 @@
 package io.rdmamap.internal.capture;
 
+import com.google.common.collect.Interner;
+
 /**
  * One file of a captured tree, or {@code count} alike that are numbered upwards from this one. The
  * text is its content, its target or its error, by kind.
  */
-public record Entry(Kind kind, String path, String text, int count) {
+public record Entry(Kind kind, String parent, String name, String text, int count) {
+  Entry(Kind kind, String path, String text, int count) {
+    this(kind, parentOf(path), path.substring(path.lastIndexOf('/') + 1), text, count);
+  }
+
   Entry(Kind kind, String path, String text) {
     this(kind, path, text, 1);
   }
@@ -32,12 +38,14 @@ public record Entry(Kind kind, String path, String text, int count) {
     }
   }
 
-  String parent() {
-    return parentOf(path);
+  public String path() {
+    return parent + "/" + name;
   }
 
-  String name() {
-    return path.substring(path.lastIndexOf('/') + 1);
+  /** Files share their folder's path, and most names and values come again for each device. */
+  Entry sharing(Interner<String> strings) {
+    return new Entry(
+        kind, strings.intern(parent), strings.intern(name), strings.intern(text), count);
   }
 
   /** The root is the empty string. */

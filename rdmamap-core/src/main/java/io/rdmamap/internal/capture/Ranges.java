@@ -27,7 +27,7 @@ final class Ranges {
       if (count < SHORTEST) {
         folded.addAll(inNaturalOrder.subList(start, end));
       } else {
-        folded.add(new Entry(first.kind(), first.path(), first.text(), count));
+        folded.add(new Entry(first.kind(), first.parent(), first.name(), first.text(), count));
       }
     }
     return folded;
@@ -42,6 +42,7 @@ final class Ranges {
     return number != null
         && number >= 0
         && number.toString().equals(name)
-        && next.path().equals(first.parent() + "/" + (number + count));
+        && next.parent().equals(first.parent())
+        && next.name().equals(Integer.toString(number + count));
   }
 }

@@ -1,6 +1,8 @@
 package io.rdmamap.internal.capture;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -53,7 +55,8 @@ public final class TreeMasker {
         masker.iwarpDevices.add(entry.parent());
       }
     }
-    return entries.stream().map(masker::mask).toList();
+    Interner<String> strings = Interners.newStrongInterner();
+    return entries.stream().map(entry -> masker.mask(entry).sharing(strings)).toList();
   }
 
   private Entry mask(Entry entry) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Throwables;
 import io.rdmamap.device.Problem.Kind;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,14 +42,16 @@ public final class Round<T> {
 
   private final Timekeeper keeper;
   private final long limit;
-  private final long began = System.nanoTime();
   private final Map<String, Read> reads = new HashMap<>();
   private final Queue<Read> waiting = new ArrayDeque<>();
   private final List<Read> running = new ArrayList<>();
 
-  Round(Timekeeper keeper, Map<String, Supplier<T>> work) {
+  /** Whence the limit counts: the start, or the last answer that came while others queued. */
+  private long began = System.nanoTime();
+
+  Round(Timekeeper keeper, Map<String, Supplier<T>> work, Duration limit) {
     this.keeper = keeper;
-    this.limit = keeper.limit.toNanos();
+    this.limit = limit.toNanos();
     synchronized (keeper) {
       for (Map.Entry<String, Supplier<T>> entry : work.entrySet()) {
         Read read = new Read(entry.getKey(), entry.getValue());
@@ -110,6 +113,9 @@ public final class Round<T> {
       if (running.remove(read)) {
         read.value = value;
         read.failure = failure;
+        if (!waiting.isEmpty()) {
+          began = System.nanoTime();
+        }
       } else {
         keeper.abandoned.remove(read.name, read.began);
       }
@@ -175,11 +181,11 @@ public final class Round<T> {
 
   private void giveUp() {
     for (Read read : running) {
-      read.failure = late(read.began, "no answer within " + keeper.limit.toMillis() + " ms");
+      read.failure = late(read.began, "no answer within " + NANOSECONDS.toMillis(limit) + " ms");
       keeper.abandoned.put(read.name, read.began);
     }
     running.clear();
-    dropWaiting("not read: no thread was free within " + keeper.limit.toMillis() + " ms");
+    dropWaiting("not read: no thread was free within " + NANOSECONDS.toMillis(limit) + " ms");
   }
 
   private void dropWaiting(String why) {

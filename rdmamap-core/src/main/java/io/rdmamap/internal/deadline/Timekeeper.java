@@ -12,7 +12,7 @@ import java.util.function.Supplier;
  * a driver cannot be interrupted, so the only remedy is to send no other after it. Thread-safe.
  */
 public final class Timekeeper {
-  final Duration limit;
+  private final Duration limit;
   final Executor executor;
 
   /** By name, when each read began that nobody waits for any more. This object guards it. */
@@ -25,7 +25,12 @@ public final class Timekeeper {
 
   /** Starts reads side by side, under one limit that counts from now. */
   public <T> Round<T> start(Map<String, Supplier<T>> readsByName) {
-    Round<T> round = new Round<>(this, readsByName);
+    return start(readsByName, 1);
+  }
+
+  /** As {@link #start(Map)}, with several times the limit. */
+  public <T> Round<T> start(Map<String, Supplier<T>> readsByName, int times) {
+    Round<T> round = new Round<>(this, readsByName, limit.multipliedBy(times));
     round.begin();
     return round;
   }

@@ -15,7 +15,7 @@ class RangesTest {
   }
 
   private static String text(Entry... entries) {
-    return CaptureWriter.text(List.of(), List.of(entries), Map.of());
+    return new CaptureWriter(List.of(), List.of(entries), Map.of()).text();
   }
 
   @Test
@@ -36,9 +36,13 @@ class RangesTest {
   @Test
   void theLimitCountsEveryFileOfARange() {
     int half = CaptureFile.MAX_ENTRIES / 2;
-    CaptureReader.checkLimits("c", text(slots(0, half, "a"), slots(half, half - 1, "b")));
+    CaptureReader.checkLimits(
+        "c", text(slots(0, half, "a"), slots(half, half - 1, "b")).lines().toList());
     String tooMany = text(slots(0, half, "a"), slots(half, half + 1, "b"));
-    assertThat(assertThrows(RdmaException.class, () -> CaptureReader.checkLimits("c", tooMany)))
+    assertThat(
+            assertThrows(
+                RdmaException.class,
+                () -> CaptureReader.checkLimits("c", tooMany.lines().toList())))
         .hasMessageThat()
         .contains("more than the limit");
   }

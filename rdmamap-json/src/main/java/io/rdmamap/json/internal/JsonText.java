@@ -1,6 +1,7 @@
 package io.rdmamap.json.internal;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -15,6 +16,7 @@ import io.rdmamap.device.RdmaException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns trees into text and back. */
@@ -43,11 +45,14 @@ public final class JsonText {
     }
   }
 
-  /** Returns indented ASCII. */
-  public static String indented(JsonNode json) {
+  /** Writes indented ASCII, and leaves the writer open. */
+  public static void writeIndented(JsonNode json, Writer out) {
     try {
-      return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(json);
-    } catch (JsonProcessingException e) {
+      MAPPER
+          .writerWithDefaultPrettyPrinter()
+          .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+          .writeValue(out, json);
+    } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }

@@ -8,6 +8,8 @@ import io.rdmamap.cli.internal.host.CaptureTarget;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.json.internal.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -44,7 +46,11 @@ public final class CaptureCommand extends HostCommand {
     CaptureTarget.sections().forEach(builder::section);
     Capture capture = (mask ? builder.masked() : builder).take();
     if (toOutput) {
-      output.out().print(capture.text());
+      try {
+        capture.appendTo(output.out());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     } else {
       capture.writeTo(destination);
       report(capture, destination, output);

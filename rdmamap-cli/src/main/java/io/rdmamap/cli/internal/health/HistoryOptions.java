@@ -1,7 +1,6 @@
 package io.rdmamap.cli.internal.health;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.RdmaException;
@@ -59,7 +58,7 @@ final class HistoryOptions {
       return evidence;
     }
     try {
-      AtomicFile.write(file, (RdmaJson.write(history) + "\n").getBytes(UTF_8));
+      AtomicFile.write(file, out -> out.write(RdmaJson.write(history) + "\n"));
     } catch (IOException e) {
       // A history that is never saved would pass every flap.
       output.note("rdmamap: " + Failures.cannotWrite(file, e).getMessage());

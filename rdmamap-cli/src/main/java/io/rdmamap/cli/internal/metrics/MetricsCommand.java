@@ -1,8 +1,9 @@
 package io.rdmamap.cli.internal.metrics;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.rdmamap.cli.internal.command.HostCommand;
@@ -32,9 +33,6 @@ import picocli.CommandLine.Option;
       "  rdmamap metrics --output /var/lib/prometheus/node-exporter/rdma.prom",
     })
 public final class MetricsCommand extends HostCommand {
-  /** Longer than any run, so that the whole output is of one sample. */
-  private static final Duration ONE_SAMPLE = Duration.ofDays(1);
-
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
@@ -73,16 +71,17 @@ public final class MetricsCommand extends HostCommand {
         destination == null || !json(), "--output writes Prometheus's text; leave out --json");
     // A host that cannot be listed is a failure, which must not replace a good file.
     target.host().deviceNames();
-    var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     try (RdmaMetrics metrics = binder(target)) {
-      metrics.bindTo(registry);
+      // A registry for each name, made when its turn comes, so that few meters exist at a time.
+      List<PrometheusMeterRegistry> names =
+          Lists.transform(metrics.sampleByName(), MetricsCommand::registry);
       if (json()) {
-        output.json(MetricsJson.of(registry.getPrometheusRegistry().scrape(), metrics.problems()));
+        output.json(MetricsJson.of(names, metrics.problems()));
         return 0;
       } else if (destination == null) {
-        output.out().print(registry.scrape());
+        names.forEach(name -> output.out().print(name.scrape()));
       } else {
-        write(destination, registry.scrape());
+        write(destination, names);
       }
       output.problems(metrics.problems());
       return 0;
@@ -99,14 +98,25 @@ public final class MetricsCommand extends HostCommand {
         .nodeExporterNames(nodeExporterNames)
         .lanes(!noLanes)
         .connections(!noConnections)
-        .maxAge(ONE_SAMPLE)
         .maxOpenFiles(0)
         .build();
   }
 
-  private static void write(Path destination, String text) {
+  private static PrometheusMeterRegistry registry(MeterBinder binder) {
+    var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    binder.bindTo(registry);
+    return registry;
+  }
+
+  private static void write(Path destination, List<PrometheusMeterRegistry> names) {
     try {
-      AtomicFile.write(destination, text.getBytes(UTF_8));
+      AtomicFile.write(
+          destination,
+          out -> {
+            for (PrometheusMeterRegistry name : names) {
+              out.write(name.scrape());
+            }
+          });
     } catch (IOException e) {
       throw Failures.cannotWrite(destination, e);
     }

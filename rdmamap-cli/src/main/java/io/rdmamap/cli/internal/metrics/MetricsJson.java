@@ -1,13 +1,15 @@
 package io.rdmamap.cli.internal.metrics;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.DataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.InfoSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
-import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.rdmamap.device.Problem;
 import io.rdmamap.json.internal.Json;
 import java.math.BigDecimal;
@@ -17,9 +19,17 @@ import java.util.List;
 final class MetricsJson {
   private MetricsJson() {}
 
-  static ObjectNode of(MetricSnapshots scrape, List<Problem> problems) {
-    return Json.object(
-        "metrics", Json.array(scrape, MetricsJson::metric), "problems", Json.problems(problems));
+  /** The metrics become JSON one by one, as the result is written. */
+  static ObjectNode of(List<PrometheusMeterRegistry> names, List<Problem> problems) {
+    Iterable<ObjectNode> metrics =
+        Iterables.concat(
+            Lists.transform(
+                names,
+                name ->
+                    Iterables.transform(
+                        name.getPrometheusRegistry().scrape(), MetricsJson::metric)));
+    ObjectNode json = Json.object().putPOJO("metrics", metrics.iterator());
+    return json.set("problems", Json.problems(problems));
   }
 
   private static ObjectNode metric(MetricSnapshot metric) {

@@ -84,7 +84,8 @@ public final class Output {
   }
 
   public void json(JsonNode node) {
-    out.print(JsonText.indented(node) + "\n");
+    JsonText.writeIndented(node, out);
+    out.print("\n");
   }
 
   public void jsonLine(JsonNode node) {
