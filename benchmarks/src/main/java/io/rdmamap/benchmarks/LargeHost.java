@@ -9,16 +9,22 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.micrometer.RdmaMetrics;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** {@code make DEVICES FOLDER} writes a host of virtual functions; {@code bind FOLDER} binds it. */
 final class LargeHost {
   private static final int DEVICES_PER_ADAPTER = 250;
   private static final int GID_SLOTS = 256;
 
+  /** The rest are hard links to the last of these, which is empty: far quicker to make. */
+  private static final int BUILT_SLOTS = 5;
+
   private LargeHost() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     if (args[0].equals("make")) {
       make(Integer.parseInt(args[1]), Path.of(args[2]));
     } else {
@@ -26,18 +32,26 @@ final class LargeHost {
     }
   }
 
-  private static void make(int devices, Path folder) {
+  private static void make(int devices, Path folder) throws IOException {
     FakeHost.Builder host = FakeHost.builder();
     for (int i = 0; i < devices; i++) {
       String parent = "pf" + i / DEVICES_PER_ADAPTER;
       if (i % DEVICES_PER_ADAPTER == 0) {
-        host.device(DeviceProfile.MLX5_ROCE, parent, d -> d.gidSlots(GID_SLOTS));
+        host.device(DeviceProfile.MLX5_ROCE, parent, d -> d.gidSlots(BUILT_SLOTS));
       } else {
-        host.device(DeviceProfile.MLX5_VF, "vf" + i, d -> d.parent(parent).gidSlots(GID_SLOTS));
+        host.device(DeviceProfile.MLX5_VF, "vf" + i, d -> d.parent(parent).gidSlots(BUILT_SLOTS));
       }
     }
     try (FakeHost fake = host.build()) {
       fake.exportTo(folder);
+    }
+    for (String device : RdmaHost.at(folder).deviceNames()) {
+      Path port = folder.resolve("sys/class/infiniband/" + device + "/ports/1").toRealPath();
+      for (String table : List.of("gids/", "gid_attrs/types/", "gid_attrs/ndevs/")) {
+        for (int slot = BUILT_SLOTS; slot < GID_SLOTS; slot++) {
+          Files.createLink(port.resolve(table + slot), port.resolve(table + (BUILT_SLOTS - 1)));
+        }
+      }
     }
   }
 
