@@ -156,11 +156,18 @@ final class ResourceReader implements ResourceLists {
 
   /** A source that does not understand the request is too old to hide anything: ask it plainly. */
   private void askInDetail(Query query, Query plain, Consumer<Attributes> reader) {
+    boolean[] understood = {false};
     try {
-      conversation.exchange(Nldev.withDriverDetails(query), reader);
+      conversation.exchange(
+          Nldev.withDriverDetails(query),
+          reply -> {
+            understood[0] = true;
+            reader.accept(reply);
+          });
     } catch (QueryFailure e) {
       boolean otherForm = plain.isDump() != query.isDump();
-      if (e.errno() != Errno.EINVAL && !(otherForm && e.kind() == Problem.Kind.MALFORMED)) {
+      boolean refused = e.errno() == Errno.EINVAL || (otherForm && e.kind() == Problem.Kind.MALFORMED);
+      if (understood[0] || !refused) {
         throw e;
       }
       conversation.exchange(plain, reader);
