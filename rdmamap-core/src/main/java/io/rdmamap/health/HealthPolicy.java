@@ -139,7 +139,12 @@ public final class HealthPolicy {
 
   /** Returns the counters that the rules need, each on its own devices, within the scope. */
   public CounterSelection counters() {
+    return countersOf(rule -> true);
+  }
+
+  private CounterSelection countersOf(Predicate<HealthRule> wanted) {
     return rules.values().stream()
+        .filter(wanted)
         .map(HealthRule::counters)
         .reduce(CounterSelection.named(), CounterSelection::or)
         .on(expected.scope());
@@ -160,24 +165,26 @@ public final class HealthPolicy {
    * times at most: to the inventory, to the counters, and to all probes together.
    */
   public Evidence gather(RdmaHost host) {
-    return look(host, probe -> probe.need() != Probe.Need.INTERVAL_ONLY);
+    // One look reads counters only to find the full and the unreadable, and these fill harmlessly.
+    CounterSelection counters = countersOf(rule -> !CounterRules.isEveryday(rule.name()));
+    return look(host, counters, probe -> probe.need() != Probe.Need.INTERVAL_ONLY);
   }
 
   /** Returns the evidence that {@link #examine(RdmaHost, Duration)} judges. */
   public Evidence gather(RdmaHost host, Duration interval) throws InterruptedException {
     checkArgument(!interval.isNegative(), "an interval is not negative: %s", interval);
-    Evidence before = look(host, probe -> probe.need() != Probe.Need.LAST_LOOK_ONLY);
+    Evidence before = look(host, counters(), probe -> probe.need() != Probe.Need.LAST_LOOK_ONLY);
     host.source(Sleeper.class).orElse(time -> NANOSECONDS.sleep(time.toNanos())).sleep(interval);
     return look(host).since(before);
   }
 
   /** Reads all that any rule needs, for a monitor that joins looks with {@link Evidence#since}. */
   public Evidence look(RdmaHost host) {
-    return look(host, probe -> true);
+    return look(host, counters(), probe -> true);
   }
 
-  private Evidence look(RdmaHost host, Predicate<Probe<?>> wanted) {
-    return new Gathering(expected.scope(), counters(), providers)
+  private Evidence look(RdmaHost host, CounterSelection counters, Predicate<Probe<?>> wanted) {
+    return new Gathering(expected.scope(), counters, providers)
         .look(host, probes.values().stream().filter(wanted).toList());
   }
 

@@ -166,7 +166,8 @@ final class ResourceReader implements ResourceLists {
           });
     } catch (QueryFailure e) {
       boolean otherForm = plain.isDump() != query.isDump();
-      boolean refused = e.errno() == Errno.EINVAL || (otherForm && e.kind() == Problem.Kind.MALFORMED);
+      boolean refused =
+          e.errno() == Errno.EINVAL || (otherForm && e.kind() == Problem.Kind.MALFORMED);
       if (understood[0] || !refused) {
         throw e;
       }

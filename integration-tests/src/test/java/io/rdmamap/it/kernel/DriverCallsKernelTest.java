@@ -17,6 +17,7 @@ import io.rdmamap.it.kernel.guest.SimHca;
 import io.rdmamap.it.kernel.guest.SimHca.Command;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Counts the calls that reach a driver under the real kernel, for one port. */
@@ -34,7 +35,10 @@ class DriverCallsKernelTest {
       };
 
   private final RdmaHost host =
-      RdmaHost.builder().ticker(STILL).filter(DeviceFilter.only("simhca0/1")).build();
+      RdmaHost.builder()
+          .ticker(STILL)
+          .filter(DeviceFilter.onlyPorts(List.of(SimHca.PORT_1)))
+          .build();
 
   private static int calls(SimHca hca, Runnable work) {
     hca.resetCounts();
@@ -62,8 +66,9 @@ class DriverCallsKernelTest {
   void listAndDoctor(Guest guest) {
     SimHca hca = guest.simhca();
     guest.change("echo 10000 >" + LIFESPAN, "echo 10 >" + LIFESPAN);
-    assertThat(calls(hca, host::inventory)).isAtMost(7);
-    assertThat(calls(hca, () -> host.evidence(HealthPolicy.standard()))).isAtMost(22);
+    assertThat(calls(hca, host::inventory)).isEqualTo(7);
+    assertThat(calls(hca, () -> host.evidence(HealthPolicy.standard()))).isAnyOf(21, 22);
+    assertThat(calls(hca, () -> HealthPolicy.standard().gather(host))).isAnyOf(16, 17);
   }
 
   @Test
