@@ -1,6 +1,7 @@
 package io.rdmamap.internal.settings;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
@@ -17,6 +18,7 @@ import io.rdmamap.settings.PciSettings;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -61,10 +63,25 @@ public final class SettingsReader {
         .bootId(random == null ? null : random.text("boot_id"))
         .showsDeviceNodes(sysfs.top().child("dev") != null)
         .problems(
-            Sets.union(sysfs.problems(), view.sysfs().problems()).stream()
+            Sets.union(
+                    lost(inventory, filter), Sets.union(sysfs.problems(), view.sysfs().problems()))
+                .stream()
                 .map(SettingsReader::asSetting)
                 .toList())
         .build();
+  }
+
+  /** A port that is hung or hidden names no netdev, so that netdev's settings are missing. */
+  private static Set<Problem> lost(Inventory inventory, DeviceFilter filter) {
+    return inventory.problems().stream()
+        .filter(
+            problem ->
+                problem
+                    .device()
+                    .filter(filter::includesDevice)
+                    .filter(device -> problem.affects(device, Problem.Aspect.PORTS))
+                    .isPresent())
+        .collect(toImmutableSet());
   }
 
   private static Problem asSetting(Problem problem) {
