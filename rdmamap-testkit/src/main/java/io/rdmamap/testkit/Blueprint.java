@@ -2,9 +2,11 @@ package io.rdmamap.testkit;
 
 import java.net.InetAddress;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,12 @@ final class Blueprint {
 
   /** Raw changes, applied in order once the host stands. */
   final List<Consumer<FakeHost>> overrides = new ArrayList<>();
+
+  /** The netdevs whose addresses are still a preset's, and so follow the host's number. */
+  final Set<String> presetAddresses = new HashSet<>();
+
+  /** Zero unless the host is one of a fleet. */
+  int number;
 
   @Nullable HostPreset preset;
   @Nullable Replay capture;

@@ -16,7 +16,9 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -27,6 +29,7 @@ final class Boot implements PluginContext {
   private static final Duration PRESET_UPTIME = Duration.ofMinutes(1);
 
   private final Blueprint blueprint;
+  private final Identity identity;
   private final Machine machine = new Machine();
   private final FakeHost fake = new FakeHost(machine);
   private final RdmaHost.Builder host = RdmaHost.builder().root(fake.root()).ticker(fake.ticker());
@@ -35,6 +38,7 @@ final class Boot implements PluginContext {
 
   private Boot(Blueprint blueprint) {
     this.blueprint = blueprint;
+    this.identity = new Identity(Math.max(1, blueprint.number));
   }
 
   static FakeHost start(Blueprint blueprint) {
@@ -54,11 +58,14 @@ final class Boot implements PluginContext {
   private void run() {
     Set<String> portNetdevs = Set.of();
     if (blueprint.capture == null) {
-      portNetdevs = HostLayout.write(machine.root, blueprint);
+      portNetdevs = HostLayout.write(machine.root, blueprint, identity);
+      if (blueprint.number > 0) {
+        machine.root.dir("proc/sys/kernel/random").put("boot_id", identity.bootId());
+      }
     } else {
       checkArgument(
-          !blueprint.hasHardware() && !blueprint.exclusiveNamespaces,
-          "a capture is a whole host: change its files, but add no preset, device or netdev");
+          !blueprint.hasHardware() && !blueprint.exclusiveNamespaces && blueprint.number == 0,
+          "a capture is a whole host: change its files, but add no preset, device, netdev or number");
       blueprint.capture.write(machine);
     }
     machine.discoverDevices();
@@ -86,7 +93,13 @@ final class Boot implements PluginContext {
 
   private void addAddresses(Set<String> portNetdevs) {
     Set<InetAddress> taken = new HashSet<>();
-    blueprint.addresses.values().forEach(taken::addAll);
+    Map<String, List<InetAddress>> given = new LinkedHashMap<>(blueprint.addresses);
+    given.replaceAll(
+        (netdev, addresses) ->
+            blueprint.presetAddresses.contains(netdev)
+                ? addresses.stream().map(identity::address).toList()
+                : addresses);
+    given.values().forEach(taken::addAll);
     int next = 1;
     for (String netdev : portNetdevs) {
       if (!blueprint.addresses.containsKey(netdev)) {
@@ -96,7 +109,7 @@ final class Boot implements PluginContext {
         add(netdev, ImmutableList.of(defaultAddress(next++)));
       }
     }
-    blueprint.addresses.forEach(this::add);
+    given.forEach(this::add);
   }
 
   private void add(String netdev, List<InetAddress> addresses) {
@@ -108,8 +121,8 @@ final class Boot implements PluginContext {
   }
 
   /** From the range for documentation, then from the larger one for benchmarks. */
-  private static InetAddress defaultAddress(int n) {
-    return InetAddresses.fromInteger(n < 255 ? 0xc0000200 + n : 0xc6120000 + n);
+  private InetAddress defaultAddress(int n) {
+    return identity.address(InetAddresses.fromInteger(n < 255 ? 0xc0000200 + n : 0xc6120000 + n));
   }
 
   @Override

@@ -227,7 +227,7 @@ final class DeviceLayout {
             .put("node_type", driver.transport.nodeType)
             .put("node_guid", Spelling.guid(nodeGuid()))
             .put("sys_image_guid", Spelling.guid(systemImageGuid))
-            .put("node_desc", "node01 " + device)
+            .put("node_desc", host.identity.hostName() + " " + device)
             .put("uevent", "NAME=" + device);
     driver.attributes.forEach(dir::put);
     return dir;
@@ -317,7 +317,7 @@ final class DeviceLayout {
     }
     return driver.pci == null || driver.guids == Driver.Guids.MAC
         ? Spelling.eui64(host.net.get(netdevs.get(0), name).mac())
-        : FIRST_GUID + 0x100L * (ordinal + 1);
+        : host.identity.guid(FIRST_GUID + 0x100L * (ordinal + 1));
   }
 
   /** mlx5 and hfi1 give their one port the node's GUID; mlx4 numbers its ports on from it. */

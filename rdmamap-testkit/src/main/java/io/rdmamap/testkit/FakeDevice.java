@@ -66,6 +66,23 @@ public final class FakeDevice {
     throw new IllegalArgumentException(name() + " has no port " + number + "; it has " + ports);
   }
 
+  /** Changes the firmware version to any text. */
+  public FakeDevice firmwareVersion(String version) {
+    machine.run(() -> dir().put("fw_ver", version));
+    return this;
+  }
+
+  /** Retrains the PCIe link of the device's card. Less than its best is a degraded link. */
+  public FakeDevice pcieLink(int generation, int lanes) {
+    machine.run(
+        () -> {
+          Node function = dir().at("device");
+          checkState(function.at("current_link_width").exists(), "%s has no PCIe link", name);
+          new FakeSettings(machine).pciLink(function.real().name(), generation, lanes);
+        });
+    return this;
+  }
+
   /** As {@link FakePort#counter}, for the device's own {@code hw_counters}. */
   public long counter(String counter) {
     return machine.get(() -> counters().get(counter));

@@ -8,20 +8,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Sets;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.settings.ProcessLimits;
 import io.rdmamap.testkit.NetLayout.Kind;
 import io.rdmamap.testkit.internal.fs.Node;
-import io.rdmamap.testkit.internal.fs.Subtree;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -259,22 +258,23 @@ public final class FakeHost implements AutoCloseable {
    * plain file cannot fail to read, so one that would is written empty.
    */
   public Path exportTo(Path folder) {
-    Subtree files = machine.get(() -> new Subtree(machine.root));
-    try {
-      try (Stream<Path> entries = Files.list(Files.createDirectories(folder))) {
-        checkArgument(entries.findAny().isEmpty(), "%s is not empty", folder);
-      }
-      files.exportChildren(folder);
-      return folder;
-    } catch (IOException e) {
-      throw new UncheckedIOException("cannot export to " + folder + ": " + e, e);
-    }
+    machine.run(() -> new DiskCopy(folder).update(machine.root));
+    return folder;
+  }
+
+  /**
+   * As {@link #exportTo}, and then writes each change through before the call that makes it
+   * returns, so that another process can watch this host. A change costs a pass over all the files.
+   */
+  public Path mirrorTo(Path folder) {
+    machine.mirror(new DiskCopy(folder));
+    return folder;
   }
 
   /** Frees the host. It does not complain of open handles; see {@link #assertNoOpenHandles()}. */
   @Override
   public void close() {
-    machine.run(machine.tree::close);
+    machine.tree.close();
   }
 
   @Override
@@ -308,7 +308,27 @@ public final class FakeHost implements AutoCloseable {
       blueprint.preset = preset;
       blueprint.overrides.add(
           0, fake -> fake.settings().virtualMachine(false).lockedMemory(ProcessLimits.UNLIMITED));
-      return preset.addTo(this);
+      Set<String> before = Set.copyOf(blueprint.addresses.keySet());
+      preset.addTo(this);
+      blueprint.presetAddresses.addAll(Sets.difference(blueprint.addresses.keySet(), before));
+      return this;
+    }
+
+    /**
+     * Makes this one of a fleet of up to 4,096, with its own host name, boot ID, GUIDs, LIDs and
+     * addresses. Number 1 has those of a host with no number. See {@link FakeFleet}.
+     */
+    public Builder number(int number) {
+      blueprint.number = Identity.check(number);
+      return this;
+    }
+
+    /** Changes a device that was added already, such as one of a preset. */
+    public Builder alter(String device, Consumer<DeviceSpec> settings) {
+      List<String> names = blueprint.devices.stream().map(spec -> spec.name).toList();
+      checkArgument(names.contains(device), "no device %s; there is %s", device, names);
+      settings.accept(blueprint.devices.get(names.indexOf(device)));
+      return this;
     }
 
     /**
@@ -393,6 +413,7 @@ public final class FakeHost implements AutoCloseable {
      * get 192.0.2.1, 192.0.2.2 and so on, and other netdevs get none.
      */
     public Builder addresses(String netdev, String... addresses) {
+      blueprint.presetAddresses.remove(netdev);
       blueprint.addresses.put(
           Names.netdev(netdev), Arrays.stream(addresses).map(FakeNetdev::parse).toList());
       return this;

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 
 /** Writes a blueprint into an empty tree, in the order in which the parts depend on each other. */
 final class HostLayout {
+  final Identity identity;
   final Node sys;
   final PciLayout pci;
   final NetLayout net;
@@ -22,17 +23,18 @@ final class HostLayout {
   private final Map<String, DeviceLayout> devices = new LinkedHashMap<>();
   private int lastLid = 1;
 
-  private HostLayout(Node root, Blueprint blueprint) {
+  private HostLayout(Node root, Blueprint blueprint, Identity identity) {
+    this.identity = identity;
     sys = root.dir("sys");
     pci = new PciLayout(sys, chosenAddresses(blueprint));
-    net = new NetLayout(sys, chosenNetdevs(blueprint));
+    net = new NetLayout(sys, chosenNetdevs(blueprint), identity);
     charDevices = new CharDeviceLayout(root);
   }
 
   /** Returns the netdevs that the devices' ports stand on, which get an address by default. */
-  static Set<String> write(Node root, Blueprint blueprint) {
+  static Set<String> write(Node root, Blueprint blueprint, Identity identity) {
     root.dir("dev");
-    return new HostLayout(root, blueprint).write(blueprint);
+    return new HostLayout(root, blueprint, identity).write(blueprint);
   }
 
   private Set<String> write(Blueprint blueprint) {
@@ -80,7 +82,7 @@ final class HostLayout {
   }
 
   int nextLid() {
-    return ++lastLid;
+    return identity.lid(++lastLid);
   }
 
   private static List<String> chosenAddresses(Blueprint blueprint) {

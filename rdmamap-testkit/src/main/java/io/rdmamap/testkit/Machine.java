@@ -25,6 +25,7 @@ final class Machine {
   final FakePushes pushes = new FakePushes();
   final Map<String, List<InetAddress>> addresses = new HashMap<>();
   final List<TrafficListener> trafficListeners = new ArrayList<>();
+  private final List<DiskCopy> mirrors = new ArrayList<>();
 
   /** Unplugged ones too. */
   final List<FakeDevice> devices = new ArrayList<>();
@@ -54,8 +55,20 @@ final class Machine {
 
   /** Makes a change of several files that readers see as one. */
   void run(Runnable change) {
+    boolean whole = !Thread.holdsLock(tree);
     synchronized (tree) {
       change.run();
+      if (whole) {
+        mirrors.forEach(mirror -> mirror.update(root));
+      }
+    }
+  }
+
+  void mirror(DiskCopy copy) {
+    synchronized (tree) {
+      copy.update(root);
+      mirrors.add(copy);
+      clock.onAdvance(step -> copy.update(root));
     }
   }
 

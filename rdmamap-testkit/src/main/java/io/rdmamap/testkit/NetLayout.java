@@ -27,13 +27,15 @@ final class NetLayout {
 
   record Netdev(String name, Kind kind, Node dir, int index, long mac) {}
 
+  private final Identity identity;
   private final Node sys;
   private final Set<String> taken;
   private final Map<String, Netdev> netdevs = new LinkedHashMap<>();
   private final Map<String, Netdev> masters = new HashMap<>();
 
   /** Automatic names keep off {@code chosenNames}. */
-  NetLayout(Node sys, Set<String> chosenNames) {
+  NetLayout(Node sys, Set<String> chosenNames, Identity identity) {
+    this.identity = identity;
     this.sys = sys;
     this.taken = new HashSet<>(chosenNames);
     write("lo", null, 1, "00:00:00:00:00:00", 772, 65536)
@@ -124,7 +126,7 @@ final class NetLayout {
   }
 
   private long nextMac() {
-    return FIRST_MAC + netdevs.size() + 1;
+    return identity.mac(FIRST_MAC + netdevs.size() + 1);
   }
 
   private Netdev add(String name, Kind kind, @Nullable Node parent, long mac) {

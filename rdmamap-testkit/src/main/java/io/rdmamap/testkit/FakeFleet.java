@@ -1,0 +1,81 @@
+package io.rdmamap.testkit;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkNotNull;
+
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * A recipe for many hosts, {@code node01}, {@code node02} and so on, each with its own GUIDs and
+ * addresses. Hosts are built when asked for, so a fleet costs no more memory than one. Immutable.
+ *
+ * <pre>{@code
+ * Map<String, HostProfile> profiles =
+ *     FakeFleet.of(500, HostPreset.GPU_NODE)
+ *         .except(137, host -> host.alter("mlx5_3", d -> d.firmwareVersion("28.36.1010")))
+ *         .map(fake -> HostProfile.read(fake.host()));
+ * }</pre>
+ */
+public final class FakeFleet {
+  private final int size;
+  private final Consumer<FakeHost.Builder> everyHost;
+  private final ImmutableListMultimap<Integer, Consumer<FakeHost.Builder>> exceptions;
+
+  private FakeFleet(
+      int size,
+      Consumer<FakeHost.Builder> everyHost,
+      ImmutableListMultimap<Integer, Consumer<FakeHost.Builder>> exceptions) {
+    this.size = Identity.check(size);
+    this.everyHost = checkNotNull(everyHost);
+    this.exceptions = exceptions;
+  }
+
+  /** Returns from 1 to 4,096 hosts of a preset. */
+  public static FakeFleet of(int size, HostPreset preset) {
+    checkNotNull(preset);
+    return of(size, host -> host.preset(preset));
+  }
+
+  /** Returns from 1 to 4,096 hosts of one description. */
+  public static FakeFleet of(int size, Consumer<FakeHost.Builder> everyHost) {
+    return new FakeFleet(size, everyHost, ImmutableListMultimap.of());
+  }
+
+  /** Returns this fleet with one host, counted from 1, that is built otherwise. */
+  public FakeFleet except(int number, Consumer<FakeHost.Builder> change) {
+    return new FakeFleet(
+        size,
+        everyHost,
+        ImmutableListMultimap.<Integer, Consumer<FakeHost.Builder>>builder()
+            .putAll(exceptions)
+            .put(existing(number), change)
+            .build());
+  }
+
+  /** Builds one host anew. The caller closes it. */
+  public FakeHost build(int number) {
+    FakeHost.Builder host = FakeHost.builder().number(existing(number));
+    everyHost.accept(host);
+    exceptions.get(number).forEach(change -> change.accept(host));
+    return host.build();
+  }
+
+  /** Builds, reads and closes each host in turn, and returns what was read by host name. */
+  public <T> ImmutableMap<String, T> map(Function<FakeHost, T> read) {
+    ImmutableMap.Builder<String, T> results = ImmutableMap.builder();
+    for (int number = 1; number <= size; number++) {
+      try (FakeHost host = build(number)) {
+        results.put(new Identity(number).hostName(), read.apply(host));
+      }
+    }
+    return results.build();
+  }
+
+  private int existing(int number) {
+    checkArgument(number >= 1 && number <= size, "the hosts are 1 to %s, not %s", size, number);
+    return number;
+  }
+}
