@@ -10,6 +10,7 @@ module io.rdmamap {
   exports io.rdmamap.capture;
   exports io.rdmamap.counter;
   exports io.rdmamap.device;
+  exports io.rdmamap.fleet;
   exports io.rdmamap.health;
   exports io.rdmamap.placement;
   exports io.rdmamap.qos;

@@ -98,8 +98,8 @@ public abstract class NetdevQos {
   }
 
   /**
-   * Returns the known settings that netdevs of one fabric should share, as text by name. The
-   * wording may change, so compare only what one release gave.
+   * Returns the known settings that netdevs of one fabric should share, as text by name. The names
+   * and the spelling are stable, since the profiles that users keep hold them.
    */
   public final ImmutableMap<String, String> settings() {
     ImmutableMap.Builder<String, String> known = ImmutableMap.builder();

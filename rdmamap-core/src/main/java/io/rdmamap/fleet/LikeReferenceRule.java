@@ -1,0 +1,77 @@
+package io.rdmamap.fleet;
+
+import com.google.common.collect.Iterables;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PortId;
+import io.rdmamap.health.Evidence;
+import io.rdmamap.health.Finding;
+import io.rdmamap.health.HealthRule;
+import io.rdmamap.health.Inspection;
+import io.rdmamap.health.Probe;
+import io.rdmamap.health.Severity;
+import io.rdmamap.qos.HostQos;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Faults a host for each way in which it is not like a reference. */
+record LikeReferenceRule(HostProfile reference) implements HealthRule {
+  private static final String NAME = "like-reference";
+  private static final Probe<HostProfile> PROFILE =
+      Probe.<HostProfile>of("profile", HostProfile.class, HostProfile::read).onlyAtTheLastLook();
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public List<Probe<?>> probes() {
+    return List.of(PROFILE);
+  }
+
+  @Override
+  public List<Finding> check(Inspection inspection) {
+    Evidence evidence = inspection.evidence();
+    HostProfile read =
+        evidence.input(HostProfile.class).orElseGet(() -> HostProfile.of(evidence.inventory()));
+    HostProfile host = evidence.input(HostQos.class).map(read::withQos).orElse(read);
+    Likeness likeness = new Likeness(host, reference);
+    List<Finding> findings = new ArrayList<>();
+    likeness.differences.forEach(each -> findings.add(finding(each, evidence.inventory())));
+    int unchecked = likeness.unchecked.size();
+    if (unchecked > 0) {
+      String message =
+          "this host does not show "
+              + String.join(", ", Iterables.limit(likeness.unchecked, 3))
+              + (unchecked > 3 ? " and " + (unchecked - 3) + " more" : "");
+      findings.add(
+          Finding.builder(NAME, host.isComplete() ? Severity.SKIPPED : Severity.UNKNOWN, message)
+              .build());
+    }
+    return findings;
+  }
+
+  private static Finding finding(Difference difference, Inventory inventory) {
+    // A policy drops what is about a device outside its scope, as a GPU or a missing one would be.
+    boolean here =
+        inventory.device(difference.device()).isPresent()
+            && !difference.value().equals(Property.ABSENT);
+    String message =
+        (here ? "" : difference.device() + ": ")
+            + difference.property()
+            + " is "
+            + difference.value()
+            + ", but the reference has "
+            + difference.usual();
+    Finding.Builder finding =
+        Finding.builder(NAME, Severity.DEGRADED, message)
+            .value(difference.value())
+            .limit(difference.usual())
+            .advice("make it equal, or update the reference from a sound node: rdmamap profile");
+    if (here) {
+      finding.device(difference.device());
+      difference.port().ifPresent(port -> finding.portId(new PortId(difference.device(), port)));
+    }
+    return finding.build();
+  }
+}

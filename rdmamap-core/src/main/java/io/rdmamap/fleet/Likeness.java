@@ -1,0 +1,53 @@
+package io.rdmamap.fleet;
+
+import com.google.common.base.Ascii;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+
+/** One host held against one reference. */
+final class Likeness {
+  final List<Difference> differences = new ArrayList<>();
+
+  /** What the reference asks for and the host does not show, in words. */
+  final List<String> unchecked = new ArrayList<>();
+
+  Likeness(HostProfile host, HostProfile reference) {
+    Slots slots = new Slots(reference);
+    int[] found = slots.find(host);
+    BitSet filled = new BitSet();
+    for (int i = 0; i < found.length; i++) {
+      Part part = host.parts().get(i);
+      if (found[i] != Slots.NONE) {
+        filled.set(found[i]);
+        compare(part, slots.get(found[i]));
+      } else if (reference.lists(part.type()) && host.lists(part.type())) {
+        differences.add(Difference.of(part, Property.PRESENCE, Property.PRESENT, Property.ABSENT));
+      }
+    }
+    for (int slot = filled.nextClearBit(0);
+        slot < slots.size();
+        slot = filled.nextClearBit(slot + 1)) {
+      Part part = slots.get(slot);
+      if (host.lists(part.type())) {
+        differences.add(Difference.of(part, Property.PRESENCE, Property.ABSENT, Property.PRESENT));
+      } else {
+        unchecked.add(part.name());
+      }
+    }
+  }
+
+  private void compare(Part part, Part wanted) {
+    wanted
+        .values()
+        .forEach(
+            (property, usual) -> {
+              String value = part.values().get(property);
+              if (value == null) {
+                unchecked.add(part.name() + " " + property);
+              } else if (!Ascii.equalsIgnoreCase(value, usual)) {
+                differences.add(Difference.of(part, property, value, usual));
+              }
+            });
+  }
+}

@@ -1,0 +1,164 @@
+package io.rdmamap.fleet;
+
+import com.google.common.primitives.ImmutableIntArray;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Hosts that were built alike. They vote on what is usual, slot by slot. */
+final class NodeKind {
+  private final HostProfile first;
+  private final Slots slots;
+  private final Map<String, Member> members = new LinkedHashMap<>();
+
+  private record Member(HostProfile profile, ImmutableIntArray slots) {}
+
+  /**
+   * A value other than the usual one.
+   *
+   * @param odd whether few hosts share it
+   */
+  record Deviation(int slot, Difference difference, boolean odd) {
+    /** Returns what equal hosts have in common, whatever they call the device. */
+    Object key() {
+      return List.of(slot, difference.port(), difference.property(), difference.value());
+    }
+  }
+
+  NodeKind(HostProfile first) {
+    this.first = first;
+    this.slots = new Slots(first);
+  }
+
+  /** How many cards a host has that this kind has not, and the reverse. */
+  record Gap(NodeKind kind, int added, int removed) {
+    int cards() {
+      return Math.max(added, removed);
+    }
+
+    /**
+     * Returns whether so many hosts with this gap were meant to be different. A few that only lack
+     * something have more likely lost it, as when a driver does not load.
+     */
+    boolean isByDesign(int hosts) {
+      long all = kind.first.parts().stream().map(Part::card).distinct().count();
+      boolean mostlyOther = added > 0 && 2L * removed > all;
+      return hosts > 1 && (mostlyOther || (cards() > 1 && 10L * hosts >= kind.members.size()));
+    }
+  }
+
+  Gap gapTo(HostProfile host) {
+    int[] found = slots.find(host);
+    Set<String> added = new HashSet<>();
+    BitSet same = new BitSet();
+    for (int i = 0; i < found.length; i++) {
+      Part part = host.parts().get(i);
+      if (found[i] != Slots.NONE && part.hasDesignOf(slots.get(found[i]))) {
+        same.set(found[i]);
+      } else if (first.lists(part.type()) && host.lists(part.type())) {
+        added.add(part.card());
+      }
+    }
+    Set<String> removed = new HashSet<>();
+    for (int slot = 0; slot < first.parts().size(); slot++) {
+      if (!same.get(slot) && host.lists(slots.get(slot).type())) {
+        removed.add(slots.get(slot).card());
+      }
+    }
+    return new Gap(this, added.size(), removed.size());
+  }
+
+  void add(String host, HostProfile profile) {
+    int[] found = slots.find(profile);
+    for (int i = 0; i < found.length; i++) {
+      if (found[i] == Slots.NONE) {
+        found[i] = slots.add(profile.parts().get(i));
+      }
+    }
+    members.put(host, new Member(profile, ImmutableIntArray.copyOf(found)));
+  }
+
+  /** Returns each member's deviations, in the order of its devices, missing ones last. */
+  Map<String, List<Deviation>> deviations() {
+    List<Map<Property, Tally>> votes = vote();
+    List<Integer> expected = new ArrayList<>();
+    for (int slot = 0; slot < slots.size(); slot++) {
+      if (tally(votes, slot, Property.PRESENCE).usual().equals(Property.PRESENT)) {
+        expected.add(slot);
+      }
+    }
+    Map<String, List<Deviation>> all = new LinkedHashMap<>();
+    members.forEach((host, member) -> all.put(host, deviations(member, votes, expected)));
+    return all;
+  }
+
+  private List<Deviation> deviations(
+      Member member, List<Map<Property, Tally>> votes, List<Integer> expected) {
+    List<Deviation> found = new ArrayList<>();
+    Set<Integer> filled = new HashSet<>();
+    for (int i = 0; i < member.slots.length(); i++) {
+      int slot = member.slots.get(i);
+      Part part = member.profile.parts().get(i);
+      filled.add(slot);
+      if (member.profile.lists(part.type())) {
+        compare(votes, slot, part, Property.PRESENCE, Property.PRESENT, found);
+      }
+      part.values().forEach((key, value) -> compare(votes, slot, part, key, value, found));
+    }
+    for (int slot : expected) {
+      if (!filled.contains(slot) && member.profile.lists(slots.get(slot).type())) {
+        compare(votes, slot, slots.get(slot), Property.PRESENCE, Property.ABSENT, found);
+      }
+    }
+    return found;
+  }
+
+  private static void compare(
+      List<Map<Property, Tally>> votes,
+      int slot,
+      Part part,
+      Property property,
+      String value,
+      List<Deviation> into) {
+    Tally tally = tally(votes, slot, property);
+    if (!value.equals(tally.usual())) {
+      Difference difference = Difference.of(part, property, value, tally.usual());
+      into.add(new Deviation(slot, difference, tally.isOdd(value)));
+    }
+  }
+
+  private List<Map<Property, Tally>> vote() {
+    List<Map<Property, Tally>> votes = new ArrayList<>();
+    for (int slot = 0; slot < slots.size(); slot++) {
+      votes.add(new HashMap<>());
+    }
+    // Only a host whose list of parts is whole can say that one is absent.
+    Map<Part.Type, Integer> listing = new EnumMap<>(Part.Type.class);
+    int[] listed = new int[slots.size()];
+    for (Member member : members.values()) {
+      member.profile.listed().forEach(type -> listing.merge(type, 1, Integer::sum));
+      for (int i = 0; i < member.slots.length(); i++) {
+        int slot = member.slots.get(i);
+        Part part = member.profile.parts().get(i);
+        listed[slot] += member.profile.lists(part.type()) ? 1 : 0;
+        tally(votes, slot, Property.PRESENCE).add(Property.PRESENT, 1);
+        part.values().forEach((property, value) -> tally(votes, slot, property).add(value, 1));
+      }
+    }
+    for (int slot = 0; slot < slots.size(); slot++) {
+      int absent = listing.getOrDefault(slots.get(slot).type(), 0) - listed[slot];
+      tally(votes, slot, Property.PRESENCE).add(Property.ABSENT, absent);
+    }
+    return votes;
+  }
+
+  private static Tally tally(List<Map<Property, Tally>> votes, int slot, Property property) {
+    return votes.get(slot).computeIfAbsent(property, unused -> new Tally());
+  }
+}

@@ -1,0 +1,77 @@
+package io.rdmamap.fleet;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Names one fact of a device, or of one of its ports. Profiles that users keep hold the names. */
+record Property(OptionalInt port, String name) {
+  static final Property PRESENCE = of("presence");
+  static final String PRESENT = "present";
+  static final String ABSENT = "absent";
+  static final Property MODEL = of("model");
+
+  /** Begins the names of a port's quality-of-service settings, of which there may be any. */
+  static final String QOS = "qos.";
+
+  private static final ImmutableList<String> OF_DEVICES =
+      ImmutableList.of(
+          "model",
+          "boardId",
+          "driver",
+          "firmwareVersion",
+          "pcieLink",
+          "pcieWidth",
+          "numaNode",
+          "nearestGpu",
+          "virtualFunctions");
+  private static final ImmutableList<String> OF_PORTS =
+      ImmutableList.of("role", "linkLayer", "state", "rate", "mtu", "bondMode", "bondMembersUp");
+
+  static Property of(String name) {
+    return new Property(OptionalInt.empty(), name);
+  }
+
+  static Property of(int port, String name) {
+    return new Property(OptionalInt.of(port), name);
+  }
+
+  /** Refuses a name that no host has, since a misspelt line would otherwise check nothing. */
+  static Property parse(@Nullable String port, String typed) {
+    String name = spelling(typed);
+    boolean ofDevice = OF_DEVICES.contains(name);
+    checkArgument(ofDevice || port != null, "%s belongs to a port: put \"port 1\" before it", name);
+    checkArgument(!ofDevice || port == null, "%s belongs to the device, not to a port", name);
+    return port == null ? of(name) : of(Integer.parseInt(port), name);
+  }
+
+  static String spelling(String typed) {
+    Iterable<String> names = Iterables.concat(OF_DEVICES, OF_PORTS);
+    for (String name : names) {
+      if (Ascii.equalsIgnoreCase(name, typed)) {
+        return name;
+      }
+    }
+    checkArgument(
+        typed.startsWith(QOS),
+        "no property is named \"%s\"; there are %s and %sNAME",
+        typed,
+        String.join(", ", names),
+        QOS);
+    return typed;
+  }
+
+  /** Returns whether this says what a device is for, rather than how it is doing. */
+  boolean isDesign() {
+    return equals(MODEL) || name.equals("driver") || name.equals("linkLayer");
+  }
+
+  @Override
+  public String toString() {
+    return port.isPresent() ? "port " + port.getAsInt() + " " + name : name;
+  }
+}
