@@ -27,7 +27,10 @@
     <module>rdmamap-testkit</module>
     <module>rdmamap-json</module>
     <module>rdmamap-micrometer</module>
+    <module>rdmamap-kubernetes</module>
     <module>rdmamap-cli</module>
+    <module>rdmamap-core-shaded</module>
+    <module>rdmamap-spark</module>
     <module>examples</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
@@ -92,6 +95,11 @@
       <dependency>
         <groupId>io.rdmamap</groupId>
         <artifactId>rdmamap-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rdmamap</groupId>
+        <artifactId>rdmamap-kubernetes</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -215,6 +223,57 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <executions>
+            <execution>
+              <!-- A module whose jar must not clash with an engine's libraries gives this a phase. -->
+              <id>relocate</id>
+              <phase>none</phase>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
+                <promoteTransitiveDependencies>true</promoteTransitiveDependencies>
+                <artifactSet>
+                  <includes>
+                    <include>io.rdmamap:*</include>
+                    <include>com.google.*:*</include>
+                    <include>com.fasterxml.*:*</include>
+                  </includes>
+                </artifactSet>
+                <relocations>
+                  <relocation>
+                    <pattern>com.google</pattern>
+                    <shadedPattern>io.rdmamap.shaded.google</shadedPattern>
+                  </relocation>
+                  <relocation>
+                    <pattern>com.fasterxml</pattern>
+                    <shadedPattern>io.rdmamap.shaded.fasterxml</shadedPattern>
+                  </relocation>
+                </relocations>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>module-info.class</exclude>
+                      <exclude>META-INF/MANIFEST.MF</exclude>
+                      <exclude>META-INF/proguard/**</exclude>
+                      <exclude>META-INF/versions/**</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/LICENSE</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/NOTICE</resource>
+                  </transformer>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

@@ -82,6 +82,7 @@
                 <root>${project.basedir}/consumer/src/main/java/com</root>
                 <root>${project.basedir}/consumer/src/test/java</root>
                 <root>${project.basedir}/consumer/src/plain/plain</root>
+                <root>${project.basedir}/kubernetes</root>
                 <root>${project.basedir}/monitoring</root>
               </compileSourceRoots>
               <outputDirectory>${project.build.directory}/outside-classes</outputDirectory>
@@ -137,6 +138,7 @@
                 <includes>
                   <include>src/**/*.java</include>
                   <include>consumer/src/**/*.java</include>
+                  <include>kubernetes/*.java</include>
                   <include>monitoring/*.java</include>
                 </includes>
               </java>

@@ -42,6 +42,10 @@
       <artifactId>rdmamap-micrometer</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-kubernetes</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

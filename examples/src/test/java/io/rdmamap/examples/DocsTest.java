@@ -3,6 +3,7 @@ package io.rdmamap.examples;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +43,8 @@ class DocsTest {
   @MethodSource("pages")
   void javaIsQuotedFromTheExamples(Path page) throws IOException {
     List<String> examples = new ArrayList<>();
-    for (Path source : filesUnder("examples/src")) {
+    for (Path source :
+        Iterables.concat(filesUnder("examples/src"), filesUnder("rdmamap-spark/src/test"))) {
       examples.addAll(code(Files.readString(source)));
     }
     for (Matcher block = JAVA_BLOCK.matcher(Files.readString(page)); block.find(); ) {

@@ -3,13 +3,16 @@ package io.rdmamap.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmamap.cli.internal.capture.CaptureCommand;
-import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.command.Intervals;
+import io.rdmamap.cli.internal.command.Subcommand;
 import io.rdmamap.cli.internal.command.Version;
 import io.rdmamap.cli.internal.counter.CountersCommand;
 import io.rdmamap.cli.internal.counter.WatchCommand;
 import io.rdmamap.cli.internal.event.EventsCommand;
+import io.rdmamap.cli.internal.export.ExportCommand;
 import io.rdmamap.cli.internal.fabric.FabricCommand;
+import io.rdmamap.cli.internal.fleet.CompareCommand;
+import io.rdmamap.cli.internal.fleet.ProfileCommand;
 import io.rdmamap.cli.internal.health.DoctorCommand;
 import io.rdmamap.cli.internal.inventory.ListCommand;
 import io.rdmamap.cli.internal.lane.LanesCommand;
@@ -48,7 +51,7 @@ import picocli.CommandLine.ParseResult;
       "  rdmamap COMMAND --help            a command's options and examples",
     })
 public final class Main {
-  /** The commands, in the order of the help. Each is a {@link HostCommand} or a group of them. */
+  /** The commands, in the order of the help. Each is a {@link Subcommand} or a group of them. */
   private static final List<Class<?>> COMMANDS =
       List.of(
           ListCommand.class,
@@ -64,6 +67,9 @@ public final class Main {
           SettingsCommand.class,
           FabricCommand.class,
           DoctorCommand.class,
+          ProfileCommand.class,
+          CompareCommand.class,
+          ExportCommand.class,
           MetricsCommand.class,
           CaptureCommand.class);
 
@@ -125,7 +131,7 @@ public final class Main {
     List<CommandLine> nested = parsed.asCommandLineList();
     CommandLine innermost = nested.get(nested.size() - 1);
     if (!CommandLine.printHelpIfRequested(parsed)) {
-      if (innermost.getCommand() instanceof HostCommand command) {
+      if (innermost.getCommand() instanceof Subcommand command) {
         command.writeTo(output);
       }
       return new CommandLine.RunLast().execute(parsed);
@@ -133,7 +139,7 @@ public final class Main {
       return 0;
     }
     output.note("rdmamap: cannot write to standard output");
-    return statusOf(innermost, HostCommand.FAILED);
+    return statusOf(innermost, Subcommand.FAILED);
   }
 
   private static int wrongCall(ParameterException e, Output output) {
@@ -141,10 +147,10 @@ public final class Main {
     output.note("rdmamap: " + e.getMessage());
     CommandLine.UnmatchedArgumentException.printSuggestions(e, output.err());
     output.note("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    return statusOf(command, HostCommand.WRONG_CALL);
+    return statusOf(command, Subcommand.WRONG_CALL);
   }
 
   private static int statusOf(CommandLine command, int failure) {
-    return command.getCommand() instanceof HostCommand host ? host.statusOf(failure) : failure;
+    return command.getCommand() instanceof Subcommand own ? own.statusOf(failure) : failure;
   }
 }

@@ -5,10 +5,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import io.rdmamap.cli.internal.command.Intervals;
+import io.rdmamap.cli.internal.fleet.Profiles;
 import io.rdmamap.cli.internal.host.Rates;
 import io.rdmamap.device.PortId;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Severity;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +38,12 @@ final class PolicyOptions {
       paramLabel = "GBPS",
       description = "The least rate of the expected ports, in Gb/s.")
   private @Nullable String rate;
+
+  @Option(
+      names = "--like",
+      paramLabel = "FILE",
+      description = "Fault each difference from this profile, capture or 'list --json' output.")
+  private @Nullable Path like;
 
   @Option(
       names = "--limit",
@@ -74,6 +82,9 @@ final class PolicyOptions {
     }
     if (rate != null) {
       policy.expectRate(Rates.parse(rate));
+    }
+    if (like != null) {
+      policy.add(Profiles.read(like).asRule());
     }
     limits.forEach((rule, limit) -> limit(policy, rule, limit));
     severities.forEach((rule, severity) -> policy.severity(rule, severity(severity)));

@@ -1,0 +1,79 @@
+package io.rdmamap.cli.internal.fleet;
+
+import io.rdmamap.RdmaHost;
+import io.rdmamap.capture.Capture;
+import io.rdmamap.capture.CaptureSection;
+import io.rdmamap.cli.internal.host.CaptureTarget;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.fleet.HostProfile;
+import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.internal.text.Decoder;
+import io.rdmamap.json.RdmaJson;
+import io.rdmamap.netlink.qos.QosReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Gets a profile from whatever a user has of a host. */
+public final class Profiles {
+  private static final int MAX_BYTES = 64 << 20;
+
+  /** The first line of each form. A prompt or a banner may stand above it. */
+  private static final Pattern START =
+      Pattern.compile(
+          "(?im)^[\\h\\ufeff]*+(?:(\\{\\s*\")|(rdmamap\\h+profile\\h+\\d)|#?\\h*rdmamap.capture\\h+\\d)");
+
+  private Profiles() {}
+
+  static HostProfile of(RdmaHost host) {
+    Inventory inventory = host.inventory();
+    return HostProfile.read(host, inventory).withQos(QosReader.of(host).read(inventory));
+  }
+
+  /**
+   * Reads a root, a capture, a profile, or the output of {@code list --json}.
+   *
+   * @throws RdmaException with the path and the cause
+   */
+  public static HostProfile read(Path path) {
+    if (Files.isDirectory(path)) {
+      return of(RdmaHost.at(path));
+    }
+    byte[] bytes;
+    try (InputStream in = Files.newInputStream(path)) {
+      bytes = Decoder.unpack(in, path.toString()).readNBytes(MAX_BYTES + 1);
+    } catch (IOException e) {
+      throw new RdmaException("cannot read " + path + ": " + Failures.describe(e), e);
+    }
+    if (bytes.length > MAX_BYTES) {
+      throw new RdmaException(path + " is larger than the limit of 64 MiB");
+    }
+    String text = Decoder.decode(bytes);
+    Matcher start = START.matcher(text);
+    if (!start.find()) {
+      throw new RdmaException(
+          path
+              + " is not the output of 'rdmamap capture', 'rdmamap profile' or 'rdmamap list --json'");
+    } else if (start.group(1) == null && start.group(2) == null) {
+      CaptureSection[] sections = CaptureTarget.sections().toArray(new CaptureSection[0]);
+      return of(Capture.replay(new ByteArrayInputStream(bytes), path.toString(), sections));
+    }
+    try {
+      if (start.group(2) != null) {
+        return HostProfile.parse(text);
+      }
+      String json =
+          text.substring(start.start(1), Math.max(start.end(), text.lastIndexOf('}') + 1));
+      HostProfile profile = HostProfile.of(RdmaJson.read(json, Inventory.class));
+      // Release 0.1.0 wrote no roles, and so every port reads as an ordinary one.
+      return json.contains("\"role\"") ? profile : profile.without("role");
+    } catch (IllegalArgumentException | RdmaException e) {
+      throw new RdmaException(path + ": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.rdmamap.kubernetes;
+
+import static java.util.Comparator.comparing;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Multiset;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PortRole;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
+import java.util.List;
+
+/**
+ * A device that a container could be given.
+ *
+ * @param name comes from its place on the bus, since the kernel's names change with the order in
+ *     which it finds devices
+ * @param ports those that can carry a container's traffic
+ */
+record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
+  /** Returns a host's offers in the order of their names. */
+  static List<Offer> of(Inventory inventory, DeviceFilter filter) {
+    ImmutableListMultimap<String, Problem> problems =
+        Multimaps.index(inventory.problems(), problem -> problem.device().orElse(""));
+    List<Offer> offers =
+        inventory.devices().stream()
+            // It would be offered under another name, and so perhaps be given out twice.
+            .filter(device -> !hasLostItsPlace(device, problems.get(device.name())))
+            .map(device -> new Offer(place(device), device, portsForJobs(device, filter)))
+            .filter(offer -> !offer.ports.isEmpty())
+            .toList();
+    Multiset<String> names = ImmutableMultiset.copyOf(offers.stream().map(Offer::name).iterator());
+    return offers.stream()
+        .map(
+            offer ->
+                names.count(offer.name) == 1
+                    ? offer
+                    : new Offer(byKernelName(offer.device), offer.device, offer.ports))
+        .sorted(comparing(Offer::name))
+        .toList();
+  }
+
+  private static boolean hasLostItsPlace(RdmaDevice device, List<Problem> problems) {
+    return hasNoPlace(device)
+        && problems.stream().anyMatch(each -> each.affects(device.name(), Problem.Aspect.PCI));
+  }
+
+  private static boolean hasNoPlace(RdmaDevice device) {
+    return device.pciAddress().isEmpty()
+        || (device.auxiliaryId().isPresent() && device.subFunctionNumber().isEmpty());
+  }
+
+  private static List<RdmaPort> portsForJobs(RdmaDevice device, DeviceFilter filter) {
+    return device.ports().stream()
+        .filter(filter::includes)
+        .filter(port -> !port.role().isView())
+        .filter(port -> port.role() != PortRole.UPLINK && port.role() != PortRole.INTERNAL)
+        .toList();
+  }
+
+  private static String place(RdmaDevice device) {
+    if (hasNoPlace(device)) {
+      return byKernelName(device);
+    }
+    String address = device.pciAddress().orElseThrow().toString();
+    return "pci-"
+        + CharMatcher.anyOf(":.").replaceFrom(address, '-')
+        + (device.subFunctionNumber().isPresent()
+            ? "-sf" + Integer.toUnsignedString(device.subFunctionNumber().getAsInt())
+            : "");
+  }
+
+  private static String byKernelName(RdmaDevice device) {
+    return "dev-" + Names.dnsLabel(device.name(), 36);
+  }
+
+  /** Returns the name of one port, as a device of a ResourceSlice. */
+  String name(RdmaPort port) {
+    return name + "-port" + port.number();
+  }
+}

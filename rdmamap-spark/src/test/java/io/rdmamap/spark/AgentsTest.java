@@ -1,0 +1,181 @@
+package io.rdmamap.spark;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.codahale.metrics.MetricRegistry;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.health.Verdict;
+import io.rdmamap.spark.Messages.Poll;
+import io.rdmamap.spark.Messages.Reply;
+import io.rdmamap.testkit.FakeHost;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Executors and a driver with no Spark between them. bin/spark-tests runs the real thing. */
+class AgentsTest {
+  private static final Duration SECOND = Duration.ofSeconds(1);
+  private static final Settings SETTINGS =
+      new Settings(DeviceFilter.all(), SECOND, SECOND, HealthPolicy.standard());
+
+  private final RdmaCluster cluster = new RdmaCluster();
+  private final FakeHost fake = FakeHost.builder().number(1).mlx5Roce("mlx5_0", "eth0").build();
+  private final List<Executor> all = new ArrayList<>();
+
+  private final class Executor {
+    final MetricRegistry metrics = new MetricRegistry();
+    final HostAgent agent;
+
+    Executor(String id, Supplier<RdmaHost> host) {
+      agent = new HostAgent(id, "pod-" + id, SETTINGS, host, metrics);
+      all.add(this);
+    }
+
+    void turns(int count) throws Exception {
+      for (int i = 0; i < count; i++) {
+        fake.advance(SECOND);
+        agent.turn(this::ask, fake.ticker().read());
+      }
+    }
+
+    private Reply ask(Poll poll) {
+      return cluster.receive(Messages.read(Messages.write(poll), Poll.class));
+    }
+  }
+
+  @AfterEach
+  void close() {
+    fake.close();
+  }
+
+  private long bytesSent() {
+    return all.stream().mapToLong(each -> each.metrics.counter("txBytes").getCount()).sum();
+  }
+
+  private Survey surveyAnsweredBy(Executor... executors) throws Exception {
+    FutureTask<Survey> survey = new FutureTask<>(() -> cluster.survey(Duration.ofMinutes(1)));
+    new Thread(survey).start();
+    while (!survey.isDone()) {
+      for (Executor executor : executors) {
+        executor.turns(1);
+      }
+    }
+    return survey.get();
+  }
+
+  @Test
+  void anExecutorThatWasGivenUpButStillRunsCreditsNothingMore() throws Exception {
+    Executor first = new Executor("1", fake::host);
+    Executor second = new Executor("2", fake::host);
+    first.turns(2);
+    second.turns(2);
+    fake.port("mlx5_0", 1).transmit(4000);
+    first.turns(1);
+    second.turns(1);
+    assertThat(bytesSent()).isEqualTo(4000);
+
+    cluster.update(roster -> roster.remove("1"));
+    second.turns(2);
+    fake.port("mlx5_0", 1).transmit(800);
+    second.turns(1);
+    first.turns(2);
+    assertThat(bytesSent()).isEqualTo(4800);
+    assertThat(first.metrics.getGauges().keySet()).containsExactly("speaker");
+  }
+
+  @Test
+  void trafficThatCannotBeReadIsNoMetric() throws Exception {
+    try (FakeHost pod = FakeHost.builder().mlx5Roce("mlx5_0", "eth0").containerView().build()) {
+      Executor executor = new Executor("1", pod::host);
+      executor.turns(3);
+      assertThat(executor.metrics.getCounters().keySet()).containsExactly("incompleteIntervals");
+      assertThat(executor.metrics.counter("incompleteIntervals").getCount()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aChangeNamesStagesThatEndedSinceTheLastLookAndSurvivesABadListener() throws Exception {
+    List<VerdictChange> changes = new ArrayList<>();
+    cluster.onVerdictChange(change -> List.of().get(0));
+    cluster.onVerdictChange(changes::add);
+    Executor executor = new Executor("1", fake::host);
+    executor.turns(1);
+    cluster.update(roster -> roster.taskStarted("1", 3));
+    cluster.update(roster -> roster.taskEnded("1", 3));
+    cluster.update(roster -> roster.taskStarted("1", 4));
+    executor.turns(1);
+    cluster.update(roster -> roster.taskStarted("1", 5));
+    cluster.update(roster -> roster.taskEnded("1", 5));
+    fake.port("mlx5_0", 1).linkDown();
+    executor.turns(1);
+    assertThat(changes).hasSize(1);
+    assertThat(changes.get(0).toString())
+        .startsWith("pod-1 is FAILED, and was HEALTHY, during stages [4, 5]");
+  }
+
+  @Test
+  void aPortThatWentDownKeepsItsHostFailed() throws Exception {
+    try (FakeHost two = FakeHost.builder().mlx5Roce("a", "eth0").mlx5Roce("b", "eth1").build()) {
+      Executor executor = new Executor("1", two::host);
+      executor.turns(2);
+      two.port("b", 1).linkDown();
+      executor.turns(4);
+      assertThat(cluster.verdicts()).containsExactly("pod-1", Verdict.FAILED);
+      two.port("b", 1).linkUp();
+      executor.turns(2);
+      assertThat(cluster.verdicts()).containsExactly("pod-1", Verdict.HEALTHY);
+    }
+  }
+
+  @Test
+  void anotherExecutorOfTheHostAnswersForOneThatIsLost() throws Exception {
+    new Executor("1", fake::host).turns(1);
+    Executor second = new Executor("2", fake::host);
+    second.turns(1);
+    assertThat(cluster.survey(Duration.ofMillis(1)).failures())
+        .containsExactly("pod-1", "no answer within 1 ms");
+    cluster.update(roster -> roster.remove("1"));
+    assertThat(surveyAnsweredBy(second).inventories())
+        .containsExactly("pod-1", fake.host().inventory());
+  }
+
+  @Test
+  void aHostThatCannotBeReadAndOneThatNeverSpokeAreNamed() throws Exception {
+    Executor sound = new Executor("1", fake::host);
+    Executor broken =
+        new Executor(
+            "2",
+            () -> {
+              throw new RdmaException("no sysfs here");
+            });
+    sound.turns(2);
+    broken.turns(2);
+    Survey survey = surveyAnsweredBy(sound, broken);
+    assertThat(survey.failures()).containsExactly("pod-2", "no sysfs here");
+    assertThat(survey.reports().keySet()).containsExactly("pod-1");
+    assertThat(cluster.verdicts()).containsEntry("pod-2", Verdict.UNKNOWN);
+
+    cluster.update(roster -> roster.add("3", "pod-3"));
+    assertThat(cluster.survey(Duration.ofMillis(1)).failures()).containsKey("pod-3 (executor 3)");
+  }
+
+  @Test
+  void aTaskIsToldIfItsPortHasGoneDown() {
+    List<PortId> ports = List.of(PortId.parse("mlx5_0/1"));
+    assertThat(new RdmaTask(fake.host(), ports).variables())
+        .containsEntry("NCCL_IB_GID_INDEX", "3");
+    fake.port("mlx5_0", 1).linkDown();
+    assertThat(assertThrows(RdmaException.class, () -> new RdmaTask(fake.host(), ports)))
+        .hasMessageThat()
+        .contains("not active");
+  }
+}
