@@ -11,6 +11,7 @@ import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Severity;
 import io.rdmamap.health.Verdict;
+import io.rdmamap.it.support.Outcome;
 import io.rdmamap.netlink.qos.QosRules;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.NetdevQos.GlobalPause;
@@ -175,6 +176,13 @@ class QosRulesTest {
     HealthPolicy.Builder job = HealthPolicy.installed().toBuilder();
     QosRules.forTrafficClass(0).forEach(job::add);
     assertThat(job.build().examine(fake.host()).verdict()).isEqualTo(Verdict.DEGRADED);
+    assertThat(doctorFor("0").status()).isEqualTo(1);
+    assertThat(doctorFor("106").status()).isEqualTo(0);
+  }
+
+  private static Outcome doctorFor(String trafficClass) {
+    return Outcome.ofRdmamap(
+        "doctor", "--simulate", "roce-server", "--traffic-class", trafficClass);
   }
 
   @Test

@@ -53,7 +53,7 @@ final class DeviceCounterReader {
   private long listedAt;
 
   /** Finds the device's files. The look at the root must have no problems pending. */
-  DeviceCounterReader(Request request, Sysfs sysfs, DeviceDir device) {
+  DeviceCounterReader(Sampling request, Sysfs sysfs, DeviceDir device) {
     this.ticker = request.ticker();
     this.device = device;
     this.problems = sysfs.problems();
@@ -102,8 +102,8 @@ final class DeviceCounterReader {
     if (folder == null) {
       return null;
     }
-    GroupReader.Listing listing =
-        GroupReader.Listing.of(group, folder, identity.driver().orElse(null), files);
+    GroupReader.Contents listing =
+        GroupReader.Contents.of(group, folder, identity.driver().orElse(null), files);
     return new GroupReader(listing, selection.select(listing.infos()), null, files);
   }
 

@@ -37,20 +37,21 @@ final class GroupReader {
   private static final Reading PLACEHOLDER = Reading.of(0);
 
   /** A folder's counters before any selection; a set instead if it could not be listed. */
-  record Listing(
+  record Contents(
       CounterGroup group,
       Dir dir,
       @Nullable String driver,
       List<CounterInfo> infos,
       @Nullable CounterSet failure) {
-    static Listing of(CounterGroup group, Dir dir, @Nullable String driver, OpenFiles files) {
+    static Contents of(CounterGroup group, Dir dir, @Nullable String driver, OpenFiles files) {
       try {
         List<String> names = new ArrayList<>(files.listGroup(dir));
         names.removeIf(name -> name.startsWith(".") || name.endsWith("~"));
-        return new Listing(group, dir, driver, CounterCatalog.describe(group, names, driver), null);
+        return new Contents(
+            group, dir, driver, CounterCatalog.describe(group, names, driver), null);
       } catch (IOException e) {
         dir.reportUnlistable(e);
-        return new Listing(
+        return new Contents(
             group,
             dir,
             driver,
@@ -87,7 +88,7 @@ final class GroupReader {
    *
    * @param port the port's folder; null for the counters of a whole device
    */
-  GroupReader(Listing listing, List<CounterInfo> selected, @Nullable Dir port, OpenFiles files) {
+  GroupReader(Contents listing, List<CounterInfo> selected, @Nullable Dir port, OpenFiles files) {
     dir = listing.dir();
     infos = new ArrayList<>(selected);
     infos.removeIf(info -> info.group() != listing.group());

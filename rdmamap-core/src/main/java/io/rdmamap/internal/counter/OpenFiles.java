@@ -9,11 +9,11 @@ import java.util.List;
 
 /** The files and folders that one device's readers depend on. */
 final class OpenFiles {
-  private record Listing(Dir dir, List<String> names) {}
+  private record ListedFolder(Dir dir, List<String> names) {}
 
   private final FileBudget budget;
   private final List<Attribute> files = new ArrayList<>();
-  private final List<Listing> listings = new ArrayList<>();
+  private final List<ListedFolder> listings = new ArrayList<>();
   private final List<Dir> copiedFolders = new ArrayList<>();
 
   OpenFiles(FileBudget budget) {
@@ -39,7 +39,7 @@ final class OpenFiles {
   }
 
   private List<String> remember(Dir dir, List<String> names) {
-    listings.add(new Listing(dir, names));
+    listings.add(new ListedFolder(dir, names));
 
     return names;
   }
@@ -65,7 +65,7 @@ final class OpenFiles {
 
   boolean anyListingChanged() {
     try {
-      for (Listing listing : listings) {
+      for (ListedFolder listing : listings) {
         if (!listing.dir.isUnchanged() || !listing.dir.listOrThrow().equals(listing.names)) {
           return true;
         }

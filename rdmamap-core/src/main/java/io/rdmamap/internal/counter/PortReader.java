@@ -26,7 +26,7 @@ final class PortReader {
 
   /** Creates a reader; {@code oldCm} is the port's folder in the layout before Linux 5.2. */
   PortReader(
-      Request request,
+      Sampling request,
       DeviceIdentity device,
       PortRoles roles,
       PortId id,
@@ -35,7 +35,7 @@ final class PortReader {
       OpenFiles files) {
     CounterSelection selection = request.selection().forPort(id);
     List<String> entries = files.list(dir);
-    List<GroupReader.Listing> listings = new ArrayList<>();
+    List<GroupReader.Contents> listings = new ArrayList<>();
     List<CounterInfo> available = new ArrayList<>();
     for (CounterGroup group : CounterGroup.values()) {
       Dir holder =
@@ -43,14 +43,14 @@ final class PortReader {
       Dir folder =
           holder == null || !selection.mayInclude(group) ? null : holder.child(group.folder());
       if (folder != null) {
-        GroupReader.Listing listing =
-            GroupReader.Listing.of(group, folder, device.driver().orElse(null), files);
+        GroupReader.Contents listing =
+            GroupReader.Contents.of(group, folder, device.driver().orElse(null), files);
         listings.add(listing);
         available.addAll(listing.infos());
       }
     }
     List<CounterInfo> selected = selection.select(available);
-    for (GroupReader.Listing listing : listings) {
+    for (GroupReader.Contents listing : listings) {
       groups.add(new GroupReader(listing, selected, dir, files));
     }
     groups.removeIf(GroupReader::isIdle);

@@ -15,7 +15,7 @@ import java.util.Set;
  * answer into EINVAL, so what tells this from a fault is that all those files fail while the port's
  * state can be read. Dead firmware fails that too.
  */
-record SilentAgent(Dir port, GroupReader.Listing listing) {
+record SilentAgent(Dir port, GroupReader.Contents listing) {
   static final Reading UNSUPPORTED =
       Reading.unavailable(Reading.Reason.UNSUPPORTED, "unsupported: the driver does not answer");
 

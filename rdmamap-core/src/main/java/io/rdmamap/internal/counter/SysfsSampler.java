@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class SysfsSampler implements Sampler {
   private final Path root;
   private final DeviceFilter filter;
-  private final Request request;
+  private final Sampling request;
   private final ByteBuffer scratch;
   private final @Nullable String onlyDevice;
   private final ReentrantLock turn = new ReentrantLock();
@@ -52,7 +52,7 @@ public final class SysfsSampler implements Sampler {
     checkArgument(maxOpenFiles >= 0, "the number of open files is not negative: %s", maxOpenFiles);
     this.root = root;
     this.filter = filter.and(selection.filter());
-    this.request = new Request(selection, source, ticker, new FileBudget(maxOpenFiles, root));
+    this.request = new Sampling(selection, source, ticker, new FileBudget(maxOpenFiles, root));
     // A direct buffer saves a copy on each read, but is too dear to make for one snapshot.
     this.scratch =
         maxOpenFiles > 0
@@ -63,10 +63,10 @@ public final class SysfsSampler implements Sampler {
   }
 
   private SysfsSampler(SysfsSampler whole, String device) {
-    Request all = whole.request;
+    Sampling all = whole.request;
     this.root = whole.root;
     this.filter = whole.filter;
-    this.request = new Request(all.selection(), all.source(), all.ticker(), all.budget().part());
+    this.request = new Sampling(all.selection(), all.source(), all.ticker(), all.budget().part());
     this.scratch =
         whole.scratch.isDirect()
             ? ByteBuffer.allocateDirect(Attribute.SHORT_READ)
@@ -84,7 +84,7 @@ public final class SysfsSampler implements Sampler {
     return root;
   }
 
-  Request request() {
+  Sampling request() {
     return request;
   }
 

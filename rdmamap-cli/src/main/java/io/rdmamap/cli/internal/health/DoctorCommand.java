@@ -12,6 +12,7 @@ import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Severity;
+import io.rdmamap.netlink.qos.QosRules;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +70,12 @@ public final class DoctorCommand extends HostCommand {
   private boolean fabric;
 
   @Option(
+      names = "--traffic-class",
+      paramLabel = "0-255",
+      description = "Judge RoCE's priority for a job that sets this class itself, as NCCL does.")
+  private @Nullable Integer trafficClass;
+
+  @Option(
       names = {"-v", "--verbose"},
       description = "Say for each skipped rule what it lacked.")
   private boolean verbose;
@@ -117,6 +124,9 @@ public final class DoctorCommand extends HostCommand {
   private HealthPolicy policy(RdmaHost host) {
     HealthPolicy.Builder rules =
         (ready ? HealthPolicy.ready() : HealthPolicy.installed()).toBuilder().scope(host.filter());
+    if (trafficClass != null) {
+      QosRules.forTrafficClass(trafficClass).forEach(rules::add);
+    }
     if (!fabric) {
       return options.apply(rules);
     }

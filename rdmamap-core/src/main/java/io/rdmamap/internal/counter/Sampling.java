@@ -7,5 +7,5 @@ import io.rdmamap.internal.fs.FileBudget;
 import org.jspecify.annotations.Nullable;
 
 /** What a sampler was asked for, and what it may use. */
-record Request(
+record Sampling(
     CounterSelection selection, @Nullable CounterSource source, Ticker ticker, FileBudget budget) {}
