@@ -52,7 +52,11 @@ final class Tracker {
   private boolean behind;
 
   Tracker(RdmaHost host) {
-    this.host = host;
+    // A port that goes down reports a low rate, and must not leave the watch for that.
+    this.host =
+        host.filter().selectsByLink()
+            ? host.toBuilder().filter(DeviceFilter.onlyPorts(host.portIds())).build()
+            : host;
   }
 
   /** The devices' folders at one moment. */

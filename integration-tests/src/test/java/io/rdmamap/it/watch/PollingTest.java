@@ -130,6 +130,16 @@ class PollingTest extends WatchedHost {
   }
 
   @Test
+  void portThatFallsBelowTheFiltersRateIsStillWatched() {
+    watch(RdmaWatcher.builder(fake.host().narrow(DeviceFilter.atLeast(400_000_000_000L))));
+    fake.port("ib", 1).rate("10 Gb/sec (4X SDR)").linkDown();
+    assertThat(after(MINUTE)).contains(IB_DOWN);
+    fake.log().clear();
+    fake.advance(SECOND);
+    assertThat(fake.log().reads()).hasSize(1);
+  }
+
+  @Test
   void listenerThatThrowsHearsEverythingElse() {
     Heard throwing =
         new Heard() {

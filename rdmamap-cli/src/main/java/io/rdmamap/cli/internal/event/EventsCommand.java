@@ -74,7 +74,7 @@ public final class EventsCommand extends HostCommand {
               + first.ports().size()
               + " port(s) on "
               + first.devices().size()
-              + " device(s), and any that appears.");
+              + " device(s).");
       printer.printFor(NANOSECONDS.convert(duration));
     } finally {
       scheduler.shutdownNow();
