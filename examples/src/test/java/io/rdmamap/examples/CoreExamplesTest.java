@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ticker;
+import io.rdmamap.health.Verdict;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
@@ -53,6 +54,16 @@ class CoreExamplesTest {
       fake.follow(Ticker.systemTicker());
       assertThat(printedBy(() -> ReadCounters.rates(fake.host())).lines())
           .containsExactly("mlx4_0 0.0");
+    }
+  }
+
+  @Test
+  void aFlapBetweenJobsIsRemembered() {
+    try (FakeHost fake = FakeHost.builder().mlx5("mlx5_0").build()) {
+      ReadyForAJob node = new ReadyForAJob();
+      assertThat(node.check(fake.host()).verdict()).isEqualTo(Verdict.HEALTHY);
+      fake.port("mlx5_0", 1).flap();
+      assertThat(node.check(fake.host()).verdict()).isEqualTo(Verdict.DEGRADED);
     }
   }
 }

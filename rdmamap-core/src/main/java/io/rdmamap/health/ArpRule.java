@@ -48,15 +48,18 @@ final class ArpRule extends SettingsRule {
     sharing.forEach(
         (subnet, netdevs) -> {
           if (netdevs.stream().map(NetdevSettings::portIds).distinct().count() > 1) {
-            judge(subnet, List.copyOf(netdevs), severity).ifPresent(findings::add);
+            judge(subnet, List.copyOf(netdevs), severity, settings).ifPresent(findings::add);
           }
         });
     return findings;
   }
 
-  private Optional<Finding> judge(Subnet subnet, List<NetdevSettings> netdevs, Severity severity) {
+  private Optional<Finding> judge(
+      Subnet subnet, List<NetdevSettings> netdevs, Severity severity, HostSettings settings) {
     String shared = Words.some(Lists.transform(netdevs, NetdevSettings::name)) + " share " + subnet;
-    if (netdevs.stream().anyMatch(netdev -> !netdev.arp().containsKey("arp_ignore"))) {
+    List<String> needed =
+        settings.problems().isEmpty() ? List.of("arp_ignore") : List.of("arp_ignore", "arp_filter");
+    if (!where(netdevs, arp -> !arp.keySet().containsAll(needed)).isEmpty()) {
       return Optional.of(skipped(shared + ", but their ARP settings are not shown"));
     }
     // With a routing table for each rail, arp_filter does the work of arp_ignore.

@@ -138,9 +138,13 @@ public abstract class LinkHistory {
       port.bond().get().members().stream().map(Bond.Member::netdev).forEach(names::add);
     }
     port.netdevs().stream().limit(1).forEach(names::add);
-    return SettingsRule.settingsIn(evidence).netdevsOf(port).stream()
+    HostSettings settings = SettingsRule.settingsIn(evidence);
+    return names.stream()
+        .distinct()
+        .flatMap(name -> settings.netdev(name).stream())
         .filter(netdev -> !port.linkLayer().equals(LinkLayer.INFINIBAND))
-        .filter(netdev -> names.contains(netdev.name()) && netdev.carrierChanges().isPresent())
+        .filter(
+            netdev -> netdev.portIds().contains(port.id()) && netdev.carrierChanges().isPresent())
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package io.rdmamap.health;
 
+import com.google.common.collect.Sets;
 import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A program can open an active port that is expected, and connect from it. */
@@ -45,56 +48,53 @@ final class PortUsableRule extends SettingsRule {
     if (!settings.showsDeviceNodes() && !up.isEmpty()) {
       findings.add(skipped("the root has no /dev to look for nodes in"));
     }
+    if (hindered.isEmpty()) {
+      return findings;
+    }
     boolean noneWorks = hindered.size() == up.size() && (forJob || !inspection.isNarrowed());
-    boolean tooFew = !hindered.isEmpty() && areTooFew(inspection, hindered);
     Inventory inventory = inspection.evidence().inventory();
+    Set<PortId> rails = Set.copyOf(inspection.rails().all());
+    // Rails are not judged by what all ports lack alike, so some of these pass for usable there.
+    Set<PortId> passing =
+        Sets.intersection(
+            hindered.keySet().stream().map(RdmaPort::id).collect(Collectors.toSet()),
+            Set.copyOf(inspection.rails().usable()));
+    boolean tooFew = areTooFew(inspection, passing.size());
     hindered.forEach(
         (port, obstacle) -> {
           PortId id = port.id();
-          boolean rail = inspection.rails().all().contains(id);
-          Severity severity;
+          boolean rail = rails.contains(id);
+          boolean down = obstacle == Obstacle.NOT_ACTIVE;
+          Severity severity = Severity.NOTE;
           if (inspection.expected().ports().contains(id) || (rail && tooFew)) {
             severity = Severity.FAILED;
-          } else if (noneWorks
-              && (settings.showsDeviceNodes() || obstacle == Obstacle.NOT_ACTIVE)) {
+          } else if (noneWorks && (down || settings.showsDeviceNodes())) {
             // Link-local GIDs do reach the same link, for a program that is told to use them.
-            severity =
-                obstacle == Obstacle.NO_ADDRESS && !forJob ? Severity.DEGRADED : Severity.FAILED;
-          } else if (forJob
-              && rail
-              && obstacle != Obstacle.NO_NODE
-              && !isWaived(id, obstacle, inspection)) {
-            severity = Severity.DEGRADED;
-          } else if (rail) {
-            severity = Severity.NOTE;
-          } else {
+            boolean reachable = obstacle == Obstacle.NO_ADDRESS && !forJob;
+            severity = reachable ? Severity.DEGRADED : Severity.FAILED;
+          } else if (!rail) {
             return;
+          } else if (forJob && obstacle != Obstacle.NO_NODE && (down || !passing.contains(id))) {
+            severity = Severity.DEGRADED;
           }
-          boolean unread =
-              inventory.lacks(id, Aspect.GIDS) || inventory.lacks(id, Aspect.CHAR_DEVICES);
-          findings.add(
-              describe(
-                      port,
-                      obstacle,
-                      unread && severity.isFault() ? Severity.UNKNOWN : severity,
-                      inventory)
-                  .portId(id)
-                  .build());
+          if (severity.isFault()
+              && (inventory.lacks(id, Aspect.GIDS) || inventory.lacks(id, Aspect.CHAR_DEVICES))) {
+            severity = Severity.UNKNOWN;
+          }
+          findings.add(describe(port, obstacle, severity, inventory).portId(id).build());
         });
     return findings;
   }
 
-  /** Rails see less than this rule: they judge nothing by what all ports lack alike. */
-  private static boolean isWaived(PortId port, Obstacle obstacle, Inspection inspection) {
-    return obstacle != Obstacle.NOT_ACTIVE && inspection.rails().usable().contains(port);
-  }
-
-  private static boolean areTooFew(Inspection inspection, Map<RdmaPort, Obstacle> hindered) {
+  private static boolean areTooFew(Inspection inspection, int wronglyCounted) {
     OptionalInt wanted = inspection.expected().activePorts();
-    List<PortId> usable = inspection.rails().usable();
-    long counted = hindered.keySet().stream().filter(port -> usable.contains(port.id())).count();
-    return wanted.isPresent()
-        && new PortCount(inspection, wanted.getAsInt()).good() - counted < wanted.getAsInt();
+    if (wanted.isEmpty()) {
+      return false;
+    }
+    PortCount count = new PortCount(inspection, wanted.getAsInt());
+    return wronglyCounted == 0
+        ? !count.mayBeEnough()
+        : count.good() - wronglyCounted < wanted.getAsInt();
   }
 
   private static @Nullable Obstacle obstacle(

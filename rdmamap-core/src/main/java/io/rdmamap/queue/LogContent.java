@@ -38,7 +38,11 @@ final class LogContent {
   void add(String line) {
     characters += line.length();
     notText += NOT_TEXT.countIn(line);
-    String start = Ascii.truncate(line, LONGEST_QUOTE, "").replace("\ufeff", "").strip();
+    String start =
+        Ascii.truncate(line, LONGEST_QUOTE, "")
+            .replace('\ufeff', ' ')
+            .replace('\u00a0', ' ')
+            .strip();
     if (withheld == null && WITHHELD.matcher(start).lookingAt()) {
       withheld = start;
     } else if (!hasMessages && ERROR.matcher(start).lookingAt()) {

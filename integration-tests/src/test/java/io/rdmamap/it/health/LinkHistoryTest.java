@@ -48,6 +48,19 @@ class LinkHistoryTest extends Examination {
   }
 
   @Test
+  void aBondsMemberCountsThoughThePortStaysActive() {
+    use(
+        FakeHost.builder()
+            .ethernet("m0", "ice")
+            .ethernet("m1", "ice")
+            .bond("bond0", "m0", "m1")
+            .rxe("ib", "bond0"));
+    checkAt(0);
+    fake.file("/sys/class/net/m1/carrier_changes", "3\n");
+    assertThat(checkAt(1)).containsExactly(SUSPECT);
+  }
+
+  @Test
   void aFallThatSpansACheckCountsOnce() {
     checkAt(0);
     fake.port("roce", 1).linkDown();

@@ -12,20 +12,38 @@ import io.rdmamap.RdmaSettings;
 import io.rdmamap.device.PortId;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.health.HealthRule;
+import io.rdmamap.health.LinkHistory;
 import io.rdmamap.health.Severity;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.support.Outcome;
 import io.rdmamap.settings.HostSettings;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What we warn of really fails, and works once our advice is followed. */
 class ReadinessKernelTest {
+  private static final HealthPolicy READY = HealthPolicy.ready();
+
+  /** The other rules are left out, since their probes are slow under emulation. */
+  private static HealthPolicy only(String rule) {
+    HealthPolicy.Builder policy = READY.toBuilder();
+    READY.rules().stream()
+        .map(HealthRule::name)
+        .filter(name -> !name.equals(rule))
+        .forEach(policy::remove);
+    return policy.build();
+  }
+
   private static List<Finding> faults(RdmaHost host, String rule) {
-    return HealthPolicy.ready().examine(host).reasons().stream()
-        .filter(finding -> finding.rule().equals(rule))
-        .toList();
+    return only(rule).examine(host).reasons();
+  }
+
+  private static LinkHistory after(LinkHistory history) {
+    return history.after(only("link-history").gather(HOST), Instant.now(), Duration.ofHours(1));
   }
 
   /** Runs the command with which a finding's advice begins. */
@@ -60,21 +78,22 @@ class ReadinessKernelTest {
     }
     guest.address("bond7", "198.51.100.1/24");
     guest.rxe("rxe7", "bond7");
-    guest.change("true", "rm -f /tmp/state");
     Guest.await(
         "both members", () -> !ROOT.sh("cat /proc/net/bonding/bond7").contains("Status: down"));
     Live.awaitGid("rxe7", "198.51.100.1");
-    assertThat(Outcome.ofRdmamap("doctor", "--state=/tmp/state").text()).startsWith("HEALTHY");
+    assertThat(faults(HOST, "bond-members")).isEmpty();
+    LinkHistory before = after(LinkHistory.empty());
 
     ROOT.sh("ip link set farm1 down");
     Guest.await("the loss", () -> ROOT.sh("cat /proc/net/bonding/bond7").contains("Status: down"));
     assertThat(ROOT.sh("ibv_devinfo -d rxe7")).contains("PORT_ACTIVE");
-    assertThat(Outcome.ofRdmamap("doctor").out()).startsWith("DEGRADED: rxe7/1: the member m1 ");
+    assertThat(getOnlyElement(faults(HOST, "bond-members")).toString())
+        .startsWith("DEGRADED bond-members rxe7/1: the member m1 ");
 
     ROOT.sh("ip link set farm1 up");
     Guest.await("its return", () -> faults(HOST, "bond-members").isEmpty());
-    assertThat(Outcome.ofRdmamap("doctor", "--state=/tmp/state").out())
-        .startsWith("DEGRADED: rxe7/1: the link has gone down 1 time ");
+    assertThat(after(before).links().stream().map(link -> link.portId() + " " + link.flaps()))
+        .containsExactly("rxe0/1 0", "rxe1/1 0", "rxe7/1 1");
   }
 
   @Test
@@ -125,7 +144,7 @@ class ReadinessKernelTest {
     Finding finding = getOnlyElement(faults(HOST, "rail-arp"));
     assertThat(finding.message()).startsWith("veth0, veth1 share 192.0.2.0/24");
     follow(finding);
-    assertThat(HealthPolicy.ready().examine(HOST).findings("rail-arp")).isEmpty();
+    assertThat(only("rail-arp").examine(HOST).findings()).isEmpty();
   }
 
   @Test

@@ -16,10 +16,12 @@ import io.rdmamap.internal.fs.Text;
 import io.rdmamap.settings.NetdevSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +48,12 @@ public final class NetdevReader {
     NetClass net = new NetClass(sysfs);
     Map<String, List<PortId>> users = new TreeMap<>(NaturalOrder.INSTANCE);
     for (RdmaPort port : ports) {
-      for (String name : port.netdevs()) {
+      Set<String> names = new HashSet<>(port.netdevs());
+      // A software port names its bond, and not the members.
+      if (port.bond().isPresent() && port.role().carriesWholeBond()) {
+        port.bond().get().members().forEach(member -> names.add(member.netdev()));
+      }
+      for (String name : names) {
         if (net.dirOf(name, port.gids()) != null) {
           users.computeIfAbsent(name, unused -> new ArrayList<>()).add(port.id());
         }

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 
 /** {@code rdmamap settings}. */
@@ -34,9 +33,7 @@ public final class SettingsCommand extends HostCommand {
   protected int run(Target target, Output output) {
     RdmaHost host = target.host();
     Inventory inventory = host.inventory();
-    Supplier<HostSettings> read = () -> RdmaSettings.read(host, inventory);
-    HostSettings settings =
-        host.deadline().map(limit -> limit.start("settings", read)).orElse(read).get();
+    HostSettings settings = target.within("settings", () -> RdmaSettings.read(host, inventory));
     if (json()) {
       output.json(Codec.write(settings));
       return 0;
