@@ -14,6 +14,7 @@ import io.rdmamap.fabric.SlurmTopology;
 import io.rdmamap.fabric.Sweep;
 import io.rdmamap.fabric.internal.MadTransport.Datagram;
 import io.rdmamap.it.fuzz.Target;
+import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.fabric.FakeFabric;
 import io.rdmamap.testkit.fabric.FakeNode;
@@ -36,7 +37,8 @@ public final class DatagramTarget implements Target {
   private static final Pattern DOT_LINE =
       Pattern.compile("graph fabric \\{|}|  T( -- T)? \\[[\\w=, ]+];");
 
-  private final FakeHost fake = FakeHost.builder().mlx5("mlx5_0").build();
+  private final FakeHost fake =
+      FakeHost.builder().device(DeviceProfile.MLX5, "mlx5_0", spec -> spec.gidSlots(1)).build();
   private final FakeNode leaf;
   private final FakeNode peer;
 
