@@ -29,7 +29,7 @@ import java.util.function.Supplier;
  * for again until that read has returned, so it holds one thread for each call that was in progress
  * when it stuck. The other look-ups ask no firmware, and run on the caller's thread.
  *
- * <p>Size alone makes no host late: while devices queue for a thread, the limit counts from the
+ * <p>Size alone makes no host late: where devices queue for a thread, the limit counts from the
  * last one that answered.
  *
  * <p>The executor should add threads as needed, and they should be daemons: {@code

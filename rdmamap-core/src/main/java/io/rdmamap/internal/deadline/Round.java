@@ -46,7 +46,7 @@ public final class Round<T> {
   private final Queue<Read> waiting = new ArrayDeque<>();
   private final List<Read> running = new ArrayList<>();
 
-  /** Whence the limit counts: the start, or the last answer that came while others queued. */
+  /** Whence the limit counts: the start or, if reads had to queue, the last answer. */
   private long began = System.nanoTime();
 
   Round(Timekeeper keeper, Map<String, Supplier<T>> work, Duration limit) {
@@ -113,7 +113,7 @@ public final class Round<T> {
       if (running.remove(read)) {
         read.value = value;
         read.failure = failure;
-        if (!waiting.isEmpty()) {
+        if (reads.size() > RUNNERS || !waiting.isEmpty()) {
           began = System.nanoTime();
         }
       } else {
@@ -169,6 +169,9 @@ public final class Round<T> {
 
   /** Two for one: all the functions of an adapter hang together, and others wait behind them. */
   private int replacements() {
+    if (System.nanoTime() - began < limit / SLICES) {
+      return 0; // Answers are coming. If they are slow for want of a CPU, more threads only harm.
+    }
     int lost = 0;
     for (Read read : running) {
       if (!read.replaced && System.nanoTime() - read.began >= limit / SLICES) {
