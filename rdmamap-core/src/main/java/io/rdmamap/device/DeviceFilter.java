@@ -84,7 +84,7 @@ public final class DeviceFilter {
    * those that cannot be ruled out: EFA, and any whose rate is unreadable. A port that is down
    * reports a low rate, and a host that applies this filter pays for reading each port's.
    */
-  public static DeviceFilter atLeast(long bitsPerSecond) {
+  public static DeviceFilter rateAtLeast(long bitsPerSecond) {
     checkArgument(bitsPerSecond > 0, "a least rate is positive, not %s", bitsPerSecond);
     return new DeviceFilter(ImmutableList.of(), ImmutableSet.of(), bitsPerSecond);
   }
@@ -141,7 +141,7 @@ public final class DeviceFilter {
   }
 
   /** Returns whether the port is kept because a term spells out its device's whole name. */
-  public boolean names(PortId port) {
+  public boolean namesDeviceOf(PortId port) {
     for (Clause clause : clauses) {
       if (!clause.excluding() && clause.byName().containsKey(port.device())) {
         return includesPort(port);

@@ -51,7 +51,7 @@ final class Links {
         if (!filter.includes(port) || !seen.add(port.id())) {
           continue;
         }
-        boolean named = filter.names(port.id());
+        boolean named = filter.namesDeviceOf(port.id());
         if (port.role() == PortRole.REPRESENTOR) {
           setAside(port, Purpose.SHARED, "a switchdev representor carries no RDMA");
         } else if (port.role() == PortRole.PLANE) {

@@ -53,7 +53,7 @@ public final class Rails {
     RailClass guess = new RailClass(links);
     Map<PortId, String> notRails = new HashMap<>();
     for (Link link : links) {
-      if (!filter.names(link.way().id())) {
+      if (!filter.namesDeviceOf(link.way().id())) {
         guess
             .whyNot(link, filter.selectsByRate())
             .ifPresent(why -> notRails.put(link.way().id(), why));
@@ -66,7 +66,7 @@ public final class Rails {
     for (Link link : links) {
       PortId id = link.way().id();
       String whyNot = notRails.get(id);
-      boolean named = filter.names(id);
+      boolean named = filter.namesDeviceOf(id);
       boolean waived = link.obstacle() == Obstacle.NO_ADDRESS && (named || !anyAddress);
       uses.put(
           id,
@@ -97,8 +97,8 @@ public final class Rails {
 
   /**
    * Returns the rails among the ports that a filter keeps, such as {@code host.filter()}. A port
-   * that it {@linkplain DeviceFilter#names names} is a rail whatever its class, unless it is a
-   * representor or a plane. A least rate takes the place of the fastest class.
+   * that it {@linkplain DeviceFilter#namesDeviceOf names} is a rail whatever its class, unless it
+   * is a representor or a plane. A least rate takes the place of the fastest class.
    */
   public static Rails of(Iterable<RdmaDevice> devices, DeviceFilter filter) {
     return new Rails(ImmutableList.copyOf(devices), filter);

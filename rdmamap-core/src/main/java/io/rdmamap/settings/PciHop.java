@@ -12,7 +12,7 @@ public abstract class PciHop {
   PciHop() {}
 
   /** Returns the link between two functions; {@code upper} is null if it is not known. */
-  public static PciHop of(PciFunction lower, @Nullable PciFunction upper) {
+  static PciHop of(PciFunction lower, @Nullable PciFunction upper) {
     return new AutoValue_PciHop(lower, Optional.ofNullable(upper));
   }
 

@@ -15,7 +15,7 @@ final class CdiSpec {
 
   private CdiSpec() {}
 
-  static Document of(List<Offer> offers) {
+  static KubernetesDocument of(List<Offer> offers) {
     List<Offer> usable = offers.stream().filter(CdiSpec::describes).toList();
     if (usable.isEmpty()) {
       throw new RdmaException(
@@ -28,7 +28,7 @@ final class CdiSpec {
     ArrayNode devices = spec.putArray("devices");
     usable.forEach(offer -> add(devices, offer.name(), List.of(offer)));
     add(devices, "all", usable);
-    return new Document(spec);
+    return new KubernetesDocument(spec);
   }
 
   static boolean describes(Offer offer) {

@@ -79,7 +79,7 @@ public final class KubernetesNode {
    *
    * @throws io.rdmamap.device.RdmaException if there is no device, since such a spec is invalid
    */
-  public Document cdiSpec() {
+  public KubernetesDocument cdiSpec() {
     return CdiSpec.of(Offer.of(inventory, filter));
   }
 
@@ -90,7 +90,7 @@ public final class KubernetesNode {
    * @param generation the pool's: raise it with each change, so that slices left over are ignored
    * @throws IllegalArgumentException if the name cannot be a node's
    */
-  public Document resourceSlices(String nodeName, long generation) {
+  public KubernetesDocument resourceSlices(String nodeName, long generation) {
     return new ResourceSlices(inventory, Offer.of(inventory, filter), rails(), health)
         .list(nodeName, generation);
   }

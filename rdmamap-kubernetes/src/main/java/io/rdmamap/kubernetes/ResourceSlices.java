@@ -57,7 +57,7 @@ final class ResourceSlices {
         .orElse(port);
   }
 
-  Document list(String node, long generation) {
+  KubernetesDocument list(String node, long generation) {
     checkArgument(
         Names.isNode(node),
         "\"%s\" is no node's name, which has up to 253 lower-case letters, digits, '-' and '.'",
@@ -82,7 +82,7 @@ final class ResourceSlices {
           .put("resourceSliceCount", slices.size());
       spec.putArray("devices").addAll(slices.get(i));
     }
-    return new Document(list);
+    return new KubernetesDocument(list);
   }
 
   private ObjectNode device(Offer offer, RdmaPort port) {

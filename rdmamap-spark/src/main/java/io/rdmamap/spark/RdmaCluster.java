@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * The executors' hosts, seen from the driver. It needs {@link RdmaPlugin}. Thread-safe.
  *
  * <pre>{@code
- * Survey survey = RdmaCluster.current().survey(Duration.ofSeconds(30));
+ * ClusterSurvey survey = RdmaCluster.current().survey(Duration.ofSeconds(30));
  * survey.comparison().differences().forEach((host, odd) -> System.out.println(host + " " + odd));
  * }</pre>
  */
@@ -95,7 +95,7 @@ public final class RdmaCluster {
    * no job, and so works while every core is busy. If an executor is lost, another on its host
    * answers.
    */
-  public Survey survey(Duration limit) throws InterruptedException {
+  public ClusterSurvey survey(Duration limit) throws InterruptedException {
     checkArgument(!limit.isNegative() && !limit.isZero(), "the limit must be positive: %s", limit);
     long end = System.nanoTime() + limit.toNanos();
     Map<String, Answer> answers = new HashMap<>();
@@ -119,7 +119,7 @@ public final class RdmaCluster {
         openSurveys.remove(id);
       }
     }
-    return Survey.of(answers, unanswered);
+    return ClusterSurvey.of(answers, unanswered);
   }
 
   private boolean isAwaiting(Set<Host> asked, Map<String, Answer> answers) {

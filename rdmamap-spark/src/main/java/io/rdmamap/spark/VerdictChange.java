@@ -11,7 +11,7 @@ import java.util.Optional;
 public abstract class VerdictChange {
   VerdictChange() {}
 
-  /** The host, named as in a {@link Survey}. */
+  /** The host, named as in a {@link ClusterSurvey}. */
   public abstract String host();
 
   /** The verdict before; empty if this is the first. */

@@ -28,7 +28,7 @@ class AgentsTest {
       new Settings(DeviceFilter.all(), SECOND, SECOND, HealthPolicy.standard());
 
   private final RdmaCluster cluster = new RdmaCluster();
-  private final FakeHost fake = FakeHost.builder().number(1).mlx5Roce("mlx5_0", "eth0").build();
+  private final FakeHost fake = FakeHost.builder().hostNumber(1).mlx5Roce("mlx5_0", "eth0").build();
   private final List<Executor> all = new ArrayList<>();
 
   private final class Executor {
@@ -61,8 +61,9 @@ class AgentsTest {
     return all.stream().mapToLong(each -> each.metrics.counter("txBytes").getCount()).sum();
   }
 
-  private Survey surveyAnsweredBy(Executor... executors) throws Exception {
-    FutureTask<Survey> survey = new FutureTask<>(() -> cluster.survey(Duration.ofMinutes(1)));
+  private ClusterSurvey surveyAnsweredBy(Executor... executors) throws Exception {
+    FutureTask<ClusterSurvey> survey =
+        new FutureTask<>(() -> cluster.survey(Duration.ofMinutes(1)));
     new Thread(survey).start();
     while (!survey.isDone()) {
       for (Executor executor : executors) {
@@ -159,7 +160,7 @@ class AgentsTest {
             });
     sound.turns(2);
     broken.turns(2);
-    Survey survey = surveyAnsweredBy(sound, broken);
+    ClusterSurvey survey = surveyAnsweredBy(sound, broken);
     assertThat(survey.failures()).containsExactly("pod-2", "no sysfs here");
     assertThat(survey.reports().keySet()).containsExactly("pod-1");
     assertThat(cluster.verdicts()).containsEntry("pod-2", Verdict.UNKNOWN);

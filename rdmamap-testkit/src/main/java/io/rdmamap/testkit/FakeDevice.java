@@ -73,7 +73,7 @@ public final class FakeDevice {
   }
 
   /** Retrains the PCIe link of the device's card. Less than its best is a degraded link. */
-  public FakeDevice pcieLink(int generation, int lanes) {
+  public FakeDevice pciLink(int generation, int lanes) {
     machine.run(
         () -> {
           Node function = dir().at("device");

@@ -57,7 +57,7 @@ public final class FakeFleet {
 
   /** Builds one host anew. The caller closes it. */
   public FakeHost build(int number) {
-    FakeHost.Builder host = FakeHost.builder().number(existing(number));
+    FakeHost.Builder host = FakeHost.builder().hostNumber(existing(number));
     everyHost.accept(host);
     exceptions.get(number).forEach(change -> change.accept(host));
     return host.build();

@@ -318,7 +318,7 @@ public final class FakeHost implements AutoCloseable {
      * Makes this one of a fleet of up to 4,096, with its own host name, boot ID, GUIDs, LIDs and
      * addresses. Number 1 has those of a host with no number. See {@link FakeFleet}.
      */
-    public Builder number(int number) {
+    public Builder hostNumber(int number) {
       blueprint.number = Identity.check(number);
       return this;
     }

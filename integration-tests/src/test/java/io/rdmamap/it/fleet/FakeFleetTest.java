@@ -58,7 +58,7 @@ class FakeFleetTest {
   void anAddressThatWasAskedForIsKept() {
     try (FakeHost fake =
         FakeHost.builder()
-            .number(7)
+            .hostNumber(7)
             .preset(HostPreset.LAPTOP)
             .addresses("eth0", "192.0.2.9")
             .build()) {
@@ -74,7 +74,7 @@ class FakeFleetTest {
         .contains("mlx5_7");
     try (FakeHost fake =
         host.alter("mlx5_3", d -> d.firmwareVersion("1.2.3").pci(p -> p.link(4, 8))).build()) {
-      fake.device("mlx5_4").firmwareVersion("4.5.6").pcieLink(3, 4);
+      fake.device("mlx5_4").firmwareVersion("4.5.6").pciLink(3, 4);
       Inventory inventory = fake.host().inventory();
       RdmaDevice third = inventory.device("mlx5_3").orElseThrow();
       RdmaDevice fourth = inventory.device("mlx5_4").orElseThrow();

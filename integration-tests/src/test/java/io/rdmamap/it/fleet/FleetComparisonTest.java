@@ -70,7 +70,7 @@ class FleetComparisonTest {
 
   @Test
   void eachOddHostIsHeldAgainstTheMajorityEvenIfNoTwoAreEqual() {
-    HostProfile narrow = profile(HostPreset.GPU_NODE, f -> f.device("mlx5_2").pcieLink(5, 8));
+    HostProfile narrow = profile(HostPreset.GPU_NODE, f -> f.device("mlx5_2").pciLink(5, 8));
     HostProfile slow =
         profile(HostPreset.GPU_NODE, f -> f.port("mlx5_7", 1).rate("200 Gb/sec (4X HDR)"));
     HostProfile down = profile(HostPreset.GPU_NODE, f -> f.port("mlx5_1", 1).linkDown());

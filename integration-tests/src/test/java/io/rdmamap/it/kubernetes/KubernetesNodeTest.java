@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.it.support.Outcome;
-import io.rdmamap.kubernetes.Document;
+import io.rdmamap.kubernetes.KubernetesDocument;
 import io.rdmamap.kubernetes.KubernetesNode;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
@@ -27,7 +27,7 @@ class KubernetesNodeTest {
     return KubernetesNode.of(fake.host().inventory());
   }
 
-  private static JsonNode parse(Document document) {
+  private static JsonNode parse(KubernetesDocument document) {
     return Outcome.parse(document.toJson());
   }
 
@@ -116,7 +116,7 @@ class KubernetesNodeTest {
       devices(fake).keySet().forEach(name -> assertThat(name).matches("[a-z][-a-z0-9]{0,61}[0-9]"));
       assertThat(values(fake, "firmware")).containsAtLeast("1.10", "null");
       assertThat(values(fake, "firmware")).doesNotContain("é".repeat(40));
-      Document slices = node(fake).resourceSlices("true", 1);
+      KubernetesDocument slices = node(fake).resourceSlices("true", 1);
       assertThat(new YAMLMapper().readTree(slices.toYaml()).toString())
           .isEqualTo(parse(slices).toString());
     }

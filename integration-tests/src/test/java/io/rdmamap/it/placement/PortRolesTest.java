@@ -151,7 +151,7 @@ class PortRolesTest {
       assertThat(ethernet.counters().devices()).hasSize(1);
       assertThat(Capture.of(ethernet).deviceNames()).containsExactly("roce");
 
-      try (Sampler fast = fake.host().narrow(DeviceFilter.atLeast(200 * GIGABIT)).sampler()) {
+      try (Sampler fast = fake.host().narrow(DeviceFilter.rateAtLeast(200 * GIGABIT)).sampler()) {
         assertThat(getOnlyElement(fast.sample().devices()).name()).isEqualTo("ib");
         fake.port("roce", 1).rate("200 Gb/sec (4X HDR)");
         fake.advance(Duration.ofSeconds(10));

@@ -208,7 +208,7 @@ class RailsTest {
     fake = builder.device(DeviceProfile.EFA, "efa").build();
     assertThat(rails().ncclIbHca(rails().all())).isEmpty();
     assertThat(rails().ucxNetDevices(rails().all())).hasValue("efa:1");
-    assertThat(fake.host().narrow(DeviceFilter.atLeast(400 * GIGABIT)).devices()).hasSize(1);
+    assertThat(fake.host().narrow(DeviceFilter.rateAtLeast(400 * GIGABIT)).devices()).hasSize(1);
     HealthPolicy policy =
         HealthPolicy.builder().expectActivePorts(1).expectRate(400 * GIGABIT).build();
     assertThat(policy.examine(fake.host()).verdict()).isEqualTo(Verdict.HEALTHY);

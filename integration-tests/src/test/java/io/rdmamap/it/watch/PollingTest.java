@@ -131,7 +131,7 @@ class PollingTest extends WatchedHost {
 
   @Test
   void portThatFallsBelowTheFiltersRateIsStillWatched() {
-    watch(RdmaWatcher.builder(fake.host().narrow(DeviceFilter.atLeast(400_000_000_000L))));
+    watch(RdmaWatcher.builder(fake.host().narrow(DeviceFilter.rateAtLeast(400_000_000_000L))));
     fake.port("ib", 1).rate("10 Gb/sec (4X SDR)").linkDown();
     assertThat(after(MINUTE)).contains(IB_DOWN);
     fake.log().clear();

@@ -3,9 +3,9 @@ package io.rdmamap.spark.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmamap.health.Verdict;
+import io.rdmamap.spark.ClusterSurvey;
 import io.rdmamap.spark.RdmaCluster;
 import io.rdmamap.spark.RdmaTask;
-import io.rdmamap.spark.Survey;
 import io.rdmamap.spark.VerdictChange;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,7 +97,7 @@ public final class ClusterProof {
   }
 
   private void theSurveyFindsTheOddHost() throws Exception {
-    Survey survey = cluster.survey(PATIENCE);
+    ClusterSurvey survey = cluster.survey(PATIENCE);
     check("four executors are three hosts", survey.inventories().size(), 3);
     check("no host fails", survey.failures(), Map.of());
     check(
@@ -113,7 +113,7 @@ public final class ClusterProof {
   }
 
   /** On one machine Spark calls every host 127.0.0.1, so ask the adapter. */
-  private static String nameOf(Survey survey, String host) {
+  private static String nameOf(ClusterSurvey survey, String host) {
     return survey.inventories().get(host).devices().get(0).description().get().substring(0, 6);
   }
 
@@ -169,16 +169,16 @@ public final class ClusterProof {
   }
 
   private void executorsDieDuringASurvey(Map<String, List<Long>> executors) throws Exception {
-    Survey before = cluster.survey(PATIENCE);
+    ClusterSurvey before = cluster.survey(PATIENCE);
     long doomed = executors.get("node02").get(0);
     signal("STOP", doomed);
-    Survey late = cluster.survey(Duration.ofSeconds(8));
+    ClusterSurvey late = cluster.survey(Duration.ofSeconds(8));
     check(
         "a frozen executor is named",
         failures(before, late),
         List.of("node02: no answer within 8000 ms"));
 
-    FutureTask<Survey> survey = new FutureTask<>(() -> cluster.survey(PATIENCE));
+    FutureTask<ClusterSurvey> survey = new FutureTask<>(() -> cluster.survey(PATIENCE));
     new Thread(survey).start();
     Thread.sleep(2000);
     check("the survey waits for it", survey.isDone(), false);
@@ -192,7 +192,7 @@ public final class ClusterProof {
     check("the others are still compared", survey.get().inventories().size(), 2);
   }
 
-  private static List<String> failures(Survey before, Survey survey) {
+  private static List<String> failures(ClusterSurvey before, ClusterSurvey survey) {
     return survey.failures().entrySet().stream()
         .map(failure -> nameOf(before, failure.getKey()) + ": " + failure.getValue())
         .toList();

@@ -15,7 +15,7 @@ import io.rdmamap.fabric.LocalLinks;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.json.internal.Json;
-import io.rdmamap.kubernetes.Document;
+import io.rdmamap.kubernetes.KubernetesDocument;
 import io.rdmamap.kubernetes.KubernetesNode;
 import java.time.Duration;
 import java.util.Map;
@@ -54,7 +54,7 @@ public final class ExportCommand {
       return KubernetesNode.of(inventory, host.filter());
     }
 
-    final int print(Document document, Output output) {
+    final int print(KubernetesDocument document, Output output) {
       output.out().print(json() ? document.toJson() : document.toYaml());
       return 0;
     }

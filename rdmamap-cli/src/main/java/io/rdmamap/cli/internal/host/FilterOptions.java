@@ -57,7 +57,7 @@ final class FilterOptions {
     filter = nccl == null ? filter : filter.and(NcclIbHca.parse(nccl));
     filter = ucx == null ? filter : filter.and(UcxNetDevices.parse(ucx));
     filter = linkLayer == null ? filter : filter.and(DeviceFilter.linkLayer(layer(linkLayer)));
-    filter = minRate == null ? filter : filter.and(DeviceFilter.atLeast(Rates.parse(minRate)));
+    filter = minRate == null ? filter : filter.and(DeviceFilter.rateAtLeast(Rates.parse(minRate)));
     return filter.equals(host.filter()) ? host : host.toBuilder().filter(filter).build();
   }
 

@@ -10,10 +10,10 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.UncheckedIOException;
 
 /** Something for Kubernetes or a container runtime to read, in either of the forms they take. */
-public final class Document {
+public final class KubernetesDocument {
   private final JsonNode tree;
 
-  Document(JsonNode tree) {
+  KubernetesDocument(JsonNode tree) {
     this.tree = tree;
   }
 

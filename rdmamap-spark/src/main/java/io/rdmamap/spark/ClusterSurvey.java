@@ -17,10 +17,10 @@ import java.util.TreeMap;
  * {@code #2} and so on where machines share a name.
  */
 @AutoValue
-public abstract class Survey {
-  Survey() {}
+public abstract class ClusterSurvey {
+  ClusterSurvey() {}
 
-  static Survey of(Map<String, Answer> answers, Map<String, String> unanswered) {
+  static ClusterSurvey of(Map<String, Answer> answers, Map<String, String> unanswered) {
     Map<String, Inventory> inventories = new TreeMap<>();
     Map<String, HealthReport> reports = new TreeMap<>();
     Map<String, HostProfile> profiles = new TreeMap<>();
@@ -41,7 +41,7 @@ public abstract class Survey {
             failures.put(host, "its answer cannot be read: " + e.getMessage());
           }
         });
-    return new AutoValue_Survey(
+    return new AutoValue_ClusterSurvey(
         ImmutableMap.copyOf(inventories),
         ImmutableMap.copyOf(reports),
         FleetComparison.of(profiles),
