@@ -8,6 +8,7 @@ import io.rdmamap.cli.internal.command.Subcommand;
 import io.rdmamap.cli.internal.command.Version;
 import io.rdmamap.cli.internal.counter.CountersCommand;
 import io.rdmamap.cli.internal.counter.WatchCommand;
+import io.rdmamap.cli.internal.crosscheck.CrossCheckCommand;
 import io.rdmamap.cli.internal.event.EventsCommand;
 import io.rdmamap.cli.internal.export.ExportCommand;
 import io.rdmamap.cli.internal.fabric.FabricCommand;
@@ -71,7 +72,8 @@ public final class Main {
           CompareCommand.class,
           ExportCommand.class,
           MetricsCommand.class,
-          CaptureCommand.class);
+          CaptureCommand.class,
+          CrossCheckCommand.class);
 
   private Main() {}
 
