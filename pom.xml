@@ -450,7 +450,7 @@
       </build>
     </profile>
     <profile>
-      <!-- -Dapi.baseline=DIR: compare each library with the jar of its name there. See bin/api-check. -->
+      <!-- -Dapi.baseline=DIR -Dapi.modules=REGEX: compare those libraries with the jars of their names there. See bin/api-check. -->
       <id>api-check</id>
       <activation>
         <property>
@@ -471,12 +471,17 @@
               </oldVersion>
               <parameter>
                 <skipPomModules>true</skipPomModules>
+                <includeModules>
+                  <includeModule>${api.modules}</includeModule>
+                </includeModules>
                 <onlyModified>true</onlyModified>
                 <accessModifier>protected</accessModifier>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <excludes>
                   <exclude>io.rdmamap.internal</exclude>
+                  <exclude>io.rdmamap.ethtool.internal</exclude>
+                  <exclude>io.rdmamap.netlink.internal</exclude>
                   <exclude>io.rdmamap.fabric.internal</exclude>
                   <exclude>io.rdmamap.testkit.internal</exclude>
                   <exclude>io.rdmamap.json.internal</exclude>

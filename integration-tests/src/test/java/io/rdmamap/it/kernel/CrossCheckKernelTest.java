@@ -29,7 +29,9 @@ class CrossCheckKernelTest {
     assertThat(report).containsMatch("AGREED +perfquery +simhca0/2 +port_xmit_data: 500\\d{7}\n");
     assertThat((report + Files.readString(file)).replace(":", ""))
         .doesNotContain(Long.toHexString(SimHca.NODE_GUID >> 8));
-    assertThat(Files.readString(Path.of("/sys/class/infiniband/simhca0/ports/1/counters/symbol_error")))
+    assertThat(
+            Files.readString(
+                Path.of("/sys/class/infiniband/simhca0/ports/1/counters/symbol_error")))
         .isEqualTo("7\n");
   }
 }

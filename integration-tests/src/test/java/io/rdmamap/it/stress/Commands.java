@@ -33,7 +33,8 @@ final class Commands {
             case "watch" -> "watch --count 1 --interval 10ms";
             case "doctor" -> "doctor --verbose --interval 10ms";
             case "capture" -> "capture -";
-            case "cross-check" -> name + " " + System.getProperty("java.io.tmpdir") + "/rdmamap-test.capture";
+            case "cross-check" ->
+                name + " " + System.getProperty("java.io.tmpdir") + "/rdmamap-test.capture";
             default -> name;
           });
     }

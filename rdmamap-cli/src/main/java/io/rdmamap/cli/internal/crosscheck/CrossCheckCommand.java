@@ -24,7 +24,8 @@ import picocli.CommandLine.Parameters;
 /** {@code rdmamap cross-check}. */
 @Command(
     name = "cross-check",
-    description = "Checks our answers against ibstat, rdma and perfquery, and saves a masked capture.",
+    description =
+        "Checks our answers against ibstat, rdma and perfquery, and saves a masked capture.",
     footer = {
       "%nIt only reads, and skips a tool that is not installed. The results are masked",
       "too, and are saved in the capture. perfquery usually needs root.",

@@ -96,7 +96,10 @@ final class RdmaCheck {
         boolean known =
             port.netdevs().contains(netdev) || host.physicalNetdevsOf(id).contains(netdev);
         ledger.text(
-            id, "netdev", known ? Optional.of(netdev) : port.netdevs().stream().findFirst(), netdev);
+            id,
+            "netdev",
+            known ? Optional.of(netdev) : port.netdevs().stream().findFirst(),
+            netdev);
       }
     }
     byPort.keySet().forEach(port -> CrossCheck.expectPort(host, inventory, port, "rdma", ledger));
