@@ -4,6 +4,12 @@ package io.rdmamap.counter;
  * Reads the same counters again and again at the least cost, by keeping their files open. It
  * follows devices as they are added, renamed and removed.
  *
+ * <p>A counter folder that appears later, as when {@code ib_cm} is loaded, is seen within 10
+ * seconds. An unsupported counter is tried once an hour. If the process runs out of descriptors,
+ * the sampler halves its budget and takes the sample again. On mlx5 it first reads {@code
+ * rx_write_requests}, selected or not, since only that refills the driver's cache of hardware
+ * counters.
+ *
  * <p>Safe for use by several threads, which take turns. An interrupt neither stops a sample nor
  * harms later ones, and the thread keeps its interrupt status.
  *

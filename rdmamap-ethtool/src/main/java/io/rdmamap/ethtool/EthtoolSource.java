@@ -34,6 +34,12 @@ public interface EthtoolSource {
    * Asks the kernel directly, with no privilege and no program. It has no time limit: it waits as
    * long as the kernel does.
    *
+   * <p>The set of statistics changes with the channel count and the pause settings, even during a
+   * read. An older kernel then writes past the caller's buffer, and a newer one returns nothing. So
+   * this reads into memory that ends at an inaccessible page, reads the names before and after the
+   * values, and starts again on any disagreement, up to 32 times. Remembering the names would be
+   * faster, and could give a value the wrong one.
+   *
    * @throws EthtoolException if neither the JDK's foreign functions nor JNA can be used
    */
   static EthtoolSource ioctl() {
@@ -42,7 +48,13 @@ public interface EthtoolSource {
 
   /**
    * Runs {@code ethtool -S}, found on the {@code PATH} or in the sbin folders at each read, with a
-   * limit of 5 seconds.
+   * limit of 5 seconds. It uses no shell, kills a late program with its children, and refuses the
+   * name {@code *} and names that start with a dash.
+   *
+   * <p>When the set of statistics changes during a read, the program may print zeros or nothing, or
+   * crash. Those answers are believed only when four runs in a row agree. Names that were paired
+   * with another moment's values go unnoticed, so prefer {@link #ioctl()} where settings change
+   * often.
    */
   static EthtoolSource program() {
     return program(Duration.ofSeconds(5));

@@ -3,6 +3,10 @@ package io.rdmamap.testkit;
 /**
  * A kind of device, with its driver's files and counter names as of Linux 6.12 unless it says
  * otherwise.
+ *
+ * <p>Only {@link #RXE} has been compared with a running kernel. {@link #MLX5}, {@link #MLX5_ROCE},
+ * {@link #MLX4}, {@link #IRDMA}, {@link #BNXT_RE}, {@link #EFA} and {@link #HFI1} were held against
+ * published file names. The rest follow the kernel's source and documentation alone.
  */
 public enum DeviceProfile {
   /** ConnectX-7 on InfiniBand at 400 Gb/s, with an IPoIB netdev. */

@@ -22,7 +22,7 @@ final class Programs {
       assumeTrue(
           Stream.of("/usr/bin", "/usr/sbin")
               .anyMatch(dir -> Files.isExecutable(Path.of(dir, program))),
-          "needs the program " + program + ": see docs/testing.md");
+          "needs the program " + program + ": see CONTRIBUTING.md");
     }
   }
 

@@ -24,7 +24,7 @@ public final class Shared {
     assumeTrue(
         Files.isDirectory(shared.resolve("captures")),
         () ->
-            "needs " + relative + " from " + shared + ", which is not there: see docs/testing.md");
+            "needs " + relative + " from " + shared + ", which is not there: see CONTRIBUTING.md");
     Path path = shared.resolve(relative);
     assertWithMessage("%s exists", path).that(Files.exists(path)).isTrue();
     return path;

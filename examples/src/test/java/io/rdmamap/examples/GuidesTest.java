@@ -1,0 +1,78 @@
+package io.rdmamap.examples;
+
+import static com.google.common.truth.Truth.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rdmamap.device.Problem;
+import io.rdmamap.health.Evidence;
+import io.rdmamap.health.Finding;
+import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.health.Verdict;
+import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.HostPreset;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+class GuidesTest {
+  @Test
+  void smallPacketsFailANode() {
+    try (var fake = FakeHost.builder().mlx5Roce("mlx5_0", "eth0").build()) {
+      fake.settings().mtu("eth0", 4200);
+      assertThat(SiteRules.policy().examine(fake.host()).verdict()).isEqualTo(Verdict.HEALTHY);
+      fake.settings().mtu("eth0", 1500);
+      assertThat(SiteRules.policy().examine(fake.host()).verdict()).isEqualTo(Verdict.FAILED);
+    }
+  }
+
+  @Test
+  void aLittleLossBreachesOnlyTheSitesLimit() {
+    HealthPolicy policy = SiteRules.policy();
+    try (var fake = FakeHost.builder().mlx5("mlx5_0").build()) {
+      Evidence before = fake.host().evidence(policy);
+      fake.advance(Duration.ofSeconds(10)).port("mlx5_0", 1).setCounter("out_of_sequence", 11);
+      var report = policy.judge(fake.host().evidence(policy).since(before));
+      assertThat(report.reasons().stream().map(Finding::rule).toList()).containsExactly("no-loss");
+    }
+  }
+
+  @Test
+  void eachGpuGetsItsNearestRail() {
+    try (var fake = FakeHost.of(HostPreset.GPU_NODE)) {
+      assertThat(NearestRails.byGpu(fake.host()).values())
+          .containsExactlyElementsIn(
+              IntStream.range(0, 8).mapToObj(i -> "=mlx5_" + i + ":1").toList());
+    }
+  }
+
+  @Test
+  void aPulledCableIsHeardOf() {
+    var printed = new ByteArrayOutputStream();
+    var out = new PrintStream(printed, true, UTF_8);
+    try (var fake = FakeHost.builder().mlx5("mlx5_0").build();
+        var watcher = WatchHost.watch(fake.host(), fake.scheduler(), out)) {
+      fake.port("mlx5_0", 1).linkDown();
+      fake.advance(Duration.ofSeconds(1));
+      assertThat(printed.toString(UTF_8).lines().toList())
+          .contains("mlx5_0/1: ACTIVE (LinkUp) became DOWN (Polling)");
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void aHungAdapterBecomesAProblem() {
+    var readers = Executors.newCachedThreadPool();
+    try (var fake = FakeHost.builder().mlx5("mlx5_0").build()) {
+      fake.device("mlx5_0").hang();
+      var inventory = WatchHost.withDeadline(fake.host(), readers).inventory();
+      fake.device("mlx5_0").release();
+      assertThat(inventory.problems().stream().anyMatch(Problem::isHang)).isTrue();
+    } finally {
+      readers.shutdown();
+    }
+  }
+}
