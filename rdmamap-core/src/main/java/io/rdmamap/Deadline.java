@@ -30,7 +30,8 @@ import java.util.function.Supplier;
  * when it stuck. The other look-ups ask no firmware, and run on the caller's thread.
  *
  * <p>Size alone makes no host late: where devices queue for a thread, the limit counts from the
- * last one that answered.
+ * last one that answered. With over 16 devices, time in which the reads only want a CPU does not
+ * count either, for up to 8 limits.
  *
  * <p>The executor should add threads as needed, and they should be daemons: {@code
  * Executors.newCachedThreadPool} with a daemon factory does. A call uses up to 16, and more if

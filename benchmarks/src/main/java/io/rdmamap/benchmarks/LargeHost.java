@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Problem;
 import io.rdmamap.micrometer.RdmaMetrics;
 import io.rdmamap.testkit.DeviceProfile;
@@ -14,7 +15,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** {@code make DEVICES FOLDER} writes a host of virtual functions; {@code bind FOLDER} binds it. */
+/**
+ * {@code make DEVICES FOLDER} writes a host of virtual functions; {@code bind DEVICES FOLDER} binds
+ * so many of its devices.
+ */
 final class LargeHost {
   private static final int DEVICES_PER_ADAPTER = 250;
   private static final int GID_SLOTS = 256;
@@ -25,10 +29,13 @@ final class LargeHost {
   private LargeHost() {}
 
   public static void main(String[] args) throws IOException {
+    int devices = Integer.parseInt(args[1]);
     if (args[0].equals("make")) {
-      make(Integer.parseInt(args[1]), Path.of(args[2]));
+      make(devices, Path.of(args[2]));
     } else {
-      bind(RdmaHost.at(Path.of(args[1])));
+      RdmaHost host = RdmaHost.at(Path.of(args[2]));
+      String[] names = host.deviceNames().stream().limit(devices).toArray(String[]::new);
+      bind(host.narrow(DeviceFilter.only(names)));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Throwables;
 import io.rdmamap.device.Problem.Kind;
+import io.rdmamap.internal.fs.KernelThread;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,9 +27,13 @@ public final class Round<T> {
   /** A runner that spends this part of the limit on one read may be lost, and is replaced. */
   private static final int SLICES = 16;
 
+  /** For how many limits a want of CPU may excuse silence: a stuck driver can spin, too. */
+  private static final int MOST_EXCUSED = 8;
+
   private final class Read {
     final String name;
     final Supplier<T> work;
+    KernelThread thread = KernelThread.UNKNOWN;
     long began;
     boolean replaced;
     @Nullable T value;
@@ -48,6 +53,9 @@ public final class Round<T> {
 
   /** Whence the limit counts: the start or, if reads had to queue, the last answer. */
   private long began = System.nanoTime();
+
+  /** The time since the last answer that did not count, and by which {@link #began} was moved. */
+  private long excused;
 
   Round(Timekeeper keeper, Map<String, Supplier<T>> work, Duration limit) {
     this.keeper = keeper;
@@ -88,7 +96,8 @@ public final class Round<T> {
   }
 
   private void run() {
-    for (Read read = next(); read != null; read = next()) {
+    KernelThread thread = isLarge() ? KernelThread.current() : KernelThread.UNKNOWN;
+    for (Read read = next(thread); read != null; read = next(thread)) {
       try {
         finish(read, requireNonNull(read.work.get()), null);
       } catch (Throwable e) {
@@ -97,11 +106,16 @@ public final class Round<T> {
     }
   }
 
-  private @Nullable Read next() {
+  private boolean isLarge() {
+    return reads.size() > RUNNERS;
+  }
+
+  private @Nullable Read next(KernelThread thread) {
     synchronized (keeper) {
       Read read = waiting.poll();
       if (read != null) {
         read.began = System.nanoTime();
+        read.thread = thread;
         running.add(read);
       }
       return read;
@@ -113,8 +127,9 @@ public final class Round<T> {
       if (running.remove(read)) {
         read.value = value;
         read.failure = failure;
-        if (reads.size() > RUNNERS || !waiting.isEmpty()) {
+        if (isLarge() || !waiting.isEmpty()) {
           began = System.nanoTime();
+          excused = 0;
         }
       } else {
         keeper.abandoned.remove(read.name, read.began);
@@ -143,6 +158,7 @@ public final class Round<T> {
 
   private void await() {
     boolean interrupted = false;
+    long looked = System.nanoTime();
     for (int wanted = 0; ; addRunners(wanted)) {
       synchronized (keeper) {
         long left = limit - (System.nanoTime() - began);
@@ -151,11 +167,13 @@ public final class Round<T> {
           break;
         }
         try {
-          NANOSECONDS.timedWait(keeper, waiting.isEmpty() ? left : Math.min(left, limit / SLICES));
+          boolean watch = isLarge() || !waiting.isEmpty();
+          NANOSECONDS.timedWait(keeper, watch ? Math.min(left, limit / SLICES) : left);
         } catch (InterruptedException e) {
           interrupted = true;
         }
-        wanted = replacements();
+        wanted = excuse(looked) ? 0 : replacements();
+        looked = System.nanoTime();
       }
     }
     if (interrupted) {
@@ -165,6 +183,23 @@ public final class Round<T> {
 
   private boolean isOver() {
     return waiting.isEmpty() && running.isEmpty();
+  }
+
+  /**
+   * Takes the time since the last look off the clock, if the silence is for want of a CPU, as in a
+   * JVM that has just started on a busy host. More threads would put every answer off further.
+   */
+  private boolean excuse(long looked) {
+    long now = System.nanoTime();
+    if (now - began < limit / SLICES
+        || excused / MOST_EXCUSED >= limit
+        || running.stream().noneMatch(read -> read.thread.isRunnable())) {
+      return false;
+    }
+    long lost = Math.min(now - looked, now - began);
+    began += lost;
+    excused += lost;
+    return true;
   }
 
   /** Two for one: all the functions of an adapter hang together, and others wait behind them. */

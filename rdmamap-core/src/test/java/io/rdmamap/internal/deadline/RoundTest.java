@@ -3,12 +3,18 @@ package io.rdmamap.internal.deadline;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +37,42 @@ class RoundTest {
       assertThat(round.get("vf129")).isEqualTo(129);
     } finally {
       oneThread.shutdownNow();
+    }
+  }
+
+  /** Starts 20 reads, of which "busy" keeps a CPU for as long as it is told to. */
+  private static Round<Integer> withOneBusyRead(Duration limit, BooleanSupplier busy) {
+    Map<String, Supplier<Integer>> reads = new LinkedHashMap<>();
+    reads.put(
+        "busy",
+        () -> {
+          while (busy.getAsBoolean()) {
+            Thread.onSpinWait();
+          }
+          return 1;
+        });
+    for (int i = 1; i < 20; i++) {
+      reads.put("vf" + i, () -> 0);
+    }
+    return new Timekeeper(limit, task -> new Thread(task).start()).start(reads);
+  }
+
+  @Test
+  void readThatOnlyWantsACpuIsNotLate() {
+    assumeTrue(Files.exists(Path.of("/proc/thread-self/stat")), "needs procfs");
+    long end = System.nanoTime() + Duration.ofSeconds(2).toNanos();
+    Round<Integer> round = withOneBusyRead(Duration.ofSeconds(1), () -> System.nanoTime() - end < 0);
+    assertThat(round.get("busy")).isEqualTo(1);
+  }
+
+  @Test
+  void readThatSpinsForEverIsGivenUp() {
+    AtomicBoolean stuck = new AtomicBoolean(true);
+    try {
+      Round<Integer> round = withOneBusyRead(Duration.ofMillis(50), stuck::get);
+      assertThrows(NoAnswerException.class, () -> round.get("busy"));
+    } finally {
+      stuck.set(false);
     }
   }
 }
