@@ -21,12 +21,17 @@ final class Slots {
 
   /**
    * The ways to recognise a part, the surest first. Addresses differ between equal hosts where an
-   * extra disk shifts the bus numbers, or a hypervisor makes them up.
+   * extra disk shifts the bus numbers, or a hypervisor makes them up. A shift can give a card the
+   * address of its neighbour, so an address alone comes after a model and a name.
    */
   private static final List<Function<Part, @Nullable String>> KEYS =
       List.of(
-          part -> part.slot().isEmpty() ? null : "at " + part.slot(),
+          part ->
+              part.slot().isEmpty() || part.model() == null
+                  ? null
+                  : part.model() + " at " + part.slot(),
           part -> part.model() == null ? null : part.model() + " as " + part.name(),
+          part -> part.slot().isEmpty() ? null : "at " + part.slot(),
           part -> part.model() == null ? null : "design " + part.design(),
           part -> "as " + part.name(),
           part -> ANY);

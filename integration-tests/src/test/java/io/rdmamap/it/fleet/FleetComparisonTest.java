@@ -96,6 +96,26 @@ class FleetComparisonTest {
     assertThat(found.get(1)).startsWith("h4 mlx5_0/1: qos.pfcPriorities is 5, not ");
   }
 
+  private static HostProfile twoCards(int bus, String firstModel, String secondModel) {
+    String card = "devices mlx5_%d@0000:%02x:00.0\nmodel = %s\n";
+    return HostProfile.parse(
+        "rdmamap profile 1\n"
+            + card.formatted(0, bus, firstModel)
+            + card.formatted(1, bus + 1, secondModel));
+  }
+
+  @Test
+  void aCardThatAShiftOfBusNumbersMovesToItsNeighboursAddressIsStillItself() {
+    HostProfile usual = twoCards(0x19, "15b3:1021", "15b3:101d");
+    HostProfile shifted = twoCards(0x1a, "15b3:1021", "15b3:101d");
+    assertThat(shifted.differencesFrom(usual)).isEmpty();
+    assertThat(sizes(compare(5, usual, 1, shifted))).containsExactly(6);
+    assertThat(odd(compare(5, usual, 1, twoCards(0x19, "15b3:101d", "15b3:1021"))))
+        .containsExactly(
+            "h5 mlx5_0: model is 15b3:101d, not 15b3:1021",
+            "h5 mlx5_1: model is 15b3:1021, not 15b3:101d");
+  }
+
   @Test
   void twoKindsOfNodeAreTwoGroups() {
     for (int others : List.of(2, 20, 200)) {
