@@ -90,6 +90,18 @@ class CompareCommandTest {
   }
 
   @Test
+  void aFolderOfHostsStandsForEachOfThem() throws IOException {
+    Path fleet = Files.createDirectory(dir.resolve("fleet"));
+    assertThat(compare("fleet").status()).isEqualTo(1);
+    Files.createSymbolicLink(fleet.resolve("n1"), dir.resolve("a"));
+    Files.copy(dir.resolve("b.capture"), fleet.resolve("n2"));
+    Files.copy(dir.resolve("d.capture"), fleet.resolve("n3"));
+    Files.writeString(fleet.resolve(".gitignore"), "*.tmp\n");
+    assertThat(compare("fleet", "--json").json().get("groups").toString())
+        .isEqualTo("[{\"hosts\":[\"n1\",\"n2\"]},{\"hosts\":[\"n3\"]}]");
+  }
+
+  @Test
   void aListWithoutRolesIsNotOdd() throws IOException {
     JsonNode list = Outcome.ofRdmamap("list", "--simulate=gpu-node", "--json").json();
     Files.writeString(dir.resolve("new.json"), list.toString());

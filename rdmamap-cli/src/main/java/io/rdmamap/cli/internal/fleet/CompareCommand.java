@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
       "%nIt exits with 1 if a host could not be read at all, and else with 0.",
       "%nExamples:",
       "  for h in $(cat hosts); do ssh $h rdmamap capture - > fleet/$h; done",
-      "  rdmamap compare fleet/*",
+      "  rdmamap compare fleet",
     })
 public final class CompareCommand extends Subcommand {
   private static final int SHOWN = 6;
@@ -39,7 +39,9 @@ public final class CompareCommand extends Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE|DIR",
-      description = "For each host: a capture, a root, a profile, or the output of 'list --json'.")
+      description =
+          "For each host: a capture, a root, a profile, or the output of 'list --json'. Or a folder"
+              + " of these.")
   private List<Path> paths = new ArrayList<>();
 
   @Option(
@@ -79,9 +81,10 @@ public final class CompareCommand extends Subcommand {
   /** Names each host after its file, or its whole path where two files have one name. */
   private Map<String, Path> named() {
     Multiset<String> names = HashMultiset.create();
-    paths.stream().distinct().forEach(path -> names.add(fileName(path)));
+    List<Path> files = paths.stream().flatMap(path -> Profiles.hostsIn(path).stream()).toList();
+    files.stream().distinct().forEach(path -> names.add(fileName(path)));
     Map<String, Path> named = new LinkedHashMap<>();
-    paths.forEach(
+    files.forEach(
         path -> named.put(names.count(fileName(path)) > 1 ? "" + path : fileName(path), path));
     return named;
   }

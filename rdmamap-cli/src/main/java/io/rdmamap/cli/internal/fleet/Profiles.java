@@ -14,10 +14,13 @@ import io.rdmamap.netlink.qos.QosReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Gets a profile from whatever a user has of a host. */
 public final class Profiles {
@@ -33,6 +36,30 @@ public final class Profiles {
   static HostProfile of(RdmaHost host) {
     Inventory inventory = host.inventory();
     return HostProfile.read(host, inventory).withQos(QosReader.of(host).read(inventory));
+  }
+
+  /** Returns what a folder of hosts holds, as the shell's {@code *} would, or else the path. */
+  static List<Path> hostsIn(Path path) {
+    if (!Files.isDirectory(path) || isRoot(path)) {
+      return List.of(path);
+    }
+    try (Stream<Path> entries = Files.list(path)) {
+      List<Path> hosts =
+          entries.filter(each -> !("" + each.getFileName()).startsWith(".")).sorted().toList();
+      return hosts.isEmpty() ? List.of(path) : hosts;
+    } catch (IOException | UncheckedIOException e) {
+      return List.of(path); // Reading it gives the cause.
+    }
+  }
+
+  private static boolean isRoot(Path folder) {
+    try {
+      RdmaHost.at(folder).deviceNames();
+      return true;
+    } catch (RdmaException e) {
+      // A damaged root is one host that fails.
+      return Files.exists(folder.resolve("sys")) || Files.exists(folder.resolve("class"));
+    }
   }
 
   /**
