@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A device is named by its place on the bus, as {@code pci-0000-3b-00-0}, so the name survives a
  * reboot or a rename. One that is not on PCI is named by its own name and a hash of it. Text that
  * Kubernetes would reject is shortened, and ends in a hash too. Representors, planes, uplinks and
- * internal ports are not offered, nor is a device whose place could not be read. Immutable.
+ * internal ports are not offered, nor is a device that hangs or whose place could not be read.
+ * Immutable.
  */
 public final class KubernetesNode {
   private final Inventory inventory;

@@ -31,6 +31,8 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
         inventory.devices().stream()
             // It would be offered under another name, and so perhaps be given out twice.
             .filter(device -> !hasLostItsPlace(device, problems.get(device.name())))
+            // Unread, a representor or a plane looks like any port.
+            .filter(device -> !isUnread(problems.get(device.name())))
             .map(device -> new Offer(place(device), device, portsForJobs(device, filter)))
             .filter(offer -> !offer.ports.isEmpty())
             .toList();
@@ -48,6 +50,10 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
   private static boolean hasLostItsPlace(RdmaDevice device, List<Problem> problems) {
     return hasNoPlace(device)
         && problems.stream().anyMatch(each -> each.affects(device.name(), Problem.Aspect.PCI));
+  }
+
+  private static boolean isUnread(List<Problem> problems) {
+    return problems.stream().anyMatch(each -> each.aspect() == Problem.Aspect.DEVICE);
   }
 
   private static boolean hasNoPlace(RdmaDevice device) {

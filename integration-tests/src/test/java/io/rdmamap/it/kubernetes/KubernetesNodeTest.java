@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.rdmamap.Deadline;
+import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.it.support.Outcome;
 import io.rdmamap.kubernetes.KubernetesDocument;
@@ -15,6 +17,7 @@ import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
 import io.rdmamap.testkit.HostPreset;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +61,22 @@ class KubernetesNodeTest {
             "rdmamap.io/usable-rails=8",
             "rdmamap.io/link-layer=InfiniBand",
             "rdmamap.io/rate-gbps=400");
+  }
+
+  @Test
+  void aHungAdapterOffersNoPortThatItWouldNotOfferOtherwise() {
+    for (HostPreset preset : List.of(HostPreset.SWITCHDEV, HostPreset.CONNECTX8)) {
+      try (FakeHost fake = FakeHost.of(preset)) {
+        Set<String> sound = devices(fake).keySet();
+        fake.host().deviceNames().forEach(name -> fake.device(name).hang());
+        Deadline deadline = Deadline.of(Duration.ofMillis(200), task -> new Thread(task).start());
+        Inventory hung = fake.host().toBuilder().deadline(deadline).build().inventory();
+        assertThat(hung.ports().size()).isGreaterThan(sound.size());
+        JsonNode slices = parse(KubernetesNode.of(hung).resourceSlices("n1", 1));
+        assertThat(sound)
+            .containsAtLeastElementsIn(slices.findValue("devices").findValuesAsText("name"));
+      }
+    }
   }
 
   @Test

@@ -61,7 +61,8 @@ class RoundTest {
   void readThatOnlyWantsACpuIsNotLate() {
     assumeTrue(Files.exists(Path.of("/proc/thread-self/stat")), "needs procfs");
     long end = System.nanoTime() + Duration.ofSeconds(2).toNanos();
-    Round<Integer> round = withOneBusyRead(Duration.ofSeconds(1), () -> System.nanoTime() - end < 0);
+    Round<Integer> round =
+        withOneBusyRead(Duration.ofSeconds(1), () -> System.nanoTime() - end < 0);
     assertThat(round.get("busy")).isEqualTo(1);
   }
 
