@@ -24,6 +24,8 @@ module io.rdmamap {
       io.rdmamap.micrometer,
       io.rdmamap.netlink,
       io.rdmamap.testkit;
+  exports io.rdmamap.internal.direct to
+      io.rdmamap.fabric;
   exports io.rdmamap.internal.qos to
       io.rdmamap.netlink,
       io.rdmamap.testkit;

@@ -40,6 +40,7 @@ import io.rdmamap.internal.device.NetClass;
 import io.rdmamap.internal.device.NetdevMapper;
 import io.rdmamap.internal.device.PciReader;
 import io.rdmamap.internal.device.TimedInventory;
+import io.rdmamap.internal.direct.DirectSource;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.placement.Endpoints;
@@ -345,6 +346,7 @@ public final class RdmaHost {
             filter,
             selection,
             source(CounterSource.class).orElse(null),
+            source(DirectSource.class).orElse(null),
             maxOpenFiles);
     return deadline == null ? sampler : new TimedSampler(sampler, deadline.keeper());
   }

@@ -35,7 +35,7 @@ public abstract class Counter {
   /** The raw value, in the unit that {@link #info()} gives. */
   public abstract Reading reading();
 
-  /** Where the value came from: {@link #SYSFS}, or a {@link CounterSource}'s name. */
+  /** Where the value came from: {@link #SYSFS}, {@code umad}, or a {@link CounterSource}'s name. */
   public abstract String source();
 
   /** Returns the file's name. */

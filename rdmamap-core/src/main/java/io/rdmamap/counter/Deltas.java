@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.direct.DirectSource;
 import io.rdmamap.internal.match.DeviceMarks;
 import io.rdmamap.internal.match.Pairing;
 import java.math.BigInteger;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out a {@link CounterDelta}. */
 final class Deltas {
+  private static final List<String> LOCAL_SOURCES = List.of(Counter.SYSFS, DirectSource.NAME);
+
   private Deltas() {}
 
   static CounterDelta between(CounterSnapshot earlier, CounterSnapshot later) {
@@ -73,6 +76,18 @@ final class Deltas {
         .device(device.name())
         .filter(before -> before.identity().nodeGuid().equals(device.identity().nodeGuid()))
         .isPresent();
+  }
+
+  /**
+   * A link's error counters are one register, by file or by datagram. Their source changes just as
+   * the link goes down, which is when their deltas matter most.
+   */
+  private static boolean isSameRegister(Counter earlier, Counter later) {
+    return earlier.source().equals(later.source())
+        || (later.info().group() == CounterGroup.PORT
+            && later.info().symptom().isPresent()
+            && LOCAL_SOURCES.contains(earlier.source())
+            && LOCAL_SOURCES.contains(later.source()));
   }
 
   static Change find(List<CounterChange> changes, CounterGroup group, String name) {
@@ -151,7 +166,7 @@ final class Deltas {
         return Change.unknown(Change.Kind.NOT_A_COUNTER);
       } else if (!later.reading().isAvailable()) {
         return Change.unknown(Change.Kind.UNAVAILABLE);
-      } else if (earlier.isEmpty() || !earlier.get().source().equals(later.source())) {
+      } else if (earlier.isEmpty() || !isSameRegister(earlier.get(), later)) {
         return Change.unknown(ifNew);
       }
       Change change = Change.between(earlier.get().reading(), later.reading(), elapsed);

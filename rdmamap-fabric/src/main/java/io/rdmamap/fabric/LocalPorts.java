@@ -66,7 +66,11 @@ final class LocalPorts {
       } else if (port.isActive() && NodeRecord.isUnicast(manager)) {
         RdmaDevice device = inventory.device(port.id().device()).orElseThrow();
         try {
-          subnets.add(new Subnet(transport.attach(device, port.number()), manager, List.of(port)));
+          subnets.add(
+              new Subnet(
+                  transport.attach(MadTransport.Port.of(device, port.number())),
+                  manager,
+                  List.of(port)));
         } catch (RdmaException e) {
           problems.add(Subnet.problem(e.kind(), port.id(), String.valueOf(e.getMessage())));
         }

@@ -1,6 +1,5 @@
 package io.rdmamap.it.fabric;
 
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.fabric.internal.MadTransport;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -39,9 +38,9 @@ final class Tap implements MadTransport {
   }
 
   @Override
-  public Channel attach(RdmaDevice device, int port) {
+  public Channel attach(Port port) {
     return wrappers.computeIfAbsent(
-        real.attach(device, port),
+        real.attach(port),
         channel ->
             (lid, mad, timeout) -> {
               sent.add(new Sent(nanos(), lid, ByteBuffer.wrap(mad.clone())));

@@ -2,6 +2,7 @@ package io.rdmamap.internal.counter;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterCatalog;
 import io.rdmamap.counter.CounterGroup;
@@ -61,6 +62,7 @@ final class GroupReader {
     }
   }
 
+  private final Contents listing;
   private final Dir dir;
   private final List<CounterInfo> infos;
   private final CounterSet template;
@@ -89,6 +91,7 @@ final class GroupReader {
    * @param port the port's folder; null for the counters of a whole device
    */
   GroupReader(Contents listing, List<CounterInfo> selected, @Nullable Dir port, OpenFiles files) {
+    this.listing = listing;
     dir = listing.dir();
     infos = new ArrayList<>(selected);
     infos.removeIf(info -> info.group() != listing.group());
@@ -138,6 +141,44 @@ final class GroupReader {
       sum += values[index];
     }
     return sum;
+  }
+
+  Contents listing() {
+    return listing;
+  }
+
+  /** Returns the counters that are read, in the order of their names. */
+  List<CounterInfo> selected() {
+    return infos;
+  }
+
+  /** A setting, which {@code lifespan} is, has only its file, and that costs no driver call. */
+  static boolean isOnlyInSysfs(CounterInfo info) {
+    return info.kind() == CounterInfo.Kind.SETTING;
+  }
+
+  /** Returns a set of the selected counters for {@link #adopt} to fill. */
+  CounterSet templateFrom(String source) {
+    return CounterSet.of(
+        listing.group(),
+        Lists.transform(
+            infos,
+            info -> Counter.of(info, PLACEHOLDER, isOnlyInSysfs(info) ? Counter.SYSFS : source)));
+  }
+
+  /** Takes a sample that was read elsewhere as if the files had given it, and adds the settings. */
+  CounterSet adopt(CounterSet layout, long[] sample, ByteBuffer scratch) {
+    failures.clear();
+    unsupported.clear();
+    for (int i = 0; i < values.length; i++) {
+      if (isOnlyInSysfs(infos.get(i))) {
+        read(i, scratch, null);
+      } else {
+        values[i] = sample[i];
+        hasAnswered[i] = true;
+      }
+    }
+    return layout.withValues(values, failures);
   }
 
   CounterSet read(ByteBuffer scratch, long now) {

@@ -53,12 +53,20 @@ final class LinkReader {
             : null;
   }
 
-  /** Reads into a port; {@code events} is {@link GroupReader#linkEvents} of this sample. */
-  void read(ByteBuffer scratch, long now, long events, PortCounters.Builder port) {
-    PortState before = state;
-    state = stateFile == null ? null : stateFile.read(scratch);
-    boolean changed = state == null || !state.equals(before) || events != linkEvents;
+  /**
+   * Reads into a port.
+   *
+   * @param events {@link GroupReader#linkEvents} of this sample
+   * @param steady whether the sample has spent its port query, and found the link as it was
+   */
+  void read(ByteBuffer scratch, long now, long events, boolean steady, PortCounters.Builder port) {
     boolean due = now - sampledAt >= TRAINING_NANOS || now - refreshedAt >= REFRESH_NANOS;
+    boolean changed = events != linkEvents;
+    if (!steady || changed || due || (stateFile != null && !PortState.ACTIVE.equals(state))) {
+      PortState before = state;
+      state = stateFile == null ? null : stateFile.read(scratch);
+      changed |= state == null || !state.equals(before);
+    }
     if (rateFile != null && (changed || due || rate == null)) {
       rate = rateFile.read(scratch);
     }

@@ -23,6 +23,7 @@ final class PortReader {
   private final List<CounterSet> sets = new ArrayList<>();
   private final LinkReader link;
   private final @Nullable SourceMerger merger;
+  private final @Nullable DirectReader direct;
 
   /** Creates a reader; {@code oldCm} is the port's folder in the layout before Linux 5.2. */
   PortReader(
@@ -59,6 +60,7 @@ final class PortReader {
     builder = PortCounters.builder(id).role(role).countedByParent(roles.isCountedByParent(dir));
     PortCapacity capacity = new PortCapacity(request.ticker(), roles, role, id.number(), dir);
     link = new LinkReader(dir, entries, selection.includesPortState(), capacity, files);
+    direct = DirectReader.of(request, device, id, role, dir, groups, files);
 
     CounterSource source = request.source();
     boolean shown =
@@ -76,10 +78,12 @@ final class PortReader {
     sets.clear();
     long linkEvents = 0;
     for (int i = 0; i < groups.size(); i++) {
-      sets.add(groups.get(i).read(scratch, now));
-      linkEvents += groups.get(i).linkEvents();
+      GroupReader group = groups.get(i);
+      sets.add(direct == null ? group.read(scratch, now) : direct.read(group, scratch, now));
+      linkEvents += group.linkEvents();
     }
-    link.read(scratch, now, linkEvents, builder);
-    return builder.groups(merger == null ? sets : merger.merge(sets)).build();
+    link.read(scratch, now, linkEvents, direct != null && direct.isSteady(), builder);
+    CounterSet answer = direct == null ? null : direct.sourceAnswer();
+    return builder.groups(merger == null ? sets : merger.merge(sets, answer)).build();
   }
 }

@@ -3,9 +3,16 @@ package io.rdmamap.internal.counter;
 import com.google.common.base.Ticker;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSource;
+import io.rdmamap.internal.direct.DirectSource;
 import io.rdmamap.internal.fs.FileBudget;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** What a sampler was asked for, and what it may use. */
 record Sampling(
-    CounterSelection selection, @Nullable CounterSource source, Ticker ticker, FileBudget budget) {}
+    Path root,
+    CounterSelection selection,
+    @Nullable CounterSource source,
+    @Nullable DirectSource direct,
+    Ticker ticker,
+    FileBudget budget) {}

@@ -19,14 +19,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Fills in, from a {@link CounterSource}, the hardware counters of a port that sysfs lacks. */
 record SourceMerger(
     CounterSource source, CounterSelection selection, DeviceIdentity device, int port, Dir dir) {
   private static final CounterGroup GROUP = CounterGroup.HARDWARE;
 
-  List<CounterSet> merge(List<CounterSet> fromSysfs) {
-    CounterSet supplied = ask();
+  /** Merges; {@code answer} is what the source has said in this sample, if it was asked. */
+  List<CounterSet> merge(List<CounterSet> fromSysfs, @Nullable CounterSet answer) {
+    CounterSet supplied = answer != null ? answer : ask();
     Map<CounterGroup, CounterSet> sets = new EnumMap<>(CounterGroup.class);
     fromSysfs.forEach(set -> sets.put(set.group(), set));
     if (supplied.isEmpty()) {

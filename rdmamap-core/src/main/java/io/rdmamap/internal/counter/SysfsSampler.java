@@ -14,6 +14,7 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.Devices;
+import io.rdmamap.internal.direct.DirectSource;
 import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.FileBudget;
 import io.rdmamap.internal.fs.Sysfs;
@@ -48,11 +49,13 @@ public final class SysfsSampler implements Sampler {
       DeviceFilter filter,
       CounterSelection selection,
       @Nullable CounterSource source,
+      @Nullable DirectSource direct,
       int maxOpenFiles) {
     checkArgument(maxOpenFiles >= 0, "the number of open files is not negative: %s", maxOpenFiles);
     this.root = root;
     this.filter = filter.and(selection.filter());
-    this.request = new Sampling(selection, source, ticker, new FileBudget(maxOpenFiles, root));
+    this.request =
+        new Sampling(root, selection, source, direct, ticker, new FileBudget(maxOpenFiles, root));
     // A direct buffer saves a copy on each read, but is too dear to make for one snapshot.
     this.scratch =
         maxOpenFiles > 0
@@ -66,7 +69,9 @@ public final class SysfsSampler implements Sampler {
     Sampling all = whole.request;
     this.root = whole.root;
     this.filter = whole.filter;
-    this.request = new Sampling(all.selection(), all.source(), all.ticker(), all.budget().part());
+    this.request =
+        new Sampling(
+            root, all.selection(), all.source(), all.direct(), all.ticker(), all.budget().part());
     this.scratch =
         whole.scratch.isDirect()
             ? ByteBuffer.allocateDirect(Attribute.SHORT_READ)

@@ -81,6 +81,29 @@ public final class CounterLayout {
         });
   }
 
+  /** Returns the fewest MADs that hold these counters, at the widths that sysfs gives them. */
+  static CounterLayout asSysfs(List<String> names, boolean wideTraffic) {
+    Set<Family> narrow = EnumSet.noneOf(Family.class);
+    Set<Family> wide = EnumSet.noneOf(Family.class);
+    for (CounterField field : CounterField.ALL) {
+      Family family = field.family();
+      if (names.contains(field.name())) {
+        (family == Family.CAST || (family == Family.TRAFFIC && wideTraffic) ? wide : narrow)
+            .add(family);
+      }
+    }
+    return new CounterLayout(narrow, wide);
+  }
+
+  /** Returns where a counter is among the values; -1 if it is not. */
+  int indexOf(String name) {
+    return Lists.transform(fields, CounterField::name).indexOf(name);
+  }
+
+  boolean isExtended(Family family) {
+    return wide.contains(family);
+  }
+
   boolean hasWideErrors() {
     return wide.contains(Family.ERROR);
   }
@@ -148,6 +171,10 @@ public final class CounterLayout {
       } else {
         narrowFailure = failure;
       }
+    }
+
+    long number(int index) {
+      return numbers[index];
     }
 
     /** Returns why some or all of the counters are missing. */

@@ -2,10 +2,9 @@ package io.rdmamap.fabric.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.rdmamap.device.CharDevice;
+import com.google.common.base.Suppliers;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Problem;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.linux.Descriptor;
 import io.rdmamap.internal.linux.Errno;
@@ -21,17 +20,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The running kernel's {@code /dev/infiniband/umad*} nodes. */
 public final class UmadTransport implements MadTransport {
-  /** A node's number is used again after a replug, perhaps for another port. */
-  private record Key(String path, Optional<Guid> nodeGuid, int port) {}
-
   private final Path root;
-  private final Map<Key, UmadChannel> attached = new HashMap<>();
+  private final Supplier<Boolean> showsRunningKernel;
+
+  /** By more than the node, whose number is used again after a replug, perhaps for another port. */
+  private final Map<Port, UmadChannel> attached = new HashMap<>();
+
   private final Map<Descriptor, UmadChannel> open = new HashMap<>();
   private final Deque<Descriptor> readable = new ArrayDeque<>();
   private List<Descriptor> watched = List.of();
@@ -39,34 +39,31 @@ public final class UmadTransport implements MadTransport {
   /** Serves the devices under a root, if they are this machine's. */
   public UmadTransport(Path root) {
     this.root = root;
+    this.showsRunningKernel = Suppliers.memoize(() -> LiveSystem.showsRunningKernel(root));
   }
 
   @Override
-  public Channel attach(RdmaDevice device, int port) {
-    CharDevice node =
-        device.charDevices().stream()
-            .filter(each -> each.kind() == CharDevice.Kind.UMAD)
-            .filter(each -> each.port().equals(OptionalInt.of(port)))
-            .findFirst()
-            .orElseThrow(() -> unsupported("there is no umad node: run 'modprobe ib_umad'"));
-    Key key = new Key(node.path(), device.nodeGuid(), port);
-    UmadChannel channel = attached.get(key);
+  public Channel attach(Port port) {
+    String node =
+        port.node().orElseThrow(() -> unsupported("there is no umad node: run 'modprobe ib_umad'"));
+    UmadChannel channel = attached.get(port);
     if (channel == null) {
-      channel = open(device, port, node);
-      attached.put(key, channel);
+      channel = open(port, node);
+      attached.put(port, channel);
       open.put(channel.descriptor(), channel);
       watched = List.copyOf(open.keySet());
     }
     return channel;
   }
 
-  private UmadChannel open(RdmaDevice device, int port, CharDevice node) {
+  private UmadChannel open(Port port, String node) {
+    String path = "/dev/infiniband/" + node;
     try {
-      if (!isOfThisMachine(device, port, node)) {
+      if (!isOfThisMachine(port, node)) {
         throw unsupported(
             "the root " + root + " is not this machine's, and a copy has no fabric to ask");
       }
-      return UmadChannel.open(node.path());
+      return UmadChannel.open(path);
     } catch (NativeAccess.Unavailable e) {
       throw new RdmaException(Problem.Kind.UNSUPPORTED, String.valueOf(e.getMessage()), e);
     } catch (SystemCallException e) {
@@ -77,17 +74,18 @@ public final class UmadTransport implements MadTransport {
               : e.errno() == Errno.ENOENT
                   ? "there is no such node here. A container must be given it"
                   : e.getMessage();
-      throw new RdmaException(kind, "cannot use " + node.path() + ": " + why, e);
+      throw new RdmaException(kind, "cannot use " + path + ": " + why, e);
     }
   }
 
-  private boolean isOfThisMachine(RdmaDevice device, int port, CharDevice node) {
-    String entry = "/sys/class/infiniband_mad/" + node.name();
-    return LiveSystem.showsRunningKernel(root)
+  private boolean isOfThisMachine(Port port, String node) {
+    String device = port.id().device();
+    String entry = "/sys/class/infiniband_mad/" + node;
+    return showsRunningKernel.get()
         || (root.getFileSystem().equals(FileSystems.getDefault()) // not a replayed capture
-            && liveText(entry + "/ibdev").equals(device.name())
-            && liveText(entry + "/port").equals(Integer.toString(port))
-            && LiveSystem.isSameDevice(device.nodeGuid(), liveGuid(device.name()), () -> false));
+            && liveText(entry + "/ibdev").equals(device)
+            && liveText(entry + "/port").equals(Integer.toString(port.id().number()))
+            && LiveSystem.isSameDevice(port.nodeGuid(), liveGuid(device), () -> false));
   }
 
   private static Optional<Guid> liveGuid(String device) {
@@ -143,8 +141,13 @@ public final class UmadTransport implements MadTransport {
     return System.nanoTime();
   }
 
+  /** Closes the nodes. A later {@link #attach} opens its own again. */
   @Override
   public void close() {
     watched.forEach(Descriptor::close);
+    watched = List.of();
+    attached.clear();
+    open.clear();
+    readable.clear();
   }
 }

@@ -1,7 +1,6 @@
 package io.rdmamap.testkit.fabric;
 
 import io.rdmamap.device.Problem;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.internal.MadTransport;
 import java.nio.ByteBuffer;
@@ -38,7 +37,7 @@ final class Wire implements MadTransport {
   }
 
   @Override
-  public Channel attach(RdmaDevice device, int port) {
+  public Channel attach(Port port) {
     if (member.hasNothingToAsk()) {
       throw new RdmaException(Problem.Kind.UNSUPPORTED, "a capture has no fabric to ask", null);
     }
@@ -53,8 +52,8 @@ final class Wire implements MadTransport {
         FakeNode.Home home = node.home;
         if (home != null
             && home.member().equals(member)
-            && home.device().name().equals(device.name())) {
-          return channels.computeIfAbsent(node.port(port), Outlet::new);
+            && home.device().name().equals(port.id().device())) {
+          return channels.computeIfAbsent(node.port(port.id().number()), Outlet::new);
         }
       }
     }

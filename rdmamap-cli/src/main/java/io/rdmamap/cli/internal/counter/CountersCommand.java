@@ -2,6 +2,7 @@ package io.rdmamap.cli.internal.counter;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.DirectOption;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterSnapshot;
@@ -31,6 +32,8 @@ import picocli.CommandLine.Option;
 public final class CountersCommand extends HostCommand {
   @Mixin private CounterOptions options = new CounterOptions();
 
+  @Mixin private DirectOption direct = new DirectOption();
+
   @Option(
       names = {"-a", "--all"},
       description = "Also show the counters that are 0. JSON always has them.")
@@ -38,7 +41,8 @@ public final class CountersCommand extends HostCommand {
 
   @Override
   protected int run(Target target, Output output) {
-    CounterSnapshot snapshot = target.host().counters(options.selection());
+    CounterSnapshot snapshot =
+        direct.apply(target.host(), output::note).counters(options.selection());
     Optional<List<Totals<Reading>>> totals = options.scope().map(snapshot::totals);
     options.warnOfUnmatched(snapshot, output);
     if (json()) {

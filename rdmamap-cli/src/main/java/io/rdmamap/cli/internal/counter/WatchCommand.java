@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.DirectOption;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterDelta;
@@ -33,6 +34,8 @@ import picocli.CommandLine.Option;
 public final class WatchCommand extends HostCommand {
   @Mixin private CounterOptions options = new CounterOptions();
 
+  @Mixin private DirectOption direct = new DirectOption();
+
   @Option(
       names = {"-i", "--interval"},
       paramLabel = "TIME",
@@ -49,8 +52,8 @@ public final class WatchCommand extends HostCommand {
   protected int run(Target target, Output output) throws InterruptedException {
     checkArgument(count > 0, "--count must be at least 1, not %s", count);
     try (Sampler sampler =
-        target
-            .host()
+        direct
+            .apply(target.host(), output::note)
             .sampler(options.selection().plus(CounterSelection.traffic()).withPortState())) {
       CounterSnapshot earlier = sampler.sample();
       options.warnOfUnmatched(earlier, output);

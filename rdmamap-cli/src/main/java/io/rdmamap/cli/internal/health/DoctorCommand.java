@@ -3,6 +3,7 @@ package io.rdmamap.cli.internal.health;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.Sleeper;
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.DirectOption;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.Problem;
@@ -38,6 +39,8 @@ import picocli.CommandLine.Option;
     })
 public final class DoctorCommand extends HostCommand {
   static final int UNKNOWN = 3;
+
+  @Mixin private DirectOption direct = new DirectOption();
 
   @Option(
       names = {"-i", "--interval"},
@@ -94,7 +97,10 @@ public final class DoctorCommand extends HostCommand {
   @Override
   protected int run(Target target, Output output) throws InterruptedException {
     history.check();
-    RdmaHost host = target.host().toBuilder().source(Sleeper.class, target::pause).build();
+    RdmaHost host =
+        direct.apply(target.host(), output::note).toBuilder()
+            .source(Sleeper.class, target::pause)
+            .build();
     HealthPolicy policy = policy(host);
     Evidence evidence = interval == null ? policy.gather(host) : policy.gather(host, interval);
     List<String> lacking = new ArrayList<>();

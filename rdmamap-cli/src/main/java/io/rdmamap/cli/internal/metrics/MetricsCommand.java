@@ -6,7 +6,9 @@ import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.DirectOption;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterSelection;
@@ -20,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code rdmamap metrics}. */
@@ -33,6 +36,8 @@ import picocli.CommandLine.Option;
       "  rdmamap metrics --output /var/lib/prometheus/node-exporter/rdma.prom",
     })
 public final class MetricsCommand extends HostCommand {
+  @Mixin private DirectOption direct = new DirectOption();
+
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
@@ -71,7 +76,7 @@ public final class MetricsCommand extends HostCommand {
         destination == null || !json(), "--output writes Prometheus's text; leave out --json");
     // A host that cannot be listed is a failure, which must not replace a good file.
     target.host().deviceNames();
-    try (RdmaMetrics metrics = binder(target)) {
+    try (RdmaMetrics metrics = binder(direct.apply(target.host(), output::note))) {
       // A registry for each name, made when its turn comes, so that few meters exist at a time.
       List<PrometheusMeterRegistry> names =
           Lists.transform(metrics.sampleByName(), MetricsCommand::registry);
@@ -88,8 +93,8 @@ public final class MetricsCommand extends HostCommand {
     }
   }
 
-  private RdmaMetrics binder(Target target) {
-    return RdmaMetrics.builder(target.host())
+  private RdmaMetrics binder(RdmaHost host) {
+    return RdmaMetrics.builder(host)
         .counters(
             counters.isEmpty()
                 ? CounterSelection.all()
