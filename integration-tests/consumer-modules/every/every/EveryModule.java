@@ -1,0 +1,84 @@
+package every;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.capture.Capture;
+import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.ethtool.EthtoolException;
+import io.rdmamap.ethtool.EthtoolSource;
+import io.rdmamap.ethtool.LaneReader;
+import io.rdmamap.ethtool.LaneSnapshot;
+import io.rdmamap.fabric.Fabric;
+import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.health.HealthReport;
+import io.rdmamap.json.RdmaJson;
+import io.rdmamap.kubernetes.KubernetesNode;
+import io.rdmamap.micrometer.RdmaMetrics;
+import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.netlink.qos.QosReader;
+import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.HostPreset;
+import java.nio.file.Path;
+
+/** Does each module's main job, and leaves a capture of the GPU node in the file that is named. */
+public final class EveryModule {
+  private EveryModule() {}
+
+  public static void main(String[] args) {
+    try (FakeHost gpu = FakeHost.of(HostPreset.GPU_NODE);
+        FakeHost roce = FakeHost.of(HostPreset.ROCE_SERVER)) {
+      Capture.of(gpu.host()).writeTo(Path.of(args[0]));
+      onInfiniBand(gpu.host());
+      onRoce(roce.host());
+    }
+    try {
+      EthtoolSource.ioctl().statistics("no-such-netdev");
+      throw new AssertionError("linux: a netdev that is not there has statistics");
+    } catch (EthtoolException e) {
+      // Only the kernel can say this, so the native call was made.
+      check("linux: " + e, e.reason() == EthtoolException.Reason.NO_SUCH_INTERFACE);
+    }
+  }
+
+  private static void onInfiniBand(RdmaHost host) {
+    Inventory inventory = host.inventory();
+    check("core", inventory.devices().size() == 9);
+    try (Fabric fabric = Fabric.open(host)) {
+      check("fabric", fabric.sweep().graph().links().size() >= 8);
+    }
+    KubernetesNode node = KubernetesNode.of(inventory);
+    check("labels", "8".equals(node.labels().get("rdmamap.io/usable-rails")));
+    check("CDI", node.cdiSpec().toYaml().contains("/dev/infiniband/uverbs0"));
+    check("JSON of devices", viaJson(inventory, Inventory.class).equals(inventory));
+    CounterSnapshot counters = host.counters();
+    check("JSON of counters", viaJson(counters, CounterSnapshot.class).equals(counters));
+  }
+
+  private static void onRoce(RdmaHost host) {
+    LaneSnapshot lanes = LaneReader.of(host).snapshot();
+    check("ethtool", viaJson(lanes, LaneSnapshot.class).netdevs().containsKey("eth0"));
+    try (RdmaNetlink netlink = RdmaNetlink.open(host)) {
+      check("netlink", netlink.connections().iterator().hasNext());
+    }
+    check("QoS", QosReader.of(host).read().netdevs().containsKey("eth0"));
+    HealthReport report = HealthPolicy.installed().examine(host);
+    check("JSON of health", viaJson(report, HealthReport.class).equals(report));
+    check("the modules' rules", RdmaJson.write(report).contains("pause-storm"));
+    SimpleMeterRegistry registry = new SimpleMeterRegistry();
+    try (RdmaMetrics metrics = RdmaMetrics.of(host)) {
+      metrics.bindTo(registry);
+      check("micrometer", registry.find("rdma.port.info").gauges().size() == 2);
+    }
+  }
+
+  private static <T> T viaJson(T value, Class<T> type) {
+    return RdmaJson.read(RdmaJson.write(value), type);
+  }
+
+  private static void check(String what, boolean holds) {
+    if (!holds) {
+      throw new AssertionError(what);
+    }
+  }
+}
