@@ -1,13 +1,12 @@
 package io.rdmamap.netlink;
 
 import com.google.common.collect.ImmutableList;
-import io.rdmamap.device.OpenName;
 
 /**
  * The state of an rdma_cm ID. A code that a later kernel adds passes through, so compare with
  * {@code equals}.
  */
-public final class ConnectionState extends OpenName {
+public final class ConnectionState extends KernelCode {
   /** Created, with no address. */
   public static final ConnectionState IDLE = new ConnectionState(0, "IDLE");
 
@@ -67,10 +66,5 @@ public final class ConnectionState extends OpenName {
   /** Returns the constants, in the order of their codes. */
   public static ImmutableList<ConnectionState> known() {
     return KNOWN;
-  }
-
-  /** Returns the kernel's code. */
-  public int code() {
-    return optionalCode().orElseThrow();
   }
 }

@@ -1,13 +1,12 @@
 package io.rdmamap.netlink;
 
 import com.google.common.collect.ImmutableList;
-import io.rdmamap.device.OpenName;
 
 /**
  * The set of port numbers that an rdma_cm ID's port belongs to. A code that a later kernel adds
  * passes through, so compare with {@code equals}.
  */
-public final class PortSpace extends OpenName {
+public final class PortSpace extends KernelCode {
   /** Datagrams that interoperate with IPoIB. */
   public static final PortSpace IPOIB = new PortSpace(0x0002, "IPOIB");
 
@@ -34,10 +33,5 @@ public final class PortSpace extends OpenName {
   /** Returns the constants, in the order of their codes. */
   public static ImmutableList<PortSpace> known() {
     return KNOWN;
-  }
-
-  /** Returns the kernel's code. */
-  public int code() {
-    return optionalCode().orElseThrow();
   }
 }

@@ -1,13 +1,12 @@
 package io.rdmamap.netlink;
 
 import com.google.common.collect.ImmutableList;
-import io.rdmamap.device.OpenName;
 
 /**
  * A queue pair's state. A code that a later kernel adds passes through, so compare with {@code
  * equals}.
  */
-public final class QpState extends OpenName {
+public final class QpState extends KernelCode {
   /** New or reset. */
   public static final QpState RESET = new QpState(0, "RESET");
 
@@ -44,10 +43,5 @@ public final class QpState extends OpenName {
   /** Returns the constants, in the order of their codes. */
   public static ImmutableList<QpState> known() {
     return KNOWN;
-  }
-
-  /** Returns the kernel's code. */
-  public int code() {
-    return optionalCode().orElseThrow();
   }
 }

@@ -1,13 +1,12 @@
 package io.rdmamap.netlink;
 
 import com.google.common.collect.ImmutableList;
-import io.rdmamap.device.OpenName;
 
 /**
  * A queue pair's transport. A code that a later kernel adds passes through, so compare with {@code
  * equals}.
  */
-public final class QpType extends OpenName {
+public final class QpType extends KernelCode {
   /** Subnet management: QP 0. */
   public static final QpType SMI = new QpType(0, "SMI");
 
@@ -57,10 +56,5 @@ public final class QpType extends OpenName {
   /** Returns the constants, in the order of their codes. */
   public static ImmutableList<QpType> known() {
     return KNOWN;
-  }
-
-  /** Returns the kernel's code. */
-  public int code() {
-    return optionalCode().orElseThrow();
   }
 }
