@@ -21,7 +21,9 @@ class CrossCheckKernelTest {
     hca.set(2, "port_xmit_data", 5_000_000_000L);
     Path file = folder.resolve("host.capture");
 
-    String report = Outcome.ofRdmamap("cross-check", "--verbose", file.toString()).text();
+    String report =
+        Outcome.ofRdmamap("cross-check", "--device", SimHca.DEVICE, "--verbose", file.toString())
+            .text();
 
     assertThat(report).containsMatch("AGREED +ibstat +simhca0/2 +LID: 2\n");
     assertThat(report).containsMatch("AGREED +rdma +simhca0 +node GUID: ");

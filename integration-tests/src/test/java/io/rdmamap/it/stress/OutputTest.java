@@ -28,8 +28,17 @@ class OutputTest {
 
   static Stream<String> calls() {
     return Stream.concat(
-        Commands.all().stream().map(call -> call + " --simulate laptop"),
+        Commands.all().stream().map(OutputTest::onAHost),
         Stream.of("--help", "--version", "list --help", "doctor --help"));
+  }
+
+  private static String onAHost(String call) {
+    return switch (call) {
+      case "fabric" -> "fabric nodes --simulate gpu-node";
+      case "export" -> "export labels --simulate laptop";
+      case "compare" -> "compare src/test/resources/capture/0.1.0/laptop.capture.gz";
+      default -> call + " --simulate laptop";
+    };
   }
 
   @ParameterizedTest
