@@ -3,6 +3,7 @@ package io.rdmamap.examples;
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rdmamap.counter.Counter;
 import io.rdmamap.device.Problem;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
@@ -46,6 +47,14 @@ class GuidesTest {
       assertThat(NearestRails.byGpu(fake.host()).values())
           .containsExactlyElementsIn(
               IntStream.range(0, 8).mapToObj(i -> "=mlx5_" + i + ":1").toList());
+    }
+  }
+
+  @Test
+  void aDirectReadUsesDatagramsAndNetlink() {
+    try (var fake = FakeHost.builder().mlx5("mlx5_0").build()) {
+      var counters = ReadDirectly.read(fake.host()).ports().get(0).counters();
+      assertThat(counters.stream().map(Counter::source).toList()).containsAtLeast("umad", "netlink");
     }
   }
 

@@ -117,7 +117,7 @@ public final class RdmaNetlink implements CounterSource {
   }
 
   /**
-   * Lists the queue pairs, but for those of a driver's own type. The kernel queries the driver for
+   * Lists the queue pairs, those of a driver's own type included. The kernel queries the driver for
    * each, which on real adapters is a firmware command; {@link #resourceCounts} only counts them.
    */
   public Listing<QueuePair> queuePairs() {
