@@ -54,7 +54,8 @@ class GuidesTest {
   void aDirectReadUsesDatagramsAndNetlink() {
     try (var fake = FakeHost.builder().mlx5("mlx5_0").build()) {
       var counters = ReadDirectly.read(fake.host()).ports().get(0).counters();
-      assertThat(counters.stream().map(Counter::source).toList()).containsAtLeast("umad", "netlink");
+      assertThat(counters.stream().map(Counter::source).toList())
+          .containsAtLeast("umad", "netlink");
     }
   }
 
