@@ -87,7 +87,8 @@ public final class Deadline {
 
   /**
    * As {@link #start(String, Supplier)}, for a read that goes through all of a host's devices in
-   * turn. It has the limit once for every 32 of them.
+   * turn. It has the limit once for every 32 of them. With more than 32, time in which it only
+   * wants a CPU does not count, for up to 8 times as long.
    */
   public <T> Supplier<T> start(RdmaHost host, String name, Supplier<T> read) {
     int times = Math.min(IntMath.divide(deviceCount(host), DEVICES_PER_LIMIT, CEILING), MOST_TIMES);

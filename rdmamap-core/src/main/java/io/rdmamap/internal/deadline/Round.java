@@ -47,6 +47,10 @@ public final class Round<T> {
 
   private final Timekeeper keeper;
   private final long limit;
+
+  /** Whether there are so many devices that reading them is much work for the CPU. */
+  private final boolean large;
+
   private final Map<String, Read> reads = new HashMap<>();
   private final Queue<Read> waiting = new ArrayDeque<>();
   private final List<Read> running = new ArrayList<>();
@@ -57,9 +61,12 @@ public final class Round<T> {
   /** The time since the last answer that did not count, and by which {@link #began} was moved. */
   private long excused;
 
-  Round(Timekeeper keeper, Map<String, Supplier<T>> work, Duration limit) {
+  private long looked = began;
+
+  Round(Timekeeper keeper, Map<String, Supplier<T>> work, Duration limit, int times) {
     this.keeper = keeper;
-    this.limit = limit.toNanos();
+    this.limit = limit.multipliedBy(times).toNanos();
+    this.large = work.size() > RUNNERS || times > 1;
     synchronized (keeper) {
       for (Map.Entry<String, Supplier<T>> entry : work.entrySet()) {
         Read read = new Read(entry.getKey(), entry.getValue());
@@ -96,7 +103,7 @@ public final class Round<T> {
   }
 
   private void run() {
-    KernelThread thread = isLarge() ? KernelThread.current() : KernelThread.UNKNOWN;
+    KernelThread thread = large ? KernelThread.current() : KernelThread.UNKNOWN;
     for (Read read = next(thread); read != null; read = next(thread)) {
       try {
         finish(read, requireNonNull(read.work.get()), null);
@@ -104,10 +111,6 @@ public final class Round<T> {
         finish(read, null, e); // The caller gets it, as if the read had been its own.
       }
     }
-  }
-
-  private boolean isLarge() {
-    return reads.size() > RUNNERS;
   }
 
   private @Nullable Read next(KernelThread thread) {
@@ -127,7 +130,7 @@ public final class Round<T> {
       if (running.remove(read)) {
         read.value = value;
         read.failure = failure;
-        if (isLarge() || !waiting.isEmpty()) {
+        if (large || !waiting.isEmpty()) {
           began = System.nanoTime();
           excused = 0;
         }
@@ -158,22 +161,22 @@ public final class Round<T> {
 
   private void await() {
     boolean interrupted = false;
-    long looked = System.nanoTime();
-    for (int wanted = 0; ; addRunners(wanted)) {
+    for (int wanted; ; addRunners(wanted)) {
       synchronized (keeper) {
+        wanted = excuse() ? 0 : replacements();
         long left = limit - (System.nanoTime() - began);
         if (isOver() || left <= 0) {
           giveUp();
           break;
         }
         try {
-          boolean watch = isLarge() || !waiting.isEmpty();
-          NANOSECONDS.timedWait(keeper, watch ? Math.min(left, limit / SLICES) : left);
+          if (wanted == 0) {
+            boolean watch = large || !waiting.isEmpty();
+            NANOSECONDS.timedWait(keeper, watch ? Math.min(left, limit / SLICES) : left);
+          }
         } catch (InterruptedException e) {
           interrupted = true;
         }
-        wanted = excuse(looked) ? 0 : replacements();
-        looked = System.nanoTime();
       }
     }
     if (interrupted) {
@@ -189,14 +192,15 @@ public final class Round<T> {
    * Takes the time since the last look off the clock, if the silence is for want of a CPU, as in a
    * JVM that has just started on a busy host. More threads would put every answer off further.
    */
-  private boolean excuse(long looked) {
+  private boolean excuse() {
     long now = System.nanoTime();
+    long lost = Math.min(now - looked, now - began);
+    looked = now;
     if (now - began < limit / SLICES
         || excused / MOST_EXCUSED >= limit
         || running.stream().noneMatch(read -> read.thread.isRunnable())) {
       return false;
     }
-    long lost = Math.min(now - looked, now - began);
     began += lost;
     excused += lost;
     return true;

@@ -30,7 +30,7 @@ public final class Timekeeper {
 
   /** As {@link #start(Map)}, with several times the limit. */
   public <T> Round<T> start(Map<String, Supplier<T>> readsByName, int times) {
-    Round<T> round = new Round<>(this, readsByName, limit.multipliedBy(times));
+    Round<T> round = new Round<>(this, readsByName, limit, times);
     round.begin();
     return round;
   }

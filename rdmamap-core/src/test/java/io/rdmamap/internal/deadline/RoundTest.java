@@ -67,6 +67,23 @@ class RoundTest {
   }
 
   @Test
+  void readOfManyDevicesThatOnlyWantsACpuIsNotLateForACallerWhoComesAfterTheLimit() {
+    assumeTrue(Files.exists(Path.of("/proc/thread-self/stat")), "needs procfs");
+    long end = System.nanoTime() + Duration.ofMillis(1500).toNanos();
+    Supplier<Integer> lanes =
+        () -> {
+          while (System.nanoTime() - end < 0) {
+            Thread.onSpinWait();
+          }
+          return 1;
+        };
+    Timekeeper keeper = new Timekeeper(Duration.ofMillis(500), task -> new Thread(task).start());
+    Round<Integer> round = keeper.start(Map.of("lanes", lanes), 2);
+    sleepUninterruptibly(1100, MILLISECONDS);
+    assertThat(round.get("lanes")).isEqualTo(1);
+  }
+
+  @Test
   void readThatSpinsForEverIsGivenUp() {
     AtomicBoolean stuck = new AtomicBoolean(true);
     try {
