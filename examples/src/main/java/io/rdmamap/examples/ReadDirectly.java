@@ -11,7 +11,7 @@ public final class ReadDirectly {
   private ReadDirectly() {}
 
   static CounterSnapshot read(RdmaHost host) {
-    try (CounterSource netlink = RdmaNetlink.open(host)) {
+    try (CounterSource netlink = RdmaNetlink.open(host).asFallback()) {
       RdmaHost withNetlink = host.toBuilder().source(CounterSource.class, netlink).build();
       return DirectCounters.on(withNetlink).counters();
     }
