@@ -46,9 +46,13 @@ public final class Exports {
   }
 
   private static FakeHost.Builder manyVfs() {
-    FakeHost.Builder host = FakeHost.builder().mlx5Roce("mlx5_0", "eth0");
-    for (int i = 1; i <= 1000; i++) {
-      host.device(DeviceProfile.MLX5_VF, "mlx5_" + i, d -> d.parent("mlx5_0").gidSlots(4));
+    FakeHost.Builder host = FakeHost.builder();
+    for (int card = 0; card < 8; card++) {
+      String parent = "mlx5_" + card;
+      host.device(DeviceProfile.MLX5_ROCE, parent);
+      for (int i = 0; i < 125; i++) {
+        host.device(DeviceProfile.MLX5_VF, parent + "v" + i, d -> d.parent(parent).gidSlots(4));
+      }
     }
     return host.containerView();
   }
