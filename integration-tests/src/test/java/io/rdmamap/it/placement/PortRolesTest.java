@@ -95,6 +95,15 @@ class PortRolesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"b0, 20", "e0, 10"})
+  void softwareDeviceCarriesABondOnlyIfItStandsOnIt(String netdev, int gigabits) {
+    var host = FakeHost.builder().ethernet("e0", "ixgbe").ethernet("e1", "ixgbe");
+    try (var fake = host.bond("b0", "e0", "e1").rxe("a", netdev).build()) {
+      assertThat(fake.host().inventory().ports().get(0).capacity()).hasValue(gigabits * GIGABIT);
+    }
+  }
+
   @Test
   void bondOverTwoDevicesLeavesEachOneCable() {
     try (var fake =

@@ -145,7 +145,7 @@ class SameHardwarePropertyTest {
       device.pci(p -> p.link(3, 16));
     }
     if (card.kind() == Kind.SWITCHDEV) {
-      device.switchdev(extras == null ? 1 : 3 + extras.nextInt(3));
+      device.switchdev(extras == null ? 0 : 3 + extras.nextInt(3));
     } else if (card.kind() == Kind.CONNECTX8 && extras != null) {
       device.planes("planes" + name);
     }

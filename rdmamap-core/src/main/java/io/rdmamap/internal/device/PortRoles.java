@@ -1,6 +1,7 @@
 package io.rdmamap.internal.device;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortRole;
@@ -180,10 +181,13 @@ public final class PortRoles {
 
   private @Nullable String bondName(int number, Dir port) {
     Iterable<String> names =
-        isSoftware() ? netdevs.bound(device, number, port) : netdevs.own(device, number);
+        isSoftware()
+            ? Iterables.limit(netdevs.bound(device, number, port), 1)
+            : netdevs.own(device, number);
     for (String name : names) {
       String bond = bonds.bondOf(name);
-      if (bond != null) {
+      // A software device on one member carries only that member.
+      if (bond != null && (bond.equals(name) || !isSoftware())) {
         return bond;
       }
     }
