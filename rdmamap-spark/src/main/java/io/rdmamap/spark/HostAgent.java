@@ -35,7 +35,6 @@ final class HostAgent {
   }
 
   private final String executor;
-  private final String hostName;
   private final String machine;
   private final Settings settings;
   private final Supplier<RdmaHost> host;
@@ -52,18 +51,12 @@ final class HostAgent {
   private @Nullable CounterDelta uncredited;
 
   /** The supplier gives the same host each time, or throws why there is none. */
-  HostAgent(
-      String executor,
-      String hostName,
-      Settings settings,
-      Supplier<RdmaHost> host,
-      MetricRegistry registry) {
+  HostAgent(String executor, Settings settings, Supplier<RdmaHost> host, MetricRegistry registry) {
     this.executor = executor;
-    this.hostName = hostName;
     this.settings = settings;
     this.host = host;
     this.metrics = new HostMetrics(registry);
-    this.machine = rootsBootId().or(() -> bootId(Path.of("/"))).orElse(hostName);
+    this.machine = rootsBootId().or(() -> bootId(Path.of("/"))).orElse(executor);
   }
 
   private Optional<String> rootsBootId() {
@@ -89,7 +82,7 @@ final class HostAgent {
       lastLook = nanos;
       look();
     }
-    Reply reply = driver.ask(new Poll(executor, hostName, machine, health, null));
+    Reply reply = driver.ask(new Poll(executor, machine, health, null));
     health = null;
     speaker = reply.speaker();
     metrics.speaking(speaker);
@@ -100,7 +93,7 @@ final class HostAgent {
     }
     uncredited = null;
     if (reply.survey() != 0) {
-      driver.ask(new Poll(executor, hostName, machine, null, answer(reply.survey())));
+      driver.ask(new Poll(executor, machine, null, answer(reply.survey())));
     }
   }
 

@@ -20,12 +20,7 @@ final class Messages {
    * @param machine equal for the executors that share a kernel
    * @param health a new report, as JSON
    */
-  record Poll(
-      String executor,
-      String hostName,
-      String machine,
-      @Nullable String health,
-      @Nullable Answer answer) {}
+  record Poll(String executor, String machine, @Nullable String health, @Nullable Answer answer) {}
 
   /** A host's part of a survey, or why it has none. */
   record Answer(

@@ -140,7 +140,7 @@ public final class RdmaCluster {
     VerdictChange change = null;
     long wanted = 0;
     synchronized (roster) {
-      Host host = roster.heardFrom(poll.executor(), poll.hostName(), poll.machine());
+      Host host = roster.heardFrom(poll.executor(), poll.machine());
       if (host == null || !host.speaksThrough(poll.executor())) {
         return new Reply(false, 0);
       }

@@ -97,7 +97,6 @@ public final class RdmaPlugin implements SparkPlugin {
       HostAgent agent =
           new HostAgent(
               context.executorID(),
-              context.hostname(),
               settings,
               Suppliers.memoize(settings::host),
               context.metricRegistry());

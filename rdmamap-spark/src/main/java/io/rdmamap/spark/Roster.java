@@ -4,11 +4,9 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -60,21 +58,21 @@ final class Roster {
   private final Map<String, Host> byMachine = new LinkedHashMap<>();
   private final Map<String, Integer> namesakes = new HashMap<>();
 
-  /** Spark's events and an executor's polls take different ways, and so arrive in any order. */
-  private final Set<String> removed = new HashSet<>();
-
+  /**
+   * Spark's event gives the host's name, since {@code PluginContext.hostname} throws on executors.
+   */
   void add(String id, String hostName) {
-    if (!removed.contains(id)) {
-      executors.putIfAbsent(id, new Executor(id, hostName));
-    }
+    executors.putIfAbsent(id, new Executor(id, hostName));
   }
 
-  /** Returns the host of an executor that polls; null if Spark has given it up. */
-  @Nullable Host heardFrom(String id, String hostName, String machine) {
-    add(id, hostName);
+  /**
+   * Returns the host of an executor that polls; null until Spark adds it, and once it is removed.
+   */
+  @Nullable Host heardFrom(String id, String machine) {
     Executor executor = executors.get(id);
     if (executor != null && executor.host == null) {
-      executor.host = byMachine.computeIfAbsent(machine, unused -> new Host(unique(hostName)));
+      executor.host =
+          byMachine.computeIfAbsent(machine, unused -> new Host(unique(executor.hostName)));
       executor.host.executors.add(executor);
       executor.host.stages.addAll(executor.running.elementSet());
     }
@@ -87,7 +85,6 @@ final class Roster {
   }
 
   void remove(String id) {
-    removed.add(id);
     Executor executor = executors.remove(id);
     if (executor != null && executor.host != null) {
       executor.host.executors.remove(executor);

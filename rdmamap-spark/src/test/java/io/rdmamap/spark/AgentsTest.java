@@ -36,7 +36,8 @@ class AgentsTest {
     final HostAgent agent;
 
     Executor(String id, Supplier<RdmaHost> host) {
-      agent = new HostAgent(id, "pod-" + id, SETTINGS, host, metrics);
+      cluster.update(roster -> roster.add(id, "pod-" + id));
+      agent = new HostAgent(id, SETTINGS, host, metrics);
       all.add(this);
     }
 

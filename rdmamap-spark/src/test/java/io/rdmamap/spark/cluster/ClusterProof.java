@@ -24,6 +24,8 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerExecutorRemoved;
 
 /**
  * The driver that bin/spark-tests submits to three workers, which see the three {@link FakeHosts}.
@@ -36,10 +38,24 @@ public final class ClusterProof {
   private final JavaSparkContext spark = new JavaSparkContext(new SparkConf());
   private final RdmaCluster cluster = RdmaCluster.current();
   private final List<VerdictChange> changes = new CopyOnWriteArrayList<>();
+  private volatile boolean killing;
 
   private ClusterProof(Path scratch) {
     this.scratch = scratch;
     cluster.onVerdictChange(changes::add);
+    // Workers would start an executor that cannot run again and again.
+    spark
+        .sc()
+        .addSparkListener(
+            new SparkListener() {
+              @Override
+              public void onExecutorRemoved(SparkListenerExecutorRemoved event) {
+                if (!killing) {
+                  System.out.println("FAILED: an executor was lost: " + event.reason());
+                  Runtime.getRuntime().halt(1);
+                }
+              }
+            });
   }
 
   /** Takes the folder of {@link FakeHosts}. */
@@ -48,6 +64,7 @@ public final class ClusterProof {
     try {
       proof.run();
     } finally {
+      proof.killing = true;
       proof.spark.stop();
     }
   }
@@ -171,6 +188,7 @@ public final class ClusterProof {
   private void executorsDieDuringASurvey(Map<String, List<Long>> executors) throws Exception {
     ClusterSurvey before = cluster.survey(PATIENCE);
     long doomed = executors.get("node02").get(0);
+    killing = true;
     signal("STOP", doomed);
     ClusterSurvey late = cluster.survey(Duration.ofSeconds(8));
     check(
