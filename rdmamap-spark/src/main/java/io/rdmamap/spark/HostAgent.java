@@ -82,8 +82,11 @@ final class HostAgent {
       lastLook = nanos;
       look();
     }
-    Reply reply = driver.ask(new Poll(executor, machine, health, null));
+    Reply reply = driver.ask(new Poll(executor, machine, List.copyOf(worked), health, null));
     health = null;
+    if (!speaker) {
+      worked.addAll(reply.worked());
+    }
     speaker = reply.speaker();
     metrics.speaking(speaker);
     // A successor starts counting once it is chosen. Bytes are credited only after hearing that
@@ -93,7 +96,7 @@ final class HostAgent {
     }
     uncredited = null;
     if (reply.survey() != 0) {
-      driver.ask(new Poll(executor, machine, null, answer(reply.survey())));
+      driver.ask(new Poll(executor, machine, List.copyOf(worked), null, answer(reply.survey())));
     }
   }
 
@@ -107,6 +110,7 @@ final class HostAgent {
       evidence = evidence == null ? seen : seen.since(evidence);
       report = judge(evidence);
     } catch (RdmaException e) {
+      metrics.forgetRails();
       Problem why = Problem.of(e.kind(), "/sys/class/infiniband", String.valueOf(e.getMessage()));
       report = settings.policy().judge(Evidence.of(Inventory.of(List.of(), List.of(why))));
     }

@@ -26,8 +26,12 @@ final class HostMetrics {
     set("speaker", speaker ? 1 : 0);
     if (!speaker) {
       registry.remove("healthy");
-      registry.remove("usableRails");
+      forgetRails();
     }
+  }
+
+  void forgetRails() {
+    registry.remove("usableRails");
   }
 
   void judged(Verdict verdict) {

@@ -1,5 +1,7 @@
 package io.rdmamap.spark;
 
+import java.util.List;
+import io.rdmamap.device.PortId;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.UncheckedIOException;
@@ -18,9 +20,10 @@ final class Messages {
    * From an executor.
    *
    * @param machine equal for the executors that share a kernel
+   * @param worked the rails that have been usable, which the driver keeps for a successor
    * @param health a new report, as JSON
    */
-  record Poll(String executor, String machine, @Nullable String health, @Nullable Answer answer) {}
+  record Poll(String executor, String machine, List<PortId> worked, @Nullable String health, @Nullable Answer answer) {}
 
   /** A host's part of a survey, or why it has none. */
   record Answer(
@@ -32,7 +35,7 @@ final class Messages {
    * @param speaker whether this executor is the one that reads and counts its host
    * @param survey the survey that waits for its answer, or 0
    */
-  record Reply(boolean speaker, long survey) {}
+  record Reply(boolean speaker, List<PortId> worked, long survey) {}
 
   static String write(Object message) {
     try {

@@ -1,5 +1,6 @@
 package io.rdmamap.spark;
 
+import io.rdmamap.device.PortId;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
@@ -139,11 +140,16 @@ public final class RdmaCluster {
         poll.health() == null ? null : RdmaJson.read(poll.health(), HealthReport.class);
     VerdictChange change = null;
     long wanted = 0;
+    List<PortId> worked;
     synchronized (roster) {
       Host host = roster.heardFrom(poll.executor(), poll.machine());
       if (host == null || !host.speaksThrough(poll.executor())) {
-        return new Reply(false, 0);
+        return new Reply(false, List.of(), 0);
       }
+      if (!poll.worked().isEmpty()) {
+        host.worked = poll.worked();
+      }
+      worked = host.worked;
       Answer answer = poll.answer();
       if (answer != null) {
         // It was read after these surveys began, so it serves them all.
@@ -163,7 +169,7 @@ public final class RdmaCluster {
     if (change != null) {
       announce(change);
     }
-    return new Reply(true, wanted);
+    return new Reply(true, worked, wanted);
   }
 
   private void announce(VerdictChange change) {

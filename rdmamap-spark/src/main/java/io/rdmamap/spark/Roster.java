@@ -1,5 +1,6 @@
 package io.rdmamap.spark;
 
+import io.rdmamap.device.PortId;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Roster {
   static final class Host {
     final String name;
+    List<PortId> worked = List.of();
 
     /** The first speaks for the host. */
     private final List<Executor> executors = new ArrayList<>();

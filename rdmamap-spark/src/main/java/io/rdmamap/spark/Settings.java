@@ -1,5 +1,7 @@
 package io.rdmamap.spark;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -24,6 +26,9 @@ record Settings(DeviceFilter devices, Duration interval, Duration timeout, Healt
   /** Its threads end when idle, so it needs no shutting down. */
   private static final Executor READERS = Executors.newCachedThreadPool(DAEMONS);
 
+  /** A deadline remembers a hung adapter, so that each task need not lose a thread to it. */
+  private static final Map<Duration, Deadline> DEADLINES = new ConcurrentHashMap<>();
+
   static Settings of(SparkConf conf) {
     String devices = conf.get("spark.rdmamap.devices", "");
     HealthPolicy.Builder policy = HealthPolicy.builder();
@@ -46,6 +51,7 @@ record Settings(DeviceFilter devices, Duration interval, Duration timeout, Healt
 
   /** Returns the whole machine: {@link #devices} says what to hand out, not what to watch. */
   RdmaHost host() {
-    return RdmaDevices.host().toBuilder().deadline(Deadline.of(timeout, READERS)).build();
+    Deadline deadline = DEADLINES.computeIfAbsent(timeout, limit -> Deadline.of(limit, READERS));
+    return RdmaDevices.host().toBuilder().deadline(deadline).build();
   }
 }

@@ -125,12 +125,15 @@ class AgentsTest {
   }
 
   @Test
-  void aPortThatWentDownKeepsItsHostFailed() throws Exception {
+  void aPortThatWentDownKeepsItsHostFailedUnderAnotherExecutorToo() throws Exception {
     try (FakeHost two = FakeHost.builder().mlx5Roce("a", "eth0").mlx5Roce("b", "eth1").build()) {
       Executor executor = new Executor("1", two::host);
       executor.turns(2);
       two.port("b", 1).linkDown();
       executor.turns(4);
+      cluster.update(roster -> roster.remove("1"));
+      executor = new Executor("2", two::host);
+      executor.turns(3);
       assertThat(cluster.verdicts()).containsExactly("pod-1", Verdict.FAILED);
       two.port("b", 1).linkUp();
       executor.turns(2);
