@@ -1,10 +1,10 @@
 package io.rdmamap.spark;
 
-import java.util.List;
-import io.rdmamap.device.PortId;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.rdmamap.device.PortId;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +23,12 @@ final class Messages {
    * @param worked the rails that have been usable, which the driver keeps for a successor
    * @param health a new report, as JSON
    */
-  record Poll(String executor, String machine, List<PortId> worked, @Nullable String health, @Nullable Answer answer) {}
+  record Poll(
+      String executor,
+      String machine,
+      List<PortId> worked,
+      @Nullable String health,
+      @Nullable Answer answer) {}
 
   /** A host's part of a survey, or why it has none. */
   record Answer(

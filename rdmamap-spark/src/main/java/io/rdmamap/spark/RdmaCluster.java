@@ -1,11 +1,11 @@
 package io.rdmamap.spark;
 
-import io.rdmamap.device.PortId;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.rdmamap.device.PortId;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Verdict;
 import io.rdmamap.json.RdmaJson;

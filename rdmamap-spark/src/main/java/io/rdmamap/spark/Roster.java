@@ -1,8 +1,8 @@
 package io.rdmamap.spark;
 
-import io.rdmamap.device.PortId;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import io.rdmamap.device.PortId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

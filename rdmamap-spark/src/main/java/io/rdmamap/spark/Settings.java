@@ -1,7 +1,5 @@
 package io.rdmamap.spark;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -12,6 +10,8 @@ import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.placement.NcclIbHca;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
