@@ -11,6 +11,7 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
+import io.rdmamap.testkit.HostPreset;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -84,6 +85,19 @@ class DriverCallsTest {
       port.flap().rate(SLOW);
       assertThat(after(seconds, sampler).ports().get(0).rate().orElseThrow().toString())
           .isEqualTo(SLOW);
+    }
+  }
+
+  @Test
+  void doctorSearchesTheBusOnce() {
+    try (FakeHost node = FakeHost.of(HostPreset.GPU_NODE)) {
+      HealthPolicy.standard().gather(node.host());
+      List<String> classes =
+          node.log().under("class").opens().stream()
+              .filter(file -> file.endsWith("/class"))
+              .toList();
+      assertThat(classes).isNotEmpty();
+      assertThat(classes).containsNoDuplicates();
     }
   }
 

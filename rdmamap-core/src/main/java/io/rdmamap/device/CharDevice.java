@@ -35,7 +35,7 @@ public abstract class CharDevice {
 
   /** Starts a device that is not present in {@code /dev}. */
   public static Builder builder(Kind kind, String name) {
-    return new AutoValue_CharDevice.Builder().kind(kind).name(name).present(false);
+    return new AutoValue_CharDevice.Builder().kind(kind).name(name).present(false).missing(false);
   }
 
   /** What the device is for. */
@@ -55,9 +55,19 @@ public abstract class CharDevice {
 
   abstract boolean present();
 
+  abstract boolean missing();
+
   /** Returns whether the node is in this root's {@code /dev}. A container sees more than it has. */
   public final boolean isPresent() {
     return present();
+  }
+
+  /**
+   * Returns whether this root has a {@code /dev/infiniband}, and the node is not in it. In a copy
+   * of {@code /sys} alone a node is neither present nor missing.
+   */
+  public final boolean isMissing() {
+    return missing();
   }
 
   /** Returns the node's path as the host names it, such as {@code /dev/infiniband/uverbs0}. */
@@ -81,6 +91,8 @@ public abstract class CharDevice {
     public abstract Builder minor(OptionalInt minor);
 
     public abstract Builder present(boolean present);
+
+    public abstract Builder missing(boolean missing);
 
     public abstract CharDevice build();
   }

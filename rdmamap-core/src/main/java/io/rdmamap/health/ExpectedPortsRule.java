@@ -23,7 +23,7 @@ final class ExpectedPortsRule implements HealthRule {
 
   @Override
   public List<Probe<?>> probes() {
-    return List.of(PortCount.GPUS);
+    return List.of(SettingsRule.SETTINGS);
   }
 
   @Override
@@ -86,7 +86,12 @@ final class ExpectedPortsRule implements HealthRule {
             wanted,
             count.mayBeEnough(),
             rate.isPresent() ? " at " + Words.rate(rate.getAsLong()) + " or more" : "",
-            (faulty.isEmpty() ? "" : "; rails that fall short: " + Words.ports(faulty))
+            count
+                    .whyRailsSeemMissing()
+                    .filter(why -> !inspection.isNarrowed())
+                    .map(why -> "; a rail seems to be missing, as " + why)
+                    .orElse("")
+                + (faulty.isEmpty() ? "" : "; rails that fall short: " + Words.ports(faulty))
                 + (passedOver.isEmpty() ? "" : "; not counted: " + Words.ports(passedOver))));
   }
 

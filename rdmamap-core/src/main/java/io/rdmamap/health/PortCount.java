@@ -1,36 +1,40 @@
 package io.rdmamap.health;
 
-import io.rdmamap.RdmaHost;
+import com.google.common.collect.Multimaps;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem.Aspect;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.placement.PortUse;
 import io.rdmamap.placement.PortUse.Obstacle;
 import io.rdmamap.placement.PortUse.Purpose;
 import io.rdmamap.placement.Rails;
+import io.rdmamap.settings.PciSettings;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Holds the links of a host against the number that is expected. Rails come first: other links
  * count only towards what is asked beyond them, and so never make up for one.
  */
 final class PortCount {
-  /** A rail whose device has vanished leaves no trace among the ports, but its GPU is there. */
-  static final Probe<Gpus> GPUS = Probe.of("GPUs", Gpus.class, PortCount::gpus).onlyAtTheLastLook();
-
-  record Gpus(int count) {}
-
   private final Inventory inventory;
   private final List<RdmaPort> ports;
   private final Rails rails;
   private final OptionalLong rate;
   private final int wanted;
+  private final Set<PortId> counted;
+  private final Optional<String> whyRailsSeemMissing;
   private final int fromOthers;
   private final boolean lacksPorts;
 
@@ -41,16 +45,66 @@ final class PortCount {
     this.rate = inspection.expected().bitsPerSecond();
     this.wanted = wanted;
     this.lacksPorts = inventory.lacksPorts(inspection.expected().scope());
-    int have = rails.all().size();
-    int gpus = inspection.evidence().input(Gpus.class).map(Gpus::count).orElse(0);
-    boolean railsAreMissing = gpus > 0 && have > 0 && gpus % wanted == 0 && gpus % have != 0;
-    this.fromOthers = railsAreMissing ? 0 : Math.max(0, wanted - have);
+    List<PciSettings> bus = SettingsRule.settingsIn(inspection.evidence()).pciFunctions();
+    long gpus = bus.stream().filter(each -> each.kind() == PciSettings.Kind.GPU).count();
+    this.counted = countedRails(gpus);
+    this.whyRailsSeemMissing =
+        counted.isEmpty() || counted.size() >= wanted
+            ? Optional.empty()
+            : unboundTwin(bus).or(() -> unevenGpus(gpus));
+    this.fromOthers = whyRailsSeemMissing.isPresent() ? 0 : Math.max(0, wanted - counted.size());
   }
 
-  /** The bus is searched only where another link could be taken for a rail. */
-  private static Gpus gpus(RdmaHost host, Inventory inventory) {
-    List<PortUse> uses = Rails.of(inventory.devices()).uses();
-    return new Gpus(uses.stream().anyMatch(PortCount::isOtherLink) ? host.gpus().size() : 0);
+  /** Storage can be as fast as the rails. A board of which each GPU has one is not for storage. */
+  private Set<PortId> countedRails(long gpus) {
+    List<PortId> all = rails.all();
+    return Set.copyOf(
+        Multimaps.index(all, id -> device(id).boardId()).asMap().entrySet().stream()
+            .filter(board -> board.getKey().isPresent() && board.getValue().size() == wanted)
+            .filter(board -> wanted >= 4 && wanted == gpus && 2 * wanted > all.size())
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(all));
+  }
+
+  /** Finds an adapter like a rail's whose driver gave up. */
+  private Optional<String> unboundTwin(List<PciSettings> bus) {
+    Set<Object> chips =
+        counted.stream()
+            .flatMap(id -> device(id).pciFunction().stream())
+            .filter(function -> function.driver().isPresent() && function.deviceId().isPresent())
+            .map(PortCount::chip)
+            .collect(Collectors.toSet());
+    return bus.stream()
+        .filter(each -> each.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE)
+        .map(PciSettings::function)
+        .filter(function -> function.driver().isEmpty() && chips.contains(chip(function)))
+        .findFirst()
+        .map(function -> function.address() + " has no driver");
+  }
+
+  private static Object chip(PciFunction function) {
+    return List.of(function.vendorId(), function.deviceId());
+  }
+
+  /**
+   * An adapter that fell off the bus leaves no trace but its GPU, or takes that with it. Rails come
+   * in powers of two, and nobody builds a host with seven GPUs.
+   */
+  private Optional<String> unevenGpus(long gpus) {
+    long built = gpus == 7 ? 8 : gpus;
+    return Integer.bitCount(wanted) == 1 && built % wanted == 0 && built % counted.size() != 0
+        ? Optional.of("there are " + counted.size() + " for " + gpus + " GPUs")
+        : Optional.empty();
+  }
+
+  private RdmaDevice device(PortId port) {
+    return inventory.device(port.device()).orElseThrow();
+  }
+
+  /** Returns why no other link may make up the number, although there are too few rails. */
+  Optional<String> whyRailsSeemMissing() {
+    return whyRailsSeemMissing;
   }
 
   private static boolean isOtherLink(PortUse use) {
@@ -75,10 +129,8 @@ final class PortCount {
 
   /** Returns whether a port would count if it were sound. */
   boolean isCandidate(PortId port) {
-    return rails
-        .use(port)
-        .filter(use -> use.purpose() == Purpose.RAIL || (fromOthers > 0 && isOtherLink(use)))
-        .isPresent();
+    return counted.contains(port)
+        || (fromOthers > 0 && rails.use(port).filter(PortCount::isOtherLink).isPresent());
   }
 
   /** Returns the rails that do not count. */
@@ -94,7 +146,7 @@ final class PortCount {
   }
 
   private boolean isRail(RdmaPort port) {
-    return rails.use(port.id()).filter(use -> use.purpose() == Purpose.RAIL).isPresent();
+    return counted.contains(port.id());
   }
 
   private boolean isGood(RdmaPort port) {

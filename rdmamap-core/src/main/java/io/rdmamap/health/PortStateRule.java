@@ -27,6 +27,13 @@ final class PortStateRule implements HealthRule {
   private static final Set<PortState> NOT_READY =
       Set.of(PortState.NOP, PortState.DOWN, PortState.INIT, PortState.ARMED);
 
+  private final boolean forJob;
+
+  /** For a job, dead rails are not taken for spares just because there are many. */
+  PortStateRule(boolean forJob) {
+    this.forJob = forJob;
+  }
+
   @Override
   public String name() {
     return NAME;
@@ -56,7 +63,7 @@ final class PortStateRule implements HealthRule {
     return findings;
   }
 
-  private static Optional<Finding.Builder> judge(RdmaPort port, Inspection inspection) {
+  private Optional<Finding.Builder> judge(RdmaPort port, Inspection inspection) {
     String state = Words.state(port);
     if (port.state().equals(PortState.UNKNOWN)) {
       return Optional.of(
@@ -82,10 +89,12 @@ final class PortStateRule implements HealthRule {
                   Severity.UNKNOWN,
                   "the port is " + state + ", a state that this rule does not know")
               .advice("see what the state means on this kernel, and upgrade rdmamap"));
-    } else if (isOddRailOut(port, inspection)) {
+    } else if (isOddRailOut(port, inspection) && !isBeyondExpectation(inspection)) {
       return Optional.of(
           Finding.builder(
-                  NAME, Severity.DEGRADED, "the rail is " + state + ", and its like are active")
+                  NAME,
+                  Severity.DEGRADED,
+                  "the rail is " + state + ", and does not look like a spare")
               .advice(advice(port) + "; if it is meant to be unused, leave it out of the scope"));
     }
     return Optional.of(
@@ -95,9 +104,10 @@ final class PortStateRule implements HealthRule {
 
   /**
    * Returns whether a rail that is down cannot well be a spare: it is a whole adapter, was not
-   * switched off, and at least three in four rails are active, on boards like its own.
+   * switched off, and most rails, three or more, are active on boards like its own. For a job it is
+   * enough that there are four rails, or that none is left.
    */
-  private static boolean isOddRailOut(RdmaPort port, Inspection inspection) {
+  private boolean isOddRailOut(RdmaPort port, Inspection inspection) {
     Inventory inventory = inspection.evidence().inventory();
     RdmaDevice own = inventory.device(port.id().device()).orElseThrow();
     List<PortId> rails = inspection.rails().all();
@@ -113,8 +123,17 @@ final class PortStateRule implements HealthRule {
             .flatMap(id -> inventory.device(id.device()).stream())
             .filter(device -> device.boardId().equals(own.boardId()))
             .toList();
-    return 4L * alike.size() >= 3L * rails.size()
+    boolean mostAreUp = alike.size() >= 3 && 2 * alike.size() > rails.size();
+    return (mostAreUp || (forJob && (rails.size() >= 4 || inspection.rails().usable().isEmpty())))
         && alike.stream().noneMatch(device -> slot(device).equals(slot(own)));
+  }
+
+  /** Whoever says what they expect, and has it, has said that the rest is spare. */
+  private static boolean isBeyondExpectation(Inspection inspection) {
+    Expectations expected = inspection.expected();
+    return expected.activePorts().isPresent()
+        ? new PortCount(inspection, expected.activePorts().getAsInt()).isEnough()
+        : !expected.ports().isEmpty();
   }
 
   private static Object slot(RdmaDevice device) {

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** A rule on a host's settings. Evidence without them is judged as settings that show nothing. */
 abstract class SettingsRule implements HealthRule {
-  private static final Probe<HostSettings> SETTINGS =
+  static final Probe<HostSettings> SETTINGS =
       Probe.of("settings", HostSettings.class, RdmaSettings::read).onlyAtTheLastLook();
   private static final HostSettings NONE = HostSettings.builder().build();
 

@@ -9,7 +9,7 @@ final class StandardRules {
   static ImmutableList<HealthRule> all() {
     return ImmutableList.<HealthRule>builder()
         .add(new DeviceHungRule())
-        .add(new ExpectedPortsRule(), new PortStateRule(), new SubnetManagerRule())
+        .add(new ExpectedPortsRule(), new PortStateRule(false), new SubnetManagerRule())
         .add(new LinkRateRule(), new DeviceLostRule(), new PcieLinkRule())
         .add(new NoCountersRule(), new SaturationRule(), new CqOverrunRule())
         .add(new PortUsableRule(false), new AdapterMissingRule(), new BondRule())
@@ -23,6 +23,7 @@ final class StandardRules {
   /** What a job needs, and a sound node may lack. */
   static ImmutableList<HealthRule> forJob() {
     return ImmutableList.of(
+        new PortStateRule(true),
         new PortUsableRule(true),
         new LockedMemoryRule(),
         new CgroupRule(),

@@ -40,7 +40,9 @@ final class Links {
     // A copied tree may lack any of these altogether, and is not judged by what it lacks.
     anyVerbs = devices.stream().anyMatch(ContainerDevices::hasVerbs);
     anyNodes =
-        devices.stream().flatMap(d -> d.charDevices().stream()).anyMatch(CharDevice::isPresent);
+        devices.stream()
+            .flatMap(d -> d.charDevices().stream())
+            .anyMatch(node -> node.isPresent() || node.isMissing());
     anyGids = devices.stream().flatMap(d -> d.ports().stream()).anyMatch(p -> !p.gids().isEmpty());
 
     List<Link> virtual = new ArrayList<>();

@@ -119,14 +119,14 @@ final class PortList {
     };
   }
 
+  static boolean canSpell(PortId port) {
+    return NAME.matchesAllOf(port.device());
+  }
+
   /** Writes ports in the order given, each once. */
   static String format(String variable, Collection<PortId> ports) {
     for (PortId port : ports) {
-      checkArgument(
-          NAME.matchesAllOf(port.device()),
-          "%s cannot spell the name \"%s\"",
-          variable,
-          port.device());
+      checkArgument(canSpell(port), "%s cannot spell the name \"%s\"", variable, port.device());
     }
     return ports.stream()
         .distinct()

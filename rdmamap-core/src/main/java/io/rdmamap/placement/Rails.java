@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -130,7 +131,8 @@ public final class Rails {
   /**
    * Returns the value of {@code NCCL_IB_HCA} that selects the usable rails among some ports, such
    * as {@link #all()} or one GPU's. Empty if there are none that NCCL's own transport can use: it
-   * skips EFA, which takes a plug-in.
+   * skips EFA, which takes a plug-in. Also empty if the syntax cannot spell a name, such as {@code
+   * a,b}.
    */
   public Optional<String> ncclIbHca(Collection<PortId> among) {
     Set<PortId> skipped =
@@ -139,13 +141,21 @@ public final class Rails {
             .map(link -> link.way().id())
             .collect(Collectors.toSet());
     List<PortId> ports = usableAmong(among).stream().filter(id -> !skipped.contains(id)).toList();
-    return ports.isEmpty() ? Optional.empty() : Optional.of(NcclIbHca.format(ports));
+    return spelt(ports, NcclIbHca::format);
   }
 
-  /** Returns the value of {@code UCX_NET_DEVICES} for the usable rails among some ports, if any. */
+  /**
+   * Returns the value of {@code UCX_NET_DEVICES} for the usable rails among some ports, if there
+   * are any and it can spell their names.
+   */
   public Optional<String> ucxNetDevices(Collection<PortId> among) {
-    List<PortId> ports = usableAmong(among);
-    return ports.isEmpty() ? Optional.empty() : Optional.of(UcxNetDevices.format(ports));
+    return spelt(usableAmong(among), UcxNetDevices::format);
+  }
+
+  private static Optional<String> spelt(List<PortId> ports, Function<List<PortId>, String> format) {
+    return !ports.isEmpty() && ports.stream().allMatch(PortList::canSpell)
+        ? Optional.of(format.apply(ports))
+        : Optional.empty();
   }
 
   private List<PortId> usableAmong(Collection<PortId> ports) {

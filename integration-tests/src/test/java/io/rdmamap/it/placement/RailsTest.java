@@ -85,6 +85,86 @@ class RailsTest {
     assertThat(policy.examine(fake.host()).findings("expected-ports")).hasSize(1);
   }
 
+  private void gpus(int count) {
+    for (int i = 0; i < count; i++) {
+      builder.gpu(p -> {});
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 2, HEALTHY", "10, 4, HEALTHY", "0, 3, HEALTHY", "4, 3, FAILED", "7, 7, FAILED"})
+  void gpusTellOfARailThatFellOffTheBus(int gpus, int rails, Verdict oneMore) {
+    gpus(gpus);
+    cards(MLX5, "a", rails, 400);
+    cards(MLX5_ROCE, "m", 1, 25);
+    fake = builder.build();
+    assertThat(expecting(rails)).isEqualTo(Verdict.HEALTHY);
+    assertThat(expecting(rails + 1)).isEqualTo(oneMore);
+  }
+
+  @Test
+  void noOtherPortMakesUpForARailWhoseDriverGaveUp() {
+    cards(MLX5, "a", 2, 400);
+    cards(MLX5_ROCE, "m", 1, 25);
+    fake = builder.build();
+    String address = fake.host().devices().get(1).pciAddress().orElseThrow().toString();
+    fake.settings().pciDriver(address, "");
+    assertThat(expecting(2)).isEqualTo(Verdict.FAILED);
+  }
+
+  @Test
+  void storageAsFastAsTheRailsDoesNotMakeUpForOne() {
+    gpus(4);
+    cards(MLX5, "a", 4, 400);
+    cards(MLX5, "s", 2, 400);
+    fake = builder.build();
+    assertThat(expecting(6)).isEqualTo(Verdict.HEALTHY);
+    fake.port("s0", 1).linkDown();
+    assertThat(expecting(4)).isEqualTo(Verdict.HEALTHY);
+    fake.port("s0", 1).linkUp();
+    fake.port("a2", 1).linkDown();
+    assertThat(expecting(4)).isEqualTo(Verdict.FAILED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, DEGRADED", "3, DEGRADED", "4, HEALTHY", "8, HEALTHY"})
+  void manyDeadRailsMayBeSparesButNotForAJob(int dead, Verdict plain) {
+    fake = FakeHost.of(HostPreset.GPU_NODE);
+    for (int i = 0; i < dead; i++) {
+      fake.port("mlx5_" + i, 1).linkDown();
+    }
+    assertThat(HealthPolicy.standard().examine(fake.host()).verdict()).isEqualTo(plain);
+    assertThat(HealthPolicy.ready().examine(fake.host()).verdict()).isEqualTo(Verdict.DEGRADED);
+  }
+
+  @Test
+  void anUncabledCardBeyondThoseExpectedIsNoFault() {
+    cards(MLX5, "a", 4, 400);
+    fake = builder.build();
+    fake.port("a3", 1).linkDown();
+    assertThat(expecting(3)).isEqualTo(Verdict.HEALTHY);
+    assertThat(expecting(4)).isEqualTo(Verdict.FAILED);
+  }
+
+  @Test
+  void anEmptyFolderOfNodesLeavesNoRailUsable() {
+    fake = builder.mlx5("a").remove("/dev/infiniband").build();
+    assertThat(names(rails().usable())).isEqualTo("a");
+    fake.file("/dev/infiniband/x", "").remove("/dev/infiniband/x");
+    assertThat(rails().usable()).isEmpty();
+    assertThat(rails().uses().get(0).obstacle()).hasValue(PortUse.Obstacle.NO_NODE);
+    fake.fail("/dev/infiniband", Fault.PERMISSION_DENIED);
+    assertThat(names(rails().usable())).isEqualTo("a");
+  }
+
+  @Test
+  void aNameThatNcclCannotSpellCostsOnlyTheVariables() {
+    fake = builder.mlx5("a,b").mlx5("c").build();
+    assertThat(rails().ncclIbHca(rails().all())).isEmpty();
+    assertThat(rails().ucxNetDevices(rails().all())).isEmpty();
+    assertThat(rails().ncclIbHca(rails().all().subList(1, 2))).hasValue("=c:1");
+  }
+
   @Test
   void storageIsNoRailWhenAllRailsAreDown() {
     fake = FakeHost.of(HostPreset.GPU_NODE);

@@ -9,6 +9,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.fs.Text;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ final class CharDeviceReader {
   private final @Nullable Dir nodes;
   private final @Nullable CharDevice connectionManager;
   private final Map<String, Map<String, List<Entry>>> wholeHost = new HashMap<>();
+  private @Nullable Boolean listable;
 
   CharDeviceReader(Sysfs sysfs) {
     this.sysfs = sysfs;
@@ -114,11 +116,27 @@ final class CharDeviceReader {
   }
 
   private CharDevice.Builder describe(CharDevice.Kind kind, String name, @Nullable Dir dir) {
-    CharDevice.Builder device = CharDevice.builder(kind, name).present(isPresent(name));
+    boolean present = isPresent(name);
+    CharDevice.Builder device =
+        CharDevice.builder(kind, name).present(present).missing(!present && canListNodes());
     int[] numbers = dir == null ? null : dir.parse("dev", Parser.MAJOR_MINOR);
     return numbers == null
         ? device
         : device.major(OptionalInt.of(numbers[0])).minor(OptionalInt.of(numbers[1]));
+  }
+
+  private boolean canListNodes() {
+    if (nodes == null) {
+      return false;
+    } else if (listable == null) {
+      try {
+        nodes.listOrThrow();
+        listable = true;
+      } catch (IOException e) {
+        listable = false;
+      }
+    }
+    return listable;
   }
 
   private boolean isPresent(String name) {

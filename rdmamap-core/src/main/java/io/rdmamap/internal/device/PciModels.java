@@ -27,12 +27,12 @@ final class PciModels {
   private PciModels() {}
 
   static Gpu gpu(PciAddress address, Dir dir) {
-    int classes = Values.number(dir, "class").orElse(0) >> 8;
+    int classes = Values.id(dir, "class").orElse(0) >> 8;
     if (classes >> 8 != DISPLAY_CLASS) {
       return classes >> 8 == ACCELERATOR_CLASS ? Gpu.DISCRETE : Gpu.NONE;
     }
     // Any other maker's display controller in a server is the console's.
-    return switch (Values.number(dir, "vendor").orElse(0)) {
+    return switch (Values.id(dir, "vendor").orElse(0)) {
       case NVIDIA -> Gpu.DISCRETE;
       case AMD -> classes == VGA_CLASS && isOldAti(dir) ? Gpu.NONE : Gpu.DISCRETE;
       case INTEL -> address.equals(new PciAddress(0, 0, 2, 0)) ? Gpu.INTEGRATED : Gpu.DISCRETE;
@@ -42,7 +42,7 @@ final class PciModels {
 
   /** The Rage XL, Radeon 7000 and ES1000 of many servers are in a range that no GPU is in. */
   private static boolean isOldAti(Dir dir) {
-    int id = Values.number(dir, "device").orElse(0);
+    int id = Values.id(dir, "device").orElse(0);
     return id >= 0x4000 && id < 0x6000;
   }
 
@@ -66,12 +66,12 @@ final class PciModels {
   }
 
   private static int broadcomGeneration(Dir bridge, int level) {
-    if (Values.number(bridge, "vendor").orElse(0) != BROADCOM
-        || Values.number(bridge, "subsystem_vendor").orElse(0) != BROADCOM) {
+    if (Values.id(bridge, "vendor").orElse(0) != BROADCOM
+        || Values.id(bridge, "subsystem_vendor").orElse(0) != BROADCOM) {
       return 0;
     }
-    int device = Values.number(bridge, "device").orElse(0);
-    int series = Values.number(bridge, "subsystem_device").orElse(-1) >> 12;
+    int device = Values.id(bridge, "device").orElse(0);
+    int series = Values.id(bridge, "subsystem_device").orElse(-1) >> 12;
     return device == 0xc010 && series == 0xa ? 4 : device == 0xc030 && series == level ? 5 : 0;
   }
 }

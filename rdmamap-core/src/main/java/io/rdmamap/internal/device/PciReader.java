@@ -74,8 +74,8 @@ public final class PciReader {
   private static void readAttributes(Dir dir, PciFunction.Builder function) {
     List<Integer> cpus = dir.parse("local_cpulist", Parser.CPU_LIST);
     function
-        .vendorId(Values.number(dir, "vendor"))
-        .deviceId(Values.number(dir, "device"))
+        .vendorId(Values.id(dir, "vendor"))
+        .deviceId(Values.id(dir, "device"))
         .driver(Values.driver(dir))
         .numaNode(Values.optional(dir.parse("numa_node", Parser.NUMA_NODE)))
         .localCpus(cpus == null ? List.of() : cpus)

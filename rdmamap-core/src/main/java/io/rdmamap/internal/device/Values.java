@@ -95,6 +95,11 @@ public final class Values {
     return optional(dir.parse(entry, Parser.NUMBER));
   }
 
+  /** Reads a PCI function's class or one of its IDs, which several readers ask for. */
+  public static OptionalInt id(Dir function, String entry) {
+    return optional(function.parseOnce(entry, Parser.NUMBER));
+  }
+
   static OptionalInt optional(@Nullable Integer value) {
     return value == null || value < 0 ? OptionalInt.empty() : OptionalInt.of(value);
   }

@@ -264,6 +264,18 @@ public final class Dir {
     return attribute(entry).parse(parser);
   }
 
+  /** As {@link #parse}, for an attribute that never changes: one look reads it once. */
+  public <T> @Nullable T parseOnce(String entry, Function<String, T> parser) {
+    Attribute attribute = attribute(entry);
+    String known = entries.texts().get(entry);
+    String text = known != null ? known : attribute.textOrReport();
+    if (text == null) {
+      return null;
+    }
+    entries.texts().put(entry, text);
+    return attribute.parse(text, parser);
+  }
+
   /** Records a problem with an entry. */
   public void report(String entry, Problem.Kind kind, String message) {
     sysfs.problems().add(Problem.of(kind, pathOf(entry), message));

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Entries {
   private final Map<String, Optional<Dir>> folders = new HashMap<>();
   private @Nullable List<String> listing;
+  private @Nullable Map<String, String> texts;
 
   @Nullable Dir folder(String name) {
     return folders.getOrDefault(name, Optional.empty()).orElse(null);
@@ -26,6 +27,13 @@ final class Entries {
     return listing != null
         ? Collections.binarySearch(listing, name, NaturalOrder.INSTANCE) < 0
         : folders.containsKey(name) && folder(name) == null;
+  }
+
+  Map<String, String> texts() {
+    if (texts == null) {
+      texts = new HashMap<>();
+    }
+    return texts;
   }
 
   @Nullable List<String> listing() {

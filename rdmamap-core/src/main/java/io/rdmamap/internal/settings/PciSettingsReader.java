@@ -71,7 +71,7 @@ public final class PciSettingsReader {
     List<PciAddress> without = new ArrayList<>();
     for (PciAddress address : tree.addresses()) {
       Dir dir = taken.contains(address) ? null : tree.find(address, null);
-      int type = dir == null ? 0 : Values.number(dir, "class").orElse(0) >> 8;
+      int type = dir == null ? 0 : Values.id(dir, "class").orElse(0) >> 8;
       if (dir != null
           && (type >> 8 == NETWORK_CLASS || INFINIBAND.contains(type))
           && !mayHaveDevice(sysfs, dir)
@@ -99,8 +99,7 @@ public final class PciSettingsReader {
 
   private record Model(int vendor, int id) {
     static Model of(Dir dir) {
-      return new Model(
-          Values.number(dir, "vendor").orElse(0), Values.number(dir, "device").orElse(0));
+      return new Model(Values.id(dir, "vendor").orElse(0), Values.id(dir, "device").orElse(0));
     }
 
     /** Broadcom's and Intel's IDs do not say whether RDMA is on, so those go by a working twin. */
@@ -124,10 +123,11 @@ public final class PciSettingsReader {
     Dir dir = tree.find(function.address(), null);
     if (dir != null) {
       settings
-          .classCode(Values.number(dir, "class"))
-          .subsystemVendorId(Values.number(dir, "subsystem_vendor"))
-          .subsystemDeviceId(Values.number(dir, "subsystem_device"))
-          .totalVirtualFunctions(Values.number(dir, "sriov_totalvfs"))
+          .classCode(Values.id(dir, "class"))
+          .subsystemVendorId(Values.id(dir, "subsystem_vendor"))
+          .subsystemDeviceId(Values.id(dir, "subsystem_device"))
+          .totalVirtualFunctions(
+              kind == Kind.BRIDGE ? OptionalInt.empty() : Values.number(dir, "sriov_totalvfs"))
           .acsControl(kind == Kind.BRIDGE ? acsControl(dir) : OptionalInt.empty());
       readIommu(dir, settings);
     }

@@ -83,7 +83,8 @@ public final class InventoryJson {
         "port", node.port(),
         "major", node.major(),
         "minor", node.minor(),
-        "present", node.isPresent());
+        "present", node.isPresent(),
+        "missing", node.isMissing());
   }
 
   private static CharDevice readCharDevice(Field json) {
@@ -95,6 +96,7 @@ public final class InventoryJson {
         .major(json.get("major").optionalInt())
         .minor(json.get("minor").optionalInt())
         .present(json.get("present").isTrue())
+        .missing(json.get("missing").isTrue())
         .build();
   }
 
