@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -124,9 +123,12 @@ public final class ClusterProof {
             .toList(),
         List.of("node03 mlx5_1: firmwareVersion is 22.31.1014, not " + FakeHosts.FIRMWARE));
     check(
-        "all are healthy",
-        survey.reports().values().stream().map(report -> report.verdict()).toList(),
-        Collections.nCopies(3, Verdict.HEALTHY));
+        "each host has its own verdict",
+        sorted(
+            survey.reports().entrySet().stream()
+                .map(host -> nameOf(survey, host.getKey()) + " " + host.getValue().verdict())
+                .toList()),
+        List.of("node01 HEALTHY", "node02 HEALTHY", "node03 DEGRADED"));
   }
 
   /** On one machine Spark calls every host 127.0.0.1, so ask the adapter. */
@@ -164,6 +166,7 @@ public final class ClusterProof {
     await("four running tasks", () -> runningTasks() == 4);
     int stage = spark.statusTracker().getActiveStageIds()[0];
     check("a survey needs no free core", cluster.survey(PATIENCE).reports().size(), 3);
+    changes.clear();
     tell("pull");
     await("a changed verdict", () -> !changes.isEmpty());
     Files.createFile(Path.of(release));
