@@ -101,8 +101,7 @@ final class CounterMetrics {
         info.description()
             .map(text -> text + " From " + path + ".")
             .orElse("The driver's counter " + path + ".");
-    // mana's current_rate is a level, but its released name ends in _total, as only a counter's
-    // can.
+    // mana's current_rate is a level, but its released name ends in _total, which takes a counter.
     boolean isCounter =
         info.kind() == CounterInfo.Kind.COUNTER || file.name().equals("current_rate");
     return new Known(

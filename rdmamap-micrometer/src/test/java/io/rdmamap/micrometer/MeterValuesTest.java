@@ -191,7 +191,10 @@ class MeterValuesTest {
                 .toList();
         for (Counter counter : port.counters()) {
           if (counter.reading().isAvailable() && !counter.info().group().isConnectionManager()) {
-            boolean isCounter = counter.info().kind() == CounterInfo.Kind.COUNTER;
+            // mana's level keeps the counter's name under which it was released.
+            boolean isCounter =
+                counter.info().kind() == CounterInfo.Kind.COUNTER
+                    || counter.info().name().equals("current_rate");
             gauges += isCounter ? 0 : 1;
             assertWithMessage("%s of %s", counter.info(), port.id())
                 .that(
