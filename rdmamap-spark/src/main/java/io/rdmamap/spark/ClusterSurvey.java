@@ -17,6 +17,7 @@ import java.util.TreeMap;
  * {@code #2} and so on where machines share a name.
  */
 @AutoValue
+@SuppressWarnings("AutoValueImmutableFields") // Guava is relocated, so callers get the JDK's types.
 public abstract class ClusterSurvey {
   ClusterSurvey() {}
 

@@ -8,6 +8,7 @@ import java.util.Optional;
 
 /** A host's verdict has changed, or its first one is not {@code HEALTHY}. */
 @AutoValue
+@SuppressWarnings("AutoValueImmutableFields") // Guava is relocated, so callers get the JDK's types.
 public abstract class VerdictChange {
   VerdictChange() {}
 

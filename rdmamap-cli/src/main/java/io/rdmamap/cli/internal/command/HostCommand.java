@@ -1,6 +1,5 @@
 package io.rdmamap.cli.internal.command;
 
-
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.host.Target;
