@@ -12,6 +12,11 @@ import java.util.Optional;
 public abstract class VerdictChange {
   VerdictChange() {}
 
+  static VerdictChange of(
+      String host, Optional<Verdict> earlier, HealthReport report, List<Integer> stages) {
+    return new AutoValue_VerdictChange(host, earlier, report, List.copyOf(stages));
+  }
+
   /** The host, named as in a {@link ClusterSurvey}. */
   public abstract String host();
 

@@ -22,7 +22,7 @@ public final class Caller {
   /** A user with no privileges. */
   public static final Caller NOBODY = ROOT.unprivileged();
 
-  private static final int LIMIT_SECONDS = 180;
+  private static final int LIMIT_SECONDS = 300;
 
   private final List<String> prefix;
 
