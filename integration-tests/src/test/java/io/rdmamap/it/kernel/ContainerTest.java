@@ -15,6 +15,7 @@ import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
@@ -22,6 +23,7 @@ import io.rdmamap.it.support.Outcome;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 
 /** Other users, other network namespaces and other roots. */
@@ -56,6 +58,16 @@ class ContainerTest {
     assertThat(lines.get(2)).ignoringCase().contains("permission denied");
   }
 
+  /** The MTU comes from a netdev, which another namespace does not see. */
+  private static RdmaDevice withoutMtu(RdmaDevice device) {
+    return device.toBuilder()
+        .ports(
+            device.ports().stream()
+                .map(port -> port.toBuilder().derivedMtu(OptionalInt.empty()).build())
+                .toList())
+        .build();
+  }
+
   @Test
   void otherNamespaceHasTheDevicesButNoCounters(Guest guest) {
     Caller inside = guest.namespace("pod");
@@ -63,7 +75,8 @@ class ContainerTest {
 
     Inventory inventory = pod.inventory();
     assertThat(inventory.problems()).isEmpty();
-    assertThat(inventory.devices()).isEqualTo(HOST.devices());
+    assertThat(inventory.devices())
+        .isEqualTo(HOST.devices().stream().map(ContainerTest::withoutMtu).toList());
     assertThat(pod.netdev("veth0")).isEmpty();
     assertThat(pod.physicalNetdevsOf(RXE0)).isEmpty();
     PortCounters port = pod.counters().port(RXE0).orElseThrow();
