@@ -60,7 +60,7 @@ final class Tracker {
   }
 
   /** The devices' folders at one moment. */
-  private record Listing(Devices look, Map<Object, DeviceDir> devices, List<Problem> problems) {}
+  private record Present(Devices look, Map<Object, DeviceDir> devices, List<Problem> problems) {}
 
   void start() {
     turn(new Agenda());
@@ -72,9 +72,9 @@ final class Tracker {
     agenda.everything |= behind;
     behind = true;
     raced = false;
-    Listing first = list();
+    Present first = list();
     // A rename can hide a device from one listing, so it has gone only if two agree.
-    Listing listing = first.devices.keySet().containsAll(known.keySet()) ? first : list();
+    Present listing = first.devices.keySet().containsAll(known.keySet()) ? first : list();
     Map<Object, DeviceDir> due = due(listing, agenda);
     Map<Object, DeviceDir> polled = new LinkedHashMap<>(agenda.states ? listing.devices : due);
     polled.keySet().retainAll(known.keySet());
@@ -99,17 +99,17 @@ final class Tracker {
     return new Devices(Sysfs.at(host.root()), host.filter());
   }
 
-  private Listing list() {
+  private Present list() {
     Devices look = look();
     Map<Object, DeviceDir> devices = new LinkedHashMap<>();
     for (DeviceDir device : look.all()) {
       devices.put(requireNonNullElse(device.dir().key(), device.name()), device);
     }
-    return new Listing(look, devices, List.copyOf(look.sysfs().problems()));
+    return new Present(look, devices, List.copyOf(look.sysfs().problems()));
   }
 
   /** Returns the devices that must be read in full whatever their ports say. */
-  private Map<Object, DeviceDir> due(Listing listing, Agenda agenda) {
+  private Map<Object, DeviceDir> due(Present listing, Agenda agenda) {
     NetdevTies pushed = new NetdevTies.Reader(listing.look).around(agenda.netdevs);
     Map<Object, DeviceDir> due = new HashMap<>();
     listing.devices.forEach(
@@ -130,7 +130,7 @@ final class Tracker {
 
   /** Leaves out a device that does not answer. */
   private Map<Object, Pulse> pulses(
-      Listing listing, Map<Object, DeviceDir> devices, Map<Object, DeviceDir> withLosses) {
+      Present listing, Map<Object, DeviceDir> devices, Map<Object, DeviceDir> withLosses) {
     Deadline deadline = host.deadline().orElse(null);
     Map<Object, Pulse> pulses = new HashMap<>();
     for (List<Object> keys : Lists.partition(List.copyOf(devices.keySet()), AT_ONCE)) {
@@ -169,7 +169,7 @@ final class Tracker {
         : host.narrow(DeviceFilter.only(names)).inventory();
   }
 
-  private void remove(Listing first, Listing second, List<InventoryChange> changes) {
+  private void remove(Present first, Present second, List<InventoryChange> changes) {
     Inventory none = Inventory.of(List.of(), second.problems);
     for (Object key : List.copyOf(known.keySet())) {
       if (second.devices.containsKey(key)) {
@@ -186,7 +186,7 @@ final class Tracker {
   }
 
   private void update(
-      Listing listing,
+      Present listing,
       Map<Object, DeviceDir> due,
       Inventory fresh,
       Map<Object, Pulse> pulses,

@@ -42,8 +42,8 @@ public final class RdmaJson {
    * Reads what {@link #write} or the command wrote. Unknown keys are ignored, and a property that
    * an earlier release did not write is absent.
    *
-   * @throws RdmaException if the text is not such a value, or has over 64 Mi characters or 5
-   *     million tokens; the message gives the place and the cause
+   * @throws io.rdmamap.device.RdmaException if the text is not such a value, or has over 64 Mi
+   *     characters or 5 million tokens; the message gives the place and the cause
    * @throws IllegalArgumentException if the type is none of those above
    */
   public static <T> T read(String text, Class<T> type) {

@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import java.util.HexFormat;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A seeded taste of what {@code bin/fuzz fabric} does at length. */
+@Tag("slow")
 class DatagramMutationTest {
   @Test
   void damagedRepliesGiveASoundGraphOrARefusal() {

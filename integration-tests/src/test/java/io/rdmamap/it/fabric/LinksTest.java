@@ -21,11 +21,13 @@ import io.rdmamap.testkit.fabric.FakeFabric;
 import io.rdmamap.testkit.fabric.FakeNode;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("slow")
 class LinksTest {
   @AutoClose private final SmallFabric small = new SmallFabric();
 

@@ -18,10 +18,12 @@ import io.rdmamap.testkit.Fault;
 import io.rdmamap.testkit.HostPreset;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class CounterRulesTest extends Examination {
   @Test
   void countersOfTheWholeDeviceAreJudgedWhereThePortHasNone() {

@@ -13,11 +13,13 @@ import io.rdmamap.testkit.Fault;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The rules of {@code --ready}: for each, what trips it and what nearly does. */
+@Tag("slow")
 class JobRulesTest extends Examination {
   @BeforeEach
   void bareMetal() {

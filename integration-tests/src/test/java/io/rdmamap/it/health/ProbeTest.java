@@ -28,12 +28,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A rule fetches its own inputs. */
+@Tag("slow")
 class ProbeTest extends Examination {
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final Probe<String> FAN =

@@ -16,11 +16,13 @@ import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The standard rules on how a host is set up: for each, what trips it and what nearly does. */
+@Tag("slow")
 class SetupRulesTest extends Examination {
   private static final String SLOW = "100 Gb/sec (4X EDR)";
 

@@ -22,9 +22,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** bin/kubernetes-tests gives the same output to the programs that read it. */
+@Tag("slow")
 class KubernetesNodeTest {
   private static KubernetesNode node(FakeHost fake) {
     return KubernetesNode.of(fake.host().inventory());

@@ -21,11 +21,13 @@ import io.rdmamap.testkit.HostPreset;
 import java.util.Collection;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("slow")
 class RailsTest {
   private static final long GIGABIT = 1_000_000_000;
 

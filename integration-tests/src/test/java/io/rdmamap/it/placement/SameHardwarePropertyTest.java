@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Representors, planes, idle VFs, idle internal ports, names and order change no host total, no
  * verdict, and no pairing of a GPU with an adapter.
  */
+@Tag("slow")
 class SameHardwarePropertyTest {
   private enum Kind {
     INFINIBAND(DeviceProfile.MLX5),
