@@ -32,6 +32,7 @@ final class Commands {
           switch (name) {
             case "watch" -> "watch --count 1 --interval 10ms";
             case "doctor" -> "doctor --verbose --interval 10ms";
+            case "events" -> "events --for 10ms";
             case "capture" -> "capture -";
             case "cross-check" ->
                 name + " " + System.getProperty("java.io.tmpdir") + "/rdmamap-test.capture";
