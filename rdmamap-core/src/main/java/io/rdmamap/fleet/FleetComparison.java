@@ -27,11 +27,12 @@ import java.util.function.Function;
  * }</pre>
  *
  * <p>Hosts are first sorted into kinds by their hardware. Two or more are a kind of their own if
- * most of their cards are other ones, or if they differ by several cards and are a tenth as many.
- * Then each is held against the majority of its kind. Where there is no clear majority, as halfway
- * through an upgrade, the hosts form several groups and none is odd: a value is not odd if at least
- * three hosts, and half as many as have the usual one, share it. Of two hosts, the first is taken
- * as usual.
+ * most of their cards are other ones. So are a tenth as many hosts as the nearest kind has: two
+ * that differ by several cards, three with one other card, or ten that only lack adapters or only
+ * GPUs. Then each is held against the majority of its kind. Where there is no clear majority, as
+ * halfway through an upgrade, the hosts form several groups and none is odd: a value is not odd if
+ * at least three hosts, and half as many as have the usual one, share it. A port that is usually
+ * active must be otherwise on ten hosts for that. Of two hosts, the first is taken as usual.
  */
 @AutoValue
 public abstract class FleetComparison {

@@ -10,6 +10,7 @@ import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.qos.HostQos;
@@ -48,7 +49,11 @@ public abstract class HostProfile {
 
   /** As {@link #read(RdmaHost)}, for an inventory of the host that the caller has already. */
   public static HostProfile read(RdmaHost host, Inventory inventory) {
-    return Profiler.profile(inventory, Answer.of(host, RdmaHost::gpus));
+    HostProfile profile = Profiler.profile(inventory, Answer.of(host, RdmaHost::gpus));
+    // A filter may keep only some of a device's ports.
+    return host.filter().equals(DeviceFilter.all())
+        ? profile
+        : profile.without(Property.PORTS.name());
   }
 
   /**
@@ -109,7 +114,7 @@ public abstract class HostProfile {
 
   /** Returns how this host differs from a reference, in what both of them say. */
   public final ImmutableList<Difference> differencesFrom(HostProfile reference) {
-    return ImmutableList.copyOf(new Likeness(this, reference).differences);
+    return ImmutableList.copyOf(new Likeness(this, reference, part -> false).differences);
   }
 
   /**

@@ -12,12 +12,16 @@ import io.rdmamap.health.Severity;
 import io.rdmamap.qos.HostQos;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Faults a host for each way in which it is not like a reference. */
 record LikeReferenceRule(HostProfile reference) implements HealthRule {
   private static final String NAME = "like-reference";
   private static final Probe<HostProfile> PROFILE =
       Probe.<HostProfile>of("profile", HostProfile.class, HostProfile::read).onlyAtTheLastLook();
+  private static final Probe<LeftOut> LEFT_OUT =
+      Probe.of("devices left out", LeftOut.class, (host, inventory) -> LeftOut.of(host, inventory))
+          .onlyAtTheLastLook();
 
   @Override
   public String name() {
@@ -26,7 +30,7 @@ record LikeReferenceRule(HostProfile reference) implements HealthRule {
 
   @Override
   public List<Probe<?>> probes() {
-    return List.of(PROFILE);
+    return List.of(PROFILE, LEFT_OUT);
   }
 
   @Override
@@ -35,7 +39,9 @@ record LikeReferenceRule(HostProfile reference) implements HealthRule {
     HostProfile read =
         evidence.input(HostProfile.class).orElseGet(() -> HostProfile.of(evidence.inventory()));
     HostProfile host = evidence.input(HostQos.class).map(read::withQos).orElse(read);
-    Likeness likeness = new Likeness(host, reference);
+    Optional<LeftOut> leftOut = evidence.input(LeftOut.class);
+    Likeness likeness =
+        new Likeness(host, reference, part -> leftOut.isPresent() && leftOut.get().has(part));
     List<Finding> findings = new ArrayList<>();
     likeness.differences.forEach(each -> findings.add(finding(each, evidence.inventory())));
     int unchecked = likeness.unchecked.size();

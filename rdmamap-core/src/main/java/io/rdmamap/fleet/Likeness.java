@@ -1,9 +1,13 @@
 package io.rdmamap.fleet;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** One host held against one reference. */
 final class Likeness {
@@ -12,7 +16,8 @@ final class Likeness {
   /** What the reference asks for and the host does not show, in words. */
   final List<String> unchecked = new ArrayList<>();
 
-  Likeness(HostProfile host, HostProfile reference) {
+  /** {@code leftOut} tells the reference's parts that the host was not searched for. */
+  Likeness(HostProfile host, HostProfile reference, Predicate<Part> leftOut) {
     Slots slots = new Slots(reference);
     int[] found = slots.find(host);
     BitSet filled = new BitSet();
@@ -29,6 +34,9 @@ final class Likeness {
         slot < slots.size();
         slot = filled.nextClearBit(slot + 1)) {
       Part part = slots.get(slot);
+      if (leftOut.test(part)) {
+        continue;
+      }
       if (host.lists(part.type())) {
         differences.add(Difference.of(part, Property.PRESENCE, Property.ABSENT, Property.PRESENT));
       } else {
@@ -38,6 +46,14 @@ final class Likeness {
   }
 
   private void compare(Part part, Part wanted) {
+    Set<Integer> missing = new TreeSet<>();
+    if (part.values().containsKey(Property.PORTS) && !wanted.values().containsKey(Property.PORTS)) {
+      missing.addAll(Sets.difference(wanted.ports(), part.ports()));
+    }
+    for (int port : missing) {
+      Property presence = Property.of(port, Property.PRESENCE.name());
+      differences.add(Difference.of(part, presence, Property.ABSENT, Property.PRESENT));
+    }
     wanted
         .values()
         .forEach(

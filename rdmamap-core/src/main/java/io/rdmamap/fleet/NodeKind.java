@@ -36,20 +36,29 @@ final class NodeKind {
     this.slots = new Slots(first);
   }
 
-  /** How many cards a host has that this kind has not, and the reverse. */
-  record Gap(NodeKind kind, int added, int removed) {
+  /**
+   * How many cards a host has that this kind has not, and the reverse.
+   *
+   * @param lacksEveryType whether both adapters and GPUs are missing, which no one driver explains
+   */
+  record Gap(NodeKind kind, int added, int removed, boolean lacksEveryType) {
     int cards() {
       return Math.max(added, removed);
     }
 
-    /**
-     * Returns whether so many hosts with this gap were meant to be different. A few that only lack
-     * something have more likely lost it, as when a driver does not load.
-     */
+    /** Returns whether so many hosts with this gap were meant to be different. */
     boolean isByDesign(int hosts) {
       long all = kind.first.parts().stream().map(Part::card).distinct().count();
       boolean mostlyOther = added > 0 && 2L * removed > all;
-      return hosts > 1 && (mostlyOther || (cards() > 1 && 10L * hosts >= kind.members.size()));
+      return mostlyOther ? hosts > 1 : hosts >= fewest() && 10L * hosts >= kind.members.size();
+    }
+
+    /** Hosts that only lack something may have lost it, as when a driver does not load. */
+    private int fewest() {
+      if (added == 0) {
+        return lacksEveryType ? 2 : Tally.MANY;
+      }
+      return cards() > 1 ? 2 : 3;
     }
   }
 
@@ -66,12 +75,14 @@ final class NodeKind {
       }
     }
     Set<String> removed = new HashSet<>();
+    Set<Part.Type> lacking = new HashSet<>();
     for (int slot = 0; slot < first.parts().size(); slot++) {
       if (!same.get(slot) && host.lists(slots.get(slot).type())) {
         removed.add(slots.get(slot).card());
+        lacking.add(slots.get(slot).type());
       }
     }
-    return new Gap(this, added.size(), removed.size());
+    return new Gap(this, added.size(), removed.size(), lacking.size() > 1);
   }
 
   void add(String host, HostProfile profile) {
@@ -129,7 +140,10 @@ final class NodeKind {
     Tally tally = tally(votes, slot, property);
     if (!value.equals(tally.usual())) {
       Difference difference = Difference.of(part, property, value, tally.usual());
-      into.add(new Deviation(slot, difference, tally.isOdd(value)));
+      // Ports that are down together are still down, unless so many are that they have no cable.
+      boolean down = property.name().equals("state") && tally.usual().equals("ACTIVE");
+      into.add(
+          new Deviation(slot, difference, tally.isOdd(value) || (down && !tally.hasMany(value))));
     }
   }
 

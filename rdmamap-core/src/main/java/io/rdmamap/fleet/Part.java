@@ -1,6 +1,7 @@
 package io.rdmamap.fleet;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Maps;
@@ -35,6 +36,13 @@ record Part(Type type, String name, String slot, ImmutableMap<Property, String> 
 
   @Nullable String model() {
     return values.get(Property.MODEL);
+  }
+
+  /** Returns the numbers of the ports of which something is known. */
+  ImmutableSet<Integer> ports() {
+    return values.keySet().stream()
+        .flatMap(property -> property.port().stream().boxed())
+        .collect(ImmutableSet.toImmutableSet());
   }
 
   /** The functions of one card differ only after the dot. */

@@ -117,7 +117,9 @@ final class Profiler {
           gpus.stream().map(gpu -> PciDistance.between(gpu, pci.get())).min(naturalOrder()));
       put("virtualFunctions", Optional.of(pci.get().virtualFunctions().size()));
     }
-    device.ports().stream().filter(port -> !port.role().isView()).forEach(p -> port(p, sound));
+    List<RdmaPort> ports = device.ports().stream().filter(port -> !port.role().isView()).toList();
+    put(Property.PORTS, Optional.of(ports.size()).filter(count -> sound && count > 0));
+    ports.forEach(port -> port(port, sound));
     String slot = device.pciAddress().map(PciAddress::toString).orElse("");
     return new Part(Part.Type.DEVICE, device.name(), slot, ImmutableMap.copyOf(values));
   }

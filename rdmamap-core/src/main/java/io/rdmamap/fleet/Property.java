@@ -6,6 +6,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Names one fact of a device, or of one of its ports. Profiles that users keep hold the names. */
@@ -14,8 +15,9 @@ record Property(OptionalInt port, String name) {
   static final String PRESENT = "present";
   static final String ABSENT = "absent";
   static final Property MODEL = of("model");
+  static final Property PORTS = of("ports");
 
-  /** Begins the names of a port's quality-of-service settings, of which there may be any. */
+  /** Begins the names of a port's quality-of-service settings. */
   static final String QOS = "qos.";
 
   private static final ImmutableList<String> OF_DEVICES =
@@ -28,9 +30,27 @@ record Property(OptionalInt port, String name) {
           "pcieWidth",
           "numaNode",
           "nearestGpu",
-          "virtualFunctions");
+          "virtualFunctions",
+          "ports");
   private static final ImmutableList<String> OF_PORTS =
       ImmutableList.of("role", "linkLayer", "state", "rate", "mtu", "bondMode", "bondMembersUp");
+  private static final ImmutableList<String> OF_QOS =
+      Stream.of(
+              "pfcPriorities",
+              "globalPause",
+              "trust",
+              "dscpMap",
+              "rocePriority",
+              "ets",
+              "ecnNotifyPriorities",
+              "ecnReactPriorities",
+              "cnpDscp",
+              "cnpPriority",
+              "forcedTrafficClass",
+              "rdmaCmTrafficClass",
+              "rdmaCmMode")
+          .map(name -> QOS + name)
+          .collect(ImmutableList.toImmutableList());
 
   static Property of(String name) {
     return new Property(OptionalInt.empty(), name);
@@ -50,19 +70,14 @@ record Property(OptionalInt port, String name) {
   }
 
   static String spelling(String typed) {
-    Iterable<String> names = Iterables.concat(OF_DEVICES, OF_PORTS);
+    Iterable<String> names = Iterables.concat(OF_DEVICES, OF_PORTS, OF_QOS);
     for (String name : names) {
       if (Ascii.equalsIgnoreCase(name, typed)) {
         return name;
       }
     }
-    checkArgument(
-        typed.startsWith(QOS),
-        "no property is named \"%s\"; there are %s and %sNAME",
-        typed,
-        String.join(", ", names),
-        QOS);
-    return typed;
+    throw new IllegalArgumentException(
+        "no property is named \"" + typed + "\"; there are " + String.join(", ", names));
   }
 
   /** Returns whether this says what a device is for, rather than how it is doing. */

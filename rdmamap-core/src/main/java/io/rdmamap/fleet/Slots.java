@@ -36,6 +36,11 @@ final class Slots {
           part -> "as " + part.name(),
           part -> ANY);
 
+  private static final int BY_ADDRESS = 0;
+  private static final int BY_NAME = 1;
+  private static final List<Function<Part, @Nullable String>> NAMES_FIRST =
+      KEYS.subList(BY_NAME, KEYS.size());
+
   private final List<Part> parts = new ArrayList<>();
   private final ListMultimap<String, Integer> byKey = ArrayListMultimap.create();
 
@@ -64,10 +69,21 @@ final class Slots {
 
   /** Returns the slot of each of a host's parts, or {@link #NONE}. No slot is given twice. */
   int[] find(HostProfile host) {
+    // Among equal cards, a shift leaves the last address unknown and every name in place.
+    return find(host, known(host, BY_NAME) > known(host, BY_ADDRESS) ? NAMES_FIRST : KEYS);
+  }
+
+  private long known(HostProfile host, int way) {
+    return host.parts().stream()
+        .filter(part -> byKey.containsKey(part.type() + String.valueOf(KEYS.get(way).apply(part))))
+        .count();
+  }
+
+  private int[] find(HostProfile host, List<Function<Part, @Nullable String>> ways) {
     int[] found = new int[host.parts().size()];
     Arrays.fill(found, NONE);
     BitSet taken = new BitSet();
-    for (var way : KEYS) {
+    for (var way : ways) {
       Map<String, Iterator<Integer>> untried = new HashMap<>();
       for (int i = 0; i < found.length; i++) {
         Part part = host.parts().get(i);

@@ -2,6 +2,7 @@ package io.rdmamap.it.fleet;
 
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
+import static io.rdmamap.testkit.DeviceProfile.MLX4;
 import static io.rdmamap.testkit.DeviceProfile.MLX5;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_VF;
 
@@ -159,6 +160,46 @@ class FleetComparisonTest {
   void aFewHostsThatLostEveryDeviceAreOdd() {
     HostProfile none = profile(HostPreset.GPU_NODE, f -> f.devices().forEach(d -> d.unplug()));
     assertThat(compare(200, GPU, 3, none).differences().get("h200")).hasSize(9);
+    assertThat(compare(14, GPU, 2, none).differences().keySet()).containsExactly("h14", "h15");
+  }
+
+  @Test
+  void manyHostsWithOneMoreCardOrOneFewerAreAKindOfTheirOwn() {
+    HostProfile more =
+        profile(FakeHost.builder().preset(HostPreset.ROCE_SERVER).mlx5("mlx5_2"), fake -> {});
+    HostProfile b200 = profile(HostPreset.B200_NODE, fake -> {});
+    for (FleetComparison fleet :
+        List.of(
+            compare(80, ROCE, 20, more), compare(80, more, 20, ROCE), compare(80, GPU, 20, b200))) {
+      assertThat(sizes(fleet)).containsExactly(80, 20).inOrder();
+      assertThat(odd(fleet)).isEmpty();
+    }
+    assertThat(compare(80, ROCE, 2, more).differences().keySet()).hasSize(2);
+  }
+
+  @Test
+  void portsThatAreDownTogetherAreOddUntilTheyAreMany() {
+    HostProfile down = profile(HostPreset.GPU_NODE, f -> f.port("mlx5_3", 1).linkDown());
+    assertThat(compare(5, GPU, 3, down).differences().keySet()).containsExactly("h5", "h6", "h7");
+    assertThat(odd(compare(50, GPU, 30, down))).isEmpty();
+  }
+
+  @Test
+  void aMissingPortIsADifference() {
+    HostProfile one = profile(FakeHost.builder().device(MLX4, "mlx4_0", d -> d.ports(1)), f -> {});
+    HostProfile two = profile(FakeHost.builder().device(MLX4, "mlx4_0", d -> d.ports(2)), f -> {});
+    assertThat(odd(compare(9, two, 1, one))).containsExactly("h9 mlx4_0: ports is 1, not 2");
+    HostProfile typed = HostProfile.parse("rdmamap profile 1\ndevices mlx4_0\nport 2 state=ACTIVE");
+    assertThat(one.differencesFrom(typed).toString())
+        .isEqualTo("[mlx4_0/2: presence is absent, not present]");
+    assertThat(two.differencesFrom(typed)).isEmpty();
+  }
+
+  @Test
+  void equalCardsThatAShiftMovesKeepTheirOwnValues() {
+    HostProfile usual = twoCards(0x40, "15b3:1021\nnumaNode = 0", "15b3:1021\nnumaNode = 1");
+    HostProfile shifted = twoCards(0x41, "15b3:1021\nnumaNode = 0", "15b3:1021\nnumaNode = 1");
+    assertThat(sizes(compare(9, usual, 1, shifted))).containsExactly(10);
   }
 
   @Test

@@ -4,6 +4,9 @@ import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.it.fleet.FleetComparisonTest.profile;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.rdmamap.RdmaHost;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.LinkLayer;
 import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
@@ -69,6 +72,35 @@ class ReferenceTest {
     HealthReport report = judge(TYPED, fake -> fake.device("mlx5_0").rename("roce0"));
     assertThat(report.findings("like-reference")).isEmpty();
     assertThat(judge(TYPED.replace("\n", "\r\n"), fake -> {}).findings("like-reference")).isEmpty();
+  }
+
+  @Test
+  void aDeviceThatAFilterLeavesOutIsNotMissing() {
+    try (FakeHost fake = FakeHost.of(HostPreset.GPU_NODE)) {
+      HealthPolicy policy =
+          HealthPolicy.builder().add(HostProfile.read(fake.host()).asRule()).build();
+      RdmaHost rails = fake.host().narrow(DeviceFilter.linkLayer(LinkLayer.INFINIBAND));
+      RdmaHost first = fake.host().narrow(DeviceFilter.only("mlx5_0"));
+      assertThat(policy.examine(rails).verdict()).isEqualTo(Verdict.HEALTHY);
+
+      fake.device("mlx5_3").unplug();
+      assertThat(policy.examine(rails).findings("like-reference").get(0).message())
+          .startsWith("mlx5_3: presence is absent");
+      assertThat(policy.examine(first).findings("like-reference").toString())
+          .doesNotContain("presence");
+    }
+  }
+
+  @Test
+  void aQosNameIgnoresCaseAndIsRefusedIfMisspelt() {
+    assertThat(HostProfile.parse(TYPED + "port 1 QOS.pfcpriorities = 5"))
+        .isEqualTo(HostProfile.parse(TYPED + "port 1 qos.pfcPriorities = 5"));
+    assertThat(
+            assertThrows(
+                IllegalArgumentException.class,
+                () -> HostProfile.parse(TYPED + "port 1 qos.pfc = 5")))
+        .hasMessageThat()
+        .contains("qos.pfcPriorities");
   }
 
   @Test
