@@ -16,8 +16,8 @@ record Pulse(Map<Integer, PortState> states, Map<Integer, Losses> losses) {
     Pulse pulse = new Pulse(new HashMap<>(), new HashMap<>());
     DeviceDir device = look.find(name);
     if (device != null) {
-      device
-          .ports()
+      // A device of one port is watched only if the filter keeps that port.
+      (device.ports().size() > 1 ? device.keptPorts() : device.ports())
           .forEach(
               (id, port) -> {
                 // The count comes first, so that a loss in it shows in the state unless it is over.

@@ -77,8 +77,8 @@ public final class RdmaWatcher implements AutoCloseable {
   }
 
   /**
-   * Starts a watcher of the devices and ports that the host's filter keeps. A filter by rate or
-   * link layer chooses its ports once, by name, at the start.
+   * Starts a watcher of the devices and ports that the host's filter keeps. A filter by rate
+   * chooses its ports once, by name, at the start.
    */
   public static Builder builder(RdmaHost host) {
     return new Builder(requireNonNull(host));

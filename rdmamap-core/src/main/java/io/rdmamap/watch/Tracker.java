@@ -23,6 +23,7 @@ import io.rdmamap.internal.fs.Sysfs;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,6 +43,9 @@ final class Tracker {
   private final RdmaHost host;
   private final Map<Object, WatchedDevice> known = new LinkedHashMap<>();
 
+  /** The devices that the filter left out for their link layer, which only a reload changes. */
+  private final Set<Object> unwanted = new HashSet<>();
+
   /** The problems of the last listing: devices that exist but cannot be entered. */
   private List<Problem> hidden = List.of();
 
@@ -54,7 +58,7 @@ final class Tracker {
   Tracker(RdmaHost host) {
     // A port that goes down reports a low rate, and must not leave the watch for that.
     this.host =
-        host.filter().selectsByLink()
+        host.filter().selectsByRate()
             ? host.toBuilder().filter(DeviceFilter.onlyPorts(host.portIds())).build()
             : host;
   }
@@ -91,6 +95,7 @@ final class Tracker {
     remove(first, listing, changes);
     update(listing, due, fresh, pulses, changes);
     hidden = listing.problems;
+    unwanted.retainAll(listing.devices.keySet());
     behind = false;
     return changes;
   }
@@ -115,7 +120,8 @@ final class Tracker {
     listing.devices.forEach(
         (key, dir) -> {
           WatchedDevice device = known.get(key);
-          if (device == null || agenda.everything || !device.name().equals(dir.name())) {
+          if (agenda.everything
+              || (device == null ? !unwanted.contains(key) : !device.name().equals(dir.name()))) {
             due.put(key, dir);
           }
           if (device != null && (agenda.devices.contains(dir.name()) || device.isTiedTo(pushed))) {
@@ -203,7 +209,10 @@ final class Tracker {
         continue;
       }
       RdmaDevice now = byName.get(dir.name());
-      if (now == null || !dir.dir().isCurrent()) {
+      if (now == null && host.filter().selectsByLink() && dir.dir().isCurrent()) {
+        unwanted.add(key);
+        continue;
+      } else if (now == null || !dir.dir().isCurrent()) {
         raced = true;
         continue;
       }

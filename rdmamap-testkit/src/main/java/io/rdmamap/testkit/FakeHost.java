@@ -264,7 +264,8 @@ public final class FakeHost implements AutoCloseable {
 
   /**
    * As {@link #exportTo}, and then writes each change through before the call that makes it
-   * returns, so that another process can watch this host. A change costs a pass over all the files.
+   * returns, so that another process can watch this host. A change costs a pass over all the files,
+   * and a renamed device gets a new folder, so a watcher there sees it removed and added.
    */
   public Path mirrorTo(Path folder) {
     machine.mirror(new DiskCopy(folder));

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes one network interface of a {@link FakeHost}. It is thread-safe. */
 public final class FakeNetdev {
+  private static final String UPPER = "upper_";
   private static final String LOWER = "lower_";
 
   private final Machine machine;
@@ -120,6 +121,23 @@ public final class FakeNetdev {
     if (!dir.at("addr_len").text().equals(Optional.of("20"))) {
       machine.pushes.netdev(name);
     }
+    for (Node entry : dir.children()) {
+      if (entry.name().startsWith(UPPER)) {
+        new FakeNetdev(machine, entry.name().substring(UPPER.length())).followLowers();
+      }
+    }
+  }
+
+  /** A bond or a VLAN has a carrier while anything beneath it has. */
+  private void followLowers() {
+    boolean up = lowers().stream().anyMatch(FakeNetdev::hasCarrier);
+    if (up != hasCarrier()) {
+      setCarrier(up);
+    }
+  }
+
+  private boolean hasCarrier() {
+    return dir().at("carrier").text().equals(Optional.of("1"));
   }
 
   List<FakeNetdev> selfAndBeneath() {

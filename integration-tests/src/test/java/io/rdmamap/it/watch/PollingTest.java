@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.InventoryChange;
+import io.rdmamap.device.LinkLayer;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.HostPreset;
@@ -137,6 +138,30 @@ class PollingTest extends WatchedHost {
     fake.log().clear();
     fake.advance(SECOND);
     assertThat(fake.log().reads()).hasSize(1);
+  }
+
+  @Test
+  void filterByLinkLayerFollowsARename() {
+    watch(RdmaWatcher.builder(fake.host().narrow(DeviceFilter.linkLayer(LinkLayer.INFINIBAND))));
+    fake.port("soft", 1).linkDown();
+    fake.device("ib").rename("ibp3");
+    assertThat(after(MINUTE)).hasSize(1);
+    fake.port("ibp3", 1).linkDown();
+    assertThat(after(MINUTE)).containsExactly(IB_DOWN.replace("ib/", "ibp3/"));
+    fake.log().clear();
+    fake.advance(SECOND);
+    assertThat(fake.log().reads()).hasSize(1);
+  }
+
+  @Test
+  void flapOfABondIsReported() {
+    try (FakeHost node = FakeHost.of(HostPreset.GPU_NODE)) {
+      watcher = RdmaWatcher.builder(node.host()).start(node.scheduler(), heard);
+      node.advance(SECOND);
+      node.port("mlx5_bond_0", 1).flap();
+      node.advance(MINUTE);
+      assertThat(heard.take()).containsExactly("mlx5_bond_0" + FLAPPED);
+    }
   }
 
   @Test
