@@ -8,6 +8,7 @@ import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes a node by its rails. A label that rests on something unread is left out. */
 final class Labels {
-  private static final Set<Aspect> DECIDE_NO_RAIL = EnumSet.of(Aspect.IDENTITY, Aspect.PARTITIONS);
+  private static final Set<Aspect> DECIDE_NO_RAIL =
+      EnumSet.of(Aspect.IDENTITY, Aspect.PARTITIONS, Aspect.SUBNET);
 
   private final Map<String, String> labels = new TreeMap<>();
 
@@ -45,10 +47,24 @@ final class Labels {
     if (health != null) {
       all.put("health", health.verdict());
     }
-    if (inventory.problems().stream().allMatch(each -> DECIDE_NO_RAIL.contains(each.aspect()))) {
+    if (inventory.problems().stream().allMatch(each -> decidesNoRail(each, inventory, rails))) {
       all.describe(inventory, rails, leaves);
     }
     return ImmutableSortedMap.copyOf(all.labels);
+  }
+
+  /** One more GID would change nothing for a port that has one to connect with. */
+  private static boolean decidesNoRail(Problem problem, Inventory inventory, Rails rails) {
+    boolean usable =
+        problem
+            .portId()
+            .flatMap(inventory::port)
+            .filter(port -> !port.gids().isEmpty())
+            .flatMap(port -> rails.use(port.id()))
+            .filter(use -> use.obstacle().isEmpty())
+            .isPresent();
+    return DECIDE_NO_RAIL.contains(problem.aspect())
+        || (problem.aspect() == Aspect.GIDS && problem.item().isPresent() && usable);
   }
 
   private void describe(Inventory inventory, Rails rails, Map<PortId, Guid> leaves) {

@@ -95,6 +95,19 @@ class KubernetesNodeTest {
   }
 
   @Test
+  void labelsOutlastAFileOnWhichNoneRests() {
+    try (FakeHost fake = FakeHost.of(HostPreset.GPU_NODE)) {
+      var sound = node(fake).labels();
+      fake.fail("/sys/class/infiniband/mlx5_4/ports/1/lid", Fault.PERMISSION_DENIED);
+      fake.fail("/sys/class/infiniband/mlx5_bond_0/ports/1/gids/9", Fault.PERMISSION_DENIED);
+      assertThat(fake.host().inventory().problems()).hasSize(2);
+      assertThat(node(fake).labels()).isEqualTo(sound);
+      fake.fail("/sys/class/infiniband/mlx5_4/ports/1/gids/0", Fault.PERMISSION_DENIED);
+      assertThat(node(fake).labels()).doesNotContainKey("rdmamap.io/usable-rails");
+    }
+  }
+
+  @Test
   void labelsFollowFaultsAndLeaveOutWhatWasNotRead() {
     try (FakeHost fake = FakeHost.of(HostPreset.GPU_NODE)) {
       fake.port("mlx5_1", 1).linkDown();
