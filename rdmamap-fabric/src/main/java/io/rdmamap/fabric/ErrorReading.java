@@ -194,7 +194,7 @@ final class ErrorReading {
     return hasMoved(index) || (current[index].failure() == null && !current[index].isZero());
   }
 
-  private boolean hasMoved(int index) {
+  boolean hasMoved(int index) {
     Sample before = baseline[index];
     return before != null
         && current[index].failure() == null

@@ -70,7 +70,9 @@ public final class FabricGraph {
   /**
    * Returns the rails that are cabled unlike those of a host's neighbours. Most hosts on a switch
    * have each of their rails on the same switches; a host that follows no such majority is held
-   * against the one that it is most like.
+   * against the one that it is most like. Rails are known by the adapters' descriptions, such as
+   * {@code gpu5 mlx5_0}, so a host whose adapters share one description, or have the factory's, is
+   * not judged.
    */
   public ImmutableList<OddRail> oddRails() {
     return RailPatterns.oddRails(this);

@@ -27,10 +27,31 @@ final class RailPatterns {
       return switches.entrySet().stream().filter(other.switches.entrySet()::contains).count();
     }
 
-    /** A host with rails that the other lacks, or with under half of them, is of another kind. */
-    boolean isSameKindAs(Pattern usual) {
+    /** Returns the rails that should be as in the other pattern, and are not. */
+    List<String> strays(Pattern usual) {
+      List<String> differing =
+          usual.switches.keySet().stream()
+              .filter(rail -> !Objects.equals(usual.switches.get(rail), switches.get(rail)))
+              .toList();
+      if (isSameKindAs(usual)) {
+        return differing;
+      }
+      // An extra adapter can shift the others' names, so only an exchange of cables is sure.
+      return differing.stream()
+          .filter(rail -> differing.stream().anyMatch(other -> isExchanged(rail, other, usual)))
+          .toList();
+    }
+
+    private boolean isExchanged(String rail, String other, Pattern usual) {
+      return Objects.equals(switches.get(rail), usual.switches.get(other))
+          && Objects.equals(switches.get(other), usual.switches.get(rail));
+    }
+
+    /** A host is of another kind if it has other rails, or lacks two or more and at least half. */
+    private boolean isSameKindAs(Pattern usual) {
+      int lacking = usual.switches.size() - switches.size();
       return usual.switches.keySet().containsAll(switches.keySet())
-          && 2 * switches.size() >= usual.switches.size();
+          && (lacking < 2 || lacking < switches.size());
     }
   }
 
@@ -52,22 +73,21 @@ final class RailPatterns {
             return;
           }
           nearby.stream()
-              .filter(own::isSameKindAs)
+              .filter(other -> !own.strays(other).isEmpty())
               .filter(other -> followers.count(other) >= 2 * followers.count(own))
               .max(Comparator.comparingLong(own::agreement))
               .ifPresent(
-                  model ->
-                      model.switches.forEach(
-                          (rail, leaf) -> {
-                            if (!leaf.equals(own.switches.get(rail))) {
-                              odd.add(
-                                  OddRail.create(
-                                      host,
-                                      rail,
-                                      Optional.ofNullable(rails.get(rail)),
-                                      graph.node(leaf).orElseThrow()));
-                            }
-                          }));
+                  model -> {
+                    for (String rail : own.strays(model)) {
+                      Guid leaf = Objects.requireNonNull(model.switches.get(rail));
+                      odd.add(
+                          OddRail.create(
+                              host,
+                              rail,
+                              Optional.ofNullable(rails.get(rail)),
+                              graph.node(leaf).orElseThrow()));
+                    }
+                  });
         });
     return odd.build();
   }

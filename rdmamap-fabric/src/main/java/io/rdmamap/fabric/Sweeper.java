@@ -3,6 +3,7 @@ package io.rdmamap.fabric;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
+import io.rdmamap.device.Guid;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.fabric.internal.Exchange;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one {@link Sweep}. A subnet's table of links is small, and shows nearly every change. It
- * does not show a LID that has passed to another adapter, so whoever has news is looked up again
- * before the numbers get its name.
+ * does not show a LID that has passed to another adapter, nor a new description, so whoever has
+ * news is looked up again, with the other end of its cable, before the numbers get their names.
  */
 final class Sweeper {
   private static final Failure UNREACHED = Failure.unsent("its subnet is not answering");
@@ -52,7 +53,7 @@ final class Sweeper {
     }
     FabricGraph graph = graphOf(subnets);
     Map<NodePort, ErrorReading> readings = read(graph);
-    if (!confirm(subnets, readings)) {
+    if (!confirm(subnets, graph, readings)) {
       subnets = discover(true);
       graph = graphOf(subnets);
       readings = read(graph);
@@ -150,7 +151,9 @@ final class Sweeper {
   }
 
   /** Returns whether the nodes with news are who they were. Unconfirmed numbers are dropped. */
-  private boolean confirm(List<Records> subnets, Map<NodePort, ErrorReading> readings) {
+  private boolean confirm(
+      List<Records> subnets, FabricGraph graph, Map<NodePort, ErrorReading> readings) {
+    Set<Guid> peers = peersOfNews(graph, readings);
     Set<PortId> changed = new HashSet<>();
     Map<Subnet, List<ErrorReading>> pending = new HashMap<>();
     for (Records records : subnets) {
@@ -164,6 +167,8 @@ final class Sweeper {
         if (reading != null && reading.hasNews()) {
           news.add(record);
           pending.computeIfAbsent(subnet, unused -> new ArrayList<>()).add(reading);
+        } else if (peers.contains(record.nodeGuid())) {
+          news.add(record);
         }
       }
       if (news.size() > Survey.MOST_SINGLE_QUERIES) {
@@ -180,6 +185,23 @@ final class Sweeper {
           }
         });
     return changed.isEmpty();
+  }
+
+  private static Set<Guid> peersOfNews(FabricGraph graph, Map<NodePort, ErrorReading> readings) {
+    Set<Guid> peers = new HashSet<>();
+    for (FabricNode node : graph.nodes()) {
+      for (FabricPort address : node.ports()) {
+        ErrorReading reading = requireNonNull(readings.get(ErrorReading.key(node, address)));
+        for (int i = 0; i < reading.size(); i++) {
+          if (reading.hasMoved(i)) {
+            graph
+                .linkAt(FabricLink.End.create(node, reading.port(i)).id())
+                .ifPresent(link -> peers.add(link.b().node().nodeGuid()));
+          }
+        }
+      }
+    }
+    return peers;
   }
 
   private void expect(

@@ -15,6 +15,7 @@ import io.rdmamap.fabric.FabricLink;
 import io.rdmamap.fabric.FabricNode;
 import io.rdmamap.fabric.NodeQuery;
 import io.rdmamap.fabric.SlurmTopology;
+import io.rdmamap.testkit.FakeFleet;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.fabric.FakeFabric;
@@ -127,6 +128,37 @@ class LinksTest {
 
       first.pull();
       assertThat(oddRails(fake)).contains("node03 mlx5_1/1 nowhere, not leaf2");
+    }
+  }
+
+  @Test
+  void aHostWithAnotherAdapterIsJudgedOnlyForAnExchangeOfCables() {
+    try (FakeHost fake = FakeHost.of(HostPreset.GPU_NODE)) {
+      FakeFabric net = FakeFabric.on(fake);
+      // The new adapter has taken the last rail's name.
+      net.node("node03 mlx5_7").describe("node03 mlx5_8");
+      net.addAdapter("node03 mlx5_7", 1).port(1).connect(net.node("leaf4").port(6));
+      for (int rail = 0; rail < 4; rail++) {
+        net.addAdapter("half mlx5_" + rail, 1)
+            .port(1)
+            .connect(net.node("leaf" + (rail + 1)).port(5));
+      }
+      assertThat(oddRails(fake)).isEmpty();
+
+      var first = net.node("node03 mlx5_0").port(1).pull();
+      net.node("node03 mlx5_1").port(1).pull().connect(net.node("leaf1").port(3));
+      first.connect(net.node("leaf2").port(3));
+      assertThat(oddRails(fake))
+          .containsExactly("node03 mlx5_0/1 leaf2, not leaf1", "node03 mlx5_1/1 leaf1, not leaf2");
+    }
+  }
+
+  @Test
+  void aHostOfAFleetSharesItsNameWithNoNeighbour() {
+    try (FakeHost fake = FakeFleet.of(5, HostPreset.GPU_NODE).build(3)) {
+      assertThat(
+              graphOf(fake).nodes().stream().flatMap(node -> node.hostName().stream()).distinct())
+          .containsExactly("node01", "node02", "node03", "node04");
     }
   }
 

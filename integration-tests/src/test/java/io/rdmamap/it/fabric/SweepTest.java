@@ -108,6 +108,13 @@ class SweepTest {
   }
 
   @Test
+  void theOtherEndGoesByItsPresentName() {
+    small.far.describe("renamed mlx5_0");
+    small.left.port(3).setCounter("symbol_error", 5);
+    assertThat(next()).containsExactly("left/3 {symbol_error=+5} to renamed mlx5_0");
+  }
+
+  @Test
   void errorsCountedInAMissedSweepAreNotLost() {
     small.left.silent(true).port(3).setCounter("symbol_error", 5);
     assertThat(next()).isEmpty();

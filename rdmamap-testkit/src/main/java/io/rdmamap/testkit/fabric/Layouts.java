@@ -60,7 +60,10 @@ final class Layouts {
       int ports = device.ports().size();
       List<FakeNode> adapters = new ArrayList<>(List.of(fabric.join(member, device)));
       for (int peer = 2; peer <= NEIGHBOURS + 1; peer++) {
-        adapters.add(fabric.addAdapter("node0" + peer + " " + device.name(), ports));
+        // A host of a fleet may itself have one of these names, and then leaves the first free.
+        String host = "node0" + peer;
+        boolean taken = device.description().orElse("").startsWith(host + " ");
+        adapters.add(fabric.addAdapter((taken ? "node01" : host) + " " + device.name(), ports));
       }
       for (int port = 1; port <= ports; port++) {
         FakeNode leaf = fabric.addSwitch("leaf" + (leaves.size() + 1), 8);
