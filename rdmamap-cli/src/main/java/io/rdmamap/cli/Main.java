@@ -3,7 +3,6 @@ package io.rdmamap.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmamap.cli.internal.capture.CaptureCommand;
-import io.rdmamap.cli.internal.command.Intervals;
 import io.rdmamap.cli.internal.command.Subcommand;
 import io.rdmamap.cli.internal.command.Version;
 import io.rdmamap.cli.internal.counter.CountersCommand;
@@ -33,8 +32,6 @@ import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
 
 /** The command's entry point. */
 @Command(
@@ -104,6 +101,7 @@ public final class Main {
     for (Class<?> command : commandsFor(args)) {
       line.addSubcommand(command);
     }
+    Handlers handlers = new Handlers(output);
     int status =
         line.setOut(output.out())
             .setErr(output.err())
@@ -112,9 +110,9 @@ public final class Main {
                     output.hasColor() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .registerConverter(Duration.class, Intervals::parse)
-            .setParameterExceptionHandler((e, unused) -> wrongCall(e, output))
-            .setExecutionStrategy(parsed -> execute(parsed, output))
+            .registerConverter(Duration.class, handlers)
+            .setParameterExceptionHandler(handlers)
+            .setExecutionStrategy(handlers)
             .execute(args);
     output.out().flush();
     output.err().flush();
@@ -129,32 +127,5 @@ public final class Main {
       }
     }
     return COMMANDS;
-  }
-
-  private static int execute(ParseResult parsed, Output output) {
-    List<CommandLine> nested = parsed.asCommandLineList();
-    CommandLine innermost = nested.get(nested.size() - 1);
-    if (!CommandLine.printHelpIfRequested(parsed)) {
-      if (innermost.getCommand() instanceof Subcommand command) {
-        command.writeTo(output);
-      }
-      return new CommandLine.RunLast().execute(parsed);
-    } else if (!output.hasFailed()) {
-      return 0;
-    }
-    output.note("rdmamap: cannot write to standard output");
-    return statusOf(innermost, Subcommand.FAILED);
-  }
-
-  private static int wrongCall(ParameterException e, Output output) {
-    CommandLine command = e.getCommandLine();
-    output.note("rdmamap: " + e.getMessage());
-    CommandLine.UnmatchedArgumentException.printSuggestions(e, output.err());
-    output.note("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    return statusOf(command, Subcommand.WRONG_CALL);
-  }
-
-  private static int statusOf(CommandLine command, int failure) {
-    return command.getCommand() instanceof Subcommand own ? own.statusOf(failure) : failure;
   }
 }
