@@ -2,6 +2,7 @@ package io.rdmamap.it;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import io.rdmamap.Deadline;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.PortCounters;
@@ -14,6 +15,8 @@ import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.HostPreset;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -98,6 +101,21 @@ class DriverCallsTest {
               .toList();
       assertThat(classes).isNotEmpty();
       assertThat(classes).containsNoDuplicates();
+    }
+  }
+
+  @Test
+  void readersUnderADeadlineShareTheNetdevsAddresses() {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try (FakeHost node = FakeHost.of(HostPreset.GPU_NODE)) {
+      Deadline deadline = Deadline.of(Duration.ofMinutes(5), threads);
+      node.host().toBuilder().deadline(deadline).build().inventory();
+      List<String> addresses =
+          node.log().opens().stream().filter(file -> file.endsWith("/address")).toList();
+      assertThat(addresses.size()).isAtLeast(8);
+      assertThat(addresses).containsNoDuplicates();
+    } finally {
+      threads.shutdown();
     }
   }
 

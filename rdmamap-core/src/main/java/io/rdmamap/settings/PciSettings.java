@@ -39,7 +39,10 @@ public abstract class PciSettings {
   /** The class, such as {@code 0x020700} for an InfiniBand controller. */
   public abstract OptionalInt classCode();
 
-  /** Who made the board, where {@link PciFunction#vendorId()} says who made the chip. */
+  /**
+   * Who made the board, where {@link PciFunction#vendorId()} says who made the chip. Not read of a
+   * bridge.
+   */
   public abstract OptionalInt subsystemVendorId();
 
   /** That maker's number for the board. */

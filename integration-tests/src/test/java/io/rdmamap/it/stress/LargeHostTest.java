@@ -6,6 +6,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import com.google.common.collect.ImmutableMap;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.counter.CounterSelection;
@@ -18,6 +19,7 @@ import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
@@ -40,7 +42,12 @@ class LargeHostTest {
           "capture", Capture::of,
           "metrics",
               host -> {
-                try (var metrics = DescriptorLimitTest.Program.metricsOf(host)) {
+                // Each thread that happens to run reads a little for itself, so the count would
+                // vary.
+                Deadline inTurn = Deadline.of(Duration.ofMinutes(5), Runnable::run);
+                try (var metrics =
+                    DescriptorLimitTest.Program.metricsOf(
+                        host.toBuilder().deadline(inTurn).build())) {
                   DescriptorLimitTest.Program.digest(metrics);
                 }
               });

@@ -15,6 +15,7 @@ import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,10 +32,10 @@ public final class DeviceReader {
   private final PortNetdevs netdevs;
   private final CharDeviceReader charDevices;
 
-  DeviceReader(Devices devices) {
+  DeviceReader(Devices devices, Map<String, NetClass.Address> addresses) {
     this.devices = devices;
     this.pci = new PciReader(devices.pciTree());
-    this.net = new NetClass(devices.sysfs());
+    this.net = new NetClass(devices.sysfs(), addresses);
     this.netdevs = new PortNetdevs(net);
     this.charDevices = new CharDeviceReader(devices.sysfs());
   }
@@ -43,7 +44,7 @@ public final class DeviceReader {
   public static Inventory read(Devices devices, List<DeviceDir> chosen) {
     return chosen.isEmpty()
         ? Inventory.of(List.of(), devices.sysfs().problems())
-        : new DeviceReader(devices).read(chosen);
+        : new DeviceReader(devices, new HashMap<>()).read(chosen);
   }
 
   /** Reads one more device, with only the problems that are new since the last. */

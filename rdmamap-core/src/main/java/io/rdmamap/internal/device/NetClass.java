@@ -31,13 +31,35 @@ public final class NetClass {
   private static final int IPOIB_ADDRESS_LENGTH = 59;
 
   private final @Nullable Dir net;
-  private final Map<String, Optional<String>> addresses = new HashMap<>();
+  private final Map<String, Address> addresses;
   private final Map<String, List<String>> lowers = new HashMap<>();
   private @Nullable Map<Long, List<String>> ipoibByGuid;
 
   /** Creates a reader for one look at a root. */
   public NetClass(Sysfs sysfs) {
+    this(sysfs, new HashMap<>());
+  }
+
+  /** Creates one of several readers of a look, which have their netdevs' addresses in common. */
+  NetClass(Sysfs sysfs, Map<String, Address> addresses) {
     this.net = sysfs.dir("class/net");
+    this.addresses = addresses;
+  }
+
+  /** Read by the first who asks, who also reports a failure. Only askers of this one wait. */
+  static final class Address {
+    private boolean read;
+    private @Nullable String text;
+
+    synchronized @Nullable String of(NetClass net, String name) {
+      if (!read) {
+        Dir dir = net.dir(name);
+        String found = dir == null ? null : dir.text("address");
+        text = found == null ? null : Ascii.toLowerCase(found);
+        read = true;
+      }
+      return text;
+    }
   }
 
   /** Returns the interface with this name. */
@@ -98,14 +120,12 @@ public final class NetClass {
   }
 
   @Nullable String address(String name) {
-    Optional<String> address = addresses.get(name);
+    Address address = addresses.get(name);
     if (address == null) {
-      Dir dir = dir(name);
-      String text = dir == null ? null : dir.text("address");
-      address = Optional.ofNullable(text == null ? null : Ascii.toLowerCase(text));
-      addresses.put(name, address);
+      addresses.putIfAbsent(name, new Address());
+      address = requireNonNull(addresses.get(name));
     }
-    return address.orElse(null);
+    return address.of(this, name);
   }
 
   /** Returns the port GUID that ends an IPoIB address. Its subnet prefix may be stale. */

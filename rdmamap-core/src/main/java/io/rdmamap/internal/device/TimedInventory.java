@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
@@ -25,6 +26,9 @@ public final class TimedInventory {
 
   /** A reader serves one thread at a time, and keeps what devices share, such as a PF's VFs. */
   private final Queue<DeviceReader> idle = new ConcurrentLinkedQueue<>();
+
+  /** To find a port's IPoIB netdevs, each reader would otherwise read every netdev's address. */
+  private final Map<String, NetClass.Address> addresses = new ConcurrentHashMap<>();
 
   private TimedInventory(Devices listed) {
     this.listed = listed;
@@ -55,7 +59,7 @@ public final class TimedInventory {
 
   private Inventory read(String name) {
     DeviceReader reader = idle.poll();
-    reader = reader != null ? reader : new DeviceReader(listed.anew());
+    reader = reader != null ? reader : new DeviceReader(listed.anew(), addresses);
     Inventory inventory = reader.readNext(name);
     idle.add(reader);
     return inventory;

@@ -122,13 +122,15 @@ public final class PciSettingsReader {
     PciSettings.Builder settings = PciSettings.builder(kind, function);
     Dir dir = tree.find(function.address(), null);
     if (dir != null) {
-      settings
-          .classCode(Values.id(dir, "class"))
-          .subsystemVendorId(Values.id(dir, "subsystem_vendor"))
-          .subsystemDeviceId(Values.id(dir, "subsystem_device"))
-          .totalVirtualFunctions(
-              kind == Kind.BRIDGE ? OptionalInt.empty() : Values.number(dir, "sriov_totalvfs"))
-          .acsControl(kind == Kind.BRIDGE ? acsControl(dir) : OptionalInt.empty());
+      settings.classCode(Values.id(dir, "class"));
+      if (kind == Kind.BRIDGE) {
+        settings.acsControl(acsControl(dir));
+      } else {
+        settings
+            .subsystemVendorId(Values.id(dir, "subsystem_vendor"))
+            .subsystemDeviceId(Values.id(dir, "subsystem_device"))
+            .totalVirtualFunctions(Values.number(dir, "sriov_totalvfs"));
+      }
       readIommu(dir, settings);
     }
     found.put(function.address(), settings.build());
