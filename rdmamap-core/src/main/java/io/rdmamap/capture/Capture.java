@@ -4,11 +4,13 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.Answer;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.InterfaceAddresses;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.capture.AtomicFile;
@@ -41,7 +43,8 @@ import java.util.function.Supplier;
  *
  * <p>Taking one reads every attribute, counter, GID slot and P_Key of the devices that the host's
  * filter keeps, once each: some hundreds of firmware commands a port. Under a {@link Deadline} it
- * reads the counters twice, and leaves out a device or a section that is late. Immutable.
+ * reads the counters twice, and leaves out a device or a section that is late. A device that is
+ * left out is a problem of the replay. Immutable.
  */
 public final class Capture {
   private final CaptureWriter writer;
@@ -54,13 +57,14 @@ public final class Capture {
     RdmaHost host = answering(builder.host, found);
     Pseudonyms pseudonyms = new Pseudonyms();
     Masker masker = new Masker(builder.masked ? pseudonyms : null);
-    DeviceFilter byName =
-        host.filter().selectsByLink() ? DeviceFilter.onlyPorts(host.portIds()) : host.filter();
+    DeviceFilter byName = byName(host, found);
     HostWalk walk = Deadline.within(host, "capture", () -> new HostWalk(host.root(), byName));
+    found.addAll(walk.problems());
+    found.forEach(
+        problem -> problem.device().ifPresent(lost -> walk.leaveOut(lost, problem.kind())));
     List<Entry> entries =
         builder.masked ? TreeMasker.mask(walk.entries(), pseudonyms) : walk.entries();
 
-    found.addAll(walk.problems());
     List<CaptureSection> wanted = new ArrayList<>(List.of(new AddressSection(walk.netdevs())));
     wanted.addAll(builder.sections.values());
     Map<String, List<String>> lines = new LinkedHashMap<>();
@@ -94,6 +98,17 @@ public final class Capture {
     }
     String[] hung = leftOut.stream().flatMap(p -> p.device().stream()).toArray(String[]::new);
     return hung.length == 0 ? host : host.narrow(DeviceFilter.except(hung));
+  }
+
+  private static DeviceFilter byName(RdmaHost host, List<Problem> leftOut) {
+    if (!host.filter().selectsByLink()) {
+      return host.filter();
+    }
+    Answer<ImmutableList<PortId>> ports = Answer.of(host, RdmaHost::portIds);
+    ports.problems().stream()
+        .filter(p -> p.aspect() == Problem.Aspect.DEVICE)
+        .forEach(leftOut::add);
+    return DeviceFilter.onlyPorts(ports.value());
   }
 
   private static List<String> comments(DeviceFilter filter, Masker masker, List<Problem> problems) {

@@ -69,5 +69,11 @@ class PastedRootsTest {
     JsonNode list = Shell.run(folder, script).json();
     assertThat(list.at("/devices/0/name").asText()).isEqualTo("rxe0");
     assertThat(list.at("/problems/0/message").asText()).contains("not UTF-8");
+    for (String options : List.of("--mask", "--link-layer Ethernet")) {
+      Shell.run(folder, "LC_ALL=C.UTF-8 $RDMAMAP capture --root host saved " + options).text();
+      RdmaHost replay = Capture.replay(folder.resolve("saved"));
+      assertThat(replay.devices()).hasSize(1);
+      assertThat(replay.inventory().problems().toString()).contains("left out of the capture");
+    }
   }
 }

@@ -193,6 +193,13 @@ final class Copier {
     once(path, () -> read(path, reader));
   }
 
+  /** Records a link in place of an entry and whatever was recorded beneath it. */
+  void replaceWithLink(Dir holder, String name, String target) {
+    String path = pathOf(holder) + "/" + name;
+    entries.keySet().removeIf(place -> (place.parent() + "/").startsWith(path + "/"));
+    add(Kind.LINK, path, target);
+  }
+
   void emptyFolder(String path) {
     add(Kind.DIRECTORY, path, "");
   }

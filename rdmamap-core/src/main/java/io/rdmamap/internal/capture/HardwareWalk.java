@@ -3,6 +3,7 @@ package io.rdmamap.internal.capture;
 import com.google.common.collect.ImmutableSet;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.Problem;
 import io.rdmamap.internal.device.PciReader;
 import io.rdmamap.internal.device.PciTree;
 import io.rdmamap.internal.fs.Dir;
@@ -54,6 +55,16 @@ final class HardwareWalk {
         listed = sysfs.dir(path + "/" + gpu.address());
       }
       copy(listed);
+    }
+    // What could not be read may be a GPU, so the replay must fail there too.
+    for (Problem problem : List.copyOf(sysfs.problems())) {
+      if (problem.aspect() == Problem.Aspect.PCI) {
+        for (String name : copier.list(copier.folder(sysfs.top(), "sys/bus/pci/devices"))) {
+          if (problem.path().contains(name)) {
+            copy(onBus("pci", name));
+          }
+        }
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package io.rdmamap.internal.capture;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.rdmamap.device.DeviceFilter;
@@ -78,6 +79,19 @@ public final class HostWalk {
   /** What makes the capture itself unfaithful. A file that failed is captured, and is not one. */
   public List<Problem> problems() {
     return problems;
+  }
+
+  /**
+   * Makes a device a link that leads nowhere. Every reader of the format takes that for a device
+   * that could not be read, and shows the target.
+   */
+  public void leaveOut(String device, Problem.Kind why) {
+    Dir listed = sys("class/infiniband");
+    if (listed != null) {
+      String cause = Ascii.toLowerCase(why.name()).replace('_', ' ');
+      copier.replaceWithLink(listed, device, "(left out of the capture: " + cause + ")");
+    }
+    devices.remove(device);
   }
 
   private @Nullable Dir sys(String path) {
