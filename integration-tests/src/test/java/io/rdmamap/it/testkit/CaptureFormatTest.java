@@ -107,12 +107,19 @@ class CaptureFormatTest {
             "\n# From node17\n" + clean.strip(),
             "Welcome to node17\n[root@node17 ~]# rdmamap capture -\n" + clean + "[root@node17 ~]# ",
             "Here it is:\n```text\n" + clean + "```\n\n-- \nSent from my desk\n",
+            clean.strip() + "user@host:~$ ",
+            clean.strip() + "[root@node17 ~]",
+            clean.replaceAll("(?m)^", "> > ").replace("> > \n", ">>\n"),
             clean.replaceAll("(?m)^", "> > "))) {
       assertThat(load(text.getBytes(UTF_8))).isEqualTo(expected);
     }
     assertThat(load(("\ufeff" + clean).getBytes(UTF_16LE))).isEqualTo(expected);
     assertThat(load(gzip(clean.getBytes(UTF_8)))).isEqualTo(expected);
     assertThat(refusal(Arrays.copyOf(gzip(clean.getBytes(UTF_8)), 99))).endsWith("it is truncated");
+    assertThat(refusal(clean.replace("[end]", "[enduser@host:~$ ").getBytes(UTF_8)))
+        .contains("truncated");
+    assertThat(refusal((clean.strip() + clean).getBytes(UTF_8))).contains("holds one capture");
+    assertThat(refusal(clean.replace("\n\n", "\n>>\n").getBytes(UTF_8))).contains(">>");
     assertThat(refusal(clean.replaceAll("(?m)^", "node17: ").getBytes(UTF_8)))
         .contains("must stand alone on its line");
     assertThat(refusal(clean.replace("\\u00e9", "é").getBytes(ISO_8859_1)))

@@ -33,6 +33,7 @@ public final class CaptureReader {
       Pattern.compile(
           "(?<quote>[>|\\h]{0,80})" + CaptureFile.MAGIC + "\\h+(?<version>[1-9][0-9]{0,8})");
   private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\ufeff'));
+  private static final CharMatcher QUOTING = PADDING.or(CharMatcher.anyOf(">|"));
   private static final String END = "[" + CaptureFile.END + "]";
 
   private final EntryParser entries;
@@ -42,8 +43,8 @@ public final class CaptureReader {
   private final List<Integer> numbers = new ArrayList<>();
   private boolean started;
 
-  /** What a mail program put before each line. */
-  private String quote = "";
+  /** Whether a mail program put marks before each line. It spaces them in more than one way. */
+  private boolean isQuoted;
 
   /** The first line before the capture, or the one that most looks like a part of one. */
   private @Nullable Stray stray;
@@ -108,7 +109,8 @@ public final class CaptureReader {
         }
       } catch (IllegalArgumentException e) {
         // A last line that was cut short is malformed, but that is not the cause.
-        boolean cut = reader.started && !lines.hasNext() && !reader.hasEnded() && !line.equals(END);
+        boolean cut =
+            reader.started && !lines.hasNext() && !reader.hasEnded() && !line.startsWith(END);
         throw cut ? truncated(name, number) : refusal(name, number, String.valueOf(e.getMessage()));
       }
     }
@@ -121,9 +123,7 @@ public final class CaptureReader {
   }
 
   private String unquoted(String line) {
-    return !quote.isEmpty() && line.startsWith(quote)
-        ? PADDING.trimFrom(line.substring(quote.length()))
-        : line;
+    return isQuoted ? QUOTING.trimLeadingFrom(line) : line;
   }
 
   private RdmaException notACapture(String name) {
@@ -165,6 +165,11 @@ public final class CaptureReader {
           END);
       return;
     }
+    if (line.startsWith(END)) {
+      // If the last line end was lost, a prompt follows.
+      startSection(CaptureFile.END, number);
+      return;
+    }
     checkArgument(line.indexOf('\ufffd') < 0, "the line is not UTF-8");
     if (line.startsWith("[") && line.endsWith("]")) {
       startSection(line.substring(1, line.length() - 1), number);
@@ -190,7 +195,7 @@ public final class CaptureReader {
         "the capture has version %s, and this rdmamap reads up to version %s; use a newer rdmamap",
         first.group("version"),
         CaptureFile.VERSION);
-    quote = PADDING.trimFrom(first.group("quote"));
+    isQuoted = !PADDING.matchesAllOf(first.group("quote"));
     started = true;
   }
 
