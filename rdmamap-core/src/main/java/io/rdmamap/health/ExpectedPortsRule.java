@@ -88,7 +88,7 @@ final class ExpectedPortsRule implements HealthRule {
             rate.isPresent() ? " at " + Words.rate(rate.getAsLong()) + " or more" : "",
             count
                     .whyRailsSeemMissing()
-                    .filter(why -> !inspection.isNarrowed())
+                    .filter(why -> !inspection.isNarrowed() && !count.mayBeEnough())
                     .map(why -> "; a rail seems to be missing, as " + why)
                     .orElse("")
                 + (faulty.isEmpty() ? "" : "; rails that fall short: " + Words.ports(faulty))

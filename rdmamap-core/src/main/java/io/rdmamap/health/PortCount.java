@@ -120,7 +120,20 @@ final class PortCount {
 
   /** Returns whether there may be enough, had everything been readable. */
   boolean mayBeEnough() {
-    return lacksPorts || count(port -> isGood(port) || isUnread(port)) >= wanted;
+    long unplaced = ports.stream().filter(this::mayBeAMissingRail).count();
+    long missing = Math.max(0, wanted - counted.size());
+    return lacksPorts
+        || count(port -> isGood(port) || isUnread(port)) + Math.min(unplaced, missing) >= wanted;
+  }
+
+  /** Without its state a port shows no class, so only another link layer rules it out. */
+  private boolean mayBeAMissingRail(RdmaPort port) {
+    LinkLayer layer = port.linkLayer();
+    return port.state().equals(PortState.UNKNOWN)
+        && !isCandidate(port.id())
+        && rails.use(port.id()).filter(PortCount::isOtherLink).isPresent()
+        && (layer.equals(LinkLayer.UNKNOWN)
+            || ports.stream().anyMatch(rail -> isRail(rail) && rail.linkLayer().equals(layer)));
   }
 
   boolean isEnough() {

@@ -89,6 +89,12 @@ record Link(RdmaDevice device, RdmaPort port, RdmaPort way, @Nullable Obstacle o
     return isUp(port) || port.physicalState().equals(PhysicalState.LINK_UP);
   }
 
+  /** Returns whether nothing says if the cable is up or down. */
+  boolean isUnread() {
+    return port.state().equals(PortState.UNKNOWN)
+        && port.physicalState().equals(PhysicalState.UNKNOWN);
+  }
+
   static boolean isUp(RdmaPort port) {
     return port.isActive() || port.state().equals(PortState.ACTIVE_DEFER);
   }

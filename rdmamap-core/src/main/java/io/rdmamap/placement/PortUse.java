@@ -2,6 +2,7 @@ package io.rdmamap.placement;
 
 import com.google.auto.value.AutoValue;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortState;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,14 @@ public abstract class PortUse {
         purpose,
         Optional.ofNullable(obstacle),
         obstacle == null ? reason : reason + "; " + obstacle.words());
+  }
+
+  static PortUse ofLink(Link link, Purpose purpose, @Nullable Obstacle obstacle, String reason) {
+    PortId port = link.way().id();
+    return obstacle == Obstacle.NOT_ACTIVE && link.port().state().equals(PortState.UNKNOWN)
+        ? new AutoValue_PortUse(
+            port, purpose, Optional.of(obstacle), reason + "; its state could not be read")
+        : of(port, purpose, obstacle, reason);
   }
 
   /** The port. */

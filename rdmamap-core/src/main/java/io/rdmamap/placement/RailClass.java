@@ -145,8 +145,20 @@ final class RailClass {
         link.hasSignal()
             || link.model().isEmpty()
             || chosen.links().stream().map(Link::kind).anyMatch(link.kind()::equals)
+            || (link.fabric() == Fabric.UNKNOWN && isTwinOfARail(link))
             || (link.isOnClusterFabric() && !link.isSwitchedOff() && speed(link) >= chosen.speed());
-    return alike ? Optional.empty() : Optional.of("no adapter of its model is in use");
+    return alike
+        ? Optional.empty()
+        : Optional.of(
+            link.isUnread()
+                ? "whether it is a rail is unknown"
+                : "no adapter of its model is in use");
+  }
+
+  /** A link's kind includes its fabric, which may not have been read. */
+  private boolean isTwinOfARail(Link link) {
+    return chosen.links().stream()
+        .anyMatch(rail -> rail.model().equals(link.model()) && rail.socket().equals(link.socket()));
   }
 
   /** The second port of a card is spare if it is switched off, or is down on all such cards. */

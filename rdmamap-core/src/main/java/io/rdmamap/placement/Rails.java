@@ -72,9 +72,9 @@ public final class Rails {
       uses.put(
           id,
           whyNot != null
-              ? PortUse.of(id, otherPurpose(link), link.obstacle(), whyNot)
-              : PortUse.of(
-                  id,
+              ? PortUse.ofLink(link, otherPurpose(link), link.obstacle(), whyNot)
+              : PortUse.ofLink(
+                  link,
                   Purpose.RAIL,
                   waived ? null : link.obstacle(),
                   named ? "the filter names it" : guess.why(link)));

@@ -23,6 +23,7 @@ import io.rdmamap.placement.Topology;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
+import io.rdmamap.testkit.HostPreset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -122,6 +123,24 @@ class EveryConclusionTest {
     }
     assertThat(violations).isEmpty();
     assertThat(effects).isGreaterThan(25);
+  }
+
+  /** The hosts above have too few GPUs and rails for one to seem missing. */
+  @ParameterizedTest
+  // With a pod's one usable port unread, port-usable still fails the port that has no node.
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "POD")
+  void noPresetLosesARailWithAFolder(HostPreset preset) {
+    try (FakeHost fake = FakeHost.of(preset)) {
+      int rails = Rails.of(fake.host().devices()).usable().size();
+      HealthPolicy policy = HealthPolicy.standard().toBuilder().expectActivePorts(rails).build();
+      List<String> folders =
+          fake.log().touched().stream()
+              .filter(entry -> entry.matches(".*/infiniband/mlx5_[01](/ports(/\\d+)?)?|.*/rxe0"))
+              .toList();
+      assertThat(folders).isNotEmpty();
+      forEachFailure(fake, folders, entry -> judge(entry, policy.examine(fake.host())));
+    }
+    assertThat(violations).isEmpty();
   }
 
   private void judge(String entry, HealthReport report) {

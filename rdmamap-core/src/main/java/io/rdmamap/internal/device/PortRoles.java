@@ -2,6 +2,7 @@ package io.rdmamap.internal.device;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortRole;
@@ -132,7 +133,7 @@ public final class PortRoles {
     }
     Dir ports = device.dir().probe("ports");
     List<Integer> withGids = new ArrayList<>();
-    Dir without = null;
+    List<Dir> without = new ArrayList<>();
     for (int number : numbers) {
       Dir port = ports == null ? null : ports.probe(Integer.toString(number));
       Dir table = port == null ? null : port.probe("gids");
@@ -140,10 +141,15 @@ public final class PortRoles {
         withGids.add(number);
       } else if (port != null && (table != null || (driver != null && deviceCounts))) {
         // Some ways of copying drop empty folders.
-        without = port;
+        without.add(port);
       }
     }
-    if (without == null || !DeviceReader.linkLayer(without).equals(LinkLayer.ETHERNET)) {
+    // One port that cannot be read must not change the roles of the others.
+    if (Lists.reverse(without).stream()
+        .map(DeviceReader::linkLayer)
+        .filter(layer -> !layer.equals(LinkLayer.UNKNOWN))
+        .limit(1)
+        .noneMatch(LinkLayer.ETHERNET::equals)) {
       return List.of();
     }
     // Some vendors' drivers let the uplink carry RoCE, and put it first.
