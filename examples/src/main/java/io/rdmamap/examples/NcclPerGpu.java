@@ -1,5 +1,6 @@
 package io.rdmamap.examples;
 
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Inventory;
@@ -22,11 +23,12 @@ public final class NcclPerGpu {
   }
 
   static Map<PciAddress, Map<String, String>> variables(RdmaHost host) {
-    Inventory inventory = host.inventory();
+    Inventory inventory = Answer.of(host, RdmaHost::inventory).requireComplete();
     Endpoints endpoints = host.endpoints(inventory);
     Map<PciAddress, Map<String, String>> byGpu = new LinkedHashMap<>();
     Rails rails = Rails.of(inventory.devices(), host.filter());
-    var assigned = Topology.ofRails(rails).assign(host.gpus());
+    var assigned =
+        Topology.ofRails(rails).assign(Answer.of(host, RdmaHost::gpus).requireComplete());
     for (PciAddress gpu : assigned.keySet()) {
       Map<String, String> variables = new LinkedHashMap<>();
       rails.ncclIbHca(assigned.get(gpu)).ifPresent(hca -> variables.put(NcclIbHca.VARIABLE, hca));

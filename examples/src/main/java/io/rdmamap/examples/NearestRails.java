@@ -1,5 +1,6 @@
 package io.rdmamap.examples;
 
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.placement.Rails;
@@ -12,8 +13,9 @@ public final class NearestRails {
   private NearestRails() {}
 
   static Map<PciAddress, String> byGpu(RdmaHost host) {
-    Rails rails = Rails.of(host.devices(), host.filter());
-    var assigned = Topology.ofRails(rails).assign(host.gpus());
+    Rails rails = Rails.of(Answer.of(host, RdmaHost::devices).requireComplete(), host.filter());
+    var assigned =
+        Topology.ofRails(rails).assign(Answer.of(host, RdmaHost::gpus).requireComplete());
     Map<PciAddress, String> ncclIbHca = new LinkedHashMap<>();
     for (PciAddress gpu : assigned.keySet()) {
       rails.ncclIbHca(assigned.get(gpu)).ifPresent(value -> ncclIbHca.put(gpu, value));

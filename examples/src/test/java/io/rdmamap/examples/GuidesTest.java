@@ -2,14 +2,17 @@ package io.rdmamap.examples;
 
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.counter.Counter;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Verdict;
 import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.Fault;
 import io.rdmamap.testkit.HostPreset;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -47,6 +50,10 @@ class GuidesTest {
       assertThat(NearestRails.byGpu(fake.host()).values())
           .containsExactlyElementsIn(
               IntStream.range(0, 8).mapToObj(i -> "=mlx5_" + i + ":1").toList());
+      String gpu = "/sys/bus/pci/devices/" + fake.host().gpus().get(0).address();
+      fake.fail(gpu + "/class", Fault.PERMISSION_DENIED);
+      assertThrows(RdmaException.class, () -> NearestRails.byGpu(fake.host()));
+      assertThrows(RdmaException.class, () -> NcclPerGpu.variables(fake.host()));
     }
   }
 

@@ -6,6 +6,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.placement.Endpoint;
 import io.rdmamap.placement.Endpoints;
@@ -42,7 +43,11 @@ public final class RdmaTask {
     for (PortId port : ports) {
       // With no variables, NCCL would take every port, other tasks' too.
       if (!rails.usable().contains(port)) {
-        String why = rails.use(port).map(PortUse::reason).orElse("this executor does not see it");
+        String unseen =
+            inventory.lacks(port, Problem.Aspect.PORTS)
+                ? "it could not be read"
+                : "this executor does not see it";
+        String why = rails.use(port).map(PortUse::reason).orElse(unseen);
         throw new RdmaException("this task's port " + port + " cannot be used: " + why);
       }
     }

@@ -1,5 +1,8 @@
 package io.rdmamap.cli.internal.command;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.host.Target;
@@ -28,6 +31,13 @@ public abstract class HostCommand extends Subcommand {
       target.label().ifPresent(output::note);
       return run(target, output);
     }
+  }
+
+  /** Returns an inventory that also has the problems of another look-up. */
+  protected static Inventory withProblemsOf(Answer<?> lookUp, Inventory inventory) {
+    return Inventory.of(
+        inventory.devices(),
+        ImmutableSet.copyOf(Iterables.concat(inventory.problems(), lookUp.problems())));
   }
 
   /** Says that there is nothing to show, and what to try. */

@@ -5,10 +5,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
 import io.rdmamap.placement.NcclIbHca;
 import io.rdmamap.placement.UcxNetDevices;
 import java.util.ArrayList;
@@ -110,8 +112,12 @@ final class FilterOptions {
       return DeviceFilter.Term.named(item);
     }
     PortId port = PortId.parse(item.replaceFirst("^([^:]+:\\d+)(:\\d*){1,2}$", "$1"));
-    if (mustExist && !host.portIds().contains(port)) {
-      throw port.notAmong(host.portIds());
+    if (mustExist) {
+      Answer<List<PortId>> ports = Answer.of(host, RdmaHost::portIds);
+      if (!ports.value().contains(port)
+          && ports.problems().stream().noneMatch(p -> p.affects(port, Problem.Aspect.PORTS))) {
+        throw port.notAmong(ports.value());
+      }
     }
     return DeviceFilter.Term.named(port.device()).port(port.number());
   }

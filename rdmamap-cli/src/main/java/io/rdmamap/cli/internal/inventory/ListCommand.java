@@ -1,12 +1,15 @@
 package io.rdmamap.cli.internal.inventory;
 
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PortId;
 import io.rdmamap.json.internal.InventoryJson;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -37,16 +40,18 @@ public final class ListCommand extends HostCommand {
   @Override
   protected int run(Target target, Output output) {
     RdmaHost host = target.host();
-    if (netdev != null) {
-      host = host.toBuilder().filter(DeviceFilter.onlyPorts(host.portsOf(netdev))).build();
-    }
-    Inventory inventory = host.inventory();
+    Inventory inventory = netdev == null ? host.inventory() : behind(netdev, host);
     if (json()) {
       output.json(InventoryJson.of(inventory));
       return 0;
     }
     if (inventory.devices().isEmpty() && netdev != null) {
-      output.line("No RDMA port is behind the netdev " + netdev + ".");
+      output.line(
+          "No RDMA port "
+              + (inventory.isComplete() ? "is" : "could be found")
+              + " behind the netdev "
+              + netdev
+              + ".");
     } else if (inventory.devices().isEmpty()) {
       reportNoDevices(host, output);
     } else if (details) {
@@ -56,5 +61,11 @@ public final class ListCommand extends HostCommand {
     }
     output.problems(inventory.problems());
     return 0;
+  }
+
+  private static Inventory behind(String netdev, RdmaHost host) {
+    Answer<List<PortId>> ports = Answer.of(host, h -> h.portsOf(netdev));
+    DeviceFilter only = DeviceFilter.onlyPorts(ports.value());
+    return withProblemsOf(ports, host.toBuilder().filter(only).build().inventory());
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.net.InetAddresses;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
@@ -75,8 +76,10 @@ public final class EndpointsCommand extends HostCommand {
   @Override
   protected int run(Target target, Output output) {
     RdmaHost host = target.host();
-    Inventory inventory = host.inventory();
-    Endpoints search = narrow(host.endpoints(inventory));
+    Inventory read = host.inventory();
+    Answer<Endpoints> all = Answer.of(host, h -> h.endpoints(read));
+    Inventory inventory = withProblemsOf(all, read);
+    Endpoints search = narrow(all.value());
     List<Endpoint> found = search.list();
     if (json()) {
       ObjectNode result = Json.object("endpoints", Json.array(found, EndpointsCommand::toJson));

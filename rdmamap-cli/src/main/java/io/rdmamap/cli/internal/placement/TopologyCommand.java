@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ListMultimap;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
@@ -58,15 +59,9 @@ public final class TopologyCommand extends HostCommand {
   protected int run(Target target, Output output) {
     checkArgument(!dot || !json(), "give --dot or --json, not both");
     RdmaHost host = target.host();
-    List<PciFunction> gpus =
-        addresses.isEmpty()
-            ? host.gpus()
-            : addresses.stream()
-                .map(PciAddress::parse)
-                .distinct()
-                .map(at -> find(host, at))
-                .toList();
-    Inventory inventory = host.inventory();
+    Answer<List<PciFunction>> found = Answer.of(host, this::gpus);
+    List<PciFunction> gpus = found.value();
+    Inventory inventory = withProblemsOf(found, host.inventory());
     if (dot) {
       output.out().print(Graphviz.ofHost(inventory, gpus));
       output.problems(inventory.problems());
@@ -107,8 +102,17 @@ public final class TopologyCommand extends HostCommand {
     return 0;
   }
 
+  private List<PciFunction> gpus(RdmaHost host) {
+    return addresses.isEmpty()
+        ? host.gpus()
+        : addresses.stream().map(PciAddress::parse).distinct().map(at -> find(host, at)).toList();
+  }
+
   private static PciFunction find(RdmaHost host, PciAddress address) {
-    return host.pciFunction(address)
+    Answer<Optional<PciFunction>> found = Answer.of(host, h -> h.pciFunction(address));
+    return found
+        .value()
+        .or(found::requireComplete)
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
