@@ -98,8 +98,8 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <!-- For Junit5Test. It cannot be a dependency beside JUnit 6. -->
-            <id>junit-5</id>
+            <!-- For Junit5Test and OldCommonsIoTest. These cannot be dependencies beside the new ones. -->
+            <id>old-versions</id>
             <phase>process-test-classes</phase>
             <goals>
               <goal>copy</goal>
@@ -112,6 +112,13 @@
                   <version>1.14.5</version>
                   <outputDirectory>${project.build.directory}</outputDirectory>
                   <destFileName>junit-5.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>commons-io</groupId>
+                  <artifactId>commons-io</artifactId>
+                  <version>2.5</version>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <destFileName>old-commons-io.jar</destFileName>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -8,6 +8,7 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.text.Decoder;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -79,16 +80,15 @@ public abstract class Statistics {
     }
   }
 
+  @SuppressWarnings("deprecation") // Hadoop and Spark bring a Commons IO that has no builder.
   private static String decode(byte[] bytes) throws IOException {
     try (BOMInputStream in =
-        BOMInputStream.builder()
-            .setByteArray(bytes)
-            .setByteOrderMarks(
-                ByteOrderMark.UTF_16LE,
-                ByteOrderMark.UTF_16BE,
-                ByteOrderMark.UTF_32LE,
-                ByteOrderMark.UTF_32BE)
-            .get()) {
+        new BOMInputStream(
+            new ByteArrayInputStream(bytes),
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE,
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE)) {
       return IOUtils.toString(in, in.hasBOM() ? in.getBOMCharsetName() : UTF_8.name());
     }
   }
