@@ -57,6 +57,13 @@ class CompareCommandTest {
   }
 
   @Test
+  void aTimeLimitChangesNothingWhereAllAnswer() {
+    assertThat(compare("a/", "d.capture", "--timeout=30").text())
+        .isEqualTo(compare("a/", "d.capture").text());
+    assertThat(compare("a/", "d.capture", "--timeout=soon").status()).isEqualTo(2);
+  }
+
+  @Test
   void printsGroupsAndCanIgnoreAProperty() {
     assertThat(compare("a", "b.capture", "d.capture").text())
         .containsMatch(

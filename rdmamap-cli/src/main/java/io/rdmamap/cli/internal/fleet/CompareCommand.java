@@ -14,11 +14,13 @@ import io.rdmamap.fleet.FleetComparison;
 import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.json.internal.Json;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -51,6 +53,13 @@ public final class CompareCommand extends Subcommand {
       description = "Do not compare these, such as firmwareVersion.")
   private List<String> ignored = new ArrayList<>();
 
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      description =
+          "Give up on a device of a root that takes longer, such as 5 or 500ms. Default: none.")
+  private @Nullable Duration timeout;
+
   @Override
   protected int run(Output output) {
     Map<String, HostProfile> hosts = new LinkedHashMap<>();
@@ -59,7 +68,7 @@ public final class CompareCommand extends Subcommand {
         .forEach(
             (host, path) -> {
               try {
-                HostProfile profile = Profiles.read(path);
+                HostProfile profile = Profiles.read(path, timeout);
                 for (String property : ignored) {
                   profile = profile.without(property.strip());
                 }

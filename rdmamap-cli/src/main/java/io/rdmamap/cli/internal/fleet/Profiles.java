@@ -1,9 +1,11 @@
 package io.rdmamap.cli.internal.fleet;
 
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.cli.internal.host.CaptureTarget;
+import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fleet.HostProfile;
@@ -17,10 +19,12 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gets a profile from whatever a user has of a host. */
 public final class Profiles {
@@ -35,7 +39,8 @@ public final class Profiles {
 
   static HostProfile of(RdmaHost host) {
     Inventory inventory = host.inventory();
-    return HostProfile.read(host, inventory).withQos(QosReader.of(host).read(inventory));
+    return HostProfile.read(host, inventory)
+        .withQos(Deadline.within(host, "qos", () -> QosReader.of(host).read(inventory)));
   }
 
   /** Returns what a folder of hosts holds, as the shell's {@code *} would, or else the path. */
@@ -68,8 +73,14 @@ public final class Profiles {
    * @throws RdmaException with the path and the cause
    */
   public static HostProfile read(Path path) {
+    return read(path, null);
+  }
+
+  /** As {@link #read(Path)}, with a time limit for the devices of a root, which may be live. */
+  static HostProfile read(Path path, @Nullable Duration limit) {
     if (Files.isDirectory(path)) {
-      return of(RdmaHost.at(path));
+      RdmaHost host = RdmaHost.at(path);
+      return of(limit == null ? host : HostOptions.timed(host, limit));
     }
     byte[] bytes;
     try (InputStream in = Files.newInputStream(path)) {

@@ -59,7 +59,7 @@ public final class HostOptions {
   }
 
   /** The threads are daemons that end when idle, so that the pool needs no shutting down. */
-  private static RdmaHost timed(RdmaHost host, Duration limit) {
+  public static RdmaHost timed(RdmaHost host, Duration limit) {
     Executor threads =
         new ThreadPoolExecutor(
             0,
