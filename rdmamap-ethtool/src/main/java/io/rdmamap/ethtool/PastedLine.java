@@ -19,6 +19,7 @@ record PastedLine(String prefix, String name, String value, boolean isIndented) 
 
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
   private static final String INDENT = "     ";
+  private static final int LONGEST_NAME = 32;
 
   private static final Pattern TOKEN = Pattern.compile("\\w++(?:\\.\\w++)*+");
   private static final Pattern COMMAND = Pattern.compile("\\b(?:ethtool|[ez]?grep)\\h");
@@ -86,13 +87,24 @@ record PastedLine(String prefix, String name, String value, boolean isIndented) 
     int count = 0;
     for (Matcher token = TOKEN.matcher(line); token.find(); ) {
       String word = token.group();
-      // After a dot, a name as short as rx_pause may well be another counter's.
-      Spellings.Meaning last = Spellings.of(word.substring(word.lastIndexOf('.') + 1));
-      if (Spellings.of(word) != null || (last != null && last.slot() < Spellings.PRIORITIES)) {
+      if (Spellings.of(word) != null || endsInAPrioritysName(word)) {
         count++;
       }
     }
     return count;
+  }
+
+  /** As the end of a longer name, one as short as rx_pause may well be another counter's. */
+  private static boolean endsInAPrioritysName(String word) {
+    for (int i = Math.max(0, word.length() - LONGEST_NAME - 1); i < word.length(); i++) {
+      if (word.charAt(i) == '.' || word.charAt(i) == '_') {
+        Spellings.Meaning end = Spellings.of(word.substring(i + 1));
+        if (end != null && end.slot() < Spellings.PRIORITIES) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   static boolean isCommand(String line) {

@@ -69,7 +69,8 @@ final class StatisticsParser {
       other(line.substring(line.length() - MAX_LINE));
       return;
     }
-    line = INVISIBLE.removeFrom(line);
+    // Markdown editors escape each underscore.
+    line = INVISIBLE.removeFrom(line).replace("\\_", "_");
     if (line.indexOf('\u001b') >= 0) {
       line = ESCAPES.matcher(line).replaceAll("");
     }

@@ -126,6 +126,7 @@ class StatisticsTest {
       strings = {
         "eth0.txt:     rx_prio3_bytes: 42\neth0.txt-     rx_prio3_pause: 7\n",
         "$ grep -A2 'rx_prio3_bytes:' S\nS:rx_prio3_bytes: 42\nS-rx_prio3_pause: 7\n",
+        "     rx\\_prio3\\_bytes: 42\nrx\\_prio3\\_pause: 7\n",
         "- `rx_prio3_bytes: 42`\n- **rx_prio3_pause**: 7\n",
         "| name | value |\n|---|---|\n| rx_prio3_bytes | 42 |\n| `rx_prio3_pause` | 7 |\n",
         "{\n  \"rx_prio3_bytes\": 42,\n  \"rx_prio3_pause\": 7\n}\n",
@@ -144,6 +145,8 @@ class StatisticsTest {
         "| tx_prio3_pause | 26 | 27 |",
         "eth0 tx_prio3_pause: 1,234",
         "eth0.tx_prio3_pause: 26",
+        "eth0_tx_prio3_pause: 26",
+        "node_ethtool_tx_prio3_pause{device=\"eth0\"} 26",
         "{\"log\":\"     tx_prio3_pause: 26\\n\",\"stream\":\"stdout\"}",
         "     tx_prio3_pause: 26   |   tx_prio3_pause: 27",
       })
@@ -163,6 +166,23 @@ class StatisticsTest {
         "$ ethtool -S eth0 | grep prio\n%s\n$ ethtool -S eth1 | grep prio\n%s",
         "eth0.txt:%s\neth1.txt:%s",
         "14:00:01 node01: %s\n14:00:01 node02: %s",
+        "gpu-01: %s\ngpu-02: %s",
+        "gpu-01-%s\ngpu-02:%s",
+        "[pod/worker-0/c] %s\n[pod/worker-1/c] %s",
+        "10.0.0.1: %s\n10.0.0.2: %s",
+        "fd00::1: %s\nfd00::2: %s",
+        "0000:17:00.0 %s\n0000:17:00.1 %s",
+        "port 1: %s\nport 2: %s",
+        "== node-1 ==\n%s\n== node-2 ==\n%s",
+        "### Port 1\n%s\n### Port 2\n%s",
+        "0000:3b:00.0\n%s\n0000:3b:00.1\n%s",
+        "Here is what eth0 has to say\n%s\nand here is what eth1 has\n%s",
+        "This is what the storage side shows:\n%s\nThis is what the uplink shows:\n%s",
+        "Counters of the first node in the rack\n%s\nCounters of the second node in the rack\n%s",
+        "root@n1:~# ethtool -S eth0\n%s\nroot@n2:~# ethtool -S eth0\n%s",
+        "[me@alpha ~]$ ethtool -S eth0\n%s\n[me@beta ~]$ ethtool -S eth0\n%s",
+        "$ ssh alpha ethtool -S eth0\n%s\n$ ssh beta ethtool -S eth0\n%s",
+        "# node-1\n$ ethtool -S eth0\n%s\n# node-2\n$ ethtool -S eth0\n%s",
       })
   void twoInterfacesInOneTextAreAProblem(String form) {
     var statistics =
@@ -170,6 +190,36 @@ class StatisticsTest {
     assertThat(statistics.entries()).isEqualTo(CLEAN.entries());
     assertThat(statistics.problems()).hasSize(1);
     assertThat(statistics.problems().get(0).message()).contains("two interfaces");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2026-12-25T14:59:59.9Z gpu-01: %s\n2026-12-25T15:00:00.1Z gpu-01: %s",
+        "Dec 25 23:59:59 gpu-01 sh[41]: %s\nDec 26 00:00:00 gpu-01 sh[42]: %s",
+        "25-Dec-2026 14:00:01 %s\n25-Dec-2026 14:00:02 %s",
+        "gpu-01-14:00:01 %s\ngpu-01-15:00:02 %s",
+        "[14:00:01.5] 10.0.0.1: %s\n[14:00:02.5] 10.0.0.1: %s",
+        "gpu-01:%s\ngpu-01-%s",
+        "gpu-01:12:%s\ngpu-01-13-%s",
+        "gpu-01-12-%s\ngpu-01-13-%s",
+        "### Port 1\n%s\n### Port 1\n%s",
+        "eth0 at 14:00:01\n%s\neth0 at 14:00:02\n%s",
+        "ethtool -S eth0\n%s\nroot@n1:~# ethtool -S eth0\n%s",
+        "me@n1:~$ ethtool -S eth0 | grep prio3_b\n%s\nroot@n1:/tmp/run2# ethtool -S eth0 | grep prio3_p\n%s",
+        "$ ethtool -S eth0\n%s\nAnd a bit further down in the output:\n%s",
+      })
+  void oneInterfaceInTwoPartsIsNoProblem(String form) {
+    assertThat(
+            Statistics.parse(
+                String.format(form, "     rx_prio3_bytes: 42", "     rx_prio3_pause: 7")))
+        .isEqualTo(CLEAN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"vport_rx_pause", "xrx_prio3_pause", "rx_prio3_buf_discard"})
+  void aNameThatOnlyResemblesALanesIsNoProblem(String name) {
+    assertThat(Statistics.parse(CLEAN.toText() + "     " + name + ": 1").problems()).isEmpty();
   }
 
   @Test
