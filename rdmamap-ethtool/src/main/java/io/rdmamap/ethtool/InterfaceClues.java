@@ -1,7 +1,5 @@
 package io.rdmamap.ethtool;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Sets;
 import io.rdmamap.internal.text.Printable;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -116,11 +114,15 @@ final class InterfaceClues {
 
   /** One name must have taken another's place: a paste may well lack its first prompt. */
   private Optional<String> takeNames() {
-    String come = Iterables.getFirst(Sets.difference(named, namedBefore), "");
-    String gone = Iterables.getFirst(Sets.difference(namedBefore, named), "");
+    String come = firstOf(named, namedBefore);
+    String gone = firstOf(namedBefore, named);
     namedBefore.addAll(named);
     named.clear();
     return differ(gone, come);
+  }
+
+  private static String firstOf(Set<String> names, Set<String> except) {
+    return names.stream().filter(name -> !except.contains(name)).findFirst().orElse("");
   }
 
   private static List<String> readings(String prefix) {
