@@ -13,6 +13,7 @@ import io.rdmamap.health.Verdict;
 import io.rdmamap.spark.Messages.Poll;
 import io.rdmamap.spark.Messages.Reply;
 import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.Fault;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -182,5 +183,9 @@ class AgentsTest {
     assertThat(assertThrows(RdmaException.class, () -> new RdmaTask(fake.host(), ports)))
         .hasMessageThat()
         .contains("not active");
+    fake.fail("/sys/class/infiniband/mlx5_0/ports", Fault.PERMISSION_DENIED);
+    assertThat(assertThrows(RdmaException.class, () -> new RdmaTask(fake.host(), ports)))
+        .hasMessageThat()
+        .endsWith("it could not be read");
   }
 }
