@@ -103,7 +103,7 @@ class QosRulesTest {
   @Test
   void oneRailDiffers() {
     qos.change("eth2", odd -> odd.pfcPriorities(Set.of(3, 4)).trust(Trust.PCP));
-    assertThat(faults(fake)).containsExactly("rail-qos mlx5_2/1");
+    assertThat(faults(fake)).containsExactly("rail-qos mlx5_2/1", "roce-priority mlx5_2/1");
     assertThat(getOnlyElement(findings("rail-qos")).message())
         .contains("PFC priorities 3,4, against 3 on eth0, eth1, eth3; trust PCP, against DSCP");
   }
@@ -267,5 +267,55 @@ class QosRulesTest {
           .containsExactly(
               "keep one of them; for PFC, run: ethtool -A 'a;b' autoneg off rx off tx off");
     }
+  }
+
+  @Test
+  void withPcpAndNoVlanNoClassIsLossless() {
+    everywhere(pcp -> pcp.trust(Trust.PCP).dscpToPriority(Map.of()));
+    assertThat(severities("roce-priority")).containsExactly(Severity.DEGRADED);
+    assertThat(findings("roce-priority").get(0).message()).contains("trusts PCP, but has no VLAN");
+    everywhere(zero -> zero.pfcPriorities(Set.of(0, 3)));
+    assertThat(severities("roce-priority")).containsExactly(Severity.SKIPPED);
+    everywhere(fallback -> fallback.pfcPriorities(Set.of(3)).defaultPriority(3));
+    assertThat(severities("roce-priority")).containsExactly(Severity.SKIPPED);
+  }
+
+  @Test
+  void aVlanAVfOrAnotherDriverMayStillReachTheLosslessPriority() {
+    try (FakeHost host =
+        rails(3)
+            .vlan("eth0", 7)
+            .addresses("eth0.7", "192.0.2.77")
+            .device(DeviceProfile.MLX5_VF, "vf", d -> d.parent("mlx5_1"))
+            .device(DeviceProfile.BNXT_RE, "bnxt_re0", d -> d.netdevs("eth3"))
+            .build()) {
+      for (String netdev : List.of("eth0", "eth1", "eth2", "eth3")) {
+        FakeQos.on(host)
+            .set(NetdevQos.builder(netdev).pfcPriorities(Set.of(3)).trust(Trust.PCP).build());
+      }
+      assertThat(faults(host)).containsExactly("roce-priority mlx5_2/1");
+    }
+  }
+
+  @Test
+  void rdmaCmsDefaultClassDoesNotHideThatEcnIsOff() {
+    cmClass(0);
+    fake.netdevs().forEach(netdev -> qos.ecn(netdev.name(), 3));
+    assertThat(findings("ecn-off")).isEmpty();
+    qos.ecn("eth1");
+    assertThat(getOnlyElement(findings("ecn-off")).toString())
+        .startsWith("DEGRADED ecn-off mlx5_1/1");
+    cmClass(32); // chosen, and lossy
+    assertThat(findings("ecn-off")).isEmpty();
+  }
+
+  @Test
+  void oneRailLacksTheEntryForRoce() {
+    List.of("eth0", "eth1", "eth3").forEach(name -> qos.change(name, app -> app.rocePriority(3)));
+    assertThat(faults(fake)).containsExactly("rail-qos mlx5_2/1");
+    assertThat(getOnlyElement(findings("rail-qos")).message())
+        .endsWith("RoCE priority none, against 3 on eth0, eth1, eth3");
+    qos.fail("eth2", Problem.Kind.FAILED);
+    assertThat(faults(fake)).isEmpty();
   }
 }

@@ -23,6 +23,9 @@ final class EcnRule extends QosRule {
       OptionalInt priority = outlet.traffic().priority();
       // Where RoCE's priority is unknown, it may be any of the lossless ones.
       Set<Integer> candidates = Sets.filter(outlet.pfc(), each -> each == priority.orElse(each));
+      if (candidates.isEmpty() && outlet.classIsUnset()) {
+        candidates = outlet.pfc();
+      }
       if (outlet.netdev().pfcPriorities().isEmpty()) {
         findings.lackPfc(outlet);
       } else if (!candidates.isEmpty()) {

@@ -41,6 +41,14 @@ abstract class QosRule implements HealthRule {
       return netdev.pfcPriorities().orElse(ImmutableSortedSet.of());
     }
 
+    /**
+     * Root makes rdma_cm's folder to set the RoCE version too, and a job may bring its own class.
+     */
+    boolean classIsUnset() {
+      return traffic.origin() == RoceTraffic.Origin.RDMA_CM
+          && traffic.trafficClass().getAsInt() == 0;
+    }
+
     /** Returns the netdev's name as a word for a shell. A name may hold any punctuation. */
     String word() {
       return quoted(name());

@@ -88,6 +88,9 @@ final class RailQosRule extends QosRule {
 
   private static Map<String, String> settings(Outlet outlet) {
     Map<String, String> all = new LinkedHashMap<>(outlet.netdev().settings());
+    if (outlet.netdev().pfcPriorities().isPresent()) {
+      all.putIfAbsent("RoCE priority", "none"); // DCB answered, so the entry is not just unknown
+    }
     all.putAll(outlet.port().settings());
     return all;
   }

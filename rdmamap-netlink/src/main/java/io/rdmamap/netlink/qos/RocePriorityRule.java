@@ -1,5 +1,7 @@
 package io.rdmamap.netlink.qos;
 
+import io.rdmamap.device.PortRole;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Severity;
 import io.rdmamap.qos.NetdevQos;
@@ -21,18 +23,15 @@ final class RocePriorityRule extends QosRule {
       if (outlet.netdev().pfcPriorities().isEmpty()) {
         findings.lackPfc(outlet);
       } else if (!outlet.pfc().isEmpty() && !outlet.traffic().lossless().orElse(false)) {
-        judge(outlet, findings);
+        judge(outlet, inspection, findings);
       }
     }
   }
 
-  private static void judge(Outlet outlet, Findings findings) {
+  private static void judge(Outlet outlet, Inspection inspection, Findings findings) {
     RoceTraffic traffic = outlet.traffic();
     String pfc = outlet.name() + " has PFC on priority " + some(outlet.pfc(), ",");
-    // Root makes rdma_cm's folder to set the RoCE version too, and a job may bring its own class.
-    boolean unset =
-        traffic.origin() == RoceTraffic.Origin.RDMA_CM && traffic.trafficClass().getAsInt() == 0;
-    if (traffic.priority().isPresent() && !unset) {
+    if (traffic.priority().isPresent() && !outlet.classIsUnset()) {
       findings.add(
           outlet,
           Severity.DEGRADED,
@@ -44,6 +43,13 @@ final class RocePriorityRule extends QosRule {
           Severity.DEGRADED,
           pfc + " and trusts DSCP, but maps no DSCP there, so congestion drops RoCE's packets",
           "map RoCE's DSCP, which is often 26: " + map(outlet, 26));
+    } else if (lacksTag(outlet) && sendsAsItIs(outlet, inspection)) {
+      findings.add(
+          outlet,
+          Severity.DEGRADED,
+          pfc + " and trusts PCP, but has no VLAN to carry one, so congestion drops RoCE's packets",
+          "run RoCE over a VLAN, or trust DSCP by mapping RoCE's, which is often 26: "
+              + map(outlet, 26));
     } else if (traffic.priority().isPresent()) {
       findings.add(
           outlet,
@@ -68,6 +74,29 @@ final class RocePriorityRule extends QosRule {
         && IntStream.range(0, 64)
             .mapToObj(netdev::priorityOf)
             .allMatch(to -> to.isPresent() && !outlet.pfc().contains(to.getAsInt()));
+  }
+
+  /** Whether only a VLAN tag could lead to a lossless priority, and the port shows none. */
+  private static boolean lacksTag(Outlet outlet) {
+    NetdevQos netdev = outlet.netdev();
+    return netdev.trust().equals(Optional.of(NetdevQos.Trust.PCP))
+        && !outlet.port().vlanTagged()
+        && netdev.rocePriority().isEmpty()
+        && !outlet.pfc().contains(0)
+        && !outlet.pfc().contains(netdev.defaultPriority().orElse(0));
+  }
+
+  /** Other vendors' firmware may choose RoCE's priority, and a VF's VLAN does not show here. */
+  private static boolean sendsAsItIs(Outlet outlet, Inspection inspection) {
+    return inspection
+        .evidence()
+        .inventory()
+        .device(outlet.port().portId().device())
+        .filter(device -> device.driver().orElse("").startsWith("mlx"))
+        .filter(device -> device.ports().stream().noneMatch(port -> port.role() == PortRole.UPLINK))
+        .flatMap(RdmaDevice::pciFunction)
+        .filter(pci -> pci.physicalFunction().isEmpty() && pci.virtualFunctions().isEmpty())
+        .isPresent();
   }
 
   private static String advice(Outlet outlet) {
