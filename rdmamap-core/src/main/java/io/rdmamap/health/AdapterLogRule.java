@@ -8,9 +8,11 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
 import io.rdmamap.queue.AdapterFault;
 import io.rdmamap.queue.KernelLog;
+import io.rdmamap.settings.PciSettings;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** No driver has logged a fault of its adapter. */
 final class AdapterLogRule implements HealthRule {
@@ -39,13 +41,21 @@ final class AdapterLogRule implements HealthRule {
                     .map(KernelLog::adapterFaults)
                     .orElse(ImmutableList.of()),
             AdapterFault::line);
-    return Multimaps.index(
-            faults, fault -> List.of(fault.kind(), fault.device(), fault.pciAddress()))
-        .asMap()
-        .values()
-        .stream()
-        .map(alike -> judge(alike, inspection))
-        .toList();
+    Stream<Finding> found =
+        Multimaps.index(faults, fault -> List.of(fault.kind(), fault.device(), fault.pciAddress()))
+            .asMap()
+            .values()
+            .stream()
+            .map(alike -> judge(alike, inspection));
+    return Stream.concat(found, doubt(NAME, evidence).stream()).toList();
+  }
+
+  /** What was found in a part of the log may be harmless, and says nothing of the rest. */
+  static Optional<Finding> doubt(String rule, Evidence evidence) {
+    return evidence
+        .input(KernelLog.class)
+        .flatMap(KernelLog::doubt)
+        .map(why -> Finding.builder(rule, Severity.UNKNOWN, why).build());
   }
 
   private static Finding judge(Collection<AdapterFault> alike, Inspection inspection) {
@@ -95,13 +105,26 @@ final class AdapterLogRule implements HealthRule {
     Optional<String> device = fault.device();
     if (device.isEmpty()) {
       // With no port in use the verdict is worse than degraded, and must stay so.
-      return !inspection.isNarrowed()
-          && !inspection.ports().isEmpty()
-          && !ETHERNET_DRIVERS.contains(fault.driver());
+      return !inspection.ports().isEmpty() && mattersWithoutDevice(fault, inspection);
     }
     // What is plugged into a spare socket harms nobody.
     return fault.kind() != AdapterFault.Kind.MODULE
         || inspection.devices().stream().anyMatch(each -> each.name().equals(device.get()))
         || inspection.rails().all().stream().anyMatch(rail -> rail.device().equals(device.get()));
+  }
+
+  /** Dead firmware takes the device with it. Only the bus tells that from a device out of scope. */
+  private static boolean mattersWithoutDevice(AdapterFault fault, Inspection inspection) {
+    Optional<PciSettings> bare =
+        fault
+            .pciAddress()
+            .flatMap(SettingsRule.settingsIn(inspection.evidence())::pciFunction)
+            .filter(adapter -> AdapterMissingRule.lacksDevice(adapter, inspection))
+            .filter(adapter -> AdapterMissingRule.isInScope(adapter, inspection));
+    return ETHERNET_DRIVERS.contains(fault.driver())
+        ? fault.kind() != AdapterFault.Kind.MODULE
+            && bare.filter(adapter -> AdapterMissingRule.isLikeARail(adapter, inspection))
+                .isPresent()
+        : !inspection.isNarrowed() || bare.isPresent();
   }
 }

@@ -1,5 +1,6 @@
 package io.rdmamap.health;
 
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -11,6 +12,7 @@ import io.rdmamap.settings.PciSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Every adapter on the bus has an RDMA device, unless it is meant to have none. */
 final class AdapterMissingRule extends SettingsRule {
@@ -61,26 +63,79 @@ final class AdapterMissingRule extends SettingsRule {
         && (device.ports().isEmpty() || device.ports().get(0).role() != PortRole.SOFTWARE);
   }
 
-  private Optional<Finding> judge(PciSettings adapter, Inspection inspection) {
-    PciFunction function = adapter.function();
-    PciAddress address = function.address();
-    List<PciFunction> working =
-        inspection.evidence().inventory().devices().stream()
-            .flatMap(device -> device.pciFunction().stream())
-            .toList();
+  /** Returns whether a function of the host's own has no device, not even a bond out of scope. */
+  static boolean lacksDevice(PciSettings adapter, Inspection inspection) {
+    return adapter.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE
+        && !PciUse.isHandedOver(adapter.function())
+        && (needsDevice(adapter, inspection)
+            || !cardIsHidden(adapter.function().address(), inspection));
+  }
+
+  /** Ethernet adapters run without RDMA by design, but not without a driver. */
+  private static boolean needsDevice(PciSettings adapter, Inspection inspection) {
+    List<PciFunction> working = working(inspection);
     // A partial copy shows no function's driver.
     boolean driversShown =
         working.isEmpty() || working.stream().anyMatch(f -> f.driver().isPresent());
-    boolean unbound = driversShown && function.driver().isEmpty();
-    boolean onlyRdma = isOnlyForRdma(adapter);
-    if (!unbound
-        && !onlyRdma
-        && working.stream().anyMatch(f -> f.address().slot().equals(address.slot()))) {
+    return (driversShown && adapter.function().driver().isEmpty()) || isOnlyForRdma(adapter);
+  }
+
+  /** The settings have every adapter but those whose device the filter hides. */
+  private static boolean cardIsHidden(PciAddress address, Inspection inspection) {
+    return inspection.isNarrowed()
+        && settingsIn(inspection.evidence()).pciFunction(address.slot()).isEmpty();
+  }
+
+  private static List<PciFunction> working(Inspection inspection) {
+    return inspection.evidence().inventory().devices().stream()
+        .flatMap(device -> device.pciFunction().stream())
+        .toList();
+  }
+
+  /**
+   * Guesses whether the scope would keep an adapter's device, whose name has gone with it. People
+   * exclude the odd ones out, not the rails.
+   */
+  static boolean isInScope(PciSettings adapter, Inspection inspection) {
+    DeviceFilter scope = inspection.expected().scope();
+    boolean keepsAnyName = scope.includesDevice("");
+    return !inspection.isNarrowed()
+        || (keepsAnyName
+            && (isLikeARail(adapter, inspection)
+                || (isOnlyForRdma(adapter) && !scope.selectsByLink())));
+  }
+
+  static boolean isLikeARail(PciSettings adapter, Inspection inspection) {
+    Evidence evidence = inspection.evidence();
+    return adapter.function().deviceId().isPresent()
+        && inspection.rails().all().stream()
+            .flatMap(rail -> evidence.inventory().device(rail.device()).stream())
+            .flatMap(
+                device -> device.pciAddress().flatMap(settingsIn(evidence)::pciFunction).stream())
+            .anyMatch(rail -> board(rail).equals(board(adapter)));
+  }
+
+  private static List<OptionalInt> board(PciSettings adapter) {
+    return List.of(
+        adapter.function().vendorId(),
+        adapter.function().deviceId(),
+        adapter.classCode(),
+        adapter.subsystemVendorId(),
+        adapter.subsystemDeviceId());
+  }
+
+  private Optional<Finding> judge(PciSettings adapter, Inspection inspection) {
+    PciFunction function = adapter.function();
+    PciAddress address = function.address();
+    boolean needed = needsDevice(adapter, inspection);
+    if (!lacksDevice(adapter, inspection)
+        || (!needed
+            && working(inspection).stream()
+                .anyMatch(f -> f.address().slot().equals(address.slot())))) {
       return Optional.empty(); // A bond or a multi-port device serves both of the card's functions.
     }
-    // Ethernet adapters run without RDMA by design, and a narrowed scope may mean to leave it out.
     Severity severity =
-        !(unbound || onlyRdma) || inspection.isNarrowed()
+        !needed || !isInScope(adapter, inspection)
             ? Severity.NOTE
             : inspection.portsInScope().isEmpty() ? Severity.FAILED : Severity.DEGRADED;
     String state =

@@ -47,6 +47,7 @@ final class CqOverrunRule implements HealthRule {
     if (evidence.cqOverruns().isEmpty()) {
       findings.add(Finding.skipped(NAME, "needs the kernel log"));
     }
+    AdapterLogRule.doubt(NAME, evidence).ifPresent(findings::add);
     byDevice(evidence)
         .forEach(
             (device, lines) -> {

@@ -65,7 +65,12 @@ record FaultWording(String driver, AdapterFault.Kind kind, Pattern pattern) {
               "Firmware reset aborted"),
           row("bnxt_en", COMMAND_TIMEOUT, "Error \\(timeout: \\d+\\) msg"),
           row("bnxt_en", MODULE, "Unqualified SFP\\+ module detected"),
-          row("bnxt", COMMAND_TIMEOUT, "FW STALL Detected", "rcfw timedout"),
+          row(
+              "bnxt",
+              COMMAND_TIMEOUT,
+              "FW STALL Detected",
+              "rcfw timedout",
+              "cmdq\\[\\w+]=\\w+ timedout \\(\\d+\\)msec"),
           row(
               "efa ",
               COMMAND_TIMEOUT,

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +26,24 @@ public final class KernelLog {
   private final ImmutableList<CqOverrun> overruns;
   private final ImmutableList<AdapterFault> faults;
   private final boolean blank;
+  private final @Nullable String doubt;
 
-  KernelLog(ImmutableList<CqOverrun> overruns, ImmutableList<AdapterFault> faults, boolean blank) {
+  KernelLog(
+      ImmutableList<CqOverrun> overruns,
+      ImmutableList<AdapterFault> faults,
+      boolean blank,
+      @Nullable String doubt) {
     this.overruns = overruns;
     this.faults = faults;
     this.blank = blank;
+    this.doubt = doubt;
   }
 
   /**
    * Searches a log, and ties each line that it finds to one of the devices if it can.
    *
    * @throws RdmaException if a line is longer than 16 MiB; or if nothing is found and the text is
-   *     binary, or has the complaint of a {@code dmesg} or {@code journalctl} that was refused
+   *     binary, or has the complaint of a tool such as {@code dmesg} or {@code sudo} that refused
    */
   public static KernelLog read(CharSequence log, List<RdmaDevice> devices) {
     try {
@@ -64,12 +71,20 @@ public final class KernelLog {
 
   /** Returns the overruns that {@link #read(CharSequence, List)} finds. */
   public static ImmutableList<CqOverrun> cqOverruns(CharSequence log, List<RdmaDevice> devices) {
-    return read(log, devices).cqOverruns();
+    return read(log, devices).overrunsOrRefusal();
   }
 
   /** Returns the overruns that {@link #read(InputStream, List)} finds. */
   public static ImmutableList<CqOverrun> cqOverruns(InputStream log, List<RdmaDevice> devices) {
-    return read(log, devices).cqOverruns();
+    return read(log, devices).overrunsOrRefusal();
+  }
+
+  /** An empty list has no room for the doubt. */
+  private ImmutableList<CqOverrun> overrunsOrRefusal() {
+    if (overruns.isEmpty() && doubt != null) {
+      throw new RdmaException(doubt);
+    }
+    return overruns;
   }
 
   /** Returns the overruns, in the order of the text. */
@@ -90,17 +105,23 @@ public final class KernelLog {
     return blank;
   }
 
+  /** Returns why the log may hold more than was found: it is partly binary, or was withheld. */
+  public Optional<String> doubt() {
+    return Optional.ofNullable(doubt);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof KernelLog that
         && overruns.equals(that.overruns)
         && faults.equals(that.faults)
-        && blank == that.blank;
+        && blank == that.blank
+        && Objects.equals(doubt, that.doubt);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(overruns, faults, blank);
+    return Objects.hash(overruns, faults, blank, doubt);
   }
 
   @Override

@@ -20,24 +20,45 @@ final class LogContent {
   /** Another program's error counts only where it is all there is: sudo warns, and goes on. */
   private static final Pattern ERROR =
       Pattern.compile(
-          "-?(\\S{0,64}/)?((ba|da|z|k|a|s)?sh|sudo|doas|z?cat|tail|z?grep|timeout|nsenter|chroot): "
+          "-?(\\S{0,64}/)?((ba|da|z|k|a|s)?sh|sudo|doas|z?cat|tail|z?grep|timeout|nsenter|chroot"
+              + "|su|srun): "
               + "|[^\\[]{0,200}(Permission denied|Operation not permitted|No such file or directory"
               + "|: (command )?not found)");
+
+  /** Tools refuse in sentences, too many to list. The kernel seldom writes one without a mark. */
+  private static final Pattern REFUSAL =
+      Pattern.compile("(?i)(?=.*\\b(no|not|cannot|unable|failed|denied|sorry|sudoers)\\b)\\w.*\\.");
+
+  /** A time stamp, or the name of a subsystem or a device, which is all that dmesg -t leaves. */
+  private static final Pattern KERNEL_MARK =
+      Pattern.compile("\\d\\.\\d{6}|\\d:\\d\\d:\\d\\d|^\\d+,\\d+,\\d+,|^(\\S+ ){0,2}\\S+: ");
 
   private static final Pattern JOURNAL_MARK = Pattern.compile("-- .{1,200} --");
   private static final CharMatcher NOT_TEXT =
       CharMatcher.is('\ufffd').or(CharMatcher.inRange('\0', '\10')).precomputed();
+
+  /** The controls that no terminal or log tool writes. */
+  private static final CharMatcher BINARY =
+      CharMatcher.inRange('\1', '\6')
+          .or(CharMatcher.inRange('\20', '\37'))
+          .and(CharMatcher.isNot('\33'))
+          .precomputed();
+
   private static final int LONGEST_QUOTE = 200;
 
   private @Nullable String withheld;
   private @Nullable String error;
+  private @Nullable String refusal;
   private boolean hasMessages;
+  private boolean hasKernelMark;
   private long characters;
   private long notText;
+  private long binary;
 
   void add(String line) {
     characters += line.length();
     notText += NOT_TEXT.countIn(line);
+    binary += BINARY.countIn(line);
     String start =
         Ascii.truncate(line, LONGEST_QUOTE, "")
             .replace('\ufeff', ' ')
@@ -45,10 +66,12 @@ final class LogContent {
             .strip();
     if (withheld == null && WITHHELD.matcher(start).lookingAt()) {
       withheld = start;
-    } else if (!hasMessages && ERROR.matcher(start).lookingAt()) {
+    } else if (!hasKernelMark && ERROR.matcher(start).lookingAt()) {
       error = error == null ? start : error;
-    } else if (!hasMessages) {
-      hasMessages = !line.isBlank() && !start.isEmpty() && !JOURNAL_MARK.matcher(start).matches();
+    } else if (!hasKernelMark && !start.isEmpty() && !JOURNAL_MARK.matcher(start).matches()) {
+      hasMessages = true;
+      hasKernelMark = KERNEL_MARK.matcher(start).find();
+      refusal = refusal == null && REFUSAL.matcher(start).matches() ? start : refusal;
     }
   }
 
@@ -58,11 +81,12 @@ final class LogContent {
 
   /** Returns why finding nothing in the text proves nothing. */
   Optional<String> doubt() {
-    // Two in five bytes of compressed data are not UTF-8, whatever the format.
-    if (notText * 5 > characters) {
+    // Two in five bytes of well compressed data are not UTF-8. Fast formats keep much of the text.
+    if (notText * 5 > characters || (binary > 8 && binary * 50 > characters)) {
       return Optional.of("the kernel log is not text; unpack it first");
     }
-    return Optional.ofNullable(withheld != null || hasMessages ? withheld : error)
+    return Optional.ofNullable(withheld)
+        .or(() -> Optional.ofNullable(hasKernelMark ? null : hasMessages ? refusal : error))
         .map(line -> "the kernel log was not obtained: " + LogMessage.tidy(line));
   }
 }

@@ -33,6 +33,12 @@ record LogMessage(String prefix, MatchResult match, String line) {
   /** Syslog's tag for a process, which may quote a driver but is not one. */
   private static final Pattern PROCESS_TAG = Pattern.compile("(?<!kernel)\\[\\d{1,9}]: ");
 
+  /**
+   * How a driver's own text begins. What follows may look like a tag, as mlx5's "cmd[3]: " does.
+   */
+  private static final Pattern DRIVER =
+      Pattern.compile("\\w (" + PCI.pattern() + "|mlx5_core\\.sf\\.\\d)");
+
   static String tidy(String text) {
     return BLANKS.matcher(text).replaceAll(" ").strip();
   }
@@ -47,7 +53,8 @@ record LogMessage(String prefix, MatchResult match, String line) {
     int to = Math.min(entry.length(), message.start() + LONGEST_MESSAGE);
     String prefix = entry.substring(from, message.start());
     String shown = line.length() <= LONGEST_SHOWN ? tidy(line) : entry.substring(from, to);
-    return PROCESS_TAG.matcher(prefix).find()
+    Matcher driver = DRIVER.matcher(prefix);
+    return PROCESS_TAG.matcher(driver.find() ? prefix.substring(0, driver.start()) : prefix).find()
         ? Optional.empty()
         : Optional.of(new LogMessage(prefix, message.toMatchResult(), shown));
   }
@@ -74,8 +81,27 @@ record LogMessage(String prefix, MatchResult match, String line) {
     // An SMI sub-device shares its parent's function, and carries no application's queues.
     return candidates.stream()
         .min(
-            comparing((String each) -> each.startsWith("smi"))
-                .thenComparing(NaturalOrder.INSTANCE));
+            comparing((String each) -> each.startsWith("smi")).thenComparing(NaturalOrder.INSTANCE))
+        .or(
+            () ->
+                devices.stream()
+                    .filter(device -> bonds(device, pci.get()))
+                    .map(RdmaDevice::name)
+                    .findFirst());
+  }
+
+  /** A bond's device sits on its first member's function. After the last member's come VFs. */
+  private static boolean bonds(RdmaDevice device, PciAddress address) {
+    PciAddress own = device.pciAddress().orElse(null);
+    if (own == null || !own.slot().equals(address.slot()) || device.auxiliaryId().isPresent()) {
+      return false;
+    }
+    int member = address.function() - own.function();
+    return member > 0
+        && device.ports().stream()
+            .filter(port -> port.role().carriesWholeBond())
+            .flatMap(port -> port.bond().stream())
+            .anyMatch(bond -> member < bond.members().size());
   }
 
   Optional<PciAddress> pciAddress() {

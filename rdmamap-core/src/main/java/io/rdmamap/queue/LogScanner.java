@@ -46,7 +46,8 @@ final class LogScanner {
     return new KernelLog(
         ImmutableList.copyOf(overruns),
         ImmutableList.copyOf(faults),
-        !found && !content.hasMessages());
+        !found && !content.hasMessages(),
+        doubt.orElse(null));
   }
 
   private void line(String raw, long number) {

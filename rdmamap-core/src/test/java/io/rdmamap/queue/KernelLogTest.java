@@ -158,6 +158,10 @@ class KernelLogTest {
           FIRMWARE|mlx5_core|poll_health:801:(pid 0): device's health compromised - reached miss count
           FIRMWARE|mlx5_core|print_health_info:431:(pid 0): Health issue observed, firmware internal error, severity(3) ERROR:
           COMMAND_TIMEOUT|mlx5_core|wait_func:1186:(pid 7): ACCESS_REG(0x805) timeout. Will cause a leak of a command resource
+          COMMAND_TIMEOUT|mlx5_core|cb_timeout_handler:878:(pid 42): cmd[3]: DESTROY_MKEY(0x202) Async, timeout. Will cause a leak of a command resource
+          COMMAND_TIMEOUT|mlx5_core|wait_func_handle_exec_timeout:1128:(pid 7): cmd[0]: CREATE_UCTX(0xa04) No done completion
+          COMMAND_TIMEOUT|bnxt_en|QPLIB: cmdq[0x12]=0x3 timedout (20000)msec
+          |bnxt_en|QPLIB: cmdq[0x12]=0x3 status 0x1
           TEMPERATURE|mlx4_core|Temperature Threshold was reached! Threshold: 105 celsius degrees
           COMMAND_TIMEOUT|mlx4_core|command 0x24 timed out (go bit not cleared)
           FIRMWARE|mlx4_core|Internal error detected:
@@ -197,6 +201,10 @@ class KernelLogTest {
         "sh: 1: dmesg: not found",
         "sudo: a terminal is required to read the password\nsudo: a password is required",
         "cat: /var/log/kern.log: Permission denied",
+        "ops is not in the sudoers file.\nThis incident has been reported to the administrator.",
+        "Sorry, user ops is not allowed to execute '/usr/bin/dmesg' as root on n1.",
+        "Specifying boot ID or boot offset has no effect, no persistent journal was found.",
+        "Host key verification failed.",
       })
   void aToolsRefusalIsNotACleanLog(String text) {
     assertThat(assertThrows(RdmaException.class, () -> read((text + "\r\n").getBytes(UTF_8))))
@@ -241,5 +249,53 @@ class KernelLogTest {
     assertThat(found.stream().map(overrun -> overrun.device().orElseThrow()))
         .containsExactly("ibp6s0", "rxe0");
     assertThat(found.get(1).line()).isEqualTo("[ 3.000000] " + RXE);
+  }
+
+  @Test
+  void aTagCountsOnlyBeforeTheDriver() {
+    String fault =
+        "mlx5_core.sf mlx5_core.sf.2: f:1:(pid 7): cmd[0]: NOP(0x80d) No done completion";
+    assertThat(
+            getOnlyElement(KernelLog.read("n1 kernel: " + fault, DEVICES).adapterFaults()).device())
+        .hasValue("mlx5_2");
+    assertThat(KernelLog.read("mlx5-n1 agent[812]: " + fault, DEVICES).adapterFaults()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Bridge firewalling registered",
+        "OOM killer enabled.",
+        "No NUMA configuration found",
+        "ACPI: No dock devices found.",
+        "[Fri Dec 25 06:02:11 2026] This CPU is not supported.",
+        "This CPU is not supported.\nusb 1-1: new high-speed USB device number 2",
+        "sudo: unable to resolve host n1\nBridge firewalling registered",
+        "\1\2serial noise\n[ 1.000000] Linux version 6.12.0",
+      })
+  void aQuietLogInAnyFormIsNoRefusal(String text) {
+    KernelLog log = KernelLog.read(text, DEVICES);
+    assertThat(log.isBlank()).isFalse();
+    assertThat(log.doubt()).isEmpty();
+  }
+
+  @Test
+  void compressionThatKeepsMostOfTheTextIsRefused() {
+    String blocks = "[ 1.100000] usb 1-1: new device\37\20\36 number 2\25".repeat(5);
+    assertThat(assertThrows(RdmaException.class, () -> read(blocks.getBytes(UTF_8))))
+        .hasMessageThat()
+        .contains("not text");
+    assertThat(assertThrows(RdmaException.class, () -> read("\4\"M\30d@[ 1.1".getBytes(UTF_8))))
+        .hasMessageThat()
+        .contains("lz4");
+  }
+
+  @Test
+  void aFaultDoesNotClearADoubtfulLogOfOverruns() {
+    String fault = "ionic 0000:77:00.0: FW heartbeat stalled at 71";
+    String partial = "Hint: You are currently not seeing messages from the system.\n" + fault;
+    assertThat(KernelLog.read(partial, DEVICES).doubt().orElseThrow()).contains("Hint");
+    assertThrows(RdmaException.class, () -> KernelLog.cqOverruns(partial, DEVICES));
+    assertThat(KernelLog.cqOverruns(fault, DEVICES)).isEmpty();
   }
 }

@@ -25,6 +25,7 @@ public final class Decoder {
           "LPKSHHRH", "a binary journal; export it with journalctl -k --file",
           "\u00fd7zXZ", "compressed with xz; unpack it first",
           "(\u00b5/\u00fd", "compressed with zstd; unpack it first",
+          "\4\"M\30", "compressed with lz4; unpack it first",
           "BZh", "compressed with bzip2; unpack it first",
           "PK\3\4", "a zip archive; unpack it first");
 
