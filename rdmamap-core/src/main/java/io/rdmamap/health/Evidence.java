@@ -100,7 +100,8 @@ public final class Evidence {
   }
 
   /**
-   * Returns this evidence together with an earlier one, which rules about change need.
+   * Returns this evidence together with an earlier one, which rules about change need. Take both
+   * with {@link HealthPolicy#look}, since {@link HealthPolicy#gather} may read too little.
    *
    * @throws IllegalArgumentException if the counters of {@code earlier} were read after these
    */
@@ -177,7 +178,10 @@ public final class Evidence {
     return "Evidence{devices="
         + inventory.devices().size()
         + ", inputs="
-        + inputs.keySet().stream().map(Class::getSimpleName).toList()
+        + inputs.keySet().stream()
+            .filter(type -> type != Gathering.Extent.class)
+            .map(Class::getSimpleName)
+            .toList()
         + ", moments="
         + (earlier == null ? 1 : 2)
         + "}";

@@ -21,8 +21,18 @@ import java.util.function.UnaryOperator;
 
 /** Takes one look at a host for a policy: the inventory, then the counters, then the probes. */
 record Gathering(DeviceFilter scope, CounterSelection counters, List<RuleProvider> providers) {
-  Evidence look(RdmaHost host, List<Probe<?>> probes) {
-    Evidence evidence = Evidence.of(host.inventory(), readCounters(host));
+  /**
+   * What a look left out, which its evidence does not show.
+   *
+   * @param filter the host's own, which hides devices from the inventory
+   * @param single whether it passed over what only an interval needs
+   */
+  record Extent(DeviceFilter filter, boolean single) {}
+
+  Evidence look(RdmaHost host, List<Probe<?>> probes, boolean single) {
+    Evidence evidence =
+        Evidence.of(host.inventory(), readCounters(host))
+            .with(Extent.class, new Extent(host.filter(), single));
     // One probe serves all devices, and would lose them all by waiting for a stuck one.
     List<String> stuck = List.copyOf(DeviceHungRule.hung(evidence).keySet());
     RdmaHost within = host.narrow(scope);

@@ -32,6 +32,7 @@ import java.util.OptionalLong;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Rules, what the host should look like, and which ports count. Immutable and thread-safe. */
 public final class HealthPolicy {
@@ -162,30 +163,33 @@ public final class HealthPolicy {
 
   /**
    * Returns the evidence that {@link #examine(RdmaHost)} judges. A host's deadline applies three
-   * times at most: to the inventory, to the counters, and to all probes together.
+   * times at most: to the inventory, to the counters, and to all probes together. It leaves out
+   * what only an interval needs, so for {@link Evidence#since} use {@link #look}.
    */
   public Evidence gather(RdmaHost host) {
     // One look reads counters only to find the full and the unreadable, and these fill harmlessly.
     CounterSelection counters = countersOf(rule -> !CounterRules.isEveryday(rule.name()));
-    return look(host, counters, probe -> probe.need() != Probe.Need.INTERVAL_ONLY);
+    return look(host, counters, probe -> probe.need() != Probe.Need.INTERVAL_ONLY, true);
   }
 
   /** Returns the evidence that {@link #examine(RdmaHost, Duration)} judges. */
   public Evidence gather(RdmaHost host, Duration interval) throws InterruptedException {
     checkArgument(!interval.isNegative(), "an interval is not negative: %s", interval);
-    Evidence before = look(host, counters(), probe -> probe.need() != Probe.Need.LAST_LOOK_ONLY);
+    Evidence before =
+        look(host, counters(), probe -> probe.need() != Probe.Need.LAST_LOOK_ONLY, false);
     host.source(Sleeper.class).orElse(time -> NANOSECONDS.sleep(time.toNanos())).sleep(interval);
     return look(host).since(before);
   }
 
   /** Reads all that any rule needs, for a monitor that joins looks with {@link Evidence#since}. */
   public Evidence look(RdmaHost host) {
-    return look(host, counters(), probe -> true);
+    return look(host, counters(), probe -> true, false);
   }
 
-  private Evidence look(RdmaHost host, CounterSelection counters, Predicate<Probe<?>> wanted) {
+  private Evidence look(
+      RdmaHost host, CounterSelection counters, Predicate<Probe<?>> wanted, boolean single) {
     return new Gathering(expected.scope(), counters, providers)
-        .look(host, probes.values().stream().filter(wanted).toList());
+        .look(host, probes.values().stream().filter(wanted).toList(), single);
   }
 
   /**
@@ -224,12 +228,31 @@ public final class HealthPolicy {
       inspection.evidence().failure(probe).ifPresent(why -> lacks.add(lack(rule, probe, why)));
     }
     if (lacks.isEmpty()) {
-      return rule.check(inspection);
+      List<Finding> findings = rule.check(inspection);
+      if (!wasPassedOver(rule, inspection.evidence())
+          || findings.stream().noneMatch(finding -> finding.severity() == Severity.SKIPPED)) {
+        return findings;
+      }
+      lacks.add(
+          Finding.skipped(
+              rule.name(),
+              "gather(host) does not read its inputs; take both samples with look(host)"));
     }
     rule.check(inspection).stream()
         .filter(finding -> finding.severity() != Severity.SKIPPED || finding.device().isPresent())
         .forEach(lacks::add);
     return lacks;
+  }
+
+  /** Returns whether an interval was made of a look that did not read for the rule. */
+  private boolean wasPassedOver(HealthRule rule, Evidence evidence) {
+    return evidence.earlier().isPresent()
+        && Stream.of(evidence, evidence.earlier().get())
+            .flatMap(moment -> moment.input(Gathering.Extent.class).stream())
+            .anyMatch(Gathering.Extent::single)
+        && (CounterRules.isEveryday(rule.name())
+            || probes.get(rule.name()).stream()
+                .anyMatch(probe -> probe.need() == Probe.Need.INTERVAL_ONLY));
   }
 
   private static Finding lack(HealthRule rule, Probe<?> probe, Problem why) {

@@ -222,4 +222,17 @@ class CounterRulesTest extends Examination {
         .containsExactly("DEGRADED cq-overrun rxe0");
     assertThat(reasons(HealthPolicy.standard().judge(logged.since(logged)))).isEmpty();
   }
+
+  @Test
+  void anIntervalOfSingleLooksSaysWhatItDidNotRead() {
+    Evidence before = policy.build().gather(fake.host());
+    fake.advance(Duration.ofSeconds(10));
+    Evidence both = policy.build().gather(fake.host()).since(before);
+    assertThat(policy.build().judge(both).findings("work-errors").toString())
+        .isEqualTo(
+            "[SKIPPED work-errors: gather(host) does not read its inputs;"
+                + " take both samples with look(host)]");
+    assertThat(policy.build().judge(before).findings().toString()).doesNotContain("gather");
+    assertThat(over(10, () -> {}).findings("work-errors")).isEmpty();
+  }
 }
