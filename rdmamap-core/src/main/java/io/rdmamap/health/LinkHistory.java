@@ -5,15 +5,19 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.Symptom;
 import io.rdmamap.device.Bond;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.NetdevSettings;
+import io.rdmamap.settings.PciSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,13 +37,14 @@ import org.jspecify.annotations.Nullable;
  * HealthReport report = policy.judge(evidence.with(LinkHistory.class, history));
  * }</pre>
  *
- * <p>A link has flapped if it has left the active state, if its driver has counted a fall, or if
- * its netdev or a member of its bond has lost the carrier, which some changes of settings also
- * cause. Immutable; {@code RdmaJson} saves and reads it.
+ * <p>A link has flapped if it has left the active state, if its driver has counted a fall, if its
+ * adapter has gone and come back, or if its netdev or a member of its bond has lost the carrier,
+ * which some changes of settings also cause. Immutable; {@code RdmaJson} saves and reads it.
  */
 @AutoValue
 public abstract class LinkHistory {
   private static final String FALLS = "link/falls";
+  private static final String GONE = "link/gone";
 
   LinkHistory() {}
 
@@ -60,7 +65,9 @@ public abstract class LinkHistory {
   public abstract ImmutableList<Link> links();
 
   /**
-   * Returns this history with what some evidence shows, at both its moments if it has two.
+   * Returns this history with what some evidence shows, which must be newer than any that it has
+   * had. An earlier moment in the evidence serves only for ports of which this history knows
+   * nothing.
    *
    * @param memory how long a link must go without a flap before its flaps are forgotten
    */
@@ -85,27 +92,64 @@ public abstract class LinkHistory {
                 recent ? link.lastFlap().orElse(null) : null));
       }
     }
-    evidence.earlier().ifPresent(earlier -> add(earlier, now, links));
-    add(evidence, now, links);
+    // The earlier moment may be older than what is known, and would then be counted again.
+    Map<PortId, Link> known =
+        Map.copyOf(Maps.filterValues(links, link -> !link.counts().isEmpty() || link.active()));
+    evidence.earlier().ifPresent(earlier -> add(earlier, now, false, links));
+    links.putAll(known);
+    add(evidence, now, boot.isPresent() && boot.equals(bootId()), links);
+    links.replaceAll((id, link) -> link.active() && hasGone(id, evidence) ? gone(link) : link);
     return of(boot.or(this::bootId).orElse(null), links.values());
   }
 
-  private static void add(Evidence evidence, Instant now, Map<PortId, Link> links) {
+  /** A port that is hidden, unreadable, or perhaps with a container or a guest, has not gone. */
+  private static boolean hasGone(PortId port, Evidence evidence) {
+    HostSettings settings = SettingsRule.settingsIn(evidence);
+    return evidence.inventory().port(port).isEmpty()
+        && evidence
+            .input(Gathering.Extent.class)
+            .filter(look -> look.filter().includesPort(port) && !look.filter().selectsByLink())
+            .isPresent()
+        && !evidence.inventory().lacksPorts(DeviceFilter.onlyPorts(List.of(port)))
+        && !settings.namespaceMode().equals(Optional.of(HostSettings.NamespaceMode.EXCLUSIVE))
+        && settings.pciFunctions().stream()
+            .filter(each -> each.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE)
+            .noneMatch(each -> PciUse.isHandedOver(each.function()));
+  }
+
+  /** Only its return will show whether it is of a kind that comes and goes. */
+  private static Link gone(Link link) {
+    Map<String, Long> counts = new TreeMap<>(link.counts());
+    counts.put(GONE, 1L);
+    return Link.of(link.portId(), false, counts, link.flaps(), link.lastFlap().orElse(null));
+  }
+
+  private static boolean isAdapter(RdmaPort port, Evidence evidence) {
+    return port.role() != PortRole.SOFTWARE
+        && evidence.inventory().device(port.id().device()).filter(Inspection::isVirtual).isEmpty();
+  }
+
+  private static void add(
+      Evidence evidence, Instant now, boolean sameBoot, Map<PortId, Link> links) {
     for (RdmaPort port : evidence.inventory().ports()) {
       if (!port.role().isView() && !port.state().equals(PortState.UNKNOWN)) {
         Link before = links.getOrDefault(port.id(), Link.of(port.id(), false, Map.of(), 0, null));
-        links.put(port.id(), next(before, port, evidence, now));
+        links.put(port.id(), next(before, port, evidence, now, sameBoot));
       }
     }
   }
 
   /** One fall can show in the state and in several counts, so the greatest of them is taken. */
-  private static Link next(Link before, RdmaPort port, Evidence evidence, Instant now) {
+  private static Link next(
+      Link before, RdmaPort port, Evidence evidence, Instant now, boolean sameBoot) {
     Map<String, Long> counts = new TreeMap<>(before.counts());
-    long flaps = before.active() && !Inspection.isUp(port) ? 1 : 0;
+    boolean returned = counts.remove(GONE) != null && isAdapter(port, evidence);
+    long flaps = returned || (before.active() && !Inspection.isUp(port)) ? 1 : 0;
     for (Counter counter : falls(port, evidence)) {
       long count = counter.reading().value().orElseThrow().longValue();
-      flaps = Math.max(flaps, count - counts.getOrDefault(FALLS, count));
+      long rise = count - counts.getOrDefault(FALLS, count);
+      // All falls since a reset are new, but those of a boot are no flaps.
+      flaps = Math.max(flaps, rise < 0 && sameBoot ? count : rise);
       counts.put(FALLS, count);
     }
     for (NetdevSettings netdev : cables(port, evidence)) {

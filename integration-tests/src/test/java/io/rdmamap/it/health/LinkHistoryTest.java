@@ -2,6 +2,8 @@ package io.rdmamap.it.health;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.LinkLayer;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.LinkHistory;
@@ -14,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class LinkHistoryTest extends Examination {
@@ -90,5 +93,60 @@ class LinkHistoryTest extends Examination {
     checkAt(1);
     fake.file(BOOT_ID, "two\n").port("ib", 1).resetCounters();
     assertThat(checkAt(2)).containsExactly(SUSPECT);
+  }
+
+  @Test
+  void anAdapterThatWentAndCameBackHasFlapped() {
+    checkAt(0);
+    fake.device("ib").unplug();
+    checkAt(1);
+    fake.device("ib").replug();
+    assertThat(checkAt(2)).containsExactly(SUSPECT);
+    checkAt(3);
+    assertThat(history.links().get(0).flaps()).isEqualTo(1);
+  }
+
+  @Test
+  void whatWasHiddenOrComesAndGoesHasNotFlapped() {
+    use(FakeHost.builder().mlx5("ib").device(DeviceProfile.MLX5_VF, "vf", d -> d.parent("ib")));
+    checkAt(0);
+    for (var filter :
+        List.of(DeviceFilter.except("ib"), DeviceFilter.linkLayer(LinkLayer.ETHERNET))) {
+      Evidence narrow = policy.build().gather(fake.host().narrow(filter));
+      history = history.after(narrow, Instant.EPOCH, Duration.ofHours(1));
+      assertThat(checkAt(0)).isEmpty();
+    }
+    fake.device("vf").unplug();
+    checkAt(1);
+    fake.device("vf").replug();
+    checkAt(2);
+    assertThat(history.links().stream().map(LinkHistory.Link::flaps)).containsExactly(0L, 0L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"one, one, 2", "one, two, 0", ",, 0"})
+  void fallsSinceAResetCountWithinOneBoot(String first, String second, long flaps) {
+    if (first != null) {
+      fake.file(BOOT_ID, first);
+    }
+    fake.port("ib", 1).setCounter("link_downed", 5);
+    checkAt(0);
+    if (second != null) {
+      fake.file(BOOT_ID, second);
+    }
+    fake.port("ib", 1).setCounter("link_downed", 2);
+    checkAt(1);
+    assertThat(history.links().get(0).flaps()).isEqualTo(flaps);
+  }
+
+  @Test
+  void theStartOfAnIntervalCountsOnlyForAPortThatIsNew() {
+    Evidence start = policy.build().look(fake.host());
+    fake.port("ib", 1).flap();
+    for (int run = 0; run < 2; run++) {
+      Evidence both = policy.build().look(fake.host()).since(start);
+      history = history.after(both, Instant.EPOCH, Duration.ofHours(1));
+      assertThat(history.links().get(0).flaps()).isEqualTo(1);
+    }
   }
 }

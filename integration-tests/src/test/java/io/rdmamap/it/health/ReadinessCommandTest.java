@@ -8,9 +8,12 @@ import com.google.common.collect.Lists;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.it.support.Outcome;
 import io.rdmamap.it.support.Shared;
+import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -101,6 +104,9 @@ class ReadinessCommandTest {
     "dmesg: read kernel buffer failed: Operation not permitted, UNKNOWN",
     "Hint: You are currently not seeing messages from other users and the system., UNKNOWN",
     "BZh41AY&SY, UNKNOWN",
+    "ops is not in the sudoers file.  This incident will be reported., UNKNOWN",
+    "'No journal files were found.\nionic 0000:77:00.0: FW heartbeat stalled', UNKNOWN",
+    "ionic 0000:77:00.0: FW heartbeat stalled, HEALTHY",
     "mlx5_core 0000:11:00.0: Detected insufficient power on the PCIe slot (27W)., DEGRADED: mlx5_0",
     "[    0.000000] Linux version 6.12.0, HEALTHY",
   })
@@ -141,5 +147,94 @@ class ReadinessCommandTest {
         Outcome.ofRdmamap("list", "--simulate=laptop", "--json").json().findParent("mtu");
     assertThat(port.path("mtu").asInt()).isEqualTo(1024);
     assertThat(port.path("mtuDerived").asBoolean()).isTrue();
+  }
+
+  private String withFault(String driver, String address, String... options) throws IOException {
+    String message = driver.equals("bnxt_en") ? "Firmware reset aborted" : "Fatal error 1 detected";
+    Path log = Files.writeString(folder.resolve("log"), driver + " " + address + ": " + message);
+    return doctor(Lists.asList("--kernel-log=" + log, options).toArray(String[]::new)).out();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "mlx5_3, --device=^mlx5_bond_0, DEGRADED",
+    "mlx5_3, --link-layer=InfiniBand, DEGRADED",
+    "mlx5_3, --link-layer=Ethernet, HEALTHY",
+    "mlx5_3, --device=mlx5_0, HEALTHY",
+    "mlx5_bond_0, --device=^mlx5_bond_0, HEALTHY",
+  })
+  void aDeadRailCountsUnlessTheFilterMayMeanIt(String dead, String filter, String verdict)
+      throws IOException {
+    try (var fake = FakeHost.of(HostPreset.GPU_NODE);
+        var unused = RdmaDevices.override(fake.host())) {
+      String at =
+          fake.host().inventory().device(dead).orElseThrow().pciAddress().orElseThrow().toString();
+      fake.settings().pciDriver(at, "mlx5_core");
+      assertThat(doctor(filter).out()).startsWith(verdict);
+      String out = withFault("mlx5_core", at, filter);
+      assertThat(out).startsWith(verdict);
+      assertThat(out)
+          .containsMatch((verdict.equals("HEALTHY") ? "NOTE" : verdict) + " +adapter-log");
+    }
+  }
+
+  @Test
+  void anEthernetAdapterWithDeadFirmwareCountsIfItIsLikeTheRails() throws IOException {
+    try (var fake = Rack.of(DeviceProfile.BNXT_RE, 3).build();
+        var unused = RdmaDevices.override(fake.host())) {
+      fake.settings().pciDriver(Rack.adapter(2), "bnxt_en");
+      assertThat(doctor().out()).startsWith("HEALTHY");
+      assertThat(withFault("bnxt_en", Rack.adapter(2))).startsWith("DEGRADED");
+      assertThat(withFault("bnxt_en", Rack.adapter(2), "--device=^r0")).startsWith("DEGRADED");
+      assertThat(withFault("bnxt_en", Rack.adapter(0), "--device=^r0")).startsWith("HEALTHY");
+      fake.file("/sys/bus/pci/devices/" + Rack.adapter(2) + "/subsystem_device", "0x9999\n");
+      assertThat(withFault("bnxt_en", Rack.adapter(2))).startsWith("HEALTHY");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--device=^mlx5_bond_0", "--device=mlx5_0", "--link-layer=InfiniBand"})
+  void bothFunctionsOfABondAreLeftOutWithIt(String filter) throws IOException {
+    String out = withFault("mlx5_core", "0000:2d:00.1", "--simulate=gpu-node", filter);
+    assertThat(out).startsWith("HEALTHY");
+    assertThat(out).doesNotContain("adapter-missing");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0000:2d:00.1, DEGRADED: mlx5_bond_0",
+    "0000:2d:00.2, HEALTHY",
+    "0000:2e:00.1, HEALTHY"
+  })
+  void aFaultOnABondsSecondFunctionIsTheBonds(String address, String verdict) throws IOException {
+    assertThat(withFault("mlx5_core", address, "--simulate=gpu-node", "--device=mlx5_bond_0"))
+        .startsWith(verdict);
+  }
+
+  @Test
+  void aRunThatWasOvertakenDoesNotReplayItsLook() {
+    String state = "--state=" + folder.resolve("state.json");
+    InputStream stdin = System.in;
+    try (var fake = FakeHost.builder().mlx5("mlx5_0").mlx5("mlx5_1").build();
+        var unused = RdmaDevices.override(fake.host())) {
+      fake.port("mlx5_0", 1).linkDown();
+      doctor(state);
+      // The log is read after the host, and while the run waits for it another starts and ends.
+      System.setIn(
+          new ByteArrayInputStream(new byte[0]) {
+            @Override
+            public synchronized int read(byte[] bytes, int from, int length) {
+              fake.port("mlx5_0", 1).linkUp();
+              assertThat(doctor(state).status()).isEqualTo(0);
+              return -1;
+            }
+          });
+      assertThat(doctor(state, "--kernel-log=-").out()).startsWith("HEALTHY");
+      assertThat(doctor(state).status()).isEqualTo(0);
+      fake.port("mlx5_0", 1).linkDown();
+      assertThat(doctor(state).out()).contains("gone down 1 time");
+    } finally {
+      System.setIn(stdin);
+    }
   }
 }

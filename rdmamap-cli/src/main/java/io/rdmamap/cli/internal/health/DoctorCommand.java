@@ -96,7 +96,7 @@ public final class DoctorCommand extends HostCommand {
 
   @Override
   protected int run(Target target, Output output) throws InterruptedException {
-    history.check();
+    history.start();
     RdmaHost host =
         direct.apply(target.host(), output::note).toBuilder()
             .source(Sleeper.class, target::pause)

@@ -2,10 +2,13 @@ package io.rdmamap.cli.internal.health;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Sets;
 import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.LinkHistory;
+import io.rdmamap.health.LinkHistory.Link;
 import io.rdmamap.internal.capture.AtomicFile;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.json.RdmaJson;
@@ -15,7 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -36,8 +42,16 @@ final class HistoryOptions {
       description = "How long a flap keeps the host degraded. Default: 1h.")
   private @Nullable Duration memory;
 
-  void check() {
+  private LinkHistory atStart = LinkHistory.empty();
+
+  /** Checks the options, and notes the state as it is before the host is read. */
+  void start() {
     checkArgument(memory == null || file != null, "--remember needs --state");
+    try {
+      atStart = file == null ? atStart : read(file);
+    } catch (IOException | RdmaException e) {
+      // It is read again, and reported then.
+    }
   }
 
   /** Adds the history to the evidence and saves it, or names the rule that must do without. */
@@ -47,10 +61,7 @@ final class HistoryOptions {
     }
     LinkHistory history;
     try {
-      history =
-          read(file)
-              .after(
-                  evidence, Instant.now(), Objects.requireNonNullElse(memory, Duration.ofHours(1)));
+      history = advance(read(file), evidence);
     } catch (IOException | RdmaException e) {
       // It may be another program's file, so it is not replaced.
       output.note("rdmamap: cannot use the state in " + file + ": " + Failures.describe(e));
@@ -68,6 +79,18 @@ final class HistoryOptions {
       }
     }
     return evidence.with(LinkHistory.class, history);
+  }
+
+  /** What another run has saved since this one began may be newer than this one's look. */
+  private LinkHistory advance(LinkHistory saved, Evidence evidence) {
+    LinkHistory next =
+        saved.after(
+            evidence, Instant.now(), Objects.requireNonNullElse(memory, Duration.ofHours(1)));
+    Map<PortId, Link> links = new TreeMap<>();
+    next.links().forEach(link -> links.put(link.portId(), link));
+    Sets.difference(Set.copyOf(saved.links()), Set.copyOf(atStart.links()))
+        .forEach(link -> links.put(link.portId(), link));
+    return LinkHistory.of(next.bootId().orElse(null), links.values());
   }
 
   private static LinkHistory read(Path file) throws IOException {
