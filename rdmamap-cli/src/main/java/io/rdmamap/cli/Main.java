@@ -14,6 +14,7 @@ import io.rdmamap.cli.internal.fabric.FabricCommand;
 import io.rdmamap.cli.internal.fleet.CompareCommand;
 import io.rdmamap.cli.internal.fleet.ProfileCommand;
 import io.rdmamap.cli.internal.health.DoctorCommand;
+import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.inventory.ListCommand;
 import io.rdmamap.cli.internal.lane.LanesCommand;
 import io.rdmamap.cli.internal.metrics.MetricsCommand;
@@ -28,6 +29,7 @@ import io.rdmamap.cli.internal.settings.SettingsCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine;
@@ -76,6 +78,7 @@ public final class Main {
 
   /** Runs the command and exits with its status. */
   public static void main(String[] args) {
+    warmUp(args);
     // No option has these types, and picocli would load some fifty classes to convert them.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
@@ -89,6 +92,21 @@ public final class Main {
     out.close();
     err.close();
     System.exit(status);
+  }
+
+  /**
+   * The JDK generates a class for each type of annotation that is read, which takes about as long
+   * as loading picocli, so another core does it meanwhile.
+   */
+  private static void warmUp(String[] args) {
+    new Thread(
+            () -> {
+              commandsFor(args);
+              for (Field option : HostOptions.class.getDeclaredFields()) {
+                var unused = option.getAnnotations();
+              }
+            })
+        .start();
   }
 
   /** Runs the command inside this process, as if into a file, and returns its exit status. */
