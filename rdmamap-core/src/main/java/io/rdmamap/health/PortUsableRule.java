@@ -7,6 +7,7 @@ import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
+import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
@@ -51,8 +52,13 @@ final class PortUsableRule extends SettingsRule {
     if (hindered.isEmpty()) {
       return findings;
     }
-    boolean noneWorks = hindered.size() == up.size() && (forJob || !inspection.isNarrowed());
     Inventory inventory = inspection.evidence().inventory();
+    boolean allSeen =
+        !inventory.lacksPorts(inspection.expected().scope())
+            && inspection.portsInScope().stream()
+                .noneMatch(port -> port.state().equals(PortState.UNKNOWN));
+    boolean noneWorks =
+        allSeen && hindered.size() == up.size() && (forJob || !inspection.isNarrowed());
     Set<PortId> rails = Set.copyOf(inspection.rails().all());
     // Rails are not judged by what all ports lack alike, so some of these pass for usable there.
     Set<PortId> passing =

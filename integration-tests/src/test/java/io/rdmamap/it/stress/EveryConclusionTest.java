@@ -127,8 +127,7 @@ class EveryConclusionTest {
 
   /** The hosts above have too few GPUs and rails for one to seem missing. */
   @ParameterizedTest
-  // With a pod's one usable port unread, port-usable still fails the port that has no node.
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "POD")
+  @EnumSource
   void noPresetLosesARailWithAFolder(HostPreset preset) {
     try (FakeHost fake = FakeHost.of(preset)) {
       int rails = Rails.of(fake.host().devices()).usable().size();
