@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.HexFormat;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The address of a PCI function.
@@ -66,6 +67,17 @@ public record PciAddress(int domain, int bus, int device, int function)
   /** Returns the address of function 0 of this device, which all functions of a card share. */
   public PciAddress slot() {
     return new PciAddress(domain, bus, device, 0);
+  }
+
+  // A record's own equals takes a new JVM longer to link than it takes to list a device.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PciAddress that && compareTo(that) == 0;
+  }
+
+  @Override
+  public int hashCode() {
+    return ((domain * 31 + bus) * 31 + device) * 31 + function;
   }
 
   @Override

@@ -103,7 +103,11 @@ public final class NetClass {
     Set<String> owners = new HashSet<>();
     for (GidEntry entry : gids) {
       if (name.equals(entry.netdev().orElse(null))) {
-        macAddressIn(entry.gid()).ifPresent(owners::add);
+        // Not a lambda: a JVM's first costs more than listing a device.
+        Optional<String> owner = macAddressIn(entry.gid());
+        if (owner.isPresent()) {
+          owners.add(owner.get());
+        }
       }
     }
     String address = owners.isEmpty() ? null : address(name);
