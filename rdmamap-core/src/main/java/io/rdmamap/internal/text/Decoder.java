@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.ImmutableMap;
 import io.rdmamap.device.RdmaException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +11,7 @@ import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.nio.charset.Charset;
+import java.util.Map;
 import java.util.zip.GZIPInputStream;
 
 /** The core's one decoder: UTF-8, or UTF-16 with its mark. It guesses nothing. */
@@ -20,8 +20,8 @@ public final class Decoder {
   private static final int HEAD = TAR_MARK_AT + 6;
 
   /** Formats that are not text, by how they start, each with what to do about it. */
-  private static final ImmutableMap<String, String> NOT_TEXT =
-      ImmutableMap.of(
+  private static final Map<String, String> NOT_TEXT =
+      Map.of(
           "LPKSHHRH", "a binary journal; export it with journalctl -k --file",
           "\u00fd7zXZ", "compressed with xz; unpack it first",
           "(\u00b5/\u00fd", "compressed with zstd; unpack it first",
