@@ -65,7 +65,8 @@ final class CaptureTarget implements Target {
     try {
       capture = CaptureReader.read("input", new ByteArrayInputStream(input));
     } catch (RdmaException e) {
-      require(e.getMessage().matches("input, line \\d+: [ -~]+"), "a refusal is plain", e);
+      // An archive or a binary journal is refused whole, and has no line.
+      require(e.getMessage().matches("input(, line \\d+:| is) [ -~]+"), "a refusal is plain", e);
       return;
     }
     if (capture.entries().size() <= MOST_REPLAYED) {
