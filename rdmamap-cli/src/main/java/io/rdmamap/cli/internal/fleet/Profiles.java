@@ -70,14 +70,10 @@ public final class Profiles {
   /**
    * Reads a root, a capture, a profile, or the output of {@code list --json}.
    *
+   * @param limit the time limit for the devices of a root, which may be live
    * @throws RdmaException with the path and the cause
    */
-  public static HostProfile read(Path path) {
-    return read(path, null);
-  }
-
-  /** As {@link #read(Path)}, with a time limit for the devices of a root, which may be live. */
-  static HostProfile read(Path path, @Nullable Duration limit) {
+  public static HostProfile read(Path path, @Nullable Duration limit) {
     if (Files.isDirectory(path)) {
       RdmaHost host = RdmaHost.at(path);
       return of(limit == null ? host : HostOptions.timed(host, limit));

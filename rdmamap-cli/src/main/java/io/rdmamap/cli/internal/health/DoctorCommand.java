@@ -1,5 +1,6 @@
 package io.rdmamap.cli.internal.health;
 
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.Sleeper;
 import io.rdmamap.cli.internal.command.HostCommand;
@@ -101,7 +102,7 @@ public final class DoctorCommand extends HostCommand {
         direct.apply(target.host(), output::note).toBuilder()
             .source(Sleeper.class, target::pause)
             .build();
-    HealthPolicy policy = policy(host);
+    HealthPolicy policy = policy(host, output);
     Evidence evidence = interval == null ? policy.gather(host) : policy.gather(host, interval);
     List<String> lacking = new ArrayList<>();
     if (KernelLogOption.RULES.stream().anyMatch(rule -> has(policy, rule))) {
@@ -127,18 +128,19 @@ public final class DoctorCommand extends HostCommand {
     };
   }
 
-  private HealthPolicy policy(RdmaHost host) {
+  private HealthPolicy policy(RdmaHost host, Output output) {
     HealthPolicy.Builder rules =
         (ready ? HealthPolicy.ready() : HealthPolicy.installed()).toBuilder().scope(host.filter());
     if (trafficClass != null) {
       QosRules.forTrafficClass(trafficClass).forEach(rules::add);
     }
+    Duration timeout = host.deadline().map(Deadline::limit).orElse(null);
     if (!fabric) {
-      return options.apply(rules);
+      return options.apply(rules, timeout, output::note);
     }
     // The options may name the far-end rule, and it follows the limits that they set.
     HealthRule farEnd = FarEndRule.by(HealthPolicy.standard());
-    HealthPolicy policy = options.apply(rules.add(farEnd));
+    HealthPolicy policy = options.apply(rules.add(farEnd), timeout, output::note);
     return has(policy, farEnd.name())
         ? policy.toBuilder().add(FarEndRule.by(policy)).build()
         : policy;

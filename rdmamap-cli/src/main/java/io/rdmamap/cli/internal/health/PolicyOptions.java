@@ -8,13 +8,16 @@ import io.rdmamap.cli.internal.command.Intervals;
 import io.rdmamap.cli.internal.fleet.Profiles;
 import io.rdmamap.cli.internal.host.Rates;
 import io.rdmamap.device.PortId;
+import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Severity;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -71,7 +74,8 @@ final class PolicyOptions {
       description = "Leave these rules out.")
   private List<String> skipped = new ArrayList<>();
 
-  HealthPolicy apply(HealthPolicy.Builder policy) {
+  HealthPolicy apply(
+      HealthPolicy.Builder policy, @Nullable Duration timeout, Consumer<String> notes) {
     for (String item : ports) {
       Integer count = Ints.tryParse(item.strip());
       if (count != null) {
@@ -84,7 +88,11 @@ final class PolicyOptions {
       policy.expectRate(Rates.parse(rate));
     }
     if (like != null) {
-      policy.add(Profiles.read(like).asRule());
+      HostProfile reference = Profiles.read(like, timeout);
+      if (!reference.isComplete()) {
+        notes.accept("Some of " + like + " could not be read, and is not compared.");
+      }
+      policy.add(reference.asRule());
     }
     limits.forEach((rule, limit) -> limit(policy, rule, limit));
     severities.forEach((rule, severity) -> policy.severity(rule, severity(severity)));
