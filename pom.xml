@@ -45,6 +45,9 @@
     <guava.version>33.8.0-jre</guava.version>
     <jmh.version>1.37</jmh.version>
 
+    <!-- Most test JVMs end before the optimising compiler would pay. -->
+    <test.jitLevel>1</test.jitLevel>
+
     <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepDisableWarningsInGeneratedCode</errorprone.common>
     <errorprone.main>${errorprone.common} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.rdmamap -XepOpt:NullAway:JSpecifyMode=false</errorprone.main>
     <errorprone.test>${errorprone.common} -Xep:NullAway:OFF</errorprone.test>
@@ -336,7 +339,7 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>-XX:TieredStopAtLevel=${test.jitLevel} -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
               <rdmamap.project>${maven.multiModuleProjectDirectory}</rdmamap.project>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>

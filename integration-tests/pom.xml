@@ -15,6 +15,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <test.jitLevel>4</test.jitLevel>
   </properties>
 
   <dependencies>
