@@ -52,6 +52,9 @@ class ConcurrentScrapesTest {
               }
               if (n % 4 == 0) {
                 rig.metrics.refresh();
+                // Names the cause of a failed source, which a scrape shows only as missing meters.
+                assertThat(rig.metrics.problems().stream().filter(p -> p.path().equals("sysfs")))
+                    .isEmpty();
                 // Each of the two devices may be counted under its old name and its new one.
                 assertThat(rig.registry.getMeters().size()).isAtMost(2 * series.size());
               }

@@ -141,8 +141,11 @@ public final class NetClass {
     try {
       return Guid.parse(address.substring(36)).bits();
     } catch (IllegalArgumentException e) {
-      requireNonNull(dir(name))
-          .report("address", Problem.Kind.MALFORMED, "malformed: not an IPoIB address: " + address);
+      Dir dir = dir(name);
+      if (dir != null) {
+        dir.report(
+            "address", Problem.Kind.MALFORMED, "malformed: not an IPoIB address: " + address);
+      }
       return null;
     }
   }
@@ -183,7 +186,8 @@ public final class NetClass {
     String link = guid == null ? null : dir.probeText("iflink");
     if (guid != null && link != null && !link.equals(dir.probeText("ifindex"))) {
       for (String sibling : ipoibNetdevs(guid)) {
-        if (link.equals(requireNonNull(dir(sibling)).probeText("ifindex"))) {
+        Dir other = dir(sibling);
+        if (other != null && link.equals(other.probeText("ifindex"))) {
           found.add(sibling);
         }
       }
