@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class EveryRemovalTest {
   @ParameterizedTest
   @EnumSource(names = {"MLX5", "MLX5_ROCE", "RXE"})
-  void theOtherDeviceIsWhole(DeviceProfile profile) {
+  void theOtherDeviceIsWhole(DeviceProfile profile) throws InterruptedException {
     try (FakeHost fake =
         FakeHost.builder()
             .device(profile, "leaves", d -> d.gidSlots(4))
@@ -34,7 +34,7 @@ class EveryRemovalTest {
         CompletableFuture<Inventory> reading =
             CompletableFuture.supplyAsync(fake.host()::inventory);
         while (fake.stuckReads().isEmpty() && !reading.isDone()) {
-          Thread.yield();
+          Thread.sleep(1);
         }
         interrupted += fake.stuckReads().size();
         leaves.unplug();
