@@ -8,14 +8,11 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.Sleeper;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
-import io.rdmamap.device.Problem;
-import io.rdmamap.device.RdmaPort;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,17 +23,14 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Rules, what the host should look like, and which ports count. Immutable and thread-safe. */
 public final class HealthPolicy {
-  private static final String NO_DATA = "no-data";
   private static final HealthPolicy STANDARD = standardRules().build();
 
   private final ImmutableMap<String, HealthRule> rules;
@@ -197,116 +191,7 @@ public final class HealthPolicy {
    * the verdict {@code UNKNOWN} at best, as does having no port to judge.
    */
   public HealthReport judge(Evidence evidence) {
-    Inspection inspection = new Inspection(evidence, expected, rules());
-    List<Finding> findings = new ArrayList<>();
-    for (HealthRule rule : rules.values()) {
-      try {
-        check(rule, inspection).stream()
-            .filter(this::isInScope)
-            .forEach(finding -> findings.add(adjust(rule.name(), finding)));
-      } catch (RuntimeException e) {
-        findings.add(
-            Finding.builder(rule.name(), Severity.UNKNOWN, "the rule failed: " + e).build());
-      }
-    }
-    evidence
-        .inventory()
-        .problems()
-        .forEach(problem -> unreadDevice(problem).filter(this::isInScope).ifPresent(findings::add));
-    if (inspection.portsInScope().isEmpty()) {
-      findings.add(noPorts(evidence));
-    } else if (inspection.ports().isEmpty() && !rules.containsKey(ExpectedPortsRule.NAME)) {
-      findings.add(Finding.builder(NO_DATA, Severity.UNKNOWN, "no port is in use").build());
-    }
-    return HealthReport.of(findings, Lists.transform(inspection.ports(), RdmaPort::id));
-  }
-
-  /** A rule knows that it lacks an input, and only the evidence knows why. */
-  private List<Finding> check(HealthRule rule, Inspection inspection) {
-    List<Finding> lacks = new ArrayList<>();
-    for (Probe<?> probe : probes.get(rule.name())) {
-      inspection.evidence().failure(probe).ifPresent(why -> lacks.add(lack(rule, probe, why)));
-    }
-    if (lacks.isEmpty()) {
-      List<Finding> findings = rule.check(inspection);
-      if (!wasPassedOver(rule, inspection.evidence())
-          || findings.stream().noneMatch(finding -> finding.severity() == Severity.SKIPPED)) {
-        return findings;
-      }
-      lacks.add(
-          Finding.skipped(
-              rule.name(),
-              "gather(host) does not read its inputs; take both samples with look(host)"));
-    }
-    rule.check(inspection).stream()
-        .filter(finding -> finding.severity() != Severity.SKIPPED || finding.device().isPresent())
-        .forEach(lacks::add);
-    return lacks;
-  }
-
-  /** Returns whether an interval was made of a look that did not read for the rule. */
-  private boolean wasPassedOver(HealthRule rule, Evidence evidence) {
-    return evidence.earlier().isPresent()
-        && Stream.of(evidence, evidence.earlier().get())
-            .flatMap(moment -> moment.input(Gathering.Extent.class).stream())
-            .anyMatch(Gathering.Extent::single)
-        && (CounterRules.isEveryday(rule.name())
-            || probes.get(rule.name()).stream()
-                .anyMatch(probe -> probe.need() == Probe.Need.INTERVAL_ONLY));
-  }
-
-  private static Finding lack(HealthRule rule, Probe<?> probe, Problem why) {
-    boolean lasting = why.kind() == Problem.Kind.UNSUPPORTED || why.kind() == Problem.Kind.DENIED;
-    return Finding.builder(
-            rule.name(),
-            lasting ? Severity.SKIPPED : Severity.UNKNOWN,
-            "cannot read the " + probe.name() + ": " + why.message())
-        .build();
-  }
-
-  /** A device or port that could not be read at all is missing from what the rules see. */
-  private Optional<Finding> unreadDevice(Problem problem) {
-    return problem
-        .device()
-        .filter(device -> problem.affects(device, Problem.Aspect.PORTS))
-        .filter(device -> !(problem.isHang() && rules.containsKey(DeviceHungRule.NAME)))
-        .map(
-            device -> {
-              Finding.Builder finding =
-                  Finding.builder(NO_DATA, Severity.UNKNOWN, "not judged: " + problem)
-                      .device(device)
-                      .advice(Words.UNREAD_ADVICE);
-              problem.portId().ifPresent(finding::portId);
-              return finding.build();
-            });
-  }
-
-  private Finding noPorts(Evidence evidence) {
-    boolean hidden = !evidence.inventory().ports().isEmpty();
-    return Finding.builder(
-            NO_DATA,
-            Severity.UNKNOWN,
-            hidden ? "no port is in scope: " + expected.scope() : "there is no RDMA port to judge")
-        .advice("check the device filter, the root, and that the adapter's RDMA driver is loaded")
-        .build();
-  }
-
-  private boolean isInScope(Finding finding) {
-    return finding
-        .portId()
-        .map(expected.scope()::includesPort)
-        .or(() -> finding.device().map(expected.scope()::includesDevice))
-        .orElse(true);
-  }
-
-  private Finding adjust(String rule, Finding finding) {
-    Severity severity = finding.severity();
-    if (severity.isFault()) {
-      severity = severities.getOrDefault(rule, severity);
-    } else if (severity == Severity.SKIPPED && required.contains(rule)) {
-      severity = Severity.UNKNOWN;
-    }
-    return finding.toBuilder().severity(severity).build();
+    return new Judging(rules, probes, expected, severities, required).judge(evidence);
   }
 
   @Override
