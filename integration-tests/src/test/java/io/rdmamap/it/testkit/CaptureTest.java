@@ -277,7 +277,7 @@ class CaptureTest {
       try (var full =
           Jimfs.newFileSystem(
               Configuration.unix().toBuilder().setBlockSize(64).setMaxSize(128).build())) {
-        Path old = Files.writeString(full.getPath("/work/old"), "old");
+        Path old = Files.writeString(full.getPath("old").toAbsolutePath(), "old");
         assertThrows(RdmaException.class, () -> capture.writeTo(old));
         assertThat(Files.readString(old)).isEqualTo("old");
         assertThat(MoreFiles.listFiles(old.getParent())).containsExactly(old);
