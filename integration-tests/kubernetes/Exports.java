@@ -1,3 +1,4 @@
+import io.rdmamap.capture.Capture;
 import io.rdmamap.cli.Main;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.testkit.DeviceProfile;
@@ -35,7 +36,10 @@ public final class Exports {
       Files.write(out.resolve("gpu-roots"), gpus);
     }
     save(FakeHost.builder().preset(HostPreset.ROCE_SERVER), roots.resolve("agent"));
-    save(manyVfs(), roots.resolve("many-vfs"));
+    // As a folder this host is over 100,000 files.
+    try (FakeHost fake = manyVfs().build()) {
+      Capture.of(fake.host()).writeTo(roots.resolve("many-vfs"));
+    }
     save(oddText(), roots.resolve("odd-text"));
     try (Stream<Path> each = Files.list(roots)) {
       for (Path root : each.toList()) {
