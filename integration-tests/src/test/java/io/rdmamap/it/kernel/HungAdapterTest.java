@@ -105,7 +105,7 @@ class HungAdapterTest {
             ROOT,
             "bash",
             "-c",
-            "set -o pipefail; \"$0\"/bin/java -XX:TieredStopAtLevel=1 -cp '/run/classpath/*' \"$1\""
+            "set -o pipefail; \"$0\"/bin/java -XX:Flags=/run/jvm-flags -cp '/run/classpath/*' \"$1\""
                 + " doctor --json --timeout 15 | (cat >\"$2.part\"; mv \"$2.part\" \"$2\")",
             System.getProperty("java.home"),
             Main.class.getName(),

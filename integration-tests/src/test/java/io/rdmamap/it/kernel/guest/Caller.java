@@ -54,9 +54,7 @@ public final class Caller {
   public Outcome java(Class<?> main, String... args) {
     return through(
             System.getProperty("java.home") + "/bin/java",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
+            "-XX:Flags=/run/jvm-flags",
             "--enable-native-access=ALL-UNNAMED",
             "-cp",
             "/run/classpath/*",
