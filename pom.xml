@@ -488,6 +488,7 @@
                   <exclude>io.rdmamap.fabric.internal</exclude>
                   <exclude>io.rdmamap.testkit.internal</exclude>
                   <exclude>io.rdmamap.json.internal</exclude>
+                  <exclude>io.rdmamap.shaded</exclude>
                 </excludes>
                 <overrideCompatibilityChangeParameters>
                   <!-- No abstract class has a constructor that users can call, so values may gain properties. -->
