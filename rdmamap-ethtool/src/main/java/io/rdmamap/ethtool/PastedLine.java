@@ -45,14 +45,33 @@ record PastedLine(String prefix, String name, String value, boolean isIndented) 
       return plain;
     }
     Matcher dressed = DRESSED.matcher(line);
-    if (line.indexOf('_') >= 0 && dressed.find() && Spellings.of(dressed.group(1)) != null) {
+    int start = line.indexOf('_') >= 0 && dressed.find() ? startOfLane(dressed.group(1)) : -1;
+    boolean isWholeName = plain != null && plain.isIndented && plain.isWord();
+    if (start == 0 || (start > 0 && !isWholeName)) {
       var lane =
           new PastedLine(
-              line.substring(0, dressed.start()), dressed.group(1), dressed.group(2), false);
+              line.substring(0, dressed.start() + start),
+              dressed.group(1).substring(start),
+              dressed.group(2),
+              false);
       // bnxt_en puts a queue's number before names of its own.
       return lane.isComment() || QUEUE.matcher(lane.prefix).matches() ? plain : lane;
     }
     return plain;
+  }
+
+  /**
+   * Returns where a lane's name starts in a word, or -1. A prefix that ends in a letter or digit,
+   * as an escaped tab does, sticks to the name. After a dot or an underscore it may be another
+   * counter's.
+   */
+  private static int startOfLane(String word) {
+    for (int i = 0; i < word.length() && Character.isLetterOrDigit(word.charAt(i)); i++) {
+      if (Spellings.of(word.substring(i)) != null) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   private static @Nullable PastedLine plain(String line) {

@@ -122,6 +122,18 @@ class StatisticsTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"\\t", "#011", "Dec 25 14:00:01 n1 probe: #011", "^I", "%09"})
+  void aPrefixMayStickToTheName(String prefix) {
+    var entries =
+        List.of(
+            new Statistic("rx_prio3_pause", 696),
+            new Statistic("frames_rx_pause", 2),
+            new Statistic("port.link_xoff_rx", 1));
+    assertThat(Statistics.parse(String.join("\n", Lists.transform(entries, each -> prefix + each))))
+        .isEqualTo(Statistics.of(entries));
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "eth0.txt:     rx_prio3_bytes: 42\neth0.txt-     rx_prio3_pause: 7\n",
@@ -220,6 +232,8 @@ class StatisticsTest {
   @ValueSource(strings = {"vport_rx_pause", "xrx_prio3_pause", "rx_prio3_buf_discard"})
   void aNameThatOnlyResemblesALanesIsNoProblem(String name) {
     assertThat(Statistics.parse(CLEAN.toText() + "     " + name + ": 1").problems()).isEmpty();
+    assertThat(Statistics.parse("eth0.txt:     " + name + ": 1").entries())
+        .containsExactly(new Statistic(name, 1));
   }
 
   @Test
