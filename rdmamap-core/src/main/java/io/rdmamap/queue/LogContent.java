@@ -21,9 +21,11 @@ final class LogContent {
   private static final Pattern ERROR =
       Pattern.compile(
           "-?(\\S{0,64}/)?((ba|da|z|k|a|s)?sh|sudo|doas|z?cat|tail|z?grep|timeout|nsenter|chroot"
-              + "|su|srun): "
+              + "|su|srun|ssh|(pdsh|clush)\\S{0,64}): "
+              + "|(?i:error|fatal)\\b"
               + "|[^\\[]{0,200}(Permission denied|Operation not permitted|No such file or directory"
-              + "|: (command )?not found)");
+              + "|: (command )?not found|(?i:unable to|cannot) connect|(?i:connection)\\b.{0,100}"
+              + "\\b(refused|timed out|closed|reset)|No route to host)");
 
   /** Tools refuse in sentences, too many to list. The kernel seldom writes one without a mark. */
   private static final Pattern REFUSAL =

@@ -205,6 +205,14 @@ class KernelLogTest {
         "Sorry, user ops is not allowed to execute '/usr/bin/dmesg' as root on n1.",
         "Specifying boot ID or boot offset has no effect, no persistent journal was found.",
         "Host key verification failed.",
+        "Error from server (Forbidden): pods \"x\" is forbidden: User \"a\" cannot create resource",
+        "error: You must be logged in to the server (Unauthorized)",
+        "Error response from daemon: No such container: probe",
+        "Unable to connect to the server: dial tcp 192.0.2.1:6443: i/o timeout",
+        "The connection to the server n1:6443 was refused - did you specify the right host or port?",
+        "ssh: Could not resolve hostname n1: Name or service not known",
+        "n1: ssh: connect to host n1 port 22: No route to host",
+        "Connection closed by 192.0.2.1 port 22",
       })
   void aToolsRefusalIsNotACleanLog(String text) {
     assertThat(assertThrows(RdmaException.class, () -> read((text + "\r\n").getBytes(UTF_8))))
