@@ -37,9 +37,9 @@ public abstract class HostProfile {
         ImmutableList.sortedCopyOf(BY_PLACE, parts), Sets.immutableEnumSet(listed), complete);
   }
 
-  /** Returns the profile of an inventory, which says nothing of GPUs. */
+  /** Returns the profile of an inventory, which says nothing of GPUs or PCIe switches. */
   public static HostProfile of(Inventory inventory) {
-    return Profiler.profile(inventory, null);
+    return Profiler.profile(inventory, null, new Uplinks(null));
   }
 
   /** Reads a host's inventory and GPUs. For its QoS too, add {@link #withQos}. */
@@ -49,7 +49,8 @@ public abstract class HostProfile {
 
   /** As {@link #read(RdmaHost)}, for an inventory of the host that the caller has already. */
   public static HostProfile read(RdmaHost host, Inventory inventory) {
-    HostProfile profile = Profiler.profile(inventory, Answer.of(host, RdmaHost::gpus));
+    HostProfile profile =
+        Profiler.profile(inventory, Answer.of(host, RdmaHost::gpus), new Uplinks(host));
     // A filter may keep only some of a device's ports.
     return host.filter().equals(DeviceFilter.all())
         ? profile

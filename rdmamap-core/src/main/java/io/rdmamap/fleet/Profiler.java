@@ -28,6 +28,7 @@ import io.rdmamap.qos.HostQos;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.PortQos;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -44,12 +45,15 @@ final class Profiler {
   private static final Set<Aspect> DECIDE_THE_LIST =
       EnumSet.of(Aspect.DEVICE, Aspect.PORTS, Aspect.PCI);
 
+  private static final Comparator<PciLink> WEAKEST =
+      Comparator.comparingDouble(link -> link.gigatransfersPerSecond() * link.width());
+
   private final Map<Property, String> values = new LinkedHashMap<>();
 
   private Profiler() {}
 
   static HostProfile profile(
-      Inventory inventory, @Nullable Answer<? extends List<PciFunction>> gpus) {
+      Inventory inventory, @Nullable Answer<? extends List<PciFunction>> gpus, Uplinks uplinks) {
     Set<Part.Type> listed = EnumSet.noneOf(Part.Type.class);
     if (inventory.problems().stream().map(Problem::aspect).noneMatch(DECIDE_THE_LIST::contains)) {
       listed.add(Part.Type.DEVICE);
@@ -57,7 +61,7 @@ final class Profiler {
     List<Part> parts = new ArrayList<>();
     List<PciFunction> allGpus = List.of();
     if (gpus != null) {
-      gpus.value().forEach(gpu -> parts.add(new Profiler().gpu(gpu)));
+      gpus.value().forEach(gpu -> parts.add(new Profiler().gpu(gpu, uplinks)));
       if (gpus.isComplete() && !(gpus.value().isEmpty() && lostItsBus(inventory))) {
         listed.add(Part.Type.GPU);
         allGpus = gpus.value();
@@ -68,11 +72,13 @@ final class Profiler {
     for (RdmaDevice device : inventory.devices()) {
       if (isOwnHardware(device)) {
         boolean sound = !problems.containsKey(device.name()) && !problems.containsKey("");
-        parts.add(new Profiler().device(device, allGpus, sound));
+        parts.add(new Profiler().device(device, allGpus, uplinks, sound));
       }
     }
     return HostProfile.of(
-        parts, listed, inventory.isComplete() && (gpus == null || gpus.isComplete()));
+        parts,
+        listed,
+        inventory.isComplete() && (gpus == null || gpus.isComplete()) && uplinks.isComplete());
   }
 
   /**
@@ -93,23 +99,30 @@ final class Profiler {
                 .anyMatch(role -> !role.isView() && role != PortRole.VIRTUAL_FUNCTION));
   }
 
-  private Part gpu(PciFunction gpu) {
+  private Part gpu(PciFunction gpu, Uplinks uplinks) {
     put("model", model(gpu));
     // An idle GPU lowers its link's speed, but not its width.
     put("pcieWidth", gpu.currentLink().map(link -> "x" + link.width()));
+    put(
+        "pcieUplink",
+        uplinks.above(gpu).stream()
+            .map(PciLink::width)
+            .min(naturalOrder())
+            .map(lanes -> "x" + lanes));
     put("numaNode", boxed(gpu.numaNode()));
     String address = gpu.address().toString();
     return new Part(Part.Type.GPU, address, address, ImmutableMap.copyOf(values));
   }
 
   /** A value that is worked out from several files is known only if the device is {@code sound}. */
-  private Part device(RdmaDevice device, List<PciFunction> gpus, boolean sound) {
+  private Part device(RdmaDevice device, List<PciFunction> gpus, Uplinks uplinks, boolean sound) {
     Optional<PciFunction> pci = device.pciFunction();
     put("model", pci.flatMap(Profiler::model));
     put("boardId", device.boardId());
     put("driver", device.driver());
     put("firmwareVersion", device.firmwareVersion());
     put("pcieLink", pci.flatMap(PciFunction::currentLink).map(PciLink::toString));
+    put("pcieUplink", pci.flatMap(card -> uplinks.above(card).stream().min(WEAKEST)));
     put("numaNode", boxed(device.numaNode()));
     if (sound && pci.flatMap(PciFunction::hostBridge).isPresent()) {
       put(

@@ -28,6 +28,7 @@ record Property(OptionalInt port, String name) {
           "firmwareVersion",
           "pcieLink",
           "pcieWidth",
+          "pcieUplink",
           "numaNode",
           "nearestGpu",
           "virtualFunctions",

@@ -85,6 +85,22 @@ class FleetComparisonTest {
   }
 
   @Test
+  void aSwitchsUplinkShowsOnWhatIsBeneathIt() {
+    HostProfile narrow =
+        profile(
+            HostPreset.GPU_NODE,
+            f -> {
+              var card = f.host().device("mlx5_2").orElseThrow().pciFunction().orElseThrow();
+              f.settings().pciLink(card.bridges().get(1).toString(), 5, 8);
+            });
+    List<String> found = odd(compare(3, GPU, 1, narrow));
+    assertThat(found).contains("h3 mlx5_2: pcieUplink is 32.0 GT/s x8, not 32.0 GT/s x16");
+    assertThat(found.toString()).contains("pcieUplink is x8, not x16");
+    assertThat(found.toString()).doesNotContain("mlx5_7");
+    assertThat(HostProfile.parse(narrow.toString())).isEqualTo(narrow);
+  }
+
+  @Test
   void findsMtuQosAndBondMembers() {
     HostProfile jumbo = profile(HostPreset.ROCE_SERVER, f -> f.settings().mtu("eth1", 9000));
     HostProfile pfc =
