@@ -14,6 +14,7 @@ import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.NetdevSettings;
@@ -39,12 +40,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A link has flapped if it has left the active state, if its driver has counted a fall, if its
  * adapter has gone and come back, or if its netdev or a member of its bond has lost the carrier,
- * which some changes of settings also cause. Immutable; {@code RdmaJson} saves and reads it.
+ * which some changes of settings also cause. An adapter that was in use and stays away is a fault
+ * until the next boot. Immutable; {@code RdmaJson} saves and reads it.
  */
 @AutoValue
 public abstract class LinkHistory {
   private static final String FALLS = "link/falls";
   private static final String GONE = "link/gone";
+
+  /** Begins the name under which an adapter's PCI slot is kept. No netdev's name has a slash. */
+  private static final String SLOT = "link/slot/";
 
   LinkHistory() {}
 
@@ -117,7 +122,25 @@ public abstract class LinkHistory {
             .noneMatch(each -> PciUse.isHandedOver(each.function()));
   }
 
-  /** Only its return will show whether it is of a kind that comes and goes. */
+  /** Returns the slot of an adapter whose port was active, and which is now under no name there. */
+  static Optional<String> emptiedSlot(Link link, Evidence evidence) {
+    if (!link.counts().containsKey(GONE) || !hasGone(link.portId(), evidence)) {
+      return Optional.empty();
+    }
+    return link.counts().keySet().stream()
+        .filter(name -> name.startsWith(SLOT))
+        .map(name -> name.substring(SLOT.length()))
+        .filter(
+            slot ->
+                evidence.inventory().devices().stream()
+                    .noneMatch(device -> slotOf(device).equals(Optional.of(slot))))
+        .findFirst();
+  }
+
+  private static Optional<String> slotOf(RdmaDevice device) {
+    return device.pciAddress().map(address -> address.slot().toString());
+  }
+
   private static Link gone(Link link) {
     Map<String, Long> counts = new TreeMap<>(link.counts());
     counts.put(GONE, 1L);
@@ -144,6 +167,13 @@ public abstract class LinkHistory {
       Link before, RdmaPort port, Evidence evidence, Instant now, boolean sameBoot) {
     Map<String, Long> counts = new TreeMap<>(before.counts());
     boolean returned = counts.remove(GONE) != null && isAdapter(port, evidence);
+    counts.keySet().removeIf(name -> name.startsWith(SLOT));
+    evidence
+        .inventory()
+        .device(port.id().device())
+        .filter(device -> isAdapter(port, evidence))
+        .flatMap(LinkHistory::slotOf)
+        .ifPresent(slot -> counts.put(SLOT + slot, 1L));
     long flaps = returned || (before.active() && !Inspection.isUp(port)) ? 1 : 0;
     for (Counter counter : falls(port, evidence)) {
       long count = counter.reading().value().orElseThrow().longValue();

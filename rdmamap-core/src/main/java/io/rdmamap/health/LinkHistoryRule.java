@@ -6,9 +6,12 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.settings.HostSettings;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 
-/** No link has flapped within the time that the caller's {@link LinkHistory} remembers. */
+/**
+ * No link has flapped, and no adapter has gone, as far as the caller's {@link LinkHistory} knows.
+ */
 final class LinkHistoryRule extends SettingsRule {
   LinkHistoryRule() {
     super("link-history");
@@ -26,23 +29,42 @@ final class LinkHistoryRule extends SettingsRule {
       return List.of(skipped("needs a history of earlier checks"));
     }
     List<PortId> links = inspection.links().stream().map(RdmaPort::id).toList();
-    return history.links().stream()
-        .filter(link -> link.lastFlap().isPresent() && links.contains(link.portId()))
-        .map(
-            link ->
-                finding(
-                        Severity.DEGRADED,
-                        "the link has gone down "
-                            + Words.count(link.flaps(), "time")
-                            + " of late, last seen at "
-                            + link.lastFlap().orElseThrow().truncatedTo(ChronoUnit.SECONDS)
-                            + "; a link that has flapped is likely to again")
-                    .portId(link.portId())
-                    .value(Long.toString(link.flaps()))
-                    .limit("0")
-                    .advice(
-                        "reseat or replace the cable, then clear the history (rm the state file)")
-                    .build())
-        .toList();
+    List<Finding> findings = new ArrayList<>();
+    for (LinkHistory.Link link : history.links()) {
+      if (link.lastFlap().isPresent() && links.contains(link.portId())) {
+        findings.add(flapped(link));
+      }
+      LinkHistory.emptiedSlot(link, inspection.evidence())
+          .ifPresent(slot -> findings.add(gone(link, slot)));
+    }
+    return findings;
+  }
+
+  private Finding flapped(LinkHistory.Link link) {
+    return finding(
+            Severity.DEGRADED,
+            "the link has gone down "
+                + Words.count(link.flaps(), "time")
+                + " of late, last seen at "
+                + link.lastFlap().orElseThrow().truncatedTo(ChronoUnit.SECONDS)
+                + "; a link that has flapped is likely to again")
+        .portId(link.portId())
+        .value(Long.toString(link.flaps()))
+        .limit("0")
+        .advice("reseat or replace the cable, then clear the history (rm the state file)")
+        .build();
+  }
+
+  private Finding gone(LinkHistory.Link link, String slot) {
+    return finding(
+            Severity.DEGRADED,
+            "the port was active at an earlier check, and its adapter at " + slot + " has gone")
+        .portId(link.portId())
+        .value("absent")
+        .limit("present")
+        .advice(
+            "look for a PCIe or firmware error in the kernel log; if it was removed on purpose,"
+                + " clear the history (rm the state file)")
+        .build();
   }
 }

@@ -99,11 +99,29 @@ class LinkHistoryTest extends Examination {
   void anAdapterThatWentAndCameBackHasFlapped() {
     checkAt(0);
     fake.device("ib").unplug();
-    checkAt(1);
+    assertThat(checkAt(1)).contains(SUSPECT);
     fake.device("ib").replug();
     assertThat(checkAt(2)).containsExactly(SUSPECT);
     checkAt(3);
     assertThat(history.links().get(0).flaps()).isEqualTo(1);
+  }
+
+  @Test
+  void anAdapterThatStaysAwayIsAFaultUntilTheNextBoot() {
+    fake.file(BOOT_ID, "one\n");
+    checkAt(0);
+    fake.device("ib").unplug();
+    checkAt(1);
+    assertThat(checkAt(600)).contains(SUSPECT);
+    fake.file(BOOT_ID, "two\n");
+    assertThat(checkAt(601)).doesNotContain(SUSPECT);
+  }
+
+  @Test
+  void aRenamedAdapterHasNotGone() {
+    checkAt(0);
+    fake.device("ib").rename("other");
+    assertThat(checkAt(1)).isEmpty();
   }
 
   @Test
@@ -117,7 +135,7 @@ class LinkHistoryTest extends Examination {
       assertThat(checkAt(0)).isEmpty();
     }
     fake.device("vf").unplug();
-    checkAt(1);
+    assertThat(checkAt(1)).isEmpty();
     fake.device("vf").replug();
     checkAt(2);
     assertThat(history.links().stream().map(LinkHistory.Link::flaps)).containsExactly(0L, 0L);
