@@ -44,6 +44,7 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAnyPackage("io.rdmamap", "io.rdmamap.internal..", "java.nio.file..")
                 .and(resideOutsideOfPackage("io.rdmamap.internal.text"))
+                .and(resideOutsideOfPackage("io.rdmamap.internal.board"))
                 .and(resideOutsideOfPackage("io.rdmamap.internal.match")))
         .check(CORE);
   }

@@ -18,6 +18,7 @@ import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.board.Boards;
 import io.rdmamap.placement.PortUse;
 import io.rdmamap.placement.PortUse.Purpose;
 import io.rdmamap.placement.Rails;
@@ -35,6 +36,7 @@ public final class Inspection {
   private final ImmutableSet<PortId> wereActive;
   private final ImmutableList<RdmaPort> inScope;
   private final Rails rails;
+  private final Boards boards;
   private final ImmutableList<RdmaPort> links;
   private final ImmutableList<RdmaPort> inUse;
 
@@ -58,6 +60,7 @@ public final class Inspection {
             .filter(port -> expected.scope().includes(port))
             .collect(toImmutableList());
     this.rails = Rails.of(evidence.inventory().devices(), expected.scope());
+    this.boards = new Boards(evidence.inventory().devices());
     ImmutableList<RdmaPort> own = inScope.stream().filter(this::isLink).collect(toImmutableList());
     // Whoever looks at nothing but planes or internal ports means to have those judged.
     this.links = own.isEmpty() ? inScope : own;
@@ -146,6 +149,11 @@ public final class Inspection {
   /** Returns the ports in scope that stand for a link out of the host, in use or not. */
   ImmutableList<RdmaPort> links() {
     return links;
+  }
+
+  /** Returns the board ID of the set of adapters that a device belongs to. */
+  Optional<String> board(RdmaDevice device) {
+    return boards.of(device);
   }
 
   ImmutableList<RdmaPort> portsInScope() {

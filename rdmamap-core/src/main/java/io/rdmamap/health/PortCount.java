@@ -10,6 +10,7 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.board.Boards;
 import io.rdmamap.placement.PortUse;
 import io.rdmamap.placement.PortUse.Obstacle;
 import io.rdmamap.placement.PortUse.Purpose;
@@ -47,7 +48,7 @@ final class PortCount {
     this.lacksPorts = inventory.lacksPorts(inspection.expected().scope());
     List<PciSettings> bus = SettingsRule.settingsIn(inspection.evidence()).pciFunctions();
     long gpus = bus.stream().filter(each -> each.kind() == PciSettings.Kind.GPU).count();
-    this.counted = countedRails(gpus);
+    this.counted = countedRails(inspection, gpus);
     this.whyRailsSeemMissing =
         counted.isEmpty() || counted.size() >= wanted
             ? Optional.empty()
@@ -56,10 +57,10 @@ final class PortCount {
   }
 
   /** Storage can be as fast as the rails. A board of which each GPU has one is not for storage. */
-  private Set<PortId> countedRails(long gpus) {
+  private Set<PortId> countedRails(Inspection inspection, long gpus) {
     List<PortId> all = rails.all();
     return Set.copyOf(
-        Multimaps.index(all, id -> device(id).boardId()).asMap().entrySet().stream()
+        Multimaps.index(all, id -> inspection.board(device(id))).asMap().entrySet().stream()
             .filter(board -> board.getKey().isPresent() && board.getValue().size() == wanted)
             .filter(board -> wanted >= 4 && wanted == gpus && 2 * wanted > all.size())
             .map(Map.Entry::getValue)
@@ -93,7 +94,7 @@ final class PortCount {
    */
   private Optional<String> unevenGpus(long gpus) {
     long built = gpus == 7 ? 8 : gpus;
-    return Integer.bitCount(wanted) == 1 && built % wanted == 0 && built % counted.size() != 0
+    return Boards.isWholeSet(wanted) && built % wanted == 0 && built % counted.size() != 0
         ? Optional.of("there are " + counted.size() + " for " + gpus + " GPUs")
         : Optional.empty();
   }

@@ -121,7 +121,7 @@ final class PortStateRule implements HealthRule {
     List<RdmaDevice> alike =
         inspection.rails().usable().stream()
             .flatMap(id -> inventory.device(id.device()).stream())
-            .filter(device -> device.boardId().equals(own.boardId()))
+            .filter(device -> inspection.board(device).equals(inspection.board(own)))
             .toList();
     boolean mostAreUp = alike.size() >= 3 && 2 * alike.size() > rails.size();
     return (mostAreUp || (forJob && (rails.size() >= 4 || inspection.rails().usable().isEmpty())))

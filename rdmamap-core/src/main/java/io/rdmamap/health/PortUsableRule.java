@@ -171,7 +171,7 @@ final class PortUsableRule extends SettingsRule {
       case NO_ADDRESS ->
           finding(
                   severity,
-                  "the port has only link-local GIDs, which are not routed and which NCCL passes over")
+                  "the port has only link-local or self-assigned addresses, which are not routed")
               .advice("ip addr add ADDRESS/PREFIX dev " + netdev);
     };
   }

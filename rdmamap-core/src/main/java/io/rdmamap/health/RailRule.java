@@ -7,6 +7,7 @@ import com.google.common.collect.Multiset;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
@@ -58,6 +59,20 @@ abstract class RailRule<V> implements HealthRule {
     return false;
   }
 
+  /** Returns the value that the rails should have. */
+  V usual(Multiset<V> values) {
+    return values.elementSet().stream()
+        .max(Comparator.<V>comparingInt(values::count).thenComparing(order))
+        .orElseThrow();
+  }
+
+  /**
+   * Returns what is lacking where {@link #read} gives nothing, if every adapter has the property.
+   */
+  Optional<String> whyUnread() {
+    return Optional.empty();
+  }
+
   @Override
   public final String name() {
     return name;
@@ -67,15 +82,23 @@ abstract class RailRule<V> implements HealthRule {
   public final List<Finding> check(Inspection inspection) {
     Inventory inventory = inspection.evidence().inventory();
     List<Rail<V>> rails = new ArrayList<>();
+    List<PortId> unread = new ArrayList<>();
     for (PortId id : inspection.rails().all()) {
       RdmaDevice device = inventory.device(id.device()).orElseThrow();
-      device
-          .port(id.number())
-          .filter(Inspection::isUp)
-          .flatMap(port -> read(device, port, inspection))
-          .ifPresent(rails::add);
+      RdmaPort port = device.port(id.number()).orElseThrow();
+      Optional<Rail<V>> rail =
+          Inspection.isUp(port) ? read(device, port, inspection) : Optional.empty();
+      rail.ifPresent(rails::add);
+      if (rail.isEmpty() && Inspection.isUp(port) && port.role() != PortRole.SOFTWARE) {
+        unread.add(id);
+      }
     }
     List<Finding> findings = new ArrayList<>();
+    if (!unread.isEmpty() && rails.size() + unread.size() > 1) {
+      whyUnread()
+          .ifPresent(
+              why -> findings.add(Finding.skipped(name, why + " for " + Words.ports(unread))));
+    }
     for (Collection<Rail<V>> alike : Multimaps.index(rails, Rail::kind).asMap().values()) {
       var bySocket = Multimaps.index(alike, Rail::socket);
       for (Rail<V> rail : alike) {
@@ -89,11 +112,7 @@ abstract class RailRule<V> implements HealthRule {
   }
 
   private Optional<Finding> judge(Rail<V> rail, List<Rail<V>> peers, Inspection inspection) {
-    Multiset<V> values = HashMultiset.create(Lists.transform(peers, Rail::value));
-    V usual =
-        values.elementSet().stream()
-            .max(Comparator.<V>comparingInt(values::count).thenComparing(order))
-            .orElseThrow();
+    V usual = usual(HashMultiset.create(Lists.transform(peers, Rail::value)));
     if (rail.value().equals(usual)) {
       return Optional.empty();
     }

@@ -2,6 +2,7 @@ package io.rdmamap.health;
 
 import static java.util.Comparator.naturalOrder;
 
+import com.google.common.collect.Multiset;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.NaturalOrder;
@@ -10,6 +11,9 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.board.Boards;
+import io.rdmamap.settings.PciSettings;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -41,13 +45,22 @@ final class RailRules {
       Object kind =
           device.boardId().isEmpty() && chip.isEmpty() && inspection.isNarrowed()
               ? port.id()
-              : List.of(port.role(), port.linkLayer(), device.boardId(), chip);
+              : List.of(port.role(), port.linkLayer(), inspection.board(device), chip);
       return port.rate().map(rate -> new Rail<>(device, port, kind, rate.bitsPerSecond()));
     }
 
     @Override
     String words(Long value) {
       return Words.rate(value);
+    }
+
+    /** A slow majority is at fault if it takes the fast rails to make the set whole. */
+    @Override
+    Long usual(Multiset<Long> values) {
+      Long most = super.usual(values);
+      return Boards.isWholeSet(values.size()) && !Boards.isWholeSet(values.count(most))
+          ? Collections.max(values)
+          : most;
     }
 
     @Override
@@ -57,6 +70,9 @@ final class RailRules {
 
     @Override
     String advice(Rail<Long> odd, Rail<Long> usual, Inspection inspection) {
+      if (isHarmless(odd.value(), usual.value())) {
+        return "if the others should be as fast, check their cables' rating and their switch ports";
+      }
       PortId id = odd.port().id();
       return "check the cable's rating and the switch port's speed, then retrain the link: "
           + (odd.port().linkLayer().equals(LinkLayer.ETHERNET)
@@ -114,7 +130,35 @@ final class RailRules {
     Optional<Rail<String>> read(RdmaDevice device, RdmaPort port, Inspection inspection) {
       return device
           .boardId()
+          .<Object>map(board -> board)
+          .or(() -> pciIds(device, inspection))
           .flatMap(board -> device.firmwareVersion().map(v -> new Rail<>(device, port, board, v)));
+    }
+
+    /** Most drivers but NVIDIA's show no board ID. */
+    private static Optional<Object> pciIds(RdmaDevice device, Inspection inspection) {
+      Optional<PciSettings> card =
+          device.pciAddress().flatMap(SettingsRule.settingsIn(inspection.evidence())::pciFunction);
+      return device
+          .pciFunction()
+          .filter(pci -> pci.deviceId().isPresent())
+          .map(
+              pci ->
+                  List.of(
+                      pci.vendorId(),
+                      pci.deviceId(),
+                      card.map(PciSettings::subsystemVendorId),
+                      card.map(PciSettings::subsystemDeviceId)));
+    }
+
+    @Override
+    public List<Probe<?>> probes() {
+      return List.of(SettingsRule.SETTINGS);
+    }
+
+    @Override
+    Optional<String> whyUnread() {
+      return Optional.of("no firmware version, or no board or PCI ID, is shown");
     }
 
     @Override

@@ -22,11 +22,17 @@ import org.jspecify.annotations.Nullable;
  * One way out of the host.
  *
  * @param device the device that owns the link
+ * @param board the board ID of the set of adapters that it belongs to
  * @param port that device's port
  * @param way the port through which a job reaches the link: the same one, or a VF's
  * @param obstacle what keeps a job from doing so
  */
-record Link(RdmaDevice device, RdmaPort port, RdmaPort way, @Nullable Obstacle obstacle) {
+record Link(
+    RdmaDevice device,
+    Optional<String> board,
+    RdmaPort port,
+    RdmaPort way,
+    @Nullable Obstacle obstacle) {
   static final long GIGABIT = 1_000_000_000;
 
   /** The most Gb/s of a port, by PCI vendor and device. Only a link that is down needs it. */
@@ -157,8 +163,7 @@ record Link(RdmaDevice device, RdmaPort port, RdmaPort way, @Nullable Obstacle o
 
   /** Returns what the adapter is, as closely as the host says. */
   Optional<String> model() {
-    return device
-        .boardId()
+    return board
         .or(() -> chip().map(id -> String.format(Locale.ROOT, "%04x:%04x", id >>> 16, id & 0xffff)))
         .or(device::hcaType);
   }

@@ -10,15 +10,19 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.board.Boards;
 import io.rdmamap.placement.Link.Fabric;
 import io.rdmamap.placement.PortUse.Obstacle;
 import io.rdmamap.placement.PortUse.Purpose;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reduces a host's ports to its links, and finds the port through which a job reaches each. */
@@ -45,6 +49,7 @@ final class Links {
             .anyMatch(node -> node.isPresent() || node.isMissing());
     anyGids = devices.stream().flatMap(d -> d.ports().stream()).anyMatch(p -> !p.gids().isEmpty());
 
+    Boards boards = new Boards(devices);
     List<Link> virtual = new ArrayList<>();
     List<Link> own = new ArrayList<>();
     Set<PortId> seen = new HashSet<>();
@@ -62,7 +67,7 @@ final class Links {
           setAside(port, Purpose.INTERNAL, "it ends inside the host");
         } else {
           (port.role() == PortRole.VIRTUAL_FUNCTION && !named ? virtual : own)
-              .add(new Link(device, port, port, obstacle(device, port)));
+              .add(new Link(device, boards.of(device), port, port, obstacle(device, port)));
         }
       }
     }
@@ -78,6 +83,32 @@ final class Links {
     }
     own.forEach(link -> links.add(join(link, followers.get(link.port().id()))));
     links.sort(BY_PLACE);
+    markSelfAssigned();
+  }
+
+  /**
+   * A netdev gives itself an address when DHCP fails. Hosts that are cabled back to back do so by
+   * design, so it is an obstacle only where most links of the kind have a routable one.
+   */
+  private void markSelfAssigned() {
+    Predicate<Link> addressed =
+        link ->
+            link.obstacle() == null && link.fabric() == Fabric.ROCE && !link.way().gids().isEmpty();
+    Map<Object, Integer> lead = new HashMap<>();
+    links.stream()
+        .filter(addressed)
+        .forEach(link -> lead.merge(link.kind(), isRoutable(link) ? 1 : -1, Integer::sum));
+    links.replaceAll(
+        link ->
+            addressed.test(link) && !isRoutable(link) && lead.getOrDefault(link.kind(), 0) > 0
+                ? new Link(
+                    link.device(), link.board(), link.port(), link.way(), Obstacle.NO_ADDRESS)
+                : link);
+  }
+
+  private static boolean isRoutable(Link link) {
+    return link.way().gids().stream()
+        .anyMatch(gid -> !GidPolicy.addressIn(gid).isLinkLocalAddress());
   }
 
   /** Returns the links, by PCI address. */
@@ -129,6 +160,7 @@ final class Links {
     // A VF can be told to stay up without a cable.
     return new Link(
         link.device(),
+        link.board(),
         link.port(),
         way.port(),
         Link.isUp(link.port()) ? way.obstacle() : Obstacle.NOT_ACTIVE);

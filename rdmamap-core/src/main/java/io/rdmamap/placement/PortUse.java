@@ -37,8 +37,8 @@ public abstract class PortUse {
     NOT_ACTIVE("it is not active"),
     /** The port cannot carry RoCE, as an uplink in switchdev mode cannot. */
     NO_GID("it has no GID"),
-    /** A RoCE port has only link-local GIDs, while others have an address. */
-    NO_ADDRESS("its netdev has no address");
+    /** A RoCE port has only link-local or self-assigned addresses, while others have more. */
+    NO_ADDRESS("its netdev has no routable address");
 
     private final String words;
 

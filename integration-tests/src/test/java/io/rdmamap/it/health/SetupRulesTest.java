@@ -16,10 +16,12 @@ import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The standard rules on how a host is set up: for each, what trips it and what nearly does. */
 @Tag("slow")
@@ -34,6 +36,49 @@ class SetupRulesTest extends Examination {
     assertThat(text(now(), "rail-rate")).contains("100 Gb/s, but 400 Gb/s on r0/1, r2/1");
     fake.port("r2", 1).rate(SLOW);
     assertThat(found(now(), "rail-rate")).containsExactly("NOTE r0");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {4, 5, 6, 7})
+  void slowRailsAreAtFaultThoughTheyAreMost(int slow) {
+    use(Rack.of(MLX5, 8));
+    IntStream.range(0, slow).forEach(i -> fake.port("r" + i, 1).rate(SLOW));
+    assertThat(found(now(), "rail-rate"))
+        .containsExactlyElementsIn(
+            IntStream.range(0, slow).mapToObj(i -> "DEGRADED r" + i).toList());
+  }
+
+  @Test
+  void aFasterPortBesideAWholeSetIsNotToBeReset() {
+    use(Rack.of(MLX5, 9));
+    IntStream.range(0, 8).forEach(i -> fake.port("r" + i, 1).rate(SLOW));
+    assertThat(found(now(), "rail-rate")).containsExactly("NOTE r8");
+    assertThat(text(now(), "rail-rate")).doesNotContain("reset");
+  }
+
+  @Test
+  void firmwareIsComparedByPciIdsWhereThereIsNoBoardId() {
+    use(Rack.of(DeviceProfile.BNXT_RE, 3));
+    IntStream.range(0, 3)
+        .forEach(i -> assertThat(fake.host().device("r" + i).orElseThrow().boardId()).isEmpty());
+    fake.device("r2").firmwareVersion("1.2.3");
+    assertThat(reasons(now())).containsExactly("DEGRADED rail-firmware r2");
+    fake.file("/sys/class/infiniband/r2/device/subsystem_device", "0x0abc\n");
+    assertThat(reasons(now())).isEmpty();
+    fake.remove("/sys/class/infiniband/r2/device/device");
+    policy.require("rail-firmware");
+    assertThat(now().verdict()).isEqualTo(Verdict.UNKNOWN);
+  }
+
+  @Test
+  void aSelfAssignedAddressIsAFaultOnlyAmongRoutableOnes() {
+    policy.expectActivePorts(3);
+    use(Rack.of(MLX5_ROCE, 3).addresses("net1", "169.254.7.7"));
+    assertThat(reasons(now())).contains("FAILED port-usable r1");
+    FakeHost.Builder backToBack = Rack.of(MLX5_ROCE, 3);
+    IntStream.range(0, 3).forEach(i -> backToBack.addresses("net" + i, "169.254.7." + (i + 1)));
+    use(backToBack);
+    assertThat(reasons(now())).isEmpty();
   }
 
   @Test
