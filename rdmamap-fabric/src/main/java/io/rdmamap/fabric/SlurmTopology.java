@@ -1,12 +1,11 @@
 package io.rdmamap.fabric;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.Ascii;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.RdmaException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
@@ -50,28 +49,40 @@ public final class SlurmTopology {
       }
     }
     for (FabricNode each : tiers.upwards()) {
-      text.append("SwitchName=" + file.name(each))
-          .append(
-              tiers.hostsOn(each).isEmpty()
-                  ? file.switches(tiers.children(each))
-                  : " Nodes=" + String.join(",", tiers.hostsOn(each)) + "\n");
+      String nodes = " Nodes=" + String.join(",", tiers.hostsOn(each)) + "\n";
+      List<String> below = new ArrayList<>(file.names(tiers.children(each)));
+      if (!below.isEmpty() && !tiers.hostsOn(each).isEmpty()) {
+        String own = byGuid(each) + "-hosts";
+        below.add(own);
+        text.append("# Not a real switch: Slurm lets none have both nodes and switches.\n")
+            .append("SwitchName=" + own + nodes);
+      }
+      text.append("SwitchName=" + file.name(each) + (below.isEmpty() ? nodes : switches(below)));
     }
     int count = 0;
     for (List<FabricNode> tops : tiers.unjoinedTops()) {
       text.append("# Not a real switch: it stands for the cables between these.\n")
-          .append("SwitchName=" + MADE_UP + ++count + file.switches(tops));
+          .append("SwitchName=" + MADE_UP + ++count + switches(file.names(tops)));
     }
     return text.toString();
   }
 
-  private String switches(Collection<FabricNode> below) {
-    return below.stream().map(this::name).collect(joining(",", " Switches=", "\n"));
+  private static String switches(List<String> below) {
+    return " Switches=" + String.join(",", below) + "\n";
+  }
+
+  private List<String> names(Collection<FabricNode> switches) {
+    return switches.stream().map(this::name).toList();
+  }
+
+  private static String byGuid(FabricNode node) {
+    return BY_GUID + "0x" + HexFormat.of().toHexDigits(node.nodeGuid().bits());
   }
 
   private String name(FabricNode node) {
     return ownName(node)
         .filter(name -> names.count(Ascii.toLowerCase(name)) == 1)
-        .orElseGet(() -> BY_GUID + "0x" + HexFormat.of().toHexDigits(node.nodeGuid().bits()));
+        .orElseGet(() -> byGuid(node));
   }
 
   /** A description must not be able to take a name that is made here. */

@@ -31,7 +31,7 @@ final class Tiers {
   private final SetMultimap<FabricNode, FabricNode> children = switchMap();
   private final List<FabricNode> upwards = new ArrayList<>();
 
-  /** The leaves under each switch, by their places in {@link #upwards}. */
+  /** The switches with hosts under each switch, by their places in {@link #upwards}. */
   private final Map<FabricNode, BitSet> reach = new HashMap<>();
 
   Tiers(FabricGraph graph) {
@@ -52,8 +52,10 @@ final class Tiers {
       }
     }
     for (FabricNode leaf : hostsOn.keySet()) {
-      reachOf(leaf).set(upwards.size());
-      upwards.add(leaf);
+      if (!isSpine(leaf)) {
+        reachOf(leaf).set(upwards.size());
+        upwards.add(leaf);
+      }
     }
     Set<FabricNode> seen = new HashSet<>(upwards);
     List<FabricNode> tier = List.copyOf(upwards);
@@ -61,6 +63,24 @@ final class Tiers {
       tier = climb(tier, seen, number);
       upwards.addAll(tier);
     }
+    // Only now do the spines' own hosts count, so that they shape no tier.
+    for (int i = 0; i < upwards.size(); i++) {
+      FabricNode each = upwards.get(i);
+      children.get(each).forEach(lower -> reachOf(each).or(reachOf(lower)));
+      reachOf(each).set(i, hostsOn.containsKey(each));
+    }
+  }
+
+  /** Management and storage hosts are often cabled to a spine, which joins fuller switches. */
+  private boolean isSpine(FabricNode withHosts) {
+    List<Integer> beside =
+        neighbours.get(withHosts).stream()
+            .map(other -> hostsOn.get(other).size())
+            .filter(hosts -> hosts > 0)
+            .toList();
+    return beside.size() > 1
+        && 2 * beside.stream().filter(hosts -> hosts > hostsOn.get(withHosts).size()).count()
+            > beside.size();
   }
 
   private static SetMultimap<FabricNode, FabricNode> switchMap() {

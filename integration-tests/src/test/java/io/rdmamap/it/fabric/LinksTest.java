@@ -216,6 +216,24 @@ class LinksTest {
   }
 
   @Test
+  void aManagementHostDoesNotMakeASpineALeaf() {
+    FakeFabric net = FakeFabric.fatTree(100);
+    net.addAdapter("ufm01 mlx5_0", 1).port(1).connect(net.node("spine1").port(40));
+    try (FakeHost plain = SmallFabric.joinedTo(FakeFabric.fatTree(100));
+        FakeHost fake = SmallFabric.joinedTo(net)) {
+      FabricGraph graph = graphOf(fake);
+
+      assertThat(graph.tiersAbove("host70")).isEqualTo(graphOf(plain).tiersAbove("host70"));
+      assertThat(graph.tiersAbove("ufm01").get(0).get(0).description()).isEqualTo("spine1");
+      String file = SlurmTopology.of(graph);
+      assertThat(file)
+          .containsMatch(
+              "SwitchName=(\\S+) Nodes=ufm01\nSwitchName=spine1 Switches=leaf1,\\S+,\\1\n");
+      assertThat(file).doesNotContain("fabric-1");
+    }
+  }
+
+  @Test
   void slurmsFileIsNeverWrittenFromPartOfAFabric() {
     small.right.managerRunning(false);
     FabricGraph part = small.fabric.graph();
