@@ -17,25 +17,30 @@ final class LogContent {
               + "|Failed to (open|get|parse|determine|look up|seek|iterate|add)\\b"
               + ".{0,200}\\b(journal|boot|timestamp|match|filter|files?\\b)");
 
-  /** Another program's error counts only where it is all there is: sudo warns, and goes on. */
+  /** Another program's error counts only where no log follows it: sudo warns, and goes on. */
   private static final Pattern ERROR =
       Pattern.compile(
           "-?(\\S{0,64}/)?((ba|da|z|k|a|s)?sh|sudo|doas|z?cat|tail|z?grep|timeout|nsenter|chroot"
               + "|su|srun|ssh|(pdsh|clush)\\S{0,64}): "
-              + "|(?i:error|fatal)\\b"
+              + "|(?i:error|fatal)\\b|command terminated with"
               + "|[^\\[]{0,200}(Permission denied|Operation not permitted|No such file or directory"
-              + "|: (command )?not found|(?i:unable to|cannot) connect|(?i:connection)\\b.{0,100}"
-              + "\\b(refused|timed out|closed|reset)|No route to host)");
+              + "|: (command )?not found|(?i:unable to|cannot) connect|No route to host"
+              + "|(?i:connection)\\b.{0,100}\\b(refused|timed out|(closed|reset) by))");
 
   /** Tools refuse in sentences, too many to list. The kernel seldom writes one without a mark. */
   private static final Pattern REFUSAL =
       Pattern.compile("(?i)(?=.*\\b(no|not|cannot|unable|failed|denied|sorry|sudoers)\\b)\\w.*\\.");
 
-  /** A time stamp, or the name of a subsystem or a device, which is all that dmesg -t leaves. */
-  private static final Pattern KERNEL_MARK =
-      Pattern.compile("\\d\\.\\d{6}|\\d:\\d\\d:\\d\\d|^\\d+,\\d+,\\d+,|^(\\S+ ){0,2}\\S+: ");
+  private static final Pattern TIME_STAMP =
+      Pattern.compile("\\d\\.\\d{6}|\\d:\\d\\d:\\d\\d|^\\d+,\\d+,\\d+,");
 
-  private static final Pattern JOURNAL_MARK = Pattern.compile("-- .{1,200} --");
+  /** A time stamp, or the name of a subsystem or a device, which is all that dmesg -t leaves. */
+  private static final Pattern KERNEL_MARK = Pattern.compile(TIME_STAMP + "|^(\\S+ ){0,2}\\S+: ");
+
+  /** What journalctl and ssh put round a log. */
+  private static final Pattern FRAME =
+      Pattern.compile("-- .{1,200} --|(Shared c|C)onnection to \\S+ closed\\.");
+
   private static final CharMatcher NOT_TEXT =
       CharMatcher.is('\ufffd').or(CharMatcher.inRange('\0', '\10')).precomputed();
 
@@ -48,9 +53,15 @@ final class LogContent {
 
   private static final int LONGEST_QUOTE = 200;
 
+  /** Notices and a banner can stand before an error, but not as many lines as a log has. */
+  private static final int MOST_NOTICES = 40;
+
   private @Nullable String withheld;
   private @Nullable String error;
   private @Nullable String refusal;
+  private @Nullable String endingError;
+  private int unstampedLines;
+  private boolean isLog;
   private boolean hasMessages;
   private boolean hasKernelMark;
   private long characters;
@@ -66,11 +77,20 @@ final class LogContent {
             .replace('\ufeff', ' ')
             .replace('\u00a0', ' ')
             .strip();
+    if (start.isEmpty() || FRAME.matcher(start).matches()) {
+      return;
+    }
+    isLog = isLog || ++unstampedLines > MOST_NOTICES || TIME_STAMP.matcher(start).find();
+    if (isLog || !ERROR.matcher(start).lookingAt()) {
+      endingError = null;
+    } else if (endingError == null) {
+      endingError = start;
+    }
     if (withheld == null && WITHHELD.matcher(start).lookingAt()) {
       withheld = start;
     } else if (!hasKernelMark && ERROR.matcher(start).lookingAt()) {
       error = error == null ? start : error;
-    } else if (!hasKernelMark && !start.isEmpty() && !JOURNAL_MARK.matcher(start).matches()) {
+    } else if (!hasKernelMark) {
       hasMessages = true;
       hasKernelMark = KERNEL_MARK.matcher(start).find();
       refusal = refusal == null && REFUSAL.matcher(start).matches() ? start : refusal;
@@ -89,6 +109,7 @@ final class LogContent {
     }
     return Optional.ofNullable(withheld)
         .or(() -> Optional.ofNullable(hasKernelMark ? null : hasMessages ? refusal : error))
+        .or(() -> Optional.ofNullable(endingError))
         .map(line -> "the kernel log was not obtained: " + LogMessage.tidy(line));
   }
 }

@@ -221,8 +221,29 @@ class KernelLogTest {
     assertThat(KernelLog.cqOverruns(text + "\n" + RXE, DEVICES)).hasSize(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Warning: Permanently added 'n1' (ED25519) to the list of known hosts.\n%s",
+        "Defaulted container \"app\" out of: app, init\n%s\ncommand terminated with exit code 127",
+        "Authorised use only\nQuestions: ask the operators\n%s\nConnection to n1 closed.",
+      })
+  void aNoticeBeforeAnErrorMakesNoLog(String form) {
+    for (String error :
+        List.of(
+            "root@n1: Permission denied (publickey).", "bash: line 1: dmesg: command not found")) {
+      assertThat(
+              assertThrows(RdmaException.class, () -> read(form.formatted(error).getBytes(UTF_8))))
+          .hasMessageThat()
+          .endsWith(error);
+    }
+    assertThat(read(form.formatted("[ 1.000000] EXT4-fs: mounted").getBytes(UTF_8))).isEmpty();
+  }
+
   @Test
   void aWarningBeforeALogIsNoRefusal() {
+    String unstamped = "usb 1-1: new device\n".repeat(50) + "nfs: Permission denied";
+    assertThat(KernelLog.read(unstamped, DEVICES).isBlank()).isFalse();
     String log = "sudo: unable to resolve host n1\n[ 1.000000] EXT4-fs: Permission denied";
     assertThat(KernelLog.read(log, DEVICES).isBlank()).isFalse();
     assertThat(KernelLog.read("\n-- No entries --\n", DEVICES).isBlank()).isTrue();
