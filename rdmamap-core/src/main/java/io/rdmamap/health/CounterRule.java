@@ -147,7 +147,7 @@ public final class CounterRule implements HealthRule {
       for (CounterChange change : changes) {
         namesAtPorts.put(id.device(), change.info().name());
         if (!inspection.repeatsItsParent(id, change.info())) {
-          judge(change, requireNonNull(own).elapsed())
+          judge(change, requireNonNull(own).elapsed(), inspection.comesAndGoes(id.device()))
               .ifPresent(finding -> findings.add(finding.portId(id).build()));
         }
       }
@@ -160,7 +160,7 @@ public final class CounterRule implements HealthRule {
         if (devices.contains(device.name())
             && !namesAtPorts.containsEntry(device.name(), change.info().name())) {
           counting.add(device.name());
-          judge(change, delta.get().elapsed())
+          judge(change, delta.get().elapsed(), inspection.comesAndGoes(device.name()))
               .ifPresent(finding -> findings.add(finding.device(device.name()).build()));
         }
       }
@@ -190,12 +190,14 @@ public final class CounterRule implements HealthRule {
             .isEmpty();
   }
 
-  private Optional<Finding.Builder> judge(CounterChange each, Duration elapsed) {
+  private Optional<Finding.Builder> judge(
+      CounterChange each, Duration elapsed, boolean mayRestart) {
     String counter = Words.counter(each.info());
     Change change = each.change();
     if (change.minimumIncrease().isEmpty()) {
       // No rise could have made a rule of notes find a fault, so the verdict stands without it.
-      boolean matters = limits.stream().anyMatch(limit -> limit.severity() != Severity.NOTE);
+      boolean matters =
+          !mayRestart && limits.stream().anyMatch(limit -> limit.severity() != Severity.NOTE);
       return Optional.of(
           Finding.builder(
                   name,

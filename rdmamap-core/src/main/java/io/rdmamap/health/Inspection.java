@@ -110,7 +110,7 @@ public final class Inspection {
   }
 
   /** A port that came up and fell again between the two moments shows only in its counter. */
-  private boolean wentDown(PortId port) {
+  boolean wentDown(PortId port) {
     return evidence.delta().flatMap((CounterDelta delta) -> delta.port(port)).stream()
         .flatMap(delta -> delta.changes().stream())
         .anyMatch(
@@ -151,7 +151,7 @@ public final class Inspection {
     return links;
   }
 
-  /** Returns the board ID of the set of adapters that a device belongs to. */
+  /** Returns the board of the set of adapters that a device belongs to. */
   Optional<String> board(RdmaDevice device) {
     return boards.of(device);
   }
@@ -194,6 +194,11 @@ public final class Inspection {
   /** One bad cable shows on a PF and on each of its VFs, and should be one finding. */
   boolean repeatsItsParent(PortId port, CounterInfo counter) {
     return counter.countsWholeLink() && followers.contains(port.device());
+  }
+
+  /** Containers take VFs and give them back, which starts their counters afresh. */
+  boolean comesAndGoes(String device) {
+    return followers.contains(device);
   }
 
   static boolean isVirtual(RdmaDevice device) {

@@ -16,7 +16,7 @@ final class StandardRules {
         .add(new AdapterLogRule())
         .addAll(RailRules.all())
         .addAll(CounterRules.all())
-        .add(new LinkHistoryRule())
+        .add(new CarrierRule(), new LinkHistoryRule())
         .build();
   }
 

@@ -31,6 +31,28 @@ class StateRulesTest extends Examination {
     assertThat(reasons(over(60, () -> {}))).isEmpty();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"MLX5_ROCE", "BNXT_RE", "IONIC", "MLX4_ROCE"})
+  void aFlapInTheIntervalFailsOnceOnAnyDriver(DeviceProfile profile) {
+    use(FakeHost.builder().device(profile, "nic"));
+    fake.port("nic", 1).linkDown();
+    assertThat(over(10, () -> fake.port("nic", 1).linkUp()).findings("carrier-flap")).isEmpty();
+    assertThat(reasons(over(10, () -> {}))).isEmpty();
+    assertThat(reasons(over(10, () -> fake.port("nic", 1).flap())))
+        .containsExactly(
+            profile == DeviceProfile.MLX5_ROCE
+                ? "FAILED link-flap nic"
+                : "FAILED carrier-flap nic");
+  }
+
+  @Test
+  void aVfThatComesBackInTheIntervalIsNoFault() {
+    use(FakeHost.builder().preset(HostPreset.SRIOV_HOST));
+    fake.device("mlx5_1").unplug();
+    assertThat(reasons(over(10, () -> fake.device("mlx5_1").replug()))).isEmpty();
+    assertThat(reasons(over(10, () -> fake.device("mlx5_1").unplug().replug()))).isEmpty();
+  }
+
   @Test
   void noDataIsUnknown() {
     policy.scope(DeviceFilter.only("other"));

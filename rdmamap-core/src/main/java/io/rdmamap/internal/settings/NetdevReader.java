@@ -14,6 +14,7 @@ import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.fs.Text;
 import io.rdmamap.settings.NetdevSettings;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -71,6 +72,22 @@ public final class NetdevReader {
           });
     }
     return found;
+  }
+
+  /**
+   * Returns how often the netdev of each port has gained or lost its carrier, where that is shown.
+   */
+  public static ImmutableMap<PortId, Long> carrierChanges(Path root, List<RdmaPort> ports) {
+    NetClass net = new NetClass(Sysfs.at(root));
+    ImmutableMap.Builder<PortId, Long> changes = ImmutableMap.builder();
+    for (RdmaPort port : ports) {
+      Dir dir = port.netdevs().isEmpty() ? null : net.dirOf(port.netdevs().get(0), port.gids());
+      Long count = dir == null ? null : dir.parse("carrier_changes", Fields::count);
+      if (count != null) {
+        changes.put(port.id(), count);
+      }
+    }
+    return changes.build();
   }
 
   private NetdevSettings.Builder netdev(String name, Dir dir) {
