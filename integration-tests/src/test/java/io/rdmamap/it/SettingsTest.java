@@ -125,7 +125,7 @@ class SettingsTest {
     fake.settings().iommu("identity");
     fake.file("/sys/bus/pci/devices/" + adapter().address() + "/sriov_totalvfs", "16\n");
     PciSettings settings = read().pciFunction(adapter().address()).orElseThrow();
-    assertThat(settings.subsystemVendorId()).hasValue(0x15b3);
+    assertThat(settings.function().subsystemVendorId()).hasValue(0x15b3);
     assertThat(settings.totalVirtualFunctions()).hasValue(16);
     assertThat(settings.iommuGroup()).isPresent();
     assertThat(settings.iommuType()).hasValue("identity");

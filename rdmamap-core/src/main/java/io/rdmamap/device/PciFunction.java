@@ -30,6 +30,12 @@ public abstract class PciFunction {
   /** The device ID, such as {@code 0x1021}. */
   public abstract OptionalInt deviceId();
 
+  /** Who made the board, where {@link #vendorId()} says who made the chip. */
+  public abstract OptionalInt subsystemVendorId();
+
+  /** That maker's number for the board. */
+  public abstract OptionalInt subsystemDeviceId();
+
   /** The bound driver, such as {@code mlx5_core}. */
   public abstract Optional<String> driver();
 
@@ -76,6 +82,10 @@ public abstract class PciFunction {
     public abstract Builder vendorId(OptionalInt id);
 
     public abstract Builder deviceId(OptionalInt id);
+
+    public abstract Builder subsystemVendorId(OptionalInt id);
+
+    public abstract Builder subsystemDeviceId(OptionalInt id);
 
     public abstract Builder driver(@Nullable String driver);
 

@@ -120,8 +120,8 @@ final class AdapterMissingRule extends SettingsRule {
         adapter.function().vendorId(),
         adapter.function().deviceId(),
         adapter.classCode(),
-        adapter.subsystemVendorId(),
-        adapter.subsystemDeviceId());
+        adapter.function().subsystemVendorId(),
+        adapter.function().subsystemDeviceId());
   }
 
   private Optional<Finding> judge(PciSettings adapter, Inspection inspection) {

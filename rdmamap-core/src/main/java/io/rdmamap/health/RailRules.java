@@ -6,17 +6,14 @@ import com.google.common.collect.Multiset;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.NaturalOrder;
-import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.board.Boards;
-import io.rdmamap.settings.PciSettings;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /** The properties in which rails should agree. */
 final class RailRules {
@@ -40,12 +37,11 @@ final class RailRules {
         return Optional.empty();
       }
       // A filter can name ports of any class, and then only a model shows that two are alike.
-      Optional<OptionalInt> chip =
-          device.pciFunction().map(PciFunction::deviceId).filter(OptionalInt::isPresent);
+      Optional<String> board = inspection.board(device);
       Object kind =
-          device.boardId().isEmpty() && chip.isEmpty() && inspection.isNarrowed()
+          board.isEmpty() && inspection.isNarrowed()
               ? port.id()
-              : List.of(port.role(), port.linkLayer(), inspection.board(device), chip);
+              : List.of(port.role(), port.linkLayer(), board);
       return port.rate().map(rate -> new Rail<>(device, port, kind, rate.bitsPerSecond()));
     }
 
@@ -128,32 +124,8 @@ final class RailRules {
 
     @Override
     Optional<Rail<String>> read(RdmaDevice device, RdmaPort port, Inspection inspection) {
-      return device
-          .boardId()
-          .<Object>map(board -> board)
-          .or(() -> pciIds(device, inspection))
+      return Boards.own(device)
           .flatMap(board -> device.firmwareVersion().map(v -> new Rail<>(device, port, board, v)));
-    }
-
-    /** Most drivers but NVIDIA's show no board ID. */
-    private static Optional<Object> pciIds(RdmaDevice device, Inspection inspection) {
-      Optional<PciSettings> card =
-          device.pciAddress().flatMap(SettingsRule.settingsIn(inspection.evidence())::pciFunction);
-      return device
-          .pciFunction()
-          .filter(pci -> pci.deviceId().isPresent())
-          .map(
-              pci ->
-                  List.of(
-                      pci.vendorId(),
-                      pci.deviceId(),
-                      card.map(PciSettings::subsystemVendorId),
-                      card.map(PciSettings::subsystemDeviceId)));
-    }
-
-    @Override
-    public List<Probe<?>> probes() {
-      return List.of(SettingsRule.SETTINGS);
     }
 
     @Override

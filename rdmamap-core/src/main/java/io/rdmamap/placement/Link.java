@@ -13,7 +13,6 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.placement.PortUse.Obstacle;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * One way out of the host.
  *
  * @param device the device that owns the link
- * @param board the board ID of the set of adapters that it belongs to
+ * @param board the board of the set of adapters that it belongs to
  * @param port that device's port
  * @param way the port through which a job reaches the link: the same one, or a VF's
  * @param obstacle what keeps a job from doing so
@@ -163,9 +162,7 @@ record Link(
 
   /** Returns what the adapter is, as closely as the host says. */
   Optional<String> model() {
-    return board
-        .or(() -> chip().map(id -> String.format(Locale.ROOT, "%04x:%04x", id >>> 16, id & 0xffff)))
-        .or(device::hcaType);
+    return board.or(device::hcaType);
   }
 
   /** Returns a value that is equal for links which should run at the same rate. */

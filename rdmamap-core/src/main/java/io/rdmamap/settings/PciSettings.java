@@ -39,15 +39,6 @@ public abstract class PciSettings {
   /** The class, such as {@code 0x020700} for an InfiniBand controller. */
   public abstract OptionalInt classCode();
 
-  /**
-   * Who made the board, where {@link PciFunction#vendorId()} says who made the chip. Not read of a
-   * bridge.
-   */
-  public abstract OptionalInt subsystemVendorId();
-
-  /** That maker's number for the board. */
-  public abstract OptionalInt subsystemDeviceId();
-
   /** The most VFs that it can have. Empty without SR-IOV. */
   public abstract OptionalInt totalVirtualFunctions();
 
@@ -83,10 +74,6 @@ public abstract class PciSettings {
     abstract Builder function(PciFunction function);
 
     public abstract Builder classCode(OptionalInt code);
-
-    public abstract Builder subsystemVendorId(OptionalInt id);
-
-    public abstract Builder subsystemDeviceId(OptionalInt id);
 
     public abstract Builder totalVirtualFunctions(OptionalInt count);
 

@@ -1,6 +1,7 @@
 package io.rdmamap.it.health;
 
 import static com.google.common.truth.Truth.assertThat;
+import static io.rdmamap.testkit.DeviceProfile.BNXT_RE;
 import static io.rdmamap.testkit.DeviceProfile.MLX5;
 
 import io.rdmamap.device.PortId;
@@ -53,6 +54,17 @@ class ReplacementCardTest extends Examination {
     policy.expectActivePorts(8);
     assertThat(reasons(now())).isEmpty();
     fake.port("r5", 1).linkDown();
+    assertThat(now().verdict()).isEqualTo(Verdict.FAILED);
+  }
+
+  @Test
+  void subsystemIdsTellTheBoardWhereTheDriverShowsNone() {
+    use(Rack.of(BNXT_RE, 4).device(BNXT_RE, "front", d -> d.rate("10 Gb/sec (1X QDR)")));
+    fake.file("/sys/class/infiniband/front/device/subsystem_device", "0x5200\n");
+    policy.expectActivePorts(4);
+    assertThat(Rails.of(fake.host().devices()).all()).hasSize(4);
+    assertThat(now().findings("rail-rate")).isEmpty();
+    fake.port("r1", 1).linkDown();
     assertThat(now().verdict()).isEqualTo(Verdict.FAILED);
   }
 

@@ -56,6 +56,8 @@ class EveryFailureTest {
           .put("vendor", "pciFunction/vendorId")
           .put("device", "pciFunction/deviceId")
           .put("numa_node", "pciFunction/numaNode")
+          .put("subsystem_vendor", "pciFunction/subsystemVendorId")
+          .put("subsystem_device", "pciFunction/subsystemDeviceId")
           .put("local_cpulist", "pciFunction/localCpus")
           .put("current_link_\\w+", "pciFunction/currentLink")
           .put("max_link_\\w+", "pciFunction/maximumLink")

@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Tells which adapters belong to one set. Their board ID says so, but a replacement often has
- * another seller's, and so does a storage card with the same chip. A card is taken for a
- * replacement if it is built and placed like the set's, and is what the set lacks to be whole.
+ * Tells which adapters belong to one set. Their board says so, but a replacement often has another
+ * seller's, and so does a storage card with the same chip. A card is taken for a replacement if it
+ * is built and placed like the set's, and is what the set lacks to be whole.
  */
 public final class Boards {
   private record Card(PciAddress slot, String board, Object design, List<PciAddress> bridges) {
@@ -33,9 +33,11 @@ public final class Boards {
 
   /** Finds the replacements among a host's devices. */
   public Boards(List<RdmaDevice> devices) {
-    List<RdmaDevice> own = devices.stream().filter(Boards::isOnACard).toList();
+    List<RdmaDevice> physical = devices.stream().filter(Boards::isOnACard).toList();
     List<Card> cards =
-        Multimaps.index(own, Boards::slot).asMap().values().stream().map(Boards::card).toList();
+        Multimaps.index(physical, Boards::slot).asMap().values().stream()
+            .map(Boards::card)
+            .toList();
     Multimaps.index(cards, Card::design).asMap().values().forEach(this::findReplacements);
   }
 
@@ -44,9 +46,22 @@ public final class Boards {
     return Integer.bitCount(rails) == 1;
   }
 
-  /** Returns a device's board ID or, for a replacement, that of the card which it replaced. */
+  /** Returns a device's board ID. Most drivers show none, and then its PCI IDs tell the board. */
+  public static Optional<String> own(RdmaDevice device) {
+    return device.boardId().or(() -> device.pciFunction().flatMap(Boards::ids));
+  }
+
+  private static Optional<String> ids(PciFunction pci) {
+    return Optional.of(
+            List.of(
+                pci.vendorId(), pci.deviceId(), pci.subsystemVendorId(), pci.subsystemDeviceId()))
+        .filter(ids -> pci.deviceId().isPresent())
+        .map(Object::toString);
+  }
+
+  /** Returns a device's board or, for a replacement, that of the card which it replaced. */
   public Optional<String> of(RdmaDevice device) {
-    return device.pciAddress().map(address -> replaced.get(address.slot())).or(device::boardId);
+    return device.pciAddress().map(address -> replaced.get(address.slot())).or(() -> own(device));
   }
 
   private void findReplacements(Collection<Card> alike) {
@@ -71,8 +86,7 @@ public final class Boards {
   }
 
   private static boolean isOnACard(RdmaDevice device) {
-    return device.boardId().isPresent()
-        && device.pciFunction().filter(pci -> pci.deviceId().isPresent()).isPresent()
+    return device.pciFunction().filter(pci -> pci.deviceId().isPresent()).isPresent()
         && device.ports().stream().anyMatch(Boards::isSocket);
   }
 
@@ -96,7 +110,7 @@ public final class Boards {
         .forEach(port -> sockets.add(List.of(port.role(), port.linkLayer())));
     return new Card(
         slot(any),
-        any.boardId().orElseThrow(),
+        own(any).orElseThrow(),
         List.of(pci.vendorId(), pci.deviceId(), sockets, pci.bridges().size()),
         pci.bridges());
   }

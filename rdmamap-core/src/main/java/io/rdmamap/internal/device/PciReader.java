@@ -76,6 +76,8 @@ public final class PciReader {
     function
         .vendorId(Values.id(dir, "vendor"))
         .deviceId(Values.id(dir, "device"))
+        .subsystemVendorId(Values.id(dir, "subsystem_vendor"))
+        .subsystemDeviceId(Values.id(dir, "subsystem_device"))
         .driver(Values.driver(dir))
         .numaNode(Values.optional(dir.parse("numa_node", Parser.NUMA_NODE)))
         .localCpus(cpus == null ? List.of() : cpus)

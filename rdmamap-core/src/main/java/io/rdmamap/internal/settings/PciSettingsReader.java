@@ -126,10 +126,7 @@ public final class PciSettingsReader {
       if (kind == Kind.BRIDGE) {
         settings.acsControl(acsControl(dir));
       } else {
-        settings
-            .subsystemVendorId(Values.id(dir, "subsystem_vendor"))
-            .subsystemDeviceId(Values.id(dir, "subsystem_device"))
-            .totalVirtualFunctions(Values.number(dir, "sriov_totalvfs"));
+        settings.totalVirtualFunctions(Values.number(dir, "sriov_totalvfs"));
       }
       readIommu(dir, settings);
     }

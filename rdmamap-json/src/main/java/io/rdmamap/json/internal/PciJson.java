@@ -25,6 +25,10 @@ public final class PciJson {
         id(pci.vendorId()),
         "deviceId",
         id(pci.deviceId()),
+        "subsystemVendorId",
+        id(pci.subsystemVendorId()),
+        "subsystemDeviceId",
+        id(pci.subsystemDeviceId()),
         "currentLink",
         pci.currentLink(),
         "maximumLink",
@@ -56,6 +60,8 @@ public final class PciJson {
         .numaNode(device.get("numaNode").optionalInt())
         .vendorId(readId(json.get("vendorId")))
         .deviceId(readId(json.get("deviceId")))
+        .subsystemVendorId(readId(json.get("subsystemVendorId")))
+        .subsystemDeviceId(readId(json.get("subsystemDeviceId")))
         .currentLink(json.get("currentLink").textOrNull(PciJson::link))
         .maximumLink(json.get("maximumLink").textOrNull(PciJson::link))
         .physicalFunction(json.get("physicalFunction").textOrNull(PciAddress::parse))

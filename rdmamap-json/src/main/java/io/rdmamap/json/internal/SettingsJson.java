@@ -86,8 +86,6 @@ final class SettingsJson {
         "numaNode", function.numaNode(),
         "pci", PciJson.of(function),
         "classCode", each.classCode(),
-        "subsystemVendorId", PciJson.id(each.subsystemVendorId()),
-        "subsystemDeviceId", PciJson.id(each.subsystemDeviceId()),
         "totalVirtualFunctions", each.totalVirtualFunctions(),
         "iommuGroup", each.iommuGroup(),
         "iommuType", each.iommuType(),
@@ -110,8 +108,6 @@ final class SettingsJson {
     }
     return PciSettings.builder(json.get("kind").constant(PciSettings.Kind.class), function)
         .classCode(json.get("classCode").optionalInt())
-        .subsystemVendorId(PciJson.readId(json.get("subsystemVendorId")))
-        .subsystemDeviceId(PciJson.readId(json.get("subsystemDeviceId")))
         .totalVirtualFunctions(json.get("totalVirtualFunctions").optionalInt())
         .iommuGroup(json.get("iommuGroup").optionalInt())
         .iommuType(json.get("iommuType").textOrNull())

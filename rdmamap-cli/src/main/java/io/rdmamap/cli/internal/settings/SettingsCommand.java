@@ -124,8 +124,10 @@ public final class SettingsCommand extends HostCommand {
   }
 
   private static Optional<String> subsystem(PciSettings each) {
-    return PciJson.id(each.subsystemVendorId())
-        .flatMap(maker -> PciJson.id(each.subsystemDeviceId()).map(board -> maker + ":" + board))
+    return PciJson.id(each.function().subsystemVendorId())
+        .flatMap(
+            maker ->
+                PciJson.id(each.function().subsystemDeviceId()).map(board -> maker + ":" + board))
         .map(ids -> ids.replace("0x", ""));
   }
 
