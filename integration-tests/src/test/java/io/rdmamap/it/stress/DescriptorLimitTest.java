@@ -40,7 +40,9 @@ class DescriptorLimitTest {
   @Test
   void valuesStayRightAndTheProgramKeepsHalfOfItsRoom() throws Exception {
     Properties seen = new Properties();
-    String script = "ulimit -n 64; $JAVA '" + Program.class.getName() + "'";
+    // Without the flag, the JVM's own threads open cgroup files at any moment and skew the counts.
+    String script =
+        "ulimit -n 64; $JAVA -XX:-UseContainerSupport '" + Program.class.getName() + "'";
     seen.load(new StringReader(Shell.run(folder, script).text()));
 
     RdmaHost host = RdmaHost.at(folder.resolve("host"));
