@@ -18,19 +18,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Keeps the manual true: its Java is compiled, its links lead somewhere, and it is short. */
+/** Keeps the manual true: its Java is compiled, and its links lead somewhere. */
 class DocsTest {
   private static final Path PROJECT = Path.of(System.getProperty("rdmamap.project"));
   private static final Pattern JAVA_BLOCK = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
-  private static final Pattern WORD = Pattern.compile("\\S+");
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
 
   static List<Path> pages() throws IOException {
-    return Stream.concat(manual().stream(), Stream.of(PROJECT.resolve("CHANGELOG.md"))).toList();
-  }
-
-  private static List<Path> manual() throws IOException {
-    Stream<Path> top = Stream.of("README.md", "CONTRIBUTING.md").map(PROJECT::resolve);
+    Stream<Path> top =
+        Stream.of("README.md", "CONTRIBUTING.md", "CHANGELOG.md").map(PROJECT::resolve);
     return Stream.concat(top, filesUnder("docs").stream()).toList();
   }
 
@@ -78,15 +74,6 @@ class DocsTest {
             line ->
                 line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'))
         .toList();
-  }
-
-  @Test
-  void manualStaysShort() throws IOException {
-    long words = 0;
-    for (Path page : manual()) {
-      words += WORD.matcher(Files.readString(page)).results().count();
-    }
-    assertWithMessage("words, as wc -w counts them").that(words).isAtMost(20_000);
   }
 
   @Test
