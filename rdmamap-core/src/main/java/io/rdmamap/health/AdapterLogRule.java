@@ -88,6 +88,14 @@ final class AdapterLogRule implements HealthRule {
               List.of(
                   "a cable or transceiver fault, which costs the link",
                   "reseat or replace it; ethtool -m NETDEV shows what it reports");
+          case STALL ->
+              List.of(
+                  "a stalled queue or driver, which stops traffic while the port stays up",
+                  reload + ", or reboot, and update the driver and the firmware");
+          case RESET ->
+              List.of(
+                  "an adapter that was reset after an error or given up, which breaks connections",
+                  "if it has not come back, " + reload + " or power-cycle the host");
         };
     Finding.Builder finding =
         Finding.builder(

@@ -21,7 +21,11 @@ public abstract class AdapterFault {
     /** The firmware did not answer a command in time. */
     COMMAND_TIMEOUT,
     /** A cable or transceiver is faulty or was refused. */
-    MODULE
+    MODULE,
+    /** A transmit queue stopped, or a processor was stuck in the driver. */
+    STALL,
+    /** The driver reset the adapter after an error, or gave it up. */
+    RESET
   }
 
   static AdapterFault of(
