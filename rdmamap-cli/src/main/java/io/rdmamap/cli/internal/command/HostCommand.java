@@ -10,7 +10,6 @@ import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /** A command that looks at one host. */
@@ -20,9 +19,9 @@ public abstract class HostCommand extends Subcommand {
   /** Does the job and returns the exit status. */
   protected abstract int run(Target target, Output output) throws InterruptedException;
 
-  /** Returns the time limit without --timeout; null to wait for ever. */
-  protected @Nullable Duration usualTimeout() {
-    return null;
+  /** Returns the time limit without --timeout. */
+  protected Duration usualTimeout() {
+    return HostOptions.USUAL_TIMEOUT;
   }
 
   @Override

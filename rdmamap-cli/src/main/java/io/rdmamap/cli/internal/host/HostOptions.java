@@ -21,6 +21,8 @@ import picocli.CommandLine.Option;
 
 /** The options that say which host to look at. */
 public final class HostOptions {
+  public static final Duration USUAL_TIMEOUT = Duration.ofSeconds(20);
+
   @Option(
       names = "--root",
       paramLabel = "DIR|FILE",
@@ -47,15 +49,13 @@ public final class HostOptions {
       names = "--timeout",
       paramLabel = "TIME",
       description =
-          "Give up on a device or source that takes longer, such as 5 or 500ms. Default: 20s for doctor, 30s for metrics, else none.")
+          "Give up on a device that takes longer, such as 5 or 500ms, and show the others. Default: 20s.")
   private @Nullable Duration timeout;
 
   /** Opens the host, with the command's own time limit if the user gave none. */
-  public Target open(@Nullable Duration usualTimeout) {
+  public Target open(Duration usualTimeout) {
     Duration limit = timeout != null ? timeout : usualTimeout;
-    UnaryOperator<RdmaHost> narrow = filter::narrow;
-    return NetlinkTarget.around(
-        choose(limit == null ? narrow : host -> narrow.apply(timed(host, limit))));
+    return NetlinkTarget.around(choose(host -> filter.narrow(timed(host, limit))));
   }
 
   /** The threads are daemons that end when idle, so that the pool needs no shutting down. */
