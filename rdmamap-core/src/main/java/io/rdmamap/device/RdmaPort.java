@@ -21,6 +21,7 @@ public abstract class RdmaPort {
         .physicalState(PhysicalState.UNKNOWN)
         .linkLayer(LinkLayer.UNKNOWN)
         .gids(ImmutableList.of())
+        .gidTableRead(false)
         .netdevs(ImmutableList.of());
   }
 
@@ -73,6 +74,12 @@ public abstract class RdmaPort {
 
   /** The GID table's slots in use, by index. A position in this list is not a GID index. */
   public abstract ImmutableList<GidEntry> gids();
+
+  /**
+   * Whether the port has a GID table and every slot of it was read. Only then does an empty {@link
+   * #gids()} mean that the port has no GID, and not that a read failed or a copy left them out.
+   */
+  public abstract boolean gidTableRead();
 
   /**
    * The names of the netdevs that use this port: first the one that the kernel binds it to, then
@@ -136,6 +143,8 @@ public abstract class RdmaPort {
     public abstract Builder capabilityMask(OptionalLong mask);
 
     public abstract Builder gids(Iterable<GidEntry> gids);
+
+    public abstract Builder gidTableRead(boolean read);
 
     public abstract Builder netdevs(Iterable<String> names);
 

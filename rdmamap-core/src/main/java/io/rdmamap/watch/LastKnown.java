@@ -71,6 +71,7 @@ record LastKnown(RdmaDevice device, List<Problem> gaps) {
         .lid(either(now.lid(), old.lid()))
         .derivedMtu(either(now.derivedMtu(), old.derivedMtu()))
         .gids(gids(now, old, read))
+        .gidTableRead(now.gidTableRead() || old.gidTableRead())
         .build();
   }
 

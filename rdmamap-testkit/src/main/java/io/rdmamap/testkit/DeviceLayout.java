@@ -93,7 +93,10 @@ final class DeviceLayout {
         name,
         spec.profile);
     checkArgument(!spec.switchdev || spec.profile == MLX5_ROCE, "%s is not a MLX5_ROCE", name);
-    checkArgument(!spec.switchdev || ports > 1, "%s needs two ports in switchdev mode", name);
+    checkArgument(
+        !spec.switchdev || (ports > spec.uplinks && ports % spec.uplinks == 0),
+        "%s needs two ports or more for each uplink in switchdev mode",
+        name);
     checkArgument(spec.planes == null || spec.profile == CONNECTX8, "%s is not a CONNECTX8", name);
     checkArgument(!spec.internal || spec.profile == MLX5, "%s is not a MLX5", name);
     checkArgument(spec.bond == null || spec.profile == MLX5_BOND, "%s is not a MLX5_BOND", name);
@@ -112,7 +115,7 @@ final class DeviceLayout {
     int wanted =
         driver.transport == Transport.EFA
             ? 0
-            : spec.profile == MLX5_BOND ? 2 : spec.switchdev ? 1 : ports;
+            : spec.profile == MLX5_BOND ? 2 : spec.switchdev ? spec.uplinks : ports;
     if (spec.netdevs == null) {
       while (netdevs.size() < wanted) {
         netdevs.add(host.net.freeName(infiniband ? "ib" : "eth"));
@@ -155,13 +158,9 @@ final class DeviceLayout {
       return;
     }
     if (spec.switchdev) {
-      String uplink = netdevs.get(0);
-      host.net.addEthernet(uplink, parent, 1, megabits()).dir().put("phys_port_name", "p0");
-      for (int vf = 0; vf < ports - 2; vf++) {
-        host.net
-            .addEthernet(Names.netdev(uplink + "r" + vf), parent, 1, megabits())
-            .dir()
-            .put("phys_port_name", "pf0vf" + vf);
+      for (int pf = 0; pf < spec.uplinks; pf++) {
+        writeSwitchNetdevs(
+            pf, pf == 0 ? parent : host.pci.addBeside(name, own, new PciSpec(), model).dir());
       }
       return;
     }
@@ -171,6 +170,17 @@ final class DeviceLayout {
       } else {
         host.net.addEthernet(netdevs.get(port - 1), parent, port, megabits());
       }
+    }
+  }
+
+  private void writeSwitchNetdevs(int pf, Node parent) {
+    String uplink = netdevs.get(pf);
+    host.net.addEthernet(uplink, parent, 1, megabits()).dir().put("phys_port_name", "p" + pf);
+    for (int vf = 0; vf < ports / spec.uplinks - 2; vf++) {
+      host.net
+          .addEthernet(Names.netdev(uplink + "r" + vf), parent, 1, megabits())
+          .dir()
+          .put("phys_port_name", "pf" + pf + "vf" + vf);
     }
   }
 
@@ -273,7 +283,7 @@ final class DeviceLayout {
     PortLayout.write(port, driver, rate, host.nextLid());
     if (spec.switchdev) {
       new GidTable(port).create(0, "", List.of(), null);
-      if (number == 1) {
+      if (number % (ports / spec.uplinks) == 1) {
         port.put("state", "1: DOWN").put("phys_state", "3: Disabled");
       }
       return;

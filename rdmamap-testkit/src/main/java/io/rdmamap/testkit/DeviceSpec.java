@@ -29,6 +29,7 @@ public final class DeviceSpec {
   boolean switchdev;
   boolean internal;
   int ports;
+  int uplinks = 1;
   int gidSlots;
   long rxFlow;
   long txFlow;
@@ -77,9 +78,20 @@ public final class DeviceSpec {
    * eth0r0} on.
    */
   public DeviceSpec switchdev(int virtualFunctions) {
-    switchdev = true;
+    return switchdev(virtualFunctions, 1);
+  }
+
+  /**
+   * As {@link #switchdev(int)}, for a card whose PCI functions have a cable each and share one
+   * device, as the planes of a ConnectX-8 do. The ports repeat for each function: with one VF and
+   * four uplinks, ports 3, 6, 9 and 12 are the cables. Each uplink has a netdev that can be named.
+   */
+  public DeviceSpec switchdev(int virtualFunctions, int uplinks) {
     checkArgument(virtualFunctions >= 0, "%s cannot have %s VFs", name, virtualFunctions);
-    return ports(virtualFunctions + 2);
+    checkArgument(uplinks >= 1 && uplinks <= 8, "%s cannot have %s uplinks", name, uplinks);
+    this.switchdev = true;
+    this.uplinks = uplinks;
+    return ports((virtualFunctions + 2) * uplinks);
   }
 
   /**

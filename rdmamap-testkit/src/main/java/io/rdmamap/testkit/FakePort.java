@@ -158,6 +158,14 @@ public final class FakePort {
     return change(() -> dir().put("rate", checkNotNull(rate)));
   }
 
+  /**
+   * Empties every slot of the GID table, the default GIDs too, and leaves the state as it is. No
+   * connection can be made through such a port, and later addresses give it no GID.
+   */
+  public FakePort clearGids() {
+    return change(() -> gids().clear());
+  }
+
   /** The netdev that the port stands on: its own, its bond, or its IPoIB interface. */
   public Optional<FakeNetdev> netdev() {
     return machine.get(
@@ -197,7 +205,8 @@ public final class FakePort {
   }
 
   private Optional<String> netdevOfParent() {
-    return device.dir().at("device/net").children().stream()
+    return LinkViews.functions(dir()).stream()
+        .flatMap(function -> function.at("net").children().stream())
         .filter(this::isOfThisPort)
         .map(Node::name)
         .findFirst();

@@ -75,6 +75,10 @@ final class GidTable {
     return !slots.isEmpty();
   }
 
+  void clear() {
+    gids.children().forEach(slot -> clear(slot.name()));
+  }
+
   private List<String> slotsOf(String gid, String netdev) {
     List<String> slots = new ArrayList<>();
     for (Node file : gids.children()) {

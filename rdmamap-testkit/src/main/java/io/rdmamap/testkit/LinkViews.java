@@ -2,6 +2,7 @@ package io.rdmamap.testkit;
 
 import com.google.common.primitives.Longs;
 import io.rdmamap.testkit.internal.fs.Node;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -21,12 +22,35 @@ final class LinkViews {
   /** Returns the {@code phys_port_name} of a switchdev port's netdev. */
   static String switchPort(Node port) {
     int number = Integer.parseInt(port.name());
-    return number == port.parent().children().size() ? "p0" : "pf0vf" + (number - 2);
+    int each = port.parent().children().size() / functions(port).size();
+    int function = (number - 1) / each;
+    return number % each == 0 ? "p" + function : "pf" + function + "vf" + (number % each - 2);
+  }
+
+  /** Returns the PCI functions that a port's device serves: several, in a multiport switch. */
+  static List<Node> functions(Node port) {
+    Node own = port.parent().parent().at("device");
+    int ports = port.parent().children().size();
+    // A function has a netdev for each of its ports but the first.
+    if (!isSwitchdev(port) || !own.exists() || own.at("net").children().size() + 1 >= ports) {
+      return List.of(own);
+    }
+    List<Node> all =
+        own.real().parent().children().stream()
+            .filter(
+                other ->
+                    other.equals(own.real())
+                        || (other.at("net").exists()
+                            && !other.at("physfn").exists()
+                            && !other.at("infiniband").exists()))
+            .sorted(Comparator.comparing(Node::name))
+            .toList();
+    return ports % all.size() == 0 ? all : List.of(own);
   }
 
   /** Returns whether a port only repeats another, and so has no traffic of its own. */
   static boolean isView(Node port) {
-    return (isSwitchdev(port) && !switchPort(port).equals("p0")) || isPlane(port);
+    return (isSwitchdev(port) && switchPort(port).startsWith("pf")) || isPlane(port);
   }
 
   private static boolean isPlane(Node port) {

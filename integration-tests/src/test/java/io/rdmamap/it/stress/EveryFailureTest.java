@@ -71,7 +71,7 @@ class EveryFailureTest {
           .put("1/lid_mask_count", "ports/1/lmc")
           .put("1/cap_mask", "ports/1/capabilityMask")
           // An IPoIB netdev is found by its GID and its address.
-          .put("gids/(\\d+)", "ports/1/(gids/$1/.*|netdevs)")
+          .put("gids/(\\d+)", "ports/1/(gids/$1/.*|gidTableRead|netdevs)")
           .put("mtu", "ports/1/derivedMtu")
           .put("address", "ports/1/netdevs")
           .put("types/(\\d+)", "ports/1/gids/$1/type")
@@ -257,7 +257,7 @@ class EveryFailureTest {
     if (inside.equals(folder)) {
       return line -> true;
     } else if (look == Look.INVENTORY && inside.contains("/gid")) {
-      return line -> line.matches(".*/(gids/.*|netdevs=.*)");
+      return line -> line.matches(".*/(gids/.*|gidTableRead=.*|netdevs=.*)");
     }
     return line -> line.startsWith(inside + "/");
   }

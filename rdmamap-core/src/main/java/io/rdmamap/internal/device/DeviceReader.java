@@ -119,7 +119,8 @@ public final class DeviceReader {
 
   private RdmaPort port(DeviceDir device, NodeType nodeType, PortId id, Dir dir) {
     LinkLayer layer = linkLayer(dir);
-    List<GidEntry> gids = GidReader.read(dir, layer, nodeType);
+    GidReader.Table table = GidReader.read(dir, layer, nodeType);
+    List<GidEntry> gids = table.entries();
     Long mask = dir.parse("cap_mask", Parser.UNSIGNED);
     PortRoles roles = netdevs.roles(device);
     Set<String> names = netdevs.all(device, id, dir, layer, gids);
@@ -142,6 +143,7 @@ public final class DeviceReader {
         .lmc(Values.number(dir, "lid_mask_count"))
         .capabilityMask(mask == null ? OptionalLong.empty() : OptionalLong.of(mask))
         .gids(gids)
+        .gidTableRead(table.isWhole())
         .netdevs(names)
         .derivedMtu(mtu.isEmpty() ? mtu : RdmaMtu.of(mtu.getAsInt(), device.driver(), nodeType))
         .build();

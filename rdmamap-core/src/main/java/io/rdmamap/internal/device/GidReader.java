@@ -9,6 +9,7 @@ import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PartitionKey;
 import io.rdmamap.internal.fs.Dir;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,20 +21,33 @@ public final class GidReader {
 
   private GidReader() {}
 
-  static List<GidEntry> read(Dir port, LinkLayer layer, NodeType nodeType) {
+  /** The slots in use, and whether they are known to be all. */
+  record Table(List<GidEntry> entries, boolean isWhole) {}
+
+  static Table read(Dir port, LinkLayer layer, NodeType nodeType) {
     List<GidEntry> entries = new ArrayList<>();
     Dir gids = port.child("gids");
     if (gids == null) {
-      return entries;
+      return new Table(entries, false);
     }
+    try {
+      gids.listOrThrow();
+    } catch (IOException e) {
+      gids.reportUnlistable(e);
+      return new Table(entries, false);
+    }
+    List<Integer> slots = gids.listNumbers();
+    // The kernel has a file for every slot, so a gap shows a partial copy.
+    boolean whole = slots.isEmpty() || slots.get(slots.size() - 1) == slots.size() - 1;
     boolean infiniBand = layer.equals(LinkLayer.INFINIBAND) || layer.equals(LinkLayer.UNSPECIFIED);
     boolean iwarp = nodeType.equals(NodeType.RNIC);
     Dir types = infiniBand || iwarp ? null : port.dir("gid_attrs/types");
     Dir netdevs = infiniBand ? null : port.dir("gid_attrs/ndevs");
     // A table has holes, so an empty slot does not end it.
-    for (int index : gids.listNumbers()) {
+    for (int index : slots) {
       String slot = Integer.toString(index);
       Gid gid = gids.parse(slot, Parser.GID);
+      whole &= gid != null;
       // Unused InfiniBand slots can hold the subnet prefix with no GUID.
       if (gid == null
           || gid.isZero()
@@ -48,7 +62,8 @@ public final class GidReader {
               .netdev(netdevs == null ? null : netdevs.text(slot))
               .build());
     }
-    return layer.isKnown() || showsRoce(entries) ? entries : withoutRoceV1(entries);
+    return new Table(
+        layer.isKnown() || showsRoce(entries) ? entries : withoutRoceV1(entries), whole);
   }
 
   /** InfiniBand's slots have no netdev, no IPv4 address and no second version. */

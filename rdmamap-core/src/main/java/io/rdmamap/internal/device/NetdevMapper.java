@@ -127,7 +127,8 @@ public final class NetdevMapper {
 
   private Set<String> all(DeviceDir device, PortId id, Dir port) {
     LinkLayer layer = DeviceReader.linkLayer(port);
-    return netdevs.all(device, id, port, layer, GidReader.read(port, layer, NodeType.UNKNOWN));
+    return netdevs.all(
+        device, id, port, layer, GidReader.read(port, layer, NodeType.UNKNOWN).entries());
   }
 
   /**
@@ -136,7 +137,7 @@ public final class NetdevMapper {
    */
   private Set<String> allMeantHere(DeviceDir device, PortId id, Dir port) {
     LinkLayer layer = DeviceReader.linkLayer(port);
-    List<GidEntry> gids = GidReader.read(port, layer, NodeType.UNKNOWN);
+    List<GidEntry> gids = GidReader.read(port, layer, NodeType.UNKNOWN).entries();
     Set<String> names = netdevs.all(device, id, port, layer, gids);
     names.removeIf(name -> net.isNamesake(name, gids));
     return names;

@@ -1,9 +1,6 @@
 package io.rdmamap.internal.device;
 
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PciAddress;
@@ -21,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class PortNetdevs {
   private final NetClass net;
   private final Map<DeviceDir, PortRoles> roles = new HashMap<>();
-  private final Map<DeviceDir, ListMultimap<String, String>> switchPorts = new HashMap<>();
 
   PortNetdevs(NetClass net) {
     this.net = net;
@@ -107,9 +103,9 @@ final class PortNetdevs {
     if (names.size() == 1 && device.portNumbers().size() == 1) {
       return names;
     }
-    int uplink = device.portNumbers().size() > 1 ? roles(device).uplink() : -1;
-    if (uplink >= 0) {
-      return number == uplink ? uplinks(device) : representors(device, number);
+    Eswitch eswitch = device.portNumbers().size() > 1 ? roles(device).eswitch() : null;
+    if (eswitch != null) {
+      return eswitch.netdevs(number);
     }
     for (String name : names) {
       Dir dir = siblings.probe(name);
@@ -123,39 +119,6 @@ final class PortNetdevs {
   private static @Nullable Dir siblings(DeviceDir device) {
     Dir parent = device.isRxe() ? null : device.hardware().parent();
     return parent == null ? null : parent.child("net");
-  }
-
-  /** Returns the netdevs of a function in switchdev mode that lead to the cable. */
-  List<String> uplinks(DeviceDir device) {
-    return switchPorts(device).get("");
-  }
-
-  /** Port 1 is the PF's own, and the VFs' follow. A DPU puts a port of its own between them. */
-  private List<String> representors(DeviceDir device, int number) {
-    ListMultimap<String, String> ports = switchPorts(device);
-    int firstVf = ports.containsKey("hpf") ? 3 : 2;
-    return ports.get(number == 1 ? "hpf" : "vf" + (number - firstVf));
-  }
-
-  /** Returns a function's netdevs by what they represent: vf1 for pf0vf1, nothing for p0. */
-  private ListMultimap<String, String> switchPorts(DeviceDir device) {
-    ListMultimap<String, String> found = switchPorts.get(device);
-    if (found == null) {
-      found = ArrayListMultimap.create();
-      Dir siblings = siblings(device);
-      for (String name : siblings == null ? List.<String>of() : siblings.list()) {
-        Dir dir = requireNonNull(siblings).probe(name);
-        String port = dir == null ? null : dir.probeText("phys_port_name");
-        if (port == null || !port.contains("pf")) {
-          found.put("", name);
-        } else {
-          String rest = port.replaceFirst(".*?pf\\d+", "");
-          found.put(rest.isEmpty() ? "hpf" : rest, name);
-        }
-      }
-      switchPorts.put(device, found);
-    }
-    return found;
   }
 
   private static int portIndex(Dir netdev) {
@@ -197,7 +160,8 @@ final class PortNetdevs {
     return owners.isEmpty()
         || (owners.contains(device.name())
             && (device.portNumbers().size() == 1
-                || net.lowers(bond).stream().filter(uplinks(device)::contains).count() == 1));
+                || net.lowers(bond).stream().filter(Eswitch.uplinkNetdevs(device)::contains).count()
+                    == 1));
   }
 
   private static void addIfPresent(Set<String> names, @Nullable String name) {

@@ -9,6 +9,7 @@ import io.rdmamap.device.PortRole;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,8 @@ public final class PortRoles {
   private final PortNetdevs netdevs;
   private final BondReader bonds;
 
-  /** The ports that stand for cables, if the device is in switchdev mode; else none. */
-  private final List<Integer> uplinks;
+  /** Null unless the device is in switchdev mode. */
+  private final @Nullable Eswitch eswitch;
 
   private final @Nullable String board;
 
@@ -42,7 +43,7 @@ public final class PortRoles {
     this.driver = device.driver();
     this.netdevs = netdevs;
     this.bonds = new BondReader(net);
-    this.uplinks = mayBeMlx5() && device.portNumbers().size() > 1 ? findUplinks() : List.of();
+    this.eswitch = mayBeMlx5() && device.portNumbers().size() > 1 ? findEswitch(net) : null;
     this.board = mayBeMlx5() ? device.dir().text("board_id") : null;
   }
 
@@ -62,8 +63,8 @@ public final class PortRoles {
       return PortRole.SOFTWARE;
     } else if (board != null && INTERNAL_BOARDS.contains(board)) {
       return PortRole.INTERNAL;
-    } else if (!uplinks.isEmpty()) {
-      return uplinks.contains(number) ? PortRole.UPLINK : PortRole.REPRESENTOR;
+    } else if (eswitch != null) {
+      return eswitch.isUplink(number) ? PortRole.UPLINK : PortRole.REPRESENTOR;
     } else if (isPlane(port)) {
       return PortRole.PLANE;
     } else if (isVirtual()) {
@@ -76,7 +77,7 @@ public final class PortRoles {
   public @Nullable Bond bond(int number, Dir port) {
     String name = bondName(number, port);
     // Two cards in switchdev mode can be bonded too, but each uplink is then one cable.
-    boolean apart = !uplinks.isEmpty() && mergedMembers(name) < 2;
+    boolean apart = eswitch != null && mergedMembers(name) < 2;
     return name == null || apart ? null : bonds.read(name);
   }
 
@@ -98,9 +99,8 @@ public final class PortRoles {
     return mayBeMlx5() ? board : device.dir().text("board_id");
   }
 
-  /** Returns the number of the first uplink, or -1 if the device is not in switchdev mode. */
-  int uplink() {
-    return uplinks.isEmpty() ? -1 : uplinks.get(0);
+  @Nullable Eswitch eswitch() {
+    return eswitch;
   }
 
   private boolean isSoftware() {
@@ -123,13 +123,13 @@ public final class PortRoles {
         && !port.has("hw_counters");
   }
 
-  private List<Integer> findUplinks() {
+  private @Nullable Eswitch findEswitch(NetClass net) {
     List<Integer> numbers = device.portNumbers();
     // Only in switchdev mode does mlx5 count for the device. A container is shown no counters, but
     // no other adapter has so many ports without GIDs.
     boolean deviceCounts = device.dir().has("hw_counters");
     if (!deviceCounts && (driver == null || numbers.size() < 3)) {
-      return List.of();
+      return null;
     }
     Dir ports = device.dir().probe("ports");
     List<Integer> withGids = new ArrayList<>();
@@ -150,10 +150,9 @@ public final class PortRoles {
         .filter(layer -> !layer.equals(LinkLayer.UNKNOWN))
         .limit(1)
         .noneMatch(LinkLayer.ETHERNET::equals)) {
-      return List.of();
+      return null;
     }
-    // Some vendors' drivers let the uplink carry RoCE, and put it first.
-    return withGids.isEmpty() ? List.of(numbers.get(ownPorts(numbers.size()) - 1)) : withGids;
+    return new Eswitch(device, bondedFunctions(net), withGids);
   }
 
   /** Only on mlx5 does a table of empty slots tell: mlx4 has device counters and two ports too. */
@@ -167,18 +166,20 @@ public final class PortRoles {
     return false;
   }
 
-  /**
-   * The uplink is the last of a function's own ports. Under LAG each peer's follow, less its
-   * uplink; sysfs does not say where, so the functions are taken to be configured alike.
-   */
-  private int ownPorts(int all) {
-    for (String netdev : netdevs.uplinks(device)) {
-      int functions = mergedMembers(bonds.bondOf(netdev));
-      if (functions > 1 && (all - 1) % functions == 0) {
-        return (all - 1) / functions + 1;
+  /** Returns the functions whose uplinks the adapter merges with this device's own. */
+  private List<Dir> bondedFunctions(NetClass net) {
+    List<String> own = Eswitch.uplinkNetdevs(device);
+    String bond = own.isEmpty() ? null : bonds.bondOf(own.get(0));
+    List<Dir> functions = new ArrayList<>();
+    for (String member : bond == null ? List.<String>of() : netdevs.aggregated(device, bond)) {
+      Dir dir = own.contains(member) ? null : net.dir(member);
+      Dir function = dir == null ? null : dir.probe("device");
+      if (function != null) {
+        functions.add(function);
       }
     }
-    return all;
+    functions.sort(Comparator.comparing(Dir::name));
+    return functions;
   }
 
   private int mergedMembers(@Nullable String bond) {

@@ -127,6 +127,8 @@ public final class InventoryJson {
             port.capabilityMask(),
             "netdevs",
             port.netdevs(),
+            "gidTableRead",
+            port.gidTableRead(),
             "gids",
             Json.array(port.gids(), InventoryJson::gid)));
   }
@@ -146,6 +148,7 @@ public final class InventoryJson {
         .capabilityMask(json.get("capabilityMask").optionalUnsigned())
         .netdevs(json.get("netdevs").list(Field::text))
         .gids(json.get("gids").list(InventoryJson::readGid))
+        .gidTableRead(json.get("gidTableRead").isTrue())
         .build();
   }
 
