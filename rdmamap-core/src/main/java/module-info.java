@@ -24,6 +24,9 @@ module io.rdmamap {
       io.rdmamap.micrometer,
       io.rdmamap.netlink,
       io.rdmamap.testkit;
+  exports io.rdmamap.internal.call to
+      io.rdmamap.ethtool,
+      io.rdmamap.netlink;
   exports io.rdmamap.internal.direct to
       io.rdmamap.fabric;
   exports io.rdmamap.internal.qos to

@@ -6,7 +6,6 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
-import java.util.Collection;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
@@ -32,7 +31,7 @@ public abstract class Answer<T> {
    * @param lookUp gets a stand-in for the host, which it must not keep
    */
   public static <T> Answer<T> of(RdmaHost host, Function<RdmaHost, T> lookUp) {
-    Queue<Collection<Problem>> met = new ConcurrentLinkedQueue<>();
+    Queue<Iterable<Problem>> met = new ConcurrentLinkedQueue<>();
     T value = lookUp.apply(host.watchedBy(met::add));
     return new AutoValue_Answer<>(value, ImmutableSet.copyOf(Iterables.concat(met)).asList());
   }

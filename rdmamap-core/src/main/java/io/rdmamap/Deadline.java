@@ -27,16 +27,21 @@ import java.util.function.Supplier;
  * and evidence. A device that misses the limit keeps its name and ports, has no values, and gets a
  * problem of the kind {@code TIMED_OUT} and the aspect {@code DEVICE}. It is not asked or waited
  * for again until that read has returned, so it holds one thread for each call that was in progress
- * when it stuck. The other look-ups ask no firmware, and run on the caller's thread.
+ * when it stuck.
  *
- * <p>Size alone makes no host late: where devices queue for a thread, the limit counts from the
- * last one that answered. With over 16 devices, time in which the reads only want a CPU does not
- * count either, for up to 8 limits.
+ * <p>Every other look-up is bounded too: GPUs, netdevs, settings, lanes, connections, QoS and a
+ * capture. There a device, a netdev's driver or a single other file that hangs costs only its own
+ * values, and is a {@code TIMED_OUT} problem. Several that hang cost about one limit together.
+ *
+ * <p>Size alone makes no host late. A device's limit starts when it gets a thread, and a look-up
+ * goes on for as long as its reads are answered within 20 ms each. Time in which the process was
+ * stopped or frozen does not count. With over 16 devices, time in which the reads only want a CPU
+ * does not count either, for up to 8 limits.
  *
  * <p>The executor should add threads as needed, and they should be daemons: {@code
  * Executors.newCachedThreadPool} with a daemon factory does. A call uses up to 16, and more if
- * reads are slow. A read that had less than half of the limit, for want of a thread, is {@code
- * FAILED} instead of {@code TIMED_OUT}, since its device is not to blame.
+ * reads are slow. A device that gets no thread is {@code FAILED} instead of {@code TIMED_OUT},
+ * since it is not to blame, and a look-up that gets none runs on the caller's.
  *
  * <p>A deadline remembers what is stuck, so keep one for each machine. Thread-safe. An interrupt
  * does not end a wait, and the thread keeps its interrupt status.
@@ -76,9 +81,11 @@ public final class Deadline {
   }
 
   /**
-   * Starts any other read that may hang, such as one of lanes, and returns the way to wait for it.
-   * That gives the read's value, throws what the read threw, or throws an {@link RdmaException}
-   * once the limit has passed. It throws that at once while an earlier read of this name is stuck.
+   * Starts any other read that may hang, and returns the way to wait for it. That gives the read's
+   * value, throws what the read threw, or throws an {@link RdmaException} once it has been waited
+   * for as long as the limit. It throws that at once while an earlier read of this name is stuck.
+   * Time in the look-ups of a host with this deadline does not count, as those are bounded by
+   * themselves.
    */
   public <T> Supplier<T> start(String name, Supplier<T> read) {
     Round<T> round = keeper.start(Map.of(name, read));

@@ -27,6 +27,8 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.internal.call.DriverCall;
+import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.counter.SysfsSampler;
 import io.rdmamap.internal.counter.TimedSampler;
 import io.rdmamap.internal.deadline.NoAnswerException;
@@ -70,7 +72,7 @@ public final class RdmaHost {
   private final DeviceFilter filter;
   private final Map<Class<?>, Object> sources;
   private final @Nullable Deadline deadline;
-  private final @Nullable Consumer<Collection<Problem>> watcher;
+  private final @Nullable Consumer<Iterable<Problem>> watcher;
 
   private RdmaHost(Builder builder) {
     this.root = builder.root;
@@ -181,13 +183,19 @@ public final class RdmaHost {
   /** Returns the device with this name, without reading any other. */
   public Optional<RdmaDevice> device(String name) {
     Devices devices = look();
-    return read(devices, devices.find(List.of(name))).device(name);
+    List<DeviceDir> chosen = devices.find(List.of(name));
+    // Inside a look-up that asks for many in turn, each hung one must not cost a limit of its own.
+    return (DriverCall.isWatched() ? DeviceReader.read(devices, chosen) : read(devices, chosen))
+        .device(name);
   }
 
   /** Returns a device's node GUID, in one read. */
   public Optional<Guid> nodeGuid(String device) {
-    return Optional.ofNullable(look().find(device))
-        .map(found -> DeviceReader.guid(found.dir(), "node_guid"));
+    return lookUp(
+        "node GUID",
+        () ->
+            Optional.ofNullable(look().find(device))
+                .map(found -> DeviceReader.guid(found.dir(), "node_guid")));
   }
 
   /**
@@ -210,12 +218,12 @@ public final class RdmaHost {
    * scan of every GID table otherwise.
    */
   public ImmutableList<PortId> portsOf(String netdev) {
-    return new NetdevMapper(look()).portsOf(netdev);
+    return lookUp("netdevs", () -> new NetdevMapper(look()).portsOf(netdev));
   }
 
   /** Returns what {@link RdmaPort#netdevs()} would, for one port; none if there is no such port. */
   public ImmutableList<String> netdevsOf(PortId port) {
-    return new NetdevMapper(look()).netdevsOf(port);
+    return lookUp("netdevs", () -> new NetdevMapper(look()).netdevsOf(port));
   }
 
   /**
@@ -224,21 +232,25 @@ public final class RdmaHost {
    * out.
    */
   public ImmutableList<String> physicalNetdevsOf(PortId port) {
-    return new NetdevMapper(look()).physicalNetdevsOf(port);
+    return lookUp("netdevs", () -> new NetdevMapper(look()).physicalNetdevsOf(port));
   }
 
   /** As {@link #physicalNetdevsOf}, for many ports, reading once what they share. */
   public ImmutableListMultimap<PortId, String> physicalNetdevsByPort(Iterable<PortId> ports) {
-    NetdevMapper mapper = new NetdevMapper(look());
-    ImmutableListMultimap.Builder<PortId, String> netdevs = ImmutableListMultimap.builder();
-    ImmutableSet.copyOf(ports)
-        .forEach(port -> netdevs.putAll(port, mapper.physicalNetdevsOf(port)));
-    return netdevs.build();
+    ImmutableSet<PortId> wanted = ImmutableSet.copyOf(ports);
+    return lookUp(
+        "netdevs",
+        () -> {
+          NetdevMapper mapper = new NetdevMapper(look());
+          ImmutableListMultimap.Builder<PortId, String> netdevs = ImmutableListMultimap.builder();
+          wanted.forEach(port -> netdevs.putAll(port, mapper.physicalNetdevsOf(port)));
+          return netdevs.build();
+        });
   }
 
   /** Returns the network interface with this name, whether or not it has to do with RDMA. */
   public Optional<Netdev> netdev(String name) {
-    return new NetClass(sysfs()).netdev(name);
+    return lookUp("netdevs", () -> new NetClass(sysfs()).netdev(name));
   }
 
   /**
@@ -246,7 +258,8 @@ public final class RdmaHost {
    * answer only for an interface that has the same index and hardware address under the root.
    */
   public InterfaceAddresses interfaceAddresses() {
-    return source(InterfaceAddresses.class).orElseGet(() -> new LiveAddresses(root));
+    return source(InterfaceAddresses.class)
+        .orElse(netdev -> lookUp("addresses", () -> new LiveAddresses(root).addressesOf(netdev)));
   }
 
   /** Reads {@link #devices()}, and starts a search of their GIDs. */
@@ -261,7 +274,7 @@ public final class RdmaHost {
   public Endpoints endpoints(Inventory inventory) {
     List<RdmaPort> ports = inventory.ports();
     return Endpoints.of(ports, interfaceAddresses())
-        .avoidingNetdevs(ForeignNetdevs.of(look(), ports));
+        .avoidingNetdevs(lookUp("netdevs", () -> ForeignNetdevs.of(look(), ports)));
   }
 
   /** Reads {@link #inventory()} and all else that a policy's rules need, for it to judge. */
@@ -271,7 +284,7 @@ public final class RdmaHost {
 
   /** Returns any PCI function, such as a GPU. */
   public Optional<PciFunction> pciFunction(PciAddress address) {
-    return new PciReader(sysfs()).function(address);
+    return lookUp("PCI functions", () -> new PciReader(sysfs()).function(address));
   }
 
   /**
@@ -279,7 +292,7 @@ public final class RdmaHost {
    * any make, by address. It reads one or two files of every PCI function.
    */
   public ImmutableList<PciFunction> gpus() {
-    return new PciReader(sysfs()).gpus();
+    return lookUp("PCI functions", () -> new PciReader(sysfs()).gpus());
   }
 
   /**
@@ -351,6 +364,10 @@ public final class RdmaHost {
     return deadline == null ? sampler : new TimedSampler(sampler, deadline.keeper());
   }
 
+  private <T> T lookUp(String name, Supplier<T> work) {
+    return source(Supervisor.class).orElse(Supervisor.NONE).lookUp(name, work);
+  }
+
   private Devices look() {
     return new Devices(sysfs(), filter);
   }
@@ -371,7 +388,7 @@ public final class RdmaHost {
   }
 
   /** Returns this host with a listener for each look's problems, which may still be growing. */
-  RdmaHost watchedBy(Consumer<Collection<Problem>> listener) {
+  RdmaHost watchedBy(Consumer<Iterable<Problem>> listener) {
     Builder builder = toBuilder();
     builder.watcher = watcher == null ? listener : watcher.andThen(listener);
     return new RdmaHost(builder);
@@ -379,7 +396,7 @@ public final class RdmaHost {
 
   private void tell(Collection<Problem> problems) {
     if (watcher != null) {
-      watcher.accept(problems);
+      watcher.accept(DriverCall.unlessDropped(problems));
     }
   }
 
@@ -395,7 +412,7 @@ public final class RdmaHost {
     private DeviceFilter filter = DeviceFilter.all();
     private final Map<Class<?>, Object> sources = new HashMap<>();
     private @Nullable Deadline deadline;
-    private @Nullable Consumer<Collection<Problem>> watcher;
+    private @Nullable Consumer<Iterable<Problem>> watcher;
 
     private Builder() {}
 
@@ -420,7 +437,7 @@ public final class RdmaHost {
     /** Sets how long calls wait for hardware, so that a hung adapter costs only its own values. */
     public Builder deadline(Deadline deadline) {
       this.deadline = requireNonNull(deadline);
-      return this;
+      return source(Supervisor.class, deadline.keeper());
     }
 
     /**

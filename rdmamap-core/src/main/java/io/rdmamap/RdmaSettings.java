@@ -1,6 +1,7 @@
 package io.rdmamap;
 
 import io.rdmamap.device.Inventory;
+import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.settings.SettingsReader;
 import io.rdmamap.settings.HostSettings;
 
@@ -27,6 +28,8 @@ public final class RdmaSettings {
 
   /** As {@link #read(RdmaHost)}, for an inventory of the host that the caller has already. */
   public static HostSettings read(RdmaHost host, Inventory inventory) {
-    return SettingsReader.read(host.root(), host.filter(), inventory);
+    return host.source(Supervisor.class)
+        .orElse(Supervisor.NONE)
+        .lookUp("host settings", () -> SettingsReader.read(host.root(), host.filter(), inventory));
   }
 }

@@ -28,8 +28,8 @@ class TimeoutOptionTest {
     "settings, 0",
     "metrics, 0",
     "capture -, 0",
-    "connections, 1",
-    "queues, 1",
+    "connections, 0",
+    "queues, 0",
     "doctor, 2",
     "doctor --ready -i 10ms, 2",
   })

@@ -84,7 +84,8 @@ class UnreadPartsTest {
     Problem problem = getOnlyElement(host.inventory().problems());
     assertThat(problem.device()).hasValue("mlx5_1");
     assertThat(problem.message()).contains("left out of the capture: timed out");
-    assertThat(policy.examine(host).verdict()).isEqualTo(Verdict.UNKNOWN);
+    assertThat(problem.isHang()).isTrue();
+    assertThat(policy.examine(host).verdict("mlx5_1")).isEqualTo(Verdict.FAILED);
     assertThat(HostProfile.read(host).differencesFrom(HostProfile.read(sound))).isEmpty();
     try (FakeHost loaded = FakeHost.load(temp.resolve("capture"))) {
       assertThat(loaded.host().inventory().problems()).containsExactly(problem);

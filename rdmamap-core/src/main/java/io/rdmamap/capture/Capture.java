@@ -7,12 +7,12 @@ import com.google.common.collect.ImmutableList;
 import io.rdmamap.Answer;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.capture.AtomicFile;
 import io.rdmamap.internal.capture.CaptureFile;
 import io.rdmamap.internal.capture.CaptureReader;
@@ -43,8 +43,10 @@ import java.util.function.Supplier;
  *
  * <p>Taking one reads every attribute, counter, GID slot and P_Key of the devices that the host's
  * filter keeps, once each: some hundreds of firmware commands a port. Under a {@link Deadline} it
- * reads the counters twice, and leaves out a device or a section that is late. A device that is
- * left out is a problem of the replay. Immutable.
+ * leaves out a device, file or section that is late, and the replay shows that it did not answer.
+ *
+ * <p>A capture replays as the very host unless it is {@link Builder#masked}, which any capture that
+ * leaves your hands should be. Immutable.
  */
 public final class Capture {
   private final CaptureWriter writer;
@@ -53,15 +55,21 @@ public final class Capture {
   private final ImmutableList<Problem> problems;
 
   private Capture(Builder builder) {
-    List<Problem> found = new ArrayList<>();
-    RdmaHost host = answering(builder.host, found);
     Pseudonyms pseudonyms = new Pseudonyms();
     Masker masker = new Masker(builder.masked ? pseudonyms : null);
-    DeviceFilter byName = byName(host, found);
-    HostWalk walk = Deadline.within(host, "capture", () -> new HostWalk(host.root(), byName));
-    found.addAll(walk.problems());
-    found.forEach(
-        problem -> problem.device().ifPresent(lost -> walk.leaveOut(lost, problem.kind())));
+    RdmaHost whole = builder.host;
+    List<Problem> lost = new ArrayList<>();
+    DeviceFilter byName = byName(whole, lost);
+    HostWalk walk =
+        HostWalk.of(
+            whole.root(), byName, lost, whole.source(Supervisor.class).orElse(Supervisor.NONE));
+    List<Problem> found = new ArrayList<>(walk.problems());
+    String[] hung =
+        found.stream()
+            .filter(Problem::isHang)
+            .flatMap(p -> p.device().stream())
+            .toArray(String[]::new);
+    RdmaHost host = hung.length == 0 ? whole : whole.narrow(DeviceFilter.except(hung));
     List<Entry> entries =
         builder.masked ? TreeMasker.mask(walk.entries(), pseudonyms) : walk.entries();
 
@@ -84,22 +92,6 @@ public final class Capture {
     CaptureReader.checkLimits("this host's capture", writer.lines());
   }
 
-  /**
-   * A walk is one long read, so under a deadline the devices that would hold it up are found first.
-   */
-  private static RdmaHost answering(RdmaHost host, List<Problem> leftOut) {
-    if (host.deadline().isEmpty()) {
-      return host;
-    }
-    for (Problem problem : host.counters(CounterSelection.all().withPortState()).problems()) {
-      if (problem.isHang()) {
-        leftOut.add(Problem.of(problem.kind(), problem.path(), "left out: " + problem.message()));
-      }
-    }
-    String[] hung = leftOut.stream().flatMap(p -> p.device().stream()).toArray(String[]::new);
-    return hung.length == 0 ? host : host.narrow(DeviceFilter.except(hung));
-  }
-
   private static DeviceFilter byName(RdmaHost host, List<Problem> leftOut) {
     if (!host.filter().selectsByLink()) {
       return host.filter();
@@ -108,7 +100,10 @@ public final class Capture {
     ports.problems().stream()
         .filter(p -> p.aspect() == Problem.Aspect.DEVICE)
         .forEach(leftOut::add);
-    return DeviceFilter.onlyPorts(ports.value());
+    return DeviceFilter.onlyPorts(
+        ports.value().stream()
+            .filter(port -> leftOut.stream().noneMatch(p -> p.affects(port, Problem.Aspect.DEVICE)))
+            .toList());
   }
 
   private static List<String> comments(DeviceFilter filter, Masker masker, List<Problem> problems) {
@@ -121,7 +116,9 @@ public final class Capture {
     }
     for (Problem problem : problems) {
       // A message is free text, and may hold anything.
-      String detail = masker.isMasking() ? masker.name(problem.path()) : problem.toString();
+      // So may the name of a cgroup.
+      String path = problem.path().replaceFirst("^(/sys/fs/cgroup)/.*", "$1");
+      String detail = masker.isMasking() ? masker.name(path) : problem.toString();
       comments.add("Incomplete: " + detail);
     }
     return comments;
@@ -197,7 +194,7 @@ public final class Capture {
 
   /**
    * What is missing from the capture, such as a section whose source failed. A file that could not
-   * be read is not among these: its failure was captured.
+   * be read is not among these, unless it hung: its failure was captured.
    */
   public ImmutableList<Problem> problems() {
     return problems;

@@ -18,7 +18,7 @@ public final class EthtoolException extends RdmaException {
     NO_SUCH_INTERFACE,
     /** The driver reports no statistics, or the text holds none. */
     NO_STATISTICS,
-    /** The program did not finish in time, and was killed. */
+    /** The driver missed the host's deadline, or the program did not finish in time. */
     TIMED_OUT,
     /** The text or output is over 16 MiB. */
     TOO_LARGE,

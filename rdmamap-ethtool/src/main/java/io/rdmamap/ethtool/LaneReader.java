@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.device.NaturalOrder;
@@ -16,12 +17,16 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.EthtoolException.Reason;
 import io.rdmamap.ethtool.LaneSnapshot.Stamp;
+import io.rdmamap.internal.call.DriverCall;
+import io.rdmamap.internal.call.Supervisor;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
 /**
  * Reads a host's priority lanes, through the host's {@link EthtoolSource} if it has one, else
@@ -59,15 +64,35 @@ public final class LaneReader {
    * @throws EthtoolException if its statistics cannot be had
    */
   public Lanes netdev(String name) {
+    return lookUp(
+        () -> {
+          try {
+            return DriverCall.make("ethtool:" + name, ask(name));
+          } catch (IOException e) {
+            throw new EthtoolException(
+                Reason.TIMED_OUT, "the driver of " + name + " gave " + e.getMessage(), e);
+          }
+        });
+  }
+
+  /** Reads what sysfs says of a netdev, and returns the call that asks its driver. */
+  private DriverCall<Lanes> ask(String name) {
     EthtoolSource source = host.source(EthtoolSource.class).orElseGet(EthtoolSource::system);
     if (source instanceof NamespaceSource live) {
       NamespaceSource.checkName(name);
-      live.checkIsLocal(
+      Netdev netdev =
           host.netdev(name)
-              .orElseThrow(() -> EthtoolException.noSuchInterface(name, "under " + host.root())),
-          host.root());
+              .orElseThrow(() -> EthtoolException.noSuchInterface(name, "under " + host.root()));
+      return () -> {
+        live.checkIsLocal(netdev, host.root());
+        return Lanes.of(live.statistics(name));
+      };
     }
-    return Lanes.of(source.statistics(name));
+    return () -> Lanes.of(source.statistics(name));
+  }
+
+  private <T> T lookUp(Supplier<T> work) {
+    return host.source(Supervisor.class).orElse(Supervisor.NONE).lookUp("ethtool", work);
   }
 
   /** The lanes beneath one port, or why there are none. */
@@ -82,18 +107,29 @@ public final class LaneReader {
 
   /** The lanes beneath these ports. A netdev that fails costs only its own lanes. */
   public LaneSnapshot snapshotOfPorts(Iterable<PortId> ports) {
-    var pass = new Pass();
     ImmutableList<PortId> wanted = ImmutableList.copyOf(ports);
-    var beneath = host.physicalNetdevsByPort(wanted);
-    wanted.forEach(port -> pass.readPort(port, beneath.get(port)));
-    return pass.snapshot();
+    return lookUp(
+        () -> {
+          var pass = new Pass();
+          var beneath = Answer.of(host, each -> each.physicalNetdevsByPort(wanted));
+          // A hung device or file may hide a netdev.
+          beneath.problems().stream()
+              .filter(p -> p.kind() == Problem.Kind.TIMED_OUT)
+              .forEach(pass.problems::add);
+          wanted.forEach(port -> pass.readPort(port, beneath.value().get(port)));
+          return pass.snapshot();
+        });
   }
 
   /** The lanes of exactly these netdevs. A netdev that fails costs only its own lanes. */
   public LaneSnapshot snapshotOfNetdevs(Iterable<String> names) {
-    var pass = new Pass();
-    names.forEach(pass::readNetdev);
-    return pass.snapshot();
+    ImmutableList<String> wanted = ImmutableList.copyOf(names);
+    return lookUp(
+        () -> {
+          var pass = new Pass();
+          wanted.forEach(pass::readNetdev);
+          return pass.snapshot();
+        });
   }
 
   /** One snapshot in the making. */

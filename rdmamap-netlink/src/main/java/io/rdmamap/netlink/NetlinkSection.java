@@ -14,6 +14,7 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Reading.Reason;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.call.Supervisor;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -38,6 +39,12 @@ final class NetlinkSection implements CaptureSection {
 
   @Override
   public List<String> lines(RdmaHost host, Masker masker) {
+    return host.source(Supervisor.class)
+        .orElse(Supervisor.NONE)
+        .lookUp("netlink", () -> read(host, masker));
+  }
+
+  private static List<String> read(RdmaHost host, Masker masker) {
     var writer = new Writer(host, masker);
     if (!writer.devices.isEmpty()) {
       try (var netlink = RdmaNetlink.open(host)) {

@@ -7,6 +7,8 @@ import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
+import io.rdmamap.internal.call.DriverCall;
+import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.netlink.Sessions.Session;
 import io.rdmamap.netlink.internal.kernel.RunningKernel;
@@ -79,8 +81,9 @@ public final class RdmaNetlink implements CounterSource {
   }
 
   /**
-   * As {@link #open(RdmaHost)}, with the time that one request may take: one list of one device. A
-   * driver that blocks inside the kernel cannot be cut short.
+   * As {@link #open(RdmaHost)}, with the time that one request may take: one list of one device.
+   * Only the host's {@link io.rdmamap.Deadline} ends the wait for a driver that blocks inside the
+   * kernel.
    */
   public static RdmaNetlink open(RdmaHost host, Duration timeLimit) {
     checkArgument(
@@ -160,8 +163,7 @@ public final class RdmaNetlink implements CounterSource {
    * listings, this asks the kernel even if the host has no devices.
    */
   public Optional<NamespaceMode> namespaceMode() {
-    return sessions.use(
-        session -> recording != null ? recording.namespaceMode() : namespaceMode(session));
+    return use(session -> recording != null ? recording.namespaceMode() : namespaceMode(session));
   }
 
   private static Optional<NamespaceMode> namespaceMode(Session session) {
@@ -198,11 +200,13 @@ public final class RdmaNetlink implements CounterSource {
   @Override
   public CounterSet hwCounters(DeviceIdentity device, int port) {
     checkArgument(port >= 0, "a port number is not negative: %s", port);
-    return sessions.use(
+    Function<Session, CounterSet> read =
         session ->
             recording != null
                 ? recording.hwCounters(device, port)
-                : new HwCounterReader(session.conversation(), session.view()).read(device, port));
+                : new HwCounterReader(session.conversation(), session.view()).read(device, port);
+    // A sampler under a deadline times the whole device, and this read with it.
+    return DriverCall.Watch.CURRENT.get() != null ? sessions.use(read) : use(read);
   }
 
   /**
@@ -223,12 +227,18 @@ public final class RdmaNetlink implements CounterSource {
     sessions.close();
   }
 
+  private <T> T use(Function<Session, T> call) {
+    return host.source(Supervisor.class)
+        .orElse(Supervisor.NONE)
+        .lookUp("netlink", () -> sessions.use(call));
+  }
+
   private <T> T read(Function<ResourceLists, T> what) {
     return read(source::ownerOf, what);
   }
 
   private <T> T read(IntFunction<Owner> processes, Function<ResourceLists, T> what) {
-    return sessions.use(
+    return use(
         session ->
             what.apply(
                 recording != null

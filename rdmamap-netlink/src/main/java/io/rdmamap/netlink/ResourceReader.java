@@ -252,7 +252,7 @@ final class ResourceReader implements ResourceLists {
     List<Problem> problems = new ArrayList<>(match.problems());
     for (KernelDevice device : match.devices()) {
       try {
-        read.accept(device, found);
+        Conversation.withDriver(device.name(), () -> read.accept(device, found));
         complete.add(device.name());
       } catch (QueryFailure e) {
         problems.add(ResourceLists.problem(e.kind(), device.name(), what, e.detail()));

@@ -158,7 +158,7 @@ class ConnectionsKernelTest {
   @Test
   void aCaptureReplaysTheSameLists(@TempDir Path folder) {
     String file = folder.resolve("capture").toString();
-    Outcome.ofRdmamap("capture", file).text();
+    Outcome.ofRdmamap("capture", "--no-mask", file).text();
     for (String command : List.of("connections", "queues")) {
       assertThat(Outcome.ofRdmamap(command, "--json", "--root", file).json())
           .isEqualTo(Outcome.ofRdmamap(command, "--json").json());

@@ -166,7 +166,7 @@ class ReadinessKernelTest {
     assertThat(settings.netdev("veth0").orElseThrow().carrierChanges())
         .hasValue(Long.parseLong(ROOT.sh("cat /sys/class/net/veth0/carrier_changes").strip()));
     guest.change("true", "rm -f /tmp/host.capture");
-    Outcome.ofRdmamap("capture", "/tmp/host.capture").text();
+    Outcome.ofRdmamap("capture", "--no-mask", "/tmp/host.capture").text();
     assertThat(Outcome.ofRdmamap("settings", "--json", "--root=/tmp/host.capture").json())
         .isEqualTo(Outcome.ofRdmamap("settings", "--json").json());
   }

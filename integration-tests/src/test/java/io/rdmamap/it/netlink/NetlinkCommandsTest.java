@@ -203,7 +203,7 @@ class NetlinkCommandsTest {
   @Test
   void theCaptureCommandIncludesConnections(@TempDir Path folder) {
     Path file = folder.resolve("capture");
-    assertThat(run("capture " + file).status()).isEqualTo(0);
+    assertThat(run("capture --no-mask " + file).status()).isEqualTo(0);
     assertThat(run("connections --root " + file).out()).isEqualTo(run("connections").out());
   }
 }

@@ -23,7 +23,8 @@ class SimulateCommandTest {
   @EnumSource
   void captureOfAPresetPrintsWhatThePresetDoes(HostPreset preset) throws IOException {
     String file = temp.resolve("a b.capture").toString();
-    Outcome saved = ofRdmamap("capture", "--simulate", preset.toString(), "--json", file);
+    Outcome saved =
+        ofRdmamap("capture", "--no-mask", "--simulate", preset.toString(), "--json", file);
     Outcome direct = ofRdmamap("list", "--json", "--simulate", preset.toString());
     Outcome replayed = ofRdmamap("list", "--json", "--root", file);
     assertThat(saved.json().get("devices").size()).isEqualTo(direct.json().get("devices").size());

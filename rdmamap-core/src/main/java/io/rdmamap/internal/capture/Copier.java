@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
 import io.rdmamap.internal.capture.Entry.Kind;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.fs.Attribute;
@@ -33,10 +32,14 @@ final class Copier {
   private record Place(String parent, String name) {}
 
   private final Map<Place, Entry> entries = new LinkedHashMap<>();
-  private final Interner<String> strings = Interners.newStrongInterner();
+  private final Interner<String> strings;
   private final Map<String, List<String>> listings = new HashMap<>();
   private final Set<String> tables = new HashSet<>();
   private final ByteBuffer scratch = ByteBuffer.allocate(Attribute.SHORT_READ);
+
+  Copier(Interner<String> strings) {
+    this.strings = strings;
+  }
 
   List<Entry> entries() {
     return List.copyOf(entries.values());
@@ -254,7 +257,7 @@ final class Copier {
     return entry;
   }
 
-  private void put(Entry entry) {
+  void put(Entry entry) {
     Entry shared = entry.sharing(strings);
     entries.put(new Place(shared.parent(), shared.name()), shared);
   }

@@ -2,10 +2,14 @@ package io.rdmamap.internal.capture;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.call.Supervisor;
+import io.rdmamap.internal.deadline.NoAnswerException;
+import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.fs.Attribute;
@@ -18,8 +22,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +35,10 @@ import org.jspecify.annotations.Nullable;
  * Decides what belongs in a capture, and copies it. It opens nothing that the filter leaves out.
  */
 public final class HostWalk {
-  private static final ImmutableSet<String> COUNTER_FOLDERS =
-      ImmutableSet.of("counters", "counters_ext", "hw_counters");
   private static final ImmutableList<String> CHAR_CLASSES =
       ImmutableList.of("infiniband_verbs", "infiniband_mad", "infiniband_cm");
 
-  private final Copier copier = new Copier();
+  private final Copier copier;
   private final Sysfs sysfs;
   private final DeviceFilter filter;
   private final HardwareWalk hardware;
@@ -41,16 +47,47 @@ public final class HostWalk {
   private final Set<String> portGuids = new HashSet<>();
   private final List<Problem> problems = new ArrayList<>();
 
-  public HostWalk(Path root, DeviceFilter filter) {
+  /**
+   * Walks each device by itself, and then what they share.
+   *
+   * @param lost the problems of devices that are known not to answer
+   */
+  public static HostWalk of(
+      Path root, DeviceFilter filter, List<Problem> lost, Supervisor supervisor) {
+    Interner<String> strings = Interners.newStrongInterner();
+    List<String> names =
+        Sysfs.at(root).deviceNames().stream().filter(filter::includesDevice).toList();
+    Map<String, Supplier<DeviceWalk.Result>> walks = new LinkedHashMap<>();
+    names.forEach(
+        name ->
+            walks.put(DeviceDir.pathOf(name), () -> DeviceWalk.of(root, filter, name, strings)));
+    Function<String, DeviceWalk.Result> results = supervisor.lookUpEach(walks);
+    Map<String, DeviceWalk.Result> answered = new LinkedHashMap<>();
+    List<Problem> problems = new ArrayList<>(lost);
+    for (String name : names) {
+      try {
+        answered.put(name, results.apply(DeviceDir.pathOf(name)));
+      } catch (NoAnswerException e) {
+        problems.add(Problem.of(e.kind(), DeviceDir.pathOf(name), "left out: " + e.getMessage()));
+      }
+    }
+    return supervisor.lookUp(
+        "capture", () -> new HostWalk(root, filter, answered, problems, strings));
+  }
+
+  private HostWalk(
+      Path root,
+      DeviceFilter filter,
+      Map<String, DeviceWalk.Result> answered,
+      List<Problem> lost,
+      Interner<String> strings) {
+    this.copier = new Copier(strings);
+    this.problems.addAll(lost);
     this.sysfs = Sysfs.at(root);
     this.filter = filter;
     this.hardware = new HardwareWalk(copier, sysfs);
     this.net = new NetWalk(copier, hardware, sysfs);
-    for (String name : sysfs.deviceNames()) {
-      if (filter.includesDevice(name)) {
-        device(name);
-      }
-    }
+    answered.forEach(this::device);
     net.ipoib(portGuids);
     charDevices();
     hardware.gpus();
@@ -62,6 +99,14 @@ public final class HostWalk {
     settings.kernel();
     settings.network(net.names());
     settings.process(filter);
+    sysfs.problems().stream()
+        .filter(p -> p.kind() == Problem.Kind.TIMED_OUT && !problems.contains(p))
+        .forEach(problems::add);
+    for (Problem problem : problems) {
+      if (problem.aspect() == Problem.Aspect.DEVICE) {
+        problem.device().ifPresent(device -> leaveOut(device, problem.kind()));
+      }
+    }
   }
 
   public List<Entry> entries() {
@@ -76,7 +121,7 @@ public final class HostWalk {
     return net.names();
   }
 
-  /** What makes the capture itself unfaithful. A file that failed is captured, and is not one. */
+  /** What makes the capture itself unfaithful. A file that failed is not one, unless it hung. */
   public List<Problem> problems() {
     return problems;
   }
@@ -85,7 +130,7 @@ public final class HostWalk {
    * Makes a device a link that leads nowhere. Every reader of the format takes that for a device
    * that could not be read, and shows the target.
    */
-  public void leaveOut(String device, Problem.Kind why) {
+  private void leaveOut(String device, Problem.Kind why) {
     Dir listed = sys("class/infiniband");
     if (listed != null) {
       String cause = Ascii.toLowerCase(why.name()).replace('_', ' ');
@@ -98,43 +143,26 @@ public final class HostWalk {
     return copier.folder(sysfs.top(), "sys/" + path);
   }
 
-  private void device(String name) {
+  private void device(String name, DeviceWalk.Result own) {
+    problems.addAll(own.problems());
     Dir dir = sys("class/infiniband/" + name);
     if (dir == null) {
       reportIfLeftOut(name);
       return;
     }
     devices.add(name);
-    copier.files(dir, file -> true);
-    counters(copier.folder(dir, "hw_counters"));
-    net.copy(copier.file(dir, "parent"));
+    own.entries().forEach(copier::put);
+    portGuids.addAll(own.portGuids());
     Dir parent = hardware.follow(dir, "device");
     Dir ownNetdevs = copier.folder(parent, "net");
     for (String netdev : copier.list(ownNetdevs)) {
-      Dir own = copier.folder(ownNetdevs, netdev);
-      if (own != null) {
-        net.attributes(own);
+      Dir folder = copier.folder(ownNetdevs, netdev);
+      if (folder != null) {
+        net.attributes(folder);
         net.copy(netdev);
       }
     }
-    // Before Linux 5.2, CM statistics had a device of their own.
-    Dir oldCm = dir.has(name) ? copier.folder(dir, name) : null;
-    Dir oldCmListed = sys("class/infiniband_cm/" + name);
-    Dir ports = copier.folder(dir, "ports");
-    for (String number : copier.list(ports)) {
-      if (Text.index(number) >= 0 && filter.includesPort(new PortId(name, Text.index(number)))) {
-        port(copier.folder(ports, number));
-        QosWalk.port(copier, sysfs.top(), dir, name, number);
-        counterFolders(copier.folder(oldCm != null ? oldCm : oldCmListed, number));
-      }
-    }
-    if (!dir.isCurrent()) {
-      problems.add(
-          Problem.of(
-              Problem.Kind.VANISHED,
-              "/sys/class/infiniband/" + name,
-              "the device was removed or renamed meanwhile, so its capture is incomplete"));
-    }
+    own.netdevs().forEach(net::copy);
   }
 
   /**
@@ -150,34 +178,6 @@ public final class HostWalk {
       problems.add(
           Problem.of(Failures.kindOf(e), "/sys/class/infiniband/" + device, Attribute.describe(e)));
     }
-  }
-
-  private void port(@Nullable Dir port) {
-    copier.files(port, file -> true);
-    for (String gid : copier.table(copier.folder(port, "gids"))) {
-      String digits = gid.replace(":", "");
-      if (digits.length() == 32) {
-        portGuids.add(digits.substring(16));
-      }
-    }
-    copier.table(copier.folder(port, "gid_attrs/types"));
-    copier.table(copier.folder(port, "gid_attrs/ndevs")).forEach(net::copy);
-    copier.table(copier.folder(port, "pkeys"));
-    counterFolders(port);
-  }
-
-  private void counterFolders(@Nullable Dir holder) {
-    for (String name : copier.list(holder)) {
-      if (COUNTER_FOLDERS.contains(name) || name.startsWith("cm_")) {
-        counters(copier.folder(holder, name));
-      }
-    }
-  }
-
-  private void counters(@Nullable Dir folder) {
-    // Only a read of this one fills mlx5's cache for the others.
-    copier.files(folder, "rx_write_requests"::equals);
-    copier.attributes(folder);
   }
 
   private void charDevices() {

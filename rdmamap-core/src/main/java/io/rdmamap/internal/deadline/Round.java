@@ -1,18 +1,21 @@
 package io.rdmamap.internal.deadline;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Throwables;
 import io.rdmamap.device.Problem.Kind;
+import io.rdmamap.internal.call.DriverCall;
+import io.rdmamap.internal.call.StuckException;
 import io.rdmamap.internal.fs.KernelThread;
-import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,16 @@ import org.jspecify.annotations.Nullable;
  * virtual functions do not cost hundreds of threads. The timekeeper's monitor guards all state.
  */
 public final class Round<T> {
+  /** What the limit applies to. */
+  enum Style {
+    /** All that a read does. */
+    ONCE,
+    /** All but the calls to places other than the read's own, each of which has its own limit. */
+    REPEATABLE,
+    /** Each place by itself, so that a read may go on for as long as it is answered promptly. */
+    LOOK_UP
+  }
+
   private static final int RUNNERS = 16;
 
   /** A runner that spends this part of the limit on one read may be lost, and is replaced. */
@@ -30,64 +43,66 @@ public final class Round<T> {
   /** For how many limits a want of CPU may excuse silence: a stuck driver can spin, too. */
   private static final int MOST_EXCUSED = 8;
 
-  private final class Read {
-    final String name;
-    final Supplier<T> work;
-    KernelThread thread = KernelThread.UNKNOWN;
-    long began;
-    boolean replaced;
-    @Nullable T value;
-    @Nullable Throwable failure;
+  /** How long a call may take before a successor starts without it. */
+  private static final long DOUBT = MILLISECONDS.toNanos(250);
 
-    Read(String name, Supplier<T> work) {
-      this.name = name;
-      this.work = work;
-    }
-  }
+  /** The same for a successor's calls: where one place hangs, many may. */
+  private static final long FURTHER_DOUBT = MILLISECONDS.toNanos(20);
 
-  private final Timekeeper keeper;
+  final Timekeeper keeper;
+  final Style style;
   private final long limit;
 
   /** Whether there are so many devices that reading them is much work for the CPU. */
   private final boolean large;
 
-  private final Map<String, Read> reads = new HashMap<>();
-  private final Queue<Read> waiting = new ArrayDeque<>();
-  private final List<Read> running = new ArrayList<>();
+  /** By name, the run that counts, for reads that have not ended and for those that have. */
+  private final Map<String, Attempt<T>> open = new LinkedHashMap<>();
 
-  /** Whence the limit counts: the start or, if reads had to queue, the last answer. */
-  private long began = System.nanoTime();
+  private final Map<String, Attempt<T>> ended = new HashMap<>();
+  private final Queue<Attempt<T>> waiting = new ArrayDeque<>();
 
-  /** The time since the last answer that did not count, and by which {@link #began} was moved. */
+  private long lastAnswer;
+  private long lastStart;
+  private long looked;
+
+  /** The time that was taken off the clock for want of a CPU: in all, and since the last answer. */
   private long excused;
 
-  private long looked = began;
+  private long excusedLately;
 
-  Round(Timekeeper keeper, Map<String, Supplier<T>> work, Duration limit, int times) {
+  Round(Timekeeper keeper, Map<String, Supplier<T>> work, Style style, int times) {
     this.keeper = keeper;
-    this.limit = limit.multipliedBy(times).toNanos();
+    this.style = style;
+    this.limit = keeper.limit * times;
     this.large = work.size() > RUNNERS || times > 1;
     synchronized (keeper) {
+      lastAnswer = lastStart = looked = now();
       for (Map.Entry<String, Supplier<T>> entry : work.entrySet()) {
-        Read read = new Read(entry.getKey(), entry.getValue());
-        reads.put(read.name, read);
-        List<Long> earlier = keeper.abandoned.get(read.name);
-        if (earlier.isEmpty()) {
-          waiting.add(read);
+        Attempt<T> read = new Attempt<>(this, entry.getKey(), entry.getValue(), Set.of());
+        if (keeper.stuck.contains(read.name)) {
+          fail(read, Kind.TIMED_OUT, "an earlier read has still not returned");
         } else {
-          read.failure = late(earlier.get(0), "an earlier read has still not returned");
+          open.put(read.name, read);
+          waiting.add(read);
         }
       }
     }
   }
 
-  void begin() {
+  long now() {
+    return keeper.now() - excused;
+  }
+
+  Round<T> begin() {
     int wanted = Math.min(waiting.size(), RUNNERS);
-    if (addRunners(wanted) == 0) {
+    if (wanted > 0 && addRunners(wanted) == 0) {
       synchronized (keeper) {
-        dropWaiting("not read: the executor refused the task");
+        List.copyOf(open.values())
+            .forEach(read -> fail(read, Kind.FAILED, "not read: the executor refused the task"));
       }
     }
+    return this;
   }
 
   private int addRunners(int wanted) {
@@ -104,40 +119,32 @@ public final class Round<T> {
 
   private void run() {
     KernelThread thread = large ? KernelThread.current() : KernelThread.UNKNOWN;
-    for (Read read = next(thread); read != null; read = next(thread)) {
-      try {
-        finish(read, requireNonNull(read.work.get()), null);
-      } catch (Throwable e) {
-        finish(read, null, e); // The caller gets it, as if the read had been its own.
-      }
+    for (Attempt<T> read = next(thread); read != null; read = next(thread)) {
+      read.run();
     }
   }
 
-  private @Nullable Read next(KernelThread thread) {
+  private @Nullable Attempt<T> next(KernelThread thread) {
     synchronized (keeper) {
-      Read read = waiting.poll();
+      Attempt<T> read = waiting.poll();
+      while (read != null && read.dropped) {
+        read = waiting.poll();
+      }
       if (read != null) {
-        read.began = System.nanoTime();
+        read.begun = true;
+        read.since = lastStart = now();
         read.thread = thread;
-        running.add(read);
       }
       return read;
     }
   }
 
-  private void finish(Read read, @Nullable T value, @Nullable Throwable failure) {
-    synchronized (keeper) {
-      if (running.remove(read)) {
-        read.value = value;
-        read.failure = failure;
-        if (large || !waiting.isEmpty()) {
-          began = System.nanoTime();
-          excused = 0;
-        }
-      } else {
-        keeper.abandoned.remove(read.name, read.began);
-      }
-      if (isOver()) {
+  void answered(Attempt<T> read) {
+    lastAnswer = now();
+    excusedLately = 0;
+    if (open.remove(read.name, read)) {
+      ended.put(read.name, read);
+      if (open.isEmpty()) {
         keeper.notifyAll();
       }
     }
@@ -151,8 +158,11 @@ public final class Round<T> {
    */
   public T get(String name) {
     await();
-    Read read = requireNonNull(reads.get(name));
-    if (read.failure != null) {
+    Attempt<T> read = requireNonNull(ended.get(name));
+    if (style == Style.LOOK_UP && read.unserved) {
+      // The executor has no thread to spare, perhaps because this is one of its own.
+      return read.work.get();
+    } else if (read.failure != null) {
       Throwables.throwIfUnchecked(read.failure);
       throw new IllegalStateException(read.failure);
     }
@@ -160,19 +170,40 @@ public final class Round<T> {
   }
 
   private void await() {
+    Attempt<?> outer =
+        DriverCall.Watch.CURRENT.get() instanceof Attempt<?> own && own.round.keeper == keeper
+            ? own
+            : null;
+    synchronized (keeper) {
+      if (outer != null) {
+        outer.pause();
+      }
+    }
+    try {
+      watch();
+    } finally {
+      synchronized (keeper) {
+        if (outer != null) {
+          outer.resume();
+        }
+      }
+    }
+  }
+
+  private void watch() {
     boolean interrupted = false;
     for (int wanted; ; addRunners(wanted)) {
       synchronized (keeper) {
-        wanted = excuse() ? 0 : replacements();
-        long left = limit - (System.nanoTime() - began);
-        if (isOver() || left <= 0) {
-          giveUp();
+        wanted = excuse() ? 0 : replacements() + successors();
+        List.copyOf(open.values()).forEach(this::giveUpIfLate);
+        if (open.isEmpty()) {
           break;
         }
         try {
           if (wanted == 0) {
-            boolean watch = large || !waiting.isEmpty();
-            NANOSECONDS.timedWait(keeper, watch ? Math.min(left, limit / SLICES) : left);
+            boolean doubting = open.values().stream().anyMatch(read -> read.successor != null);
+            long tick = doubting ? FURTHER_DOUBT / 2 : Timekeeper.TICK;
+            NANOSECONDS.timedWait(keeper, Math.min(tick, keeper.limit / SLICES));
           }
         } catch (InterruptedException e) {
           interrupted = true;
@@ -184,36 +215,34 @@ public final class Round<T> {
     }
   }
 
-  private boolean isOver() {
-    return waiting.isEmpty() && running.isEmpty();
-  }
-
   /**
    * Takes the time since the last look off the clock, if the silence is for want of a CPU, as in a
    * JVM that has just started on a busy host. More threads would put every answer off further.
    */
   private boolean excuse() {
-    long now = System.nanoTime();
-    long lost = Math.min(now - looked, now - began);
+    long now = now();
+    long lost = now - Math.max(looked, lastAnswer);
     looked = now;
-    if (now - began < limit / SLICES
-        || excused / MOST_EXCUSED >= limit
-        || running.stream().noneMatch(read -> read.thread.isRunnable())) {
+    if (now - lastAnswer < limit / SLICES
+        || excusedLately / MOST_EXCUSED >= limit
+        || open.values().stream().noneMatch(read -> read.thread.isRunnable())) {
       return false;
     }
-    began += lost;
     excused += lost;
+    excusedLately += lost;
+    looked -= lost;
     return true;
   }
 
   /** Two for one: all the functions of an adapter hang together, and others wait behind them. */
   private int replacements() {
-    if (System.nanoTime() - began < limit / SLICES) {
+    long now = now();
+    if (now - lastAnswer < limit / SLICES) {
       return 0; // Answers are coming. If they are slow for want of a CPU, more threads only harm.
     }
     int lost = 0;
-    for (Read read : running) {
-      if (!read.replaced && System.nanoTime() - read.began >= limit / SLICES) {
+    for (Attempt<T> read : open.values()) {
+      if (read.begun && !read.replaced && now - read.since >= limit / SLICES) {
         read.replaced = true;
         lost++;
       }
@@ -221,24 +250,62 @@ public final class Round<T> {
     return Math.min(2 * lost, waiting.size());
   }
 
-  private void giveUp() {
-    for (Read read : running) {
-      read.failure = late(read.began, "no answer within " + NANOSECONDS.toMillis(limit) + " ms");
-      keeper.abandoned.put(read.name, read.began);
+  /** Queues a successor for each read whose latest run is held up, and returns how many. */
+  private int successors() {
+    int added = 0;
+    for (Attempt<T> first : open.values()) {
+      Attempt<T> last = first;
+      while (last.successor != null) {
+        last = last.successor;
+      }
+      long doubt = Math.min(last.avoided.isEmpty() ? DOUBT : FURTHER_DOUBT, limit / 2);
+      long now = now();
+      if (last.canGoRound()
+          && !last.paused
+          && (now - last.asked >= doubt || last.waited(now) >= limit)) {
+        waiting.add(last.addSuccessor());
+        added++;
+      }
     }
-    running.clear();
-    dropWaiting("not read: no thread was free within " + NANOSECONDS.toMillis(limit) + " ms");
+    return added;
   }
 
-  private void dropWaiting(String why) {
-    waiting.forEach(read -> read.failure = new NoAnswerException(Kind.FAILED, why));
-    waiting.clear();
+  private void giveUpIfLate(Attempt<T> read) {
+    long now = now();
+    String within = NANOSECONDS.toMillis(limit) + " ms";
+    if (!read.begun) {
+      long patience =
+          style == Style.LOOK_UP && read.avoided.isEmpty() && open.size() == 1
+              ? Math.min(limit, 4 * DOUBT)
+              : limit;
+      if (now - Math.max(read.since, Math.max(lastAnswer, lastStart)) >= patience) {
+        fail(read, Kind.FAILED, "not read: no thread was free within " + within);
+      }
+    } else if (read.paused || !isLate(read, now)) {
+      return;
+    } else if (!read.canGoRound()) {
+      read.abandon();
+      fail(read, Kind.TIMED_OUT, StuckException.NO_ANSWER + within);
+    } else if (read.successor != null) {
+      read.abandon();
+      Attempt<T> next = read.successor;
+      read.successor = null;
+      open.remove(read.name);
+      (next.done ? ended : open).put(read.name, next);
+    }
   }
 
-  /** A read that spent most of the limit in a queue says nothing against its device. */
-  private NoAnswerException late(long readBegan, String message) {
-    return System.nanoTime() - readBegan >= limit / 2
-        ? new NoAnswerException(Kind.TIMED_OUT, message)
-        : new NoAnswerException(Kind.FAILED, message + ", having begun late for want of a thread");
+  private boolean isLate(Attempt<T> read, long now) {
+    return read.place != null
+        ? read.waited(now) >= limit
+        : now - (large ? Math.max(read.since, lastAnswer) : read.since) >= limit;
+  }
+
+  private void fail(Attempt<T> read, Kind kind, String why) {
+    read.dropped = true;
+    read.unserved = kind == Kind.FAILED && read.avoided.isEmpty();
+    read.failure = new NoAnswerException(kind, why);
+    open.remove(read.name);
+    ended.put(read.name, read);
   }
 }

@@ -1,37 +1,67 @@
 package io.rdmamap.internal.deadline;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.rdmamap.internal.call.Supervisor;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
  * Starts reads under a time limit, and remembers those that were given up. A read that is stuck in
- * a driver cannot be interrupted, so the only remedy is to send no other after it. Thread-safe.
+ * a driver cannot be interrupted, so the only remedy is to send no other after it. Thread-safe: its
+ * monitor guards its own state and that of its rounds.
  */
-public final class Timekeeper {
-  private final Duration limit;
+public final class Timekeeper implements Supervisor {
+  /** How often, at the least, a waiting thread looks at the clock. */
+  static final long TICK = MILLISECONDS.toNanos(50);
+
+  final long limit;
   final Executor executor;
 
-  /** By name, when each read began that nobody waits for any more. This object guards it. */
-  final ListMultimap<String, Long> abandoned = ArrayListMultimap.create();
+  /** The reads and the places of calls that nobody waits for any more. */
+  final Multiset<String> stuck = HashMultiset.create();
+
+  private long looked = System.nanoTime();
+  private long witnessed;
 
   public Timekeeper(Duration limit, Executor executor) {
-    this.limit = limit;
+    this.limit = limit.toNanos();
     this.executor = executor;
   }
 
-  /** Starts reads side by side, under one limit that counts from now. */
+  /**
+   * Returns the time for which this process was seen to run. A long gap between two looks means
+   * that it was stopped, frozen or collecting garbage, and no device is to blame for that.
+   */
+  long now() {
+    long real = System.nanoTime();
+    witnessed += Math.min(real - looked, Math.min(2 * TICK, limit / 2));
+    looked = real;
+    return witnessed;
+  }
+
+  /** Starts reads side by side, each of which runs once and has the limit for all that it does. */
   public <T> Round<T> start(Map<String, Supplier<T>> readsByName) {
     return start(readsByName, 1);
   }
 
   /** As {@link #start(Map)}, with several times the limit. */
   public <T> Round<T> start(Map<String, Supplier<T>> readsByName, int times) {
-    Round<T> round = new Round<>(this, readsByName, limit, times);
-    round.begin();
-    return round;
+    return new Round<>(this, readsByName, Round.Style.ONCE, times).begin();
+  }
+
+  /** As {@link #start(Map)}, for reads that may be run again to go round another's hung file. */
+  public <T> Round<T> startRepeatable(Map<String, Supplier<T>> readsByName) {
+    return new Round<>(this, readsByName, Round.Style.REPEATABLE, 1).begin();
+  }
+
+  @Override
+  public <T> Function<String, T> lookUpEach(Map<String, Supplier<T>> byName) {
+    return new Round<>(this, byName, Round.Style.LOOK_UP, 1).begin()::get;
   }
 }

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -32,7 +33,7 @@ public final class DeviceReader {
   private final PortNetdevs netdevs;
   private final CharDeviceReader charDevices;
 
-  DeviceReader(Devices devices, Map<String, NetClass.Address> addresses) {
+  DeviceReader(Devices devices, Map<String, Optional<String>> addresses) {
     this.devices = devices;
     this.pci = new PciReader(devices.pciTree());
     this.net = new NetClass(devices.sysfs(), addresses);

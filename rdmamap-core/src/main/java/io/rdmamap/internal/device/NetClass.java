@@ -31,7 +31,8 @@ public final class NetClass {
   private static final int IPOIB_ADDRESS_LENGTH = 59;
 
   private final @Nullable Dir net;
-  private final Map<String, Address> addresses;
+  private final Map<String, Optional<String>> shared;
+  private final Map<String, Optional<String>> addresses = new HashMap<>();
   private final Map<String, List<String>> lowers = new HashMap<>();
   private @Nullable Map<Long, List<String>> ipoibByGuid;
 
@@ -41,25 +42,9 @@ public final class NetClass {
   }
 
   /** Creates one of several readers of a look, which have their netdevs' addresses in common. */
-  NetClass(Sysfs sysfs, Map<String, Address> addresses) {
+  NetClass(Sysfs sysfs, Map<String, Optional<String>> shared) {
     this.net = sysfs.dir("class/net");
-    this.addresses = addresses;
-  }
-
-  /** Read by the first who asks, who also reports a failure. Only askers of this one wait. */
-  static final class Address {
-    private boolean read;
-    private @Nullable String text;
-
-    synchronized @Nullable String of(NetClass net, String name) {
-      if (!read) {
-        Dir dir = net.dir(name);
-        String found = dir == null ? null : dir.text("address");
-        text = found == null ? null : Ascii.toLowerCase(found);
-        read = true;
-      }
-      return text;
-    }
+    this.shared = shared;
   }
 
   /** Returns the interface with this name. */
@@ -124,12 +109,14 @@ public final class NetClass {
   }
 
   @Nullable String address(String name) {
-    Address address = addresses.get(name);
-    if (address == null) {
-      addresses.putIfAbsent(name, new Address());
-      address = requireNonNull(addresses.get(name));
+    Optional<String> known = shared.getOrDefault(name, addresses.get(name));
+    if (known == null) {
+      Dir dir = dir(name);
+      known = Optional.ofNullable(dir == null ? null : dir.text("address"));
+      // Another reader must meet a failure itself, or would not know what it lacks.
+      (known.isPresent() ? shared : addresses).put(name, known);
     }
-    return address.of(this, name);
+    return known.isPresent() ? Ascii.toLowerCase(known.get()) : null;
   }
 
   /** Returns the port GUID that ends an IPoIB address. Its subnet prefix may be stale. */

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,7 +29,7 @@ public final class TimedInventory {
   private final Queue<DeviceReader> idle = new ConcurrentLinkedQueue<>();
 
   /** To find a port's IPoIB netdevs, each reader would otherwise read every netdev's address. */
-  private final Map<String, NetClass.Address> addresses = new ConcurrentHashMap<>();
+  private final Map<String, Optional<String>> addresses = new ConcurrentHashMap<>();
 
   private TimedInventory(Devices listed) {
     this.listed = listed;
@@ -41,14 +42,14 @@ public final class TimedInventory {
     for (DeviceDir device : chosen) {
       reads.put(device.path(), () -> timed.read(device.name()));
     }
-    Round<Inventory> round = keeper.start(reads);
+    Round<Inventory> round = keeper.startRepeatable(reads);
     List<RdmaDevice> found = new ArrayList<>();
     Set<Problem> problems = new LinkedHashSet<>(devices.sysfs().problems());
     for (DeviceDir device : chosen) {
       try {
         Inventory one = round.get(device.path());
         found.addAll(one.devices());
-        problems.addAll(one.problems());
+        one.problems().forEach(problem -> problems.add(withOwner(problem, devices)));
       } catch (NoAnswerException e) {
         found.add(outline(device));
         problems.add(e.at(device.path()));
@@ -61,8 +62,27 @@ public final class TimedInventory {
     DeviceReader reader = idle.poll();
     reader = reader != null ? reader : new DeviceReader(listed.anew(), addresses);
     Inventory inventory = reader.readNext(name);
-    idle.add(reader);
+    // One that went round a hung file remembers it as absent.
+    if (inventory.problems().stream().noneMatch(p -> p.kind() == Problem.Kind.TIMED_OUT)) {
+      idle.add(reader);
+    }
     return inventory;
+  }
+
+  /** Every IPoIB port looks at every netdev's address, but a hung one is its own adapter's. */
+  private static Problem withOwner(Problem problem, Devices devices) {
+    if (problem.kind() != Problem.Kind.TIMED_OUT
+        || problem.aspect() != Problem.Aspect.NETDEVS
+        || problem.device().isPresent()
+        || problem.item().isEmpty()) {
+      return problem;
+    }
+    List<String> owners = new NetdevMapper(devices).hardwareDevices(problem.item().get());
+    return owners.size() != 1
+        ? problem
+        : Problem.builder(problem.kind(), problem.path(), problem.message())
+            .device(owners.get(0))
+            .build();
   }
 
   /** Folders and links alone, which the kernel serves without the driver. */

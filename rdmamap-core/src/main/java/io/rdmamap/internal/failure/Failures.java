@@ -2,6 +2,7 @@ package io.rdmamap.internal.failure;
 
 import io.rdmamap.device.Problem.Kind;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.call.StuckException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -46,6 +47,9 @@ public final class Failures {
       return known.kind();
     } else if (e instanceof BadContentException || e instanceof NotDirectoryException) {
       return Kind.MALFORMED;
+    }
+    if (describe(e).startsWith(StuckException.NO_ANSWER)) {
+      return Kind.TIMED_OUT;
     }
     // The JDK keeps no errno, only the C library's words for it. musl has its own for two.
     return switch (describe(e)) {

@@ -3,6 +3,8 @@ package io.rdmamap.internal.fs;
 import static java.util.Objects.requireNonNull;
 
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.call.DriverCall;
+import io.rdmamap.internal.call.StuckException;
 import io.rdmamap.internal.failure.BadContentException;
 import io.rdmamap.internal.failure.Failures;
 import java.io.ByteArrayOutputStream;
@@ -15,6 +17,8 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One file of sysfs. It can be kept open between reads, within a budget. */
@@ -27,6 +31,10 @@ public final class Attribute {
 
   private static final int PAGE = 4096;
   private static final int MOST_INTERRUPTS = 100;
+
+  /** An RDMA device's own files and its function's, which hang together; not its netdevs'. */
+  private static final Pattern OF_DEVICE =
+      Pattern.compile("(/sys/class/infiniband/[^/]+)/(?!device/.*/).*");
 
   private final Dir dir;
   private final String name;
@@ -65,6 +73,29 @@ public final class Attribute {
 
   /** As {@link #read(ByteBuffer)}, through this file's folder if that is open. */
   public ByteBuffer read(ByteBuffer scratch, @Nullable OpenDir folder) throws IOException {
+    return DriverCall.isWatched()
+        ? watched(() -> readNow(scratch, folder))
+        : readNow(scratch, folder);
+  }
+
+  /** A read that hangs is a problem even where its caller takes a failure for an empty value. */
+  private <T> T watched(DriverCall<T> read) throws IOException {
+    String path = dir.pathOf(name);
+    Matcher device = OF_DEVICE.matcher(path);
+    String owner = device.matches() ? device.group(1) : null;
+    try {
+      return DriverCall.make(owner != null ? owner : dir.location() + "/" + name, read);
+    } catch (StuckException e) {
+      dir.sysfs()
+          .problems()
+          .add(
+              Problem.of(
+                  Problem.Kind.TIMED_OUT, owner != null ? owner : path, Failures.describe(e)));
+      throw e;
+    }
+  }
+
+  private ByteBuffer readNow(ByteBuffer scratch, @Nullable OpenDir folder) throws IOException {
     boolean interrupted = false;
     try {
       for (int attempt = 0; ; attempt++) {
@@ -159,6 +190,10 @@ public final class Attribute {
    * binary file must be read only where it is wanted.
    */
   public byte[] bytes(long offset, int most) throws IOException {
+    return watched(() -> bytesNow(offset, most));
+  }
+
+  private byte[] bytesNow(long offset, int most) throws IOException {
     boolean interrupted = Thread.interrupted();
     try (FileChannel channel = open(null)) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -223,7 +258,9 @@ public final class Attribute {
 
   /** Records that a read of this file failed. */
   public void report(IOException e) {
-    report(Failures.kindOf(e), describe(e));
+    if (!(e instanceof StuckException)) {
+      report(Failures.kindOf(e), describe(e));
+    }
   }
 
   /** Returns why a read failed, in words for a user. */

@@ -288,6 +288,9 @@ public final class Dir {
 
   /** No driver serves a folder, so its failure does not show a device that is hung or gone. */
   private static Problem.Kind folderKind(IOException e) {
+    if (e instanceof Resolver.SilentDeviceException) {
+      return Problem.Kind.TIMED_OUT;
+    }
     Problem.Kind kind = Failures.kindOf(e);
     return kind == Problem.Kind.DENIED || kind == Problem.Kind.MALFORMED
         ? kind

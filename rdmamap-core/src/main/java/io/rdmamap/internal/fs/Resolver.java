@@ -14,6 +14,15 @@ import org.jspecify.annotations.Nullable;
 final class Resolver {
   private static final int MOST_LINKS = 40;
 
+  /** Stands for a device that did not answer while its host was captured. */
+  static final class SilentDeviceException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    SilentDeviceException() {
+      super("left out of the capture: timed out");
+    }
+  }
+
   private final Sysfs sysfs;
   private int links;
 
@@ -67,7 +76,9 @@ final class Resolver {
     }
     Node node = walk(start, target);
     if (node == null) {
-      throw new IOException("dangling link to " + target);
+      throw target.toString().equals(Sysfs.TIMED_OUT_LINK)
+          ? new SilentDeviceException()
+          : new IOException("dangling link to " + target);
     }
     return node;
   }

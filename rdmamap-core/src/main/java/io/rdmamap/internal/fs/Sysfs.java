@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * met, so make a new one for each question. It holds nothing open, and is not thread-safe.
  */
 public final class Sysfs {
+  /** What a capture makes the link of a device that did not answer lead to. */
+  public static final String TIMED_OUT_LINK = "(left out of the capture: timed out)";
+
   private final Path root;
   private final Set<Problem> problems = new LinkedHashSet<>();
   private final Dir top;

@@ -28,6 +28,7 @@ import java.util.Optional;
 public final class QosSurvey {
   private final Sysfs sysfs;
   private final QosSource source;
+  private final Sysfs mapped;
   private final NetdevMapper mapper;
   private final Map<String, NetdevQos> netdevs = new HashMap<>();
   private final List<PortQos> ports = new ArrayList<>();
@@ -36,8 +37,8 @@ public final class QosSurvey {
   private QosSurvey(Path root, QosSource source) {
     this.sysfs = Sysfs.at(root);
     this.source = source;
-    // It has a look of its own, as what it cannot read is among the inventory's problems already.
-    this.mapper = new NetdevMapper(new Devices(Sysfs.at(root), DeviceFilter.all()));
+    this.mapped = Sysfs.at(root);
+    this.mapper = new NetdevMapper(new Devices(mapped, DeviceFilter.all()));
   }
 
   /** Reads the Ethernet ports of an inventory that the filter keeps. */
@@ -118,6 +119,10 @@ public final class QosSurvey {
   }
 
   private HostQos result() {
+    // What else the mapper could not read is among the inventory's problems already.
+    mapped.problems().stream()
+        .filter(problem -> problem.kind() == Problem.Kind.TIMED_OUT && !problems.contains(problem))
+        .forEach(problems::add);
     for (Problem file : sysfs.problems()) {
       problems.add(
           Problem.builder(file.kind(), file.path(), file.message())

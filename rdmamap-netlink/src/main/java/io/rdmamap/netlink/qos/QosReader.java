@@ -1,17 +1,24 @@
 package io.rdmamap.netlink.qos;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.capture.Masker;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.Probe;
+import io.rdmamap.internal.call.DriverCall;
+import io.rdmamap.internal.call.Supervisor;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.qos.QosSection;
 import io.rdmamap.internal.qos.QosSurvey;
 import io.rdmamap.netlink.internal.kernel.RunningQos;
 import io.rdmamap.qos.HostQos;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.QosSource;
+import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Reads PFC, ETS, trust and the DSCP map through dcbnl, as {@code dcb} and {@code mlnx_qos} do, and
@@ -38,7 +45,15 @@ public final class QosReader {
 
   private QosReader(RdmaHost host) {
     this.host = host;
-    this.source = host.source(QosSource.class).orElseGet(() -> new RunningQos(host));
+    QosSource driver = host.source(QosSource.class).orElseGet(() -> new RunningQos(host));
+    this.source =
+        netdev -> {
+          try {
+            return DriverCall.make("dcb:" + netdev, () -> driver.query(netdev));
+          } catch (IOException e) {
+            throw new RdmaException(Failures.kindOf(e), Failures.describe(e), e);
+          }
+        };
   }
 
   /** Returns a reader for this host. Nothing is read or loaded yet. */
@@ -59,8 +74,13 @@ public final class QosReader {
       @Override
       public List<String> lines(RdmaHost host, Masker masker) {
         QosSource silent = netdev -> NetdevQos.builder(netdev).build();
-        HostQos named = QosSurvey.ofPorts(host.root(), host.filter(), host.inventory(), silent);
-        return QosSection.write(named.netdevs().keySet(), of(host).source, masker::name);
+        Inventory inventory = host.inventory();
+        QosReader reader = of(host);
+        return reader.lookUp(
+            () -> {
+              HostQos named = QosSurvey.ofPorts(host.root(), host.filter(), inventory, silent);
+              return QosSection.write(named.netdevs().keySet(), reader.source, masker::name);
+            });
       }
 
       @Override
@@ -79,11 +99,16 @@ public final class QosReader {
 
   /** As {@link #read()}, for an inventory of the host that the caller has already. */
   public HostQos read(Inventory inventory) {
-    return QosSurvey.ofPorts(host.root(), host.filter(), inventory, source);
+    return lookUp(() -> QosSurvey.ofPorts(host.root(), host.filter(), inventory, source));
   }
 
   /** Reads exactly these netdevs, which need have no RDMA port. The result has no ports. */
   public HostQos readNetdevs(Iterable<String> names) {
-    return QosSurvey.ofNetdevs(host.root(), names, source);
+    List<String> wanted = ImmutableList.copyOf(names);
+    return lookUp(() -> QosSurvey.ofNetdevs(host.root(), wanted, source));
+  }
+
+  private <T> T lookUp(Supplier<T> work) {
+    return host.source(Supervisor.class).orElse(Supervisor.NONE).lookUp("QoS", work);
   }
 }

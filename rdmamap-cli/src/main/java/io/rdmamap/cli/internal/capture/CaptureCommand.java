@@ -23,7 +23,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  rdmamap capture node17.capture",
-      "  rdmamap capture --mask --device mlx5_3 for-the-bug-report.capture",
+      "  rdmamap capture --device mlx5_3 for-the-bug-report.capture",
+      "  rdmamap capture --no-mask private.capture",
       "  rdmamap list --root node17.capture",
     })
 public final class CaptureCommand extends HostCommand {
@@ -32,7 +33,12 @@ public final class CaptureCommand extends HostCommand {
       description = "The file to write or replace; - for standard output.")
   private @Nullable Path file;
 
-  @Option(names = "--mask", description = "Replace addresses, GUIDs and host names.")
+  @Option(
+      names = "--mask",
+      negatable = true,
+      defaultValue = "true",
+      fallbackValue = "true",
+      description = "Replace addresses, GUIDs and host names. Default: yes.")
   private boolean mask;
 
   @Override
@@ -80,6 +86,6 @@ public final class CaptureCommand extends HostCommand {
                 : count + (count == 1 ? " device" : " devices"))
             + " to "
             + destination
-            + (mask ? ", masked." : ". It holds addresses and host names; --mask replaces them."));
+            + (mask ? ", masked." : ", with its real addresses and host names."));
   }
 }

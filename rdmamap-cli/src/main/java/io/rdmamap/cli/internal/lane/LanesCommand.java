@@ -95,7 +95,7 @@ public final class LanesCommand extends HostCommand {
       return 0;
     }
     LaneReader reader = LaneReader.of(withSource(target.host()));
-    LaneSnapshot snapshot = target.within("lanes", () -> snapshot(reader));
+    LaneSnapshot snapshot = snapshot(reader);
     if (snapshot.ports().isEmpty() && netdevs.isEmpty() && !json()) {
       reportNoDevices(target.host(), output);
       return 0;
@@ -104,7 +104,7 @@ public final class LanesCommand extends HostCommand {
     if (interval != null) {
       LaneSnapshot earlier = snapshot;
       target.pause(interval);
-      snapshot = target.within("lanes", () -> snapshot(reader));
+      snapshot = snapshot(reader);
       deltas = snapshot.since(earlier);
     }
     print(LanesReport.of(snapshot, deltas), RoceLanes.of(target), output);

@@ -3,7 +3,6 @@ package io.rdmamap.cli.internal.lane;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmamap.cli.internal.host.Target;
-import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.netlink.qos.QosReader;
 import io.rdmamap.qos.RoceTraffic;
@@ -19,10 +18,7 @@ record RoceLanes(List<RoceTraffic> traffic) {
 
   static RoceLanes of(Target target) {
     try {
-      Inventory inventory = target.host().inventory();
-      return new RoceLanes(
-          target.within(
-              "QoS settings", () -> QosReader.of(target.host()).read(inventory).traffic()));
+      return new RoceLanes(QosReader.of(target.host()).read().traffic());
     } catch (RdmaException e) {
       return UNKNOWN; // The lanes are worth having unmarked, and 'rdmamap qos' tells the cause.
     }

@@ -6,7 +6,6 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.device.Inventory;
 import io.rdmamap.json.internal.QosJson;
 import io.rdmamap.netlink.qos.QosReader;
 import io.rdmamap.qos.HostQos;
@@ -29,7 +28,6 @@ import picocli.CommandLine.Option;
       "  rdmamap qos --netdev eth2 --json",
     })
 public final class QosCommand extends HostCommand {
-  private static final String WHAT = "QoS settings";
 
   @Option(
       names = "--netdev",
@@ -50,7 +48,8 @@ public final class QosCommand extends HostCommand {
         trafficClass == null || netdevs.isEmpty(),
         "--traffic-class follows a port's traffic, so choose with --device, not --netdev");
     RdmaHost host = target.host();
-    HostQos qos = read(target);
+    QosReader reader = QosReader.of(host);
+    HostQos qos = netdevs.isEmpty() ? reader.read() : reader.readNetdevs(netdevs);
     List<RoceTraffic> traffic = trafficClass == null ? qos.traffic() : qos.traffic(trafficClass);
     if (json()) {
       output.json(QosJson.of(qos, traffic));
@@ -63,15 +62,5 @@ public final class QosCommand extends HostCommand {
     // A port with no settings is an answer. Getting nothing for the netdevs that were named is not.
     boolean nothing = qos.netdevs().values().stream().allMatch(each -> each.settings().isEmpty());
     return !netdevs.isEmpty() && nothing ? FAILED : 0;
-  }
-
-  private HostQos read(Target target) {
-    QosReader reader = QosReader.of(target.host());
-    if (!netdevs.isEmpty()) {
-      return target.within(WHAT, () -> reader.readNetdevs(netdevs));
-    }
-    // Under a limit of its own, so that a hung adapter costs only its own ports.
-    Inventory inventory = target.host().inventory();
-    return target.within(WHAT, () -> reader.read(inventory));
   }
 }

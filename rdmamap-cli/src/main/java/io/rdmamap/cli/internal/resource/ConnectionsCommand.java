@@ -53,7 +53,7 @@ public final class ConnectionsCommand extends HostCommand {
     Predicate<ConnectionState> inState = OwnerOptions.states(states, ConnectionState.known());
     Listing<Connection> all;
     try (var netlink = RdmaNetlink.open(target.host())) {
-      all = target.within("connections", netlink::connections);
+      all = netlink.connections();
     }
     List<Connection> kept =
         all.entries().stream()

@@ -70,8 +70,8 @@ public final class QueuesCommand extends HostCommand {
     Resources all;
     Listing<ResourceCounts> counts;
     try (var netlink = RdmaNetlink.open(target.host())) {
-      all = target.within("queues", netlink::resources);
-      counts = target.within("queues", netlink::resourceCounts);
+      all = netlink.resources();
+      counts = netlink.resourceCounts();
     }
     List<Problem> problems =
         ImmutableSet.copyOf(Iterables.concat(all.problems(), counts.problems())).asList();

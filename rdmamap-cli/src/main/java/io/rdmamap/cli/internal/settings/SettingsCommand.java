@@ -33,7 +33,7 @@ public final class SettingsCommand extends HostCommand {
   protected int run(Target target, Output output) {
     RdmaHost host = target.host();
     Inventory inventory = host.inventory();
-    HostSettings settings = target.within("settings", () -> RdmaSettings.read(host, inventory));
+    HostSettings settings = RdmaSettings.read(host, inventory);
     if (json()) {
       output.json(Codec.write(settings));
       return 0;

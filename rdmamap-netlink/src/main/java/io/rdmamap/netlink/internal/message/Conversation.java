@@ -2,6 +2,8 @@ package io.rdmamap.netlink.internal.message;
 
 import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 
+import io.rdmamap.internal.call.DriverCall;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.netlink.NetlinkSocket;
 import io.rdmamap.netlink.NetlinkSource;
 import io.rdmamap.netlink.NetlinkUnavailableException;
@@ -48,10 +50,15 @@ public final class Conversation implements AutoCloseable {
     try {
       // Not the host's ticker: a simulated one stands still, and this wait is real.
       start = System.nanoTime();
+      long spent = 0;
       open.send(query.encode(++sequence));
       int length;
       do {
-        length = receive(open, timeLimit.minusNanos(System.nanoTime() - start));
+        // One long step is no endless reply: the process may have been stopped during it.
+        long now = System.nanoTime();
+        spent += Math.min(now - start, timeLimit.toNanos() / 2);
+        start = now;
+        length = receive(open, timeLimit.minusNanos(spent));
       } while (!readDatagram(length, query, reader));
       reusable = true;
     } catch (QueryFailure e) {
@@ -64,6 +71,24 @@ public final class Conversation implements AutoCloseable {
       if (!reusable) {
         close();
       }
+    }
+  }
+
+  /**
+   * Runs exchanges that the kernel passes to a device's driver, which may hang.
+   *
+   * @throws QueryFailure also if that driver is known not to answer
+   */
+  public static void withDriver(String device, Runnable exchanges) {
+    try {
+      DriverCall.make(
+          "netlink:" + device,
+          () -> {
+            exchanges.run();
+            return true;
+          });
+    } catch (IOException e) {
+      throw new QueryFailure(Failures.describe(e), e);
     }
   }
 

@@ -77,9 +77,12 @@ public final class HwCounterReader {
 
   private DeviceReplies.Table ask(KernelDevice device, int port) {
     List<DeviceReplies.Table> reply = new ArrayList<>(1);
-    conversation.exchange(
-        Nldev.single(Nldev.STAT_GET, device, port),
-        attributes -> reply.add(DeviceReplies.hwCounters(attributes)));
+    Conversation.withDriver(
+        device.name(),
+        () ->
+            conversation.exchange(
+                Nldev.single(Nldev.STAT_GET, device, port),
+                attributes -> reply.add(DeviceReplies.hwCounters(attributes))));
     return reply.get(0);
   }
 
