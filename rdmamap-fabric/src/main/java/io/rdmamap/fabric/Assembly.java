@@ -126,8 +126,8 @@ final class Assembly {
     if (a == null || b == null) {
       return null;
     }
-    PortRecord near = details.get(new Address(via, record.fromLid(), record.fromPort()));
-    PortRecord far = details.get(new Address(via, record.toLid(), record.toPort()));
+    PortRecord near = detailsOf(a, via, record.fromLid());
+    PortRecord far = detailsOf(b, via, record.toLid());
     if (near == null || far == null) {
       return FabricLink.create(a, b, PortState.UNKNOWN, Optional.empty(), Optional.empty());
     }
@@ -138,6 +138,12 @@ final class Assembly {
         state < STATES.size() ? STATES.get(state) : PortState.UNKNOWN,
         near.rate(),
         near.bestRateWith(far));
+  }
+
+  private @Nullable PortRecord detailsOf(FabricLink.End end, PortId via, int lid) {
+    PortRecord own = details.get(new Address(via, lid, end.port()));
+    PortRecord masks = end.node().isSwitch() ? details.get(new Address(via, lid, 0)) : own;
+    return own == null || masks == null ? own : own.under(masks);
   }
 
   private FabricLink.@Nullable End end(PortId via, int lid, int port) {

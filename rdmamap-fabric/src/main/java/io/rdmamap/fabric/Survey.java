@@ -224,6 +224,14 @@ final class Survey {
 
   private void askEnd(Records records, int lid, int port) {
     ask(records.subnet(), NodeRecord.atLid(lid), records.nodes()::addAll);
-    ask(records.subnet(), PortRecord.of(lid, port), records.ports()::addAll);
+    ask(
+        records.subnet(),
+        PortRecord.of(lid, port),
+        found -> {
+          records.ports().addAll(found);
+          if (found.stream().anyMatch(each -> each.needsMasks() && !each.hasSecondExtension())) {
+            ask(records.subnet(), PortRecord.of(lid, 0), records.ports()::addAll);
+          }
+        });
   }
 }

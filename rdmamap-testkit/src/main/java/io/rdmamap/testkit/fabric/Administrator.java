@@ -116,8 +116,12 @@ final class Administrator {
         .put(31, (byte) (1 << Math.max(0, WIDTHS.indexOf(port.rate().width().orElse(0)))))
         .put(32, (byte) ((speeds & 7) << 4 | (port.hasLink() || port.number == 0 ? 4 : 1)))
         .put(35, (byte) (first << 4 | (speeds & 7)))
-        .put(56, (byte) ((speed >> 7) << 6 | (speeds >> 7) << 4))
+        .put(56, (byte) ((speed >> 7) << 5 | (speeds >> 7) << 3 | speeds >> 7))
         .put(62, (byte) (extended << 4 | ((speeds >> 3) & 15)));
+    if (port.equals(port.address())) {
+      // The capability masks, which say that the extended speeds are valid.
+      record.putInt(4 + 20, 0xc000).putShort(4 + 60, (short) 0x1c30);
+    }
     return record.array();
   }
 
