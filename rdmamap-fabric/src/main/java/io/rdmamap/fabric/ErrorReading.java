@@ -1,8 +1,10 @@
 package io.rdmamap.fabric;
 
+import static java.math.RoundingMode.CEILING;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.math.IntMath;
 import io.rdmamap.counter.Change;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterSet;
@@ -18,6 +20,8 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +31,14 @@ import org.jspecify.annotations.Nullable;
 final class ErrorReading {
   private record Sample(Values values, long nanos) {}
 
+  /** Behind a sum that stands still, so many ports are asked in every sweep. */
+  private static final int ALWAYS_CHECKED = 8;
+
+  /** Where there are more, each has its turn within so many sweeps, or when it is this old. */
+  private static final int STALEST_SWEEPS = 4;
+
+  private static final long STALEST_NANOS = TimeUnit.MINUTES.toNanos(1);
+
   private final boolean isSwitch;
   private final int firstPort;
   private final long nanos;
@@ -35,9 +47,15 @@ final class ErrorReading {
   /** What each port gave when it last answered, so that a missed sweep loses no error. */
   private final @Nullable Sample[] baseline;
 
+  /** When each port was last asked. */
+  private final long[] askedAt;
+
+  /** The index after the last port that had its turn. */
+  private int nextTurn;
+
   private @Nullable Capabilities capabilities;
 
-  /** The sum of a switch's ports, if {@link #current} is known to add up to it. */
+  /** The sum that a switch gave when {@link #current} was read, if that was read whole. */
   private @Nullable Values sum;
 
   ErrorReading(FabricNode node, FabricPort address, long nanos, @Nullable ErrorReading earlier) {
@@ -46,9 +64,12 @@ final class ErrorReading {
     this.nanos = nanos;
     this.current = new Values[isSwitch ? node.portCount() : 1];
     this.baseline = new Sample[current.length];
+    this.askedAt = new long[current.length];
     if (earlier != null && earlier.isSwitch == isSwitch && earlier.size() == size()) {
       capabilities = earlier.hasFailures() ? null : earlier.capabilities; // New firmware, perhaps.
       sum = earlier.sum;
+      nextTurn = earlier.nextTurn;
+      System.arraycopy(earlier.askedAt, 0, askedAt, 0, size());
       for (int i = 0; i < size(); i++) {
         current[i] = earlier.current[i];
         baseline[i] =
@@ -129,12 +150,52 @@ final class ErrorReading {
                 Arrays.fill(current, total);
               } else if (sum == null || !total.isSameAs(sum) || total.mayBeFull(true)) {
                 askEachPort(exchange, agent, total);
+              } else {
+                checkBehind(exchange, agent, total);
               }
             });
   }
 
+  /**
+   * A sum also stands still if one port is reset while another rises by as much. Only a port that
+   * had errors can have been reset, so those are asked, and if they are unchanged all ports are.
+   * Where the ports never added up to the sum, that proves nothing, and every port takes turns.
+   */
+  private void checkBehind(Exchange exchange, Agent agent, Values total) {
+    boolean addsUp = total.isSumOf(current);
+    int[] suspects =
+        IntStream.range(nextTurn, nextTurn + size())
+            .map(i -> i % size())
+            .filter(i -> !addsUp || !current[i].isZero())
+            .toArray();
+    int turns = Math.max(ALWAYS_CHECKED, IntMath.divide(suspects.length, STALEST_SWEEPS, CEILING));
+    long oldest = IntStream.of(suspects).mapToLong(i -> nanos - askedAt[i]).max().orElse(0);
+    boolean[] changed = {false};
+    for (int n = 0; n < suspects.length && (n < turns || oldest >= STALEST_NANOS); n++) {
+      int index = suspects[n];
+      Values known = current[index];
+      askedAt[index] = nanos;
+      nextTurn = index + 1;
+      layout()
+          .ask(
+              exchange,
+              agent,
+              port(index),
+              true,
+              values -> {
+                if (!values.isSameAs(known) && !changed[0]) {
+                  changed[0] = true;
+                  // It may have happened at any time since all was last certain.
+                  Arrays.setAll(baseline, i -> new Sample(current[i], nanos - oldest));
+                  askEachPort(exchange, agent, total);
+                }
+              });
+    }
+  }
+
   private void askEachPort(Exchange exchange, Agent agent, @Nullable Values total) {
     sum = total;
+    Arrays.fill(askedAt, nanos);
     for (int i = 0; i < size(); i++) {
       int index = i;
       layout()

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @Tag("slow")
@@ -64,6 +65,81 @@ class SweepTest {
     small.left.port(3).setCounter("symbol_error", 0);
     assertThat(next()).containsExactly("left/3 {symbol_error=RESET} to far mlx5_0");
     assertThat(sweep.errors()).hasSize(1);
+  }
+
+  @Test
+  void aResetThatAnotherPortMakesUpForShowsAtOnce() {
+    small.left.port(3).setCounter("symbol_error", 5);
+    next();
+    small.left.port(3).setCounter("symbol_error", 0);
+    small.left.port(6).setCounter("symbol_error", 5);
+
+    assertThat(next())
+        .containsExactly("left/3 {symbol_error=RESET} to far mlx5_0", "left/6 {symbol_error=+5}");
+    assertThat(Lists.transform(sweep.errors(), port -> port.end().port())).containsExactly(6);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, 4", "30, 2", "60, 1"})
+  void onASwitchFullOfErrorsItShowsWithinFourSweepsOrAMinute(int seconds, int sweeps) {
+    FakeNode big = small.net.addSwitch("big", 64);
+    big.port(64).connect(small.right.port(8));
+    for (int port = 1; port <= 61; port++) {
+      big.port(port).setCounter("symbol_error", 6);
+    }
+    next();
+    for (int port = 1; port <= 61; port++) {
+      big.port(port).setCounter("symbol_error", 0);
+      big.port(port == 1 ? 62 : port - 1).setCounter("symbol_error", 6);
+      for (int n = 1; ; n++) {
+        small.fake.advance(Duration.ofSeconds(seconds));
+        if (!next().isEmpty()) {
+          break;
+        }
+        assertThat(n).isLessThan(sweeps);
+      }
+      assertThat(sweep.moved()).hasSize(2);
+    }
+  }
+
+  @Test
+  void aSwitchFullOfErrorsIsAskedForAQuarterOfThem() {
+    FakeNode big = small.net.addSwitch("big", 64);
+    big.port(64).connect(small.right.port(8));
+    next();
+    long quiet = requestsOfNext();
+    for (int port = 1; port <= 64; port++) {
+      big.port(port).setCounter("symbol_error", 6);
+    }
+    next();
+
+    assertThat(requestsOfNext()).isEqualTo(quiet + 16);
+  }
+
+  private long requestsOfNext() {
+    long before = small.net.requestCount();
+    next();
+    return small.net.requestCount() - before;
+  }
+
+  @Test
+  void aResetBetweenTheSumAndThePortsHidesNothingLater() {
+    Tap tap = new Tap();
+    small.left.port(3).setCounter("symbol_error", 5);
+    tap.meddle =
+        real -> {
+          if (real.mad().get(1) == 4 && real.mad().get(65) == -1 && real.mad().getChar(68) == 5) {
+            small.left.port(3).setCounter("symbol_error", 0);
+          }
+          return List.of(real);
+        };
+    try (Fabric fabric = Fabric.open(SmallFabric.through(small.fake.host(), tap::on))) {
+      sweep = fabric.sweep();
+    }
+    assertThat(sweep.errors()).isEmpty();
+    small.left.port(6).setCounter("symbol_error", 5);
+
+    assertThat(next()).containsExactly("left/6 {symbol_error=+5}");
   }
 
   @Test
@@ -188,7 +264,7 @@ class SweepTest {
 
       long before = net.requestCount();
       assertThat(fabric.sweep(first).errors()).hasSize(1);
-      assertThat(net.requestCount() - before).isEqualTo(1 + 1 + 1049);
+      assertThat(net.requestCount() - before).isEqualTo(1 + 1 + 1049 + 1);
     }
   }
 }

@@ -197,6 +197,18 @@ public final class CounterLayout {
       return failure() == null && other.failure() == null && Arrays.equals(numbers, other.numbers);
     }
 
+    /** Returns whether these ports were all read, and add up to this. */
+    public boolean isSumOf(Values[] ports) {
+      long[] rest = numbers.clone();
+      for (Values port : ports) {
+        for (int i = 0; i < rest.length; i++) {
+          rest[i] -= port.numbers[i];
+        }
+      }
+      return Arrays.stream(rest).allMatch(number -> number == 0)
+          && Arrays.stream(ports).allMatch(port -> port.failure() == null);
+    }
+
     /**
      * Returns whether a narrow counter may have stopped. In a sum of ports 255 is suspect at any
      * width, as ibsim's stops there for discards.
