@@ -108,6 +108,15 @@ final class Assembly {
         }
       }
     }
+    for (Records records : subnets) {
+      if (records.subnet().seesAll() && records.lacksLinks()) {
+        report(
+            Problem.Kind.VANISHED,
+            records.subnet().via(),
+            "the view is partial: some ports are up but have no listed link. The subnet is"
+                + " changing, or partitions hide links, such as that of a port that is a full member of none");
+      }
+    }
     links.sort(Comparator.comparing(link -> link.a().id()));
     return links;
   }

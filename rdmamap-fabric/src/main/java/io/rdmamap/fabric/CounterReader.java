@@ -28,7 +28,8 @@ final class CounterReader {
   private static final CounterLayout USUAL = CounterLayout.of(true, true, false);
 
   private static final Failure UNLISTED =
-      Failure.unsent("this port is down, or on a subnet that this host does not reach");
+      Failure.unsent(
+          "this port is down, or on a subnet or in a partition that this host does not reach");
 
   private final class NodeReading {
     final FabricNode node;
@@ -40,17 +41,19 @@ final class CounterReader {
     }
   }
 
+  private final Survey survey;
   private final Exchange exchange;
   private final Ticker ticker;
   private final long started;
   private final Map<PortId, Subnet> subnets = new HashMap<>();
   private final List<NodeReading> readings = new ArrayList<>();
 
-  CounterReader(Exchange exchange, Ticker ticker, List<Subnet> subnets) {
+  CounterReader(Survey survey, Exchange exchange, Ticker ticker) {
+    this.survey = survey;
     this.exchange = exchange;
     this.ticker = ticker;
     this.started = ticker.read();
-    subnets.forEach(subnet -> this.subnets.put(subnet.via(), subnet));
+    survey.subnets().forEach(subnet -> this.subnets.put(subnet.via(), subnet));
   }
 
   /**
@@ -73,7 +76,11 @@ final class CounterReader {
   }
 
   private void ask(NodeReading reading, FabricPort address, int... ports) {
-    Agent agent = requireNonNull(subnets.get(address.via())).agentAt(address.lid());
+    Subnet subnet = requireNonNull(subnets.get(address.via()));
+    survey.reach(subnet, address.lid(), null, (agent, path) -> ask(reading, agent, ports));
+  }
+
+  private void ask(NodeReading reading, Agent agent, int[] ports) {
     Capabilities.ask(
         exchange,
         agent,

@@ -15,6 +15,7 @@ import io.rdmamap.fabric.internal.CounterLayout;
 import io.rdmamap.fabric.internal.CounterLayout.Values;
 import io.rdmamap.fabric.internal.Exchange;
 import io.rdmamap.fabric.internal.Failure;
+import io.rdmamap.fabric.internal.PathRecord;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -54,6 +55,7 @@ final class ErrorReading {
   private int nextTurn;
 
   private @Nullable Capabilities capabilities;
+  private @Nullable PathRecord path;
 
   /** The sum that a switch gave when {@link #current} was read, if that was read whole. */
   private @Nullable Values sum;
@@ -67,6 +69,7 @@ final class ErrorReading {
     this.askedAt = new long[current.length];
     if (earlier != null && earlier.isSwitch == isSwitch && earlier.size() == size()) {
       capabilities = earlier.hasFailures() ? null : earlier.capabilities; // New firmware, perhaps.
+      path = earlier.hasFailures() ? null : earlier.path;
       sum = earlier.sum;
       nextTurn = earlier.nextTurn;
       System.arraycopy(earlier.askedAt, 0, askedAt, 0, size());
@@ -95,7 +98,18 @@ final class ErrorReading {
     return ports;
   }
 
-  void ask(Exchange exchange, Agent agent) {
+  void ask(Exchange exchange, Survey survey, Subnet subnet, int lid) {
+    survey.reach(
+        subnet,
+        lid,
+        path,
+        (agent, found) -> {
+          path = found;
+          ask(exchange, agent);
+        });
+  }
+
+  private void ask(Exchange exchange, Agent agent) {
     if (!isSwitch) {
       askAdapter(exchange, agent);
     } else if (capabilities != null) {

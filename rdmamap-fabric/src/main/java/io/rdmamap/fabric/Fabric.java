@@ -1,9 +1,9 @@
 package io.rdmamap.fabric;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSnapshot;
@@ -21,6 +21,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The InfiniBand subnets that a host is on, asked through its umad nodes.
@@ -37,7 +39,11 @@ import java.util.TreeSet;
  * node that does not answer costs only its own values, and is among the result's problems. A call
  * throws {@link RdmaException} if no subnet can be asked at all, or if its thread is interrupted.
  *
- * <p>Thread-safe: calls take turns. It starts no thread.
+ * <p>A host's {@link io.rdmamap.Deadline} applies to each local device, so a hung one costs only
+ * the subnets that no other reaches. It does not cut short a long call that is getting answers.
+ *
+ * <p>Thread-safe: calls take turns. One that waits for its turn throws {@link RdmaException} when
+ * it is interrupted, or when the deadline passes. It starts no thread.
  */
 public final class Fabric implements AutoCloseable {
   /** Hears how a call is getting on, on the calling thread. */
@@ -50,7 +56,8 @@ public final class Fabric implements AutoCloseable {
   private final RdmaHost host;
   private final MadTransport transport;
   private final Exchange exchange;
-  private boolean closed;
+  private final long key;
+  private final Turns turns;
 
   private Fabric(Builder builder) {
     this.host = builder.host;
@@ -58,11 +65,9 @@ public final class Fabric implements AutoCloseable {
         host.source(MadSource.class)
             .map(MadSource::open)
             .orElseGet(() -> new UmadTransport(host.root()));
-    this.exchange =
-        new Exchange(
-            transport,
-            new Limits(builder.inFlight, builder.perSecond, builder.timeout.toNanos()),
-            builder.progress);
+    this.exchange = new Exchange(transport, builder.limits(), builder.progress);
+    this.key = builder.key;
+    this.turns = new Turns(transport, host.deadline());
   }
 
   /** Returns a host's fabric, with the default limits. Nodes are opened as calls need them. */
@@ -81,9 +86,8 @@ public final class Fabric implements AutoCloseable {
   }
 
   /** Returns the nodes that match, which may be none. */
-  public synchronized FabricNodes nodes(NodeQuery query) {
-    Survey survey = survey();
-    return FabricNodes.create(survey.nodes(query), survey.problems());
+  public FabricNodes nodes(NodeQuery query) {
+    return ask(survey -> FabricNodes.create(survey.nodes(query), survey.problems()));
   }
 
   /**
@@ -111,22 +115,28 @@ public final class Fabric implements AutoCloseable {
    *
    * @throws RdmaException also if no node matches
    */
-  public synchronized CounterSnapshot counters(NodeQuery query) {
-    Survey survey = survey();
+  public CounterSnapshot counters(NodeQuery query) {
+    return ask(survey -> counters(survey, query));
+  }
+
+  private CounterSnapshot counters(Survey survey, NodeQuery query) {
     List<FabricNode> nodes = survey.nodes(query);
     if (nodes.isEmpty()) {
       throw query.notFound(survey.problems());
     }
-    CounterReader reader = new CounterReader(exchange, host.ticker(), survey.subnets());
+    CounterReader reader = new CounterReader(survey, exchange, host.ticker());
     nodes.forEach(node -> reader.add(node, port -> true));
     return reader.read(survey.problems());
   }
 
   /** Reads just these ports. One that no subnet has is left out, and is a problem. */
-  public synchronized CounterSnapshot counters(Collection<NodePort> ports) {
-    Survey survey = survey();
+  public CounterSnapshot counters(Collection<NodePort> ports) {
+    return ask(survey -> counters(survey, ports));
+  }
+
+  private CounterSnapshot counters(Survey survey, Collection<NodePort> ports) {
     Set<NodePort> left = new TreeSet<>(ports);
-    CounterReader reader = new CounterReader(exchange, host.ticker(), survey.subnets());
+    CounterReader reader = new CounterReader(survey, exchange, host.ticker());
     Set<NodePort> wanted = Set.copyOf(ports);
     for (FabricNode node :
         survey.nodesWith(ports.stream().map(NodePort::nodeGuid).collect(toImmutableSet()))) {
@@ -134,6 +144,9 @@ public final class Fabric implements AutoCloseable {
       for (int port = 1; port <= node.portCount(); port++) {
         left.remove(new NodePort(node.nodeGuid(), port));
       }
+    }
+    if (!left.isEmpty()) {
+      survey.doubtView();
     }
     List<Problem> problems = new ArrayList<>(survey.problems());
     left.forEach(
@@ -143,48 +156,58 @@ public final class Fabric implements AutoCloseable {
     return reader.read(problems);
   }
 
-  /** Returns what this host's ports are cabled to, in five small queries for each. */
-  public synchronized LocalLinks localLinks() {
-    return survey().localLinks();
+  /** Returns what this host's ports are cabled to, in five or six small queries for each. */
+  public LocalLinks localLinks() {
+    return ask(Survey::localLinks);
   }
 
   /** Returns all nodes and links, with their widths and speeds, in three tables a subnet. */
-  public synchronized FabricGraph graph() {
-    return survey().graph();
+  public FabricGraph graph() {
+    return ask(Survey::graph);
   }
 
   /** Discovers the fabric, and reads the error counters of every port. */
-  public synchronized Sweep sweep() {
-    return new Sweeper(survey(), exchange, host.ticker(), null).sweep();
+  public Sweep sweep() {
+    return ask(survey -> new Sweeper(survey, exchange, host.ticker(), null).sweep());
   }
 
   /**
    * Reads the error counters again, and finds what moved. It takes about one request a node and one
    * table a subnet, and discovers a subnet anew only if it has changed. If no subnet can be asked,
    * that is a problem and no exception, so that the chain of sweeps goes on.
+   *
+   * <p>A switch's ports that have errors are asked too, in turns if there are over eight. There, a
+   * reset that another port's rise makes up for can take four sweeps or a minute to show.
    */
-  public synchronized Sweep sweep(Sweep earlier) {
-    return new Sweeper(survey(), exchange, host.ticker(), requireNonNull(earlier)).sweep();
+  public Sweep sweep(Sweep earlier) {
+    requireNonNull(earlier);
+    return ask(survey -> new Sweeper(survey, exchange, host.ticker(), earlier).sweep());
   }
 
-  private Survey survey() {
-    checkState(!closed, "this Fabric is closed");
-    return new Survey(host.inventory(), transport, exchange);
+  private <T> T ask(Function<Survey, T> question) {
+    return turns.take(() -> question.apply(new Survey(host, transport, exchange, key)));
   }
 
-  /** Closes the umad nodes. The kernel holds this up while a local adapter's firmware hangs. */
+  /**
+   * Closes the umad nodes, after any call in progress. An interrupt or the host's deadline ends the
+   * wait for that call, which then closes them itself. The kernel holds the closing up while a
+   * local adapter's firmware hangs, and only a deadline ends that wait.
+   */
   @Override
-  public synchronized void close() {
-    closed = true;
-    transport.close();
+  public void close() {
+    turns.close();
   }
 
   /** Sets how hard a {@link Fabric} may press. Not thread-safe. */
   public static final class Builder {
+    private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(2);
+    private static final int TIMEOUTS_FOR_A_TABLE = 10;
+
     private final RdmaHost host;
     private int inFlight = 64;
     private int perSecond = 100_000;
-    private Duration timeout = Duration.ofSeconds(2);
+    private @Nullable Duration timeout;
+    private long key;
     private Progress progress = (ended, asked) -> {};
 
     private Builder(RdmaHost host) {
@@ -208,7 +231,7 @@ public final class Fabric implements AutoCloseable {
 
     /**
      * Sets how long a silent node is waited for, over eight tries; by default 2 s. A whole table is
-     * given ten times as long.
+     * given ten times as long. Unless this is set, neither wait is longer than the host's deadline.
      */
     public Builder timeout(Duration timeout) {
       checkArgument(
@@ -220,10 +243,30 @@ public final class Fabric implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Sets the key for subnet administrators that ignore queries without one: their {@code sa_key}.
+     * It goes to the administrator of every subnet, which reports a wrong one. By default, none.
+     */
+    public Builder administratorKey(long key) {
+      this.key = key;
+      return this;
+    }
+
     /** Sets who hears of progress. */
     public Builder progress(Progress progress) {
       this.progress = requireNonNull(progress);
       return this;
+    }
+
+    private Limits limits() {
+      long node = requireNonNullElse(timeout, USUAL_TIMEOUT).toNanos();
+      long most =
+          host.deadline()
+              .filter(deadline -> timeout == null)
+              .map(deadline -> deadline.limit().toNanos())
+              .orElse(Long.MAX_VALUE);
+      return new Limits(
+          inFlight, perSecond, Math.min(node, most), Math.min(TIMEOUTS_FOR_A_TABLE * node, most));
     }
 
     /** Returns the fabric, which the caller closes. */

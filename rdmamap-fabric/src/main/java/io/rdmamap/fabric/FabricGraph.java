@@ -23,17 +23,29 @@ public final class FabricGraph {
   private final ImmutableMap<Guid, FabricNode> nodes;
   private final ImmutableList<FabricLink> links;
   private final ImmutableList<Problem> problems;
-  private final Map<NodePort, FabricLink> byEnd = new HashMap<>();
+  private final Map<NodePort, FabricLink> byEnd;
   private final Supplier<Tiers> tiers = Suppliers.memoize(() -> new Tiers(this));
 
   FabricGraph(Map<Guid, FabricNode> nodes, List<FabricLink> links, Collection<Problem> problems) {
     this.nodes = ImmutableMap.copyOf(nodes);
     this.links = ImmutableList.copyOf(links);
     this.problems = ImmutableList.copyOf(problems);
+    this.byEnd = new HashMap<>();
     for (FabricLink link : links) {
       byEnd.put(link.a().id(), link);
       byEnd.put(link.b().id(), link);
     }
+  }
+
+  private FabricGraph(FabricGraph same, Collection<Problem> problems) {
+    this.nodes = same.nodes;
+    this.links = same.links;
+    this.problems = ImmutableList.copyOf(problems);
+    this.byEnd = same.byEnd;
+  }
+
+  FabricGraph withProblems(Collection<Problem> all) {
+    return new FabricGraph(this, all);
   }
 
   /** Returns the nodes, by GUID. */
@@ -72,7 +84,7 @@ public final class FabricGraph {
    * have each of their rails on the same switches; a host that follows no such majority is held
    * against the one that it is most like. Rails are known by the adapters' descriptions, such as
    * {@code gpu5 mlx5_0}, so a host whose adapters share one description, or have the factory's, is
-   * not judged.
+   * not judged. No rail is called missing on a subnet that has a {@linkplain #problems problem}.
    */
   public ImmutableList<OddRail> oddRails() {
     return RailPatterns.oddRails(this);

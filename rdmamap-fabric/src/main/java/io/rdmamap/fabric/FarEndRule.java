@@ -10,6 +10,7 @@ import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.CounterRule;
 import io.rdmamap.health.Evidence;
@@ -21,6 +22,7 @@ import io.rdmamap.health.Probe;
 import io.rdmamap.health.Severity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -38,7 +40,25 @@ public final class FarEndRule implements HealthRule {
   private static final long HDR = 200_000_000_000L;
   private static final Probe<FarEnds> PROBE = Probe.of("fabric", FarEnds.class, FarEndRule::read);
 
-  private record FarEnds(LocalLinks local, CounterSnapshot counters) {
+  private record FarEnds(LocalLinks local, CounterSnapshot counters, Inventory inventory) {
+    /** Returns whether an adapter of the same model runs at a link's best rate on its subnet. */
+    boolean hasFasterTwin(PortId port, FabricLink link) {
+      return boardOf(port).isPresent()
+          && local.links().entrySet().stream()
+              .filter(other -> boardOf(other.getKey()).equals(boardOf(port)))
+              .map(Map.Entry::getValue)
+              .anyMatch(
+                  other -> other.rate().equals(link.bestRate()) && via(other).equals(via(link)));
+    }
+
+    private Optional<String> boardOf(PortId port) {
+      return inventory.device(port.device()).flatMap(RdmaDevice::boardId);
+    }
+
+    private static PortId via(FabricLink link) {
+      return link.b().node().ports().get(0).via();
+    }
+
     Evidence evidence() {
       List<FabricLink> turned =
           local.links().values().stream().map(FabricLink::reversed).distinct().toList();
@@ -66,7 +86,8 @@ public final class FarEndRule implements HealthRule {
       LocalLinks local = fabric.localLinks();
       return new FarEnds(
           local,
-          fabric.counters(local.links().values().stream().map(link -> link.b().id()).toList()));
+          fabric.counters(local.links().values().stream().map(link -> link.b().id()).toList()),
+          inventory);
     } catch (RdmaException e) {
       // A host with no such cables has nothing to judge. On any other, the answer was asked for.
       boolean hasCables =
@@ -111,7 +132,8 @@ public final class FarEndRule implements HealthRule {
         .links()
         .forEach(
             (port, link) -> {
-              slowness(link).ifPresent(slow -> findings.add(slow.portId(port).build()));
+              slowness(link, now.hasFasterTwin(port, link))
+                  .ifPresent(slow -> findings.add(slow.portId(port).build()));
               counters(link.b(), now.counters, remote)
                   .forEach(finding -> findings.add(finding.portId(port).build()));
             });
@@ -126,13 +148,14 @@ public final class FarEndRule implements HealthRule {
     return findings;
   }
 
-  private static Optional<Finding.Builder> slowness(FabricLink link) {
+  private static Optional<Finding.Builder> slowness(FabricLink link, boolean hasFasterTwin) {
     if (!link.isSlow()) {
       return Optional.empty();
     }
     long best = link.bestRate().orElseThrow().bitsPerSecond();
     // HDR100 and NDR200 adapters offer the full width and the full speed, but not both at once.
-    boolean mayBeByDesign = best >= HDR && 2 * link.rate().orElseThrow().bitsPerSecond() == best;
+    boolean mayBeByDesign =
+        !hasFasterTwin && best >= HDR && 2 * link.rate().orElseThrow().bitsPerSecond() == best;
     String rate = link.rate().orElseThrow().toString();
     String limit = link.bestRate().orElseThrow().toString();
     return Optional.of(

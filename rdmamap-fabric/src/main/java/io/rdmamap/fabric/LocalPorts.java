@@ -3,6 +3,7 @@ package io.rdmamap.fabric;
 import static io.rdmamap.device.Problem.Kind.FAILED;
 import static io.rdmamap.device.Problem.Kind.UNSUPPORTED;
 
+import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortRole;
@@ -13,10 +14,14 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.fabric.internal.MadTransport;
 import io.rdmamap.fabric.internal.NodeRecord;
+import io.rdmamap.internal.direct.PortAddressing;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Chooses the ports of this host through which to ask. */
 final class LocalPorts {
@@ -48,8 +53,8 @@ final class LocalPorts {
    * Returns a subnet for each active port, as if no two shared one, and adds why others failed. If
    * there is no subnet there is a problem.
    */
-  static List<Subnet> attach(
-      Inventory inventory, MadTransport transport, Collection<Problem> problems) {
+  static List<Subnet> attach(RdmaHost host, MadTransport transport, Collection<Problem> problems) {
+    Inventory inventory = host.inventory();
     inventory.problems().stream()
         .filter(
             problem ->
@@ -57,23 +62,14 @@ final class LocalPorts {
                     || problem.aspect() == Problem.Aspect.PORTS)
         .forEach(problems::add);
     List<RdmaPort> ports = infiniBand(inventory);
-    List<Subnet> subnets = new ArrayList<>();
+    Map<RdmaPort, Supplier<PortAddressing>> usable = new LinkedHashMap<>();
     for (RdmaPort port : ports) {
       int manager = port.smLid().orElse(0);
       if (port.state().equals(PortState.UNKNOWN) || (port.isActive() && port.smLid().isEmpty())) {
         problems.add(
             Subnet.problem(FAILED, port.id(), "its state or its manager's LID could not be read"));
       } else if (port.isActive() && NodeRecord.isUnicast(manager)) {
-        RdmaDevice device = inventory.device(port.id().device()).orElseThrow();
-        try {
-          subnets.add(
-              new Subnet(
-                  transport.attach(MadTransport.Port.of(device, port.number())),
-                  manager,
-                  List.of(port)));
-        } catch (RdmaException e) {
-          problems.add(Subnet.problem(e.kind(), port.id(), String.valueOf(e.getMessage())));
-        }
+        usable.put(port, PortAddressing.start(host, port.id()));
       } else if (!port.state().equals(PortState.DOWN)) {
         problems.add(
             Subnet.problem(
@@ -83,6 +79,22 @@ final class LocalPorts {
                     + " running"));
       }
     }
+    List<Subnet> subnets = new ArrayList<>();
+    usable.forEach(
+        (port, read) -> {
+          RdmaDevice device = inventory.device(port.id().device()).orElseThrow();
+          try {
+            PortAddressing addressing = read.get();
+            subnets.add(
+                new Subnet(
+                    transport.attach(MadTransport.Port.of(device, port.number())),
+                    addressing,
+                    port.smLid().orElseThrow(),
+                    List.of(port)));
+          } catch (RdmaException e) {
+            problems.add(Subnet.problem(e.kind(), port.id(), String.valueOf(e.getMessage())));
+          }
+        });
     if (subnets.isEmpty() && problems.isEmpty()) {
       problems.add(
           Problem.builder(

@@ -99,6 +99,11 @@ public final class NodeQuery {
     return requests;
   }
 
+  /** Returns whether at most one node of all subnets can match. */
+  boolean isByGuid() {
+    return requests.size() > 1;
+  }
+
   boolean matches(FabricNode node) {
     return filter.test(node);
   }

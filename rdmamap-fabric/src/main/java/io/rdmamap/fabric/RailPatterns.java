@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.device.PortId;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -63,6 +64,10 @@ final class RailPatterns {
     hosts.values().forEach(rails -> followers.add(patternOf(rails)));
     Map<Guid, Pattern> usual = majorities(followers);
 
+    // A rail that is not listed there may only be hidden.
+    List<PortId> doubted =
+        graph.problems().stream().flatMap(problem -> problem.portId().stream()).toList();
+
     ImmutableList.Builder<OddRail> odd = ImmutableList.builder();
     hosts.forEach(
         (host, rails) -> {
@@ -79,13 +84,14 @@ final class RailPatterns {
               .ifPresent(
                   model -> {
                     for (String rail : own.strays(model)) {
-                      Guid leaf = Objects.requireNonNull(model.switches.get(rail));
-                      odd.add(
-                          OddRail.create(
-                              host,
-                              rail,
-                              Optional.ofNullable(rails.get(rail)),
-                              graph.node(leaf).orElseThrow()));
+                      FabricNode leaf =
+                          graph
+                              .node(Objects.requireNonNull(model.switches.get(rail)))
+                              .orElseThrow();
+                      Optional<FabricLink> link = Optional.ofNullable(rails.get(rail));
+                      if (link.isPresent() || !doubted.contains(leaf.ports().get(0).via())) {
+                        odd.add(OddRail.create(host, rail, link, leaf));
+                      }
                     }
                   });
         });

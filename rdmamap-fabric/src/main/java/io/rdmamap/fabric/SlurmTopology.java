@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.rdmamap.device.NodeType;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,8 +34,13 @@ public final class SlurmTopology {
    */
   public static String of(FabricGraph graph) {
     if (!graph.problems().isEmpty()) {
+      Problem first = graph.problems().get(0);
       throw new RdmaException(
-          "no topology.conf is written from part of a fabric: " + graph.problems().get(0));
+          "no topology.conf is written from part of a fabric: "
+              + first
+              + (first.isHang()
+                  ? "; if it leads to no subnet of its own, leave the device out"
+                  : ""));
     } else if (graph.hosts().isEmpty()) {
       throw new RdmaException(
           "no adapter on a switch has a description that names its host; rdma-ndd sets them");

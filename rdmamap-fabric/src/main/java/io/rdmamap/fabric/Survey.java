@@ -2,19 +2,22 @@ package io.rdmamap.fabric;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
-import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.fabric.internal.Agent;
 import io.rdmamap.fabric.internal.Exchange;
+import io.rdmamap.fabric.internal.Failure;
 import io.rdmamap.fabric.internal.LinkRecord;
 import io.rdmamap.fabric.internal.MadTransport;
 import io.rdmamap.fabric.internal.NodeRecord;
+import io.rdmamap.fabric.internal.PathRecord;
 import io.rdmamap.fabric.internal.PortRecord;
 import io.rdmamap.fabric.internal.Request;
+import io.rdmamap.fabric.internal.SignOfLife;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,7 +28,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One call's questions to the administrators of all subnets. Nothing in it outlives the call. */
 final class Survey {
@@ -33,6 +38,7 @@ final class Survey {
   static final int MOST_SINGLE_QUERIES = 32;
 
   private final Exchange exchange;
+  private final long key;
   private final Set<Problem> problems = new LinkedHashSet<>();
   private final List<Subnet> subnets = new ArrayList<>();
   private final Map<PortId, Agent> administrators = new HashMap<>();
@@ -42,9 +48,10 @@ final class Survey {
    * Finds the subnets. Prefixes and LIDs repeat between subnets, so each local port asks who its
    * manager is, and the ports that name the same one are on one subnet.
    */
-  Survey(Inventory inventory, MadTransport transport, Exchange exchange) {
+  Survey(RdmaHost host, MadTransport transport, Exchange exchange, long key) {
+    this.key = key;
     this.exchange = exchange;
-    List<Subnet> single = LocalPorts.attach(inventory, transport, problems);
+    List<Subnet> single = LocalPorts.attach(host, transport, problems);
     Map<PortId, Object> managers = new HashMap<>();
     for (Subnet subnet : single) {
       ask(
@@ -62,8 +69,10 @@ final class Survey {
       }
     }
     for (List<Subnet> same : byManager.values()) {
+      same.sort(Comparator.comparing(subnet -> !subnet.seesAll()));
+      Subnet best = same.get(0);
       List<RdmaPort> ports = same.stream().map(each -> each.localPorts().get(0)).toList();
-      subnets.add(new Subnet(same.get(0).channel(), same.get(0).managerLid(), ports));
+      subnets.add(new Subnet(best.channel(), best.addressing(), best.managerLid(), ports));
     }
   }
 
@@ -79,15 +88,81 @@ final class Survey {
   /** Queues a question. If it fails, that is a problem, and the subnet is asked nothing more. */
   <R> void ask(Subnet subnet, Request<List<R>> request, Consumer<List<R>> then) {
     if (!hasFailed(subnet)) {
-      exchange.ask(
-          administrators.computeIfAbsent(subnet.via(), via -> subnet.agentAt(subnet.managerLid())),
-          request,
-          then,
-          failure -> {
-            failed.add(subnet.via());
-            problems.add(subnet.problem(failure));
-          });
+      exchange.ask(administrator(subnet), request, then, failure -> fail(subnet, failure));
     }
+  }
+
+  private Agent administrator(Subnet subnet) {
+    return administrators.computeIfAbsent(
+        subnet.via(), via -> new Agent(subnet.channel(), subnet.routeTo(subnet.managerLid()), key));
+  }
+
+  /** An administrator that wants a key is as silent as one that has stopped, but for one query. */
+  private void fail(Subnet subnet, Failure failure) {
+    boolean first = failed.add(subnet.via());
+    if (failure.kind() != Failure.Kind.SILENT) {
+      problems.add(subnet.problem(failure.problemKind(), failure.message()));
+    } else if (first) {
+      exchange.ask(
+          new Agent(subnet.channel(), subnet.routeTo(subnet.managerLid())),
+          new SignOfLife(),
+          alive -> problems.add(whyIgnored(subnet)),
+          dead ->
+              problems.add(
+                  subnet.problem(
+                      Problem.Kind.TIMED_OUT,
+                      "did not answer; check that the subnet manager is running")));
+    }
+  }
+
+  private Problem whyIgnored(Subnet subnet) {
+    if (administrator(subnet).hasAnswered()) {
+      return subnet.problem(
+          Problem.Kind.TIMED_OUT,
+          "is running, but answered only some queries: it is overloaded, or keeps the others for"
+              + " those who have its key");
+    }
+    return subnet.problem(
+        Problem.Kind.DENIED,
+        key == 0
+            ? "is running, but ignores queries, as one does that wants a key; give its sa_key with"
+                + " --sa-key-file or Fabric.Builder.administratorKey"
+            : "is running, but ignores queries with this key; check it against its sa_key");
+  }
+
+  /**
+   * Finds the way to a node's performance agent. Two limited members of the default partition
+   * cannot talk in it, and a guess would count as an error there, so the administrator is asked.
+   *
+   * @param known the path that last worked, if any
+   * @param then gets the agent and the path, which is null in the default partition
+   */
+  void reach(
+      Subnet subnet,
+      int lid,
+      @Nullable PathRecord known,
+      BiConsumer<Agent, @Nullable PathRecord> then) {
+    Runnable usual = () -> then.accept(new Agent(subnet.channel(), subnet.routeTo(lid)), null);
+    Consumer<PathRecord> along =
+        path -> then.accept(new Agent(subnet.channel(), subnet.routeTo(lid, path)), path);
+    if (!subnet.mustChooseKeys()) {
+      usual.run();
+    } else if (known != null && subnet.keyFor(known).isPresent()) {
+      along.accept(known);
+    } else {
+      exchange.ask(
+          administrator(subnet),
+          PathRecord.between(subnet.localPorts().get(0).lid().orElse(0), lid),
+          paths -> paths.stream().findFirst().ifPresentOrElse(along, usual),
+          failure -> usual.run());
+    }
+  }
+
+  /** Notes that the answer depends on what partitions may hide. */
+  void doubtView() {
+    subnets.stream()
+        .filter(subnet -> !hasFailed(subnet))
+        .forEach(subnet -> subnet.partialView().ifPresent(problems::add));
   }
 
   boolean hasFailed(Subnet subnet) {
@@ -135,7 +210,15 @@ final class Survey {
       Set<Guid> guids = assemble(askEach(query.requests())).nodes().keySet();
       found = guids.isEmpty() ? List.of() : nodesWith(guids);
     }
-    return found.stream().filter(query::matches).toList();
+    List<FabricNode> nodes = found.stream().filter(query::matches).toList();
+    if (!query.isByGuid() || nodes.isEmpty() || !nodes.stream().allMatch(Survey::hasAllPorts)) {
+      doubtView();
+    }
+    return nodes;
+  }
+
+  private static boolean hasAllPorts(FabricNode node) {
+    return node.isSwitch() || node.ports().size() == node.portCount();
   }
 
   List<FabricNode> nodesWith(Set<Guid> guids) {
@@ -180,6 +263,7 @@ final class Survey {
     }
     Assembly assembly = assemble(all);
     List<FabricLink> links = assembly.links();
+    doubtView();
     return new FabricGraph(assembly.nodes(), links, problems());
   }
 
@@ -203,7 +287,7 @@ final class Survey {
                         Subnet.problem(
                             Problem.Kind.FAILED,
                             port.id(),
-                            "the subnet administrator gave no link for this port")));
+                            "the subnet administrator gave no link for this port: the subnet is changing, or a partition hides it")));
       }
     }
     return LocalLinks.create(links, problems());

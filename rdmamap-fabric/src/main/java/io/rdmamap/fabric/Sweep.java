@@ -17,8 +17,8 @@ import java.util.Optional;
  * sweep alive, so a monitor may chain them for ever. Immutable and thread-safe.
  */
 public final class Sweep {
-  /** What the next sweep starts from. */
-  record Memory(List<Records> subnets, Map<NodePort, ErrorReading> readings) {}
+  /** What the next sweep starts from. Its graph has only the problems of the records themselves. */
+  record Memory(List<Records> subnets, FabricGraph graph, Map<NodePort, ErrorReading> readings) {}
 
   private final FabricGraph graph;
   private final FabricGraph before;

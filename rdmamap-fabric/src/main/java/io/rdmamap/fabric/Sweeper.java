@@ -68,7 +68,9 @@ final class Sweeper {
       Records records = new Records(subnet);
       Runnable fetch = () -> survey.askTables(records, () -> fresh.put(subnet.via(), records));
       Optional<Records> before = find(known, subnet);
-      if (anew || before.isEmpty() || !requireNonNull(earlier).graph().problems().isEmpty()) {
+      if (anew
+          || before.isEmpty()
+          || !requireNonNull(earlier).memory().graph().problems().isEmpty()) {
         fetch.run();
       } else {
         survey.ask(
@@ -110,7 +112,7 @@ final class Sweeper {
 
   private FabricGraph graphOf(List<Records> subnets) {
     if (earlier != null && isSame(subnets, earlier.memory().subnets())) {
-      return earlier.graph();
+      return earlier.memory().graph();
     }
     Set<Problem> problems = new LinkedHashSet<>();
     Assembly assembly = new Assembly(subnets, problems::add);
@@ -142,7 +144,7 @@ final class Sweeper {
         if (subnet == null || survey.hasFailed(subnet)) {
           reading.fail(UNREACHED);
         } else {
-          reading.ask(exchange, subnet.agentAt(address.lid()));
+          reading.ask(exchange, survey, subnet, address.lid());
         }
       }
     }
@@ -223,6 +225,7 @@ final class Sweeper {
       List<Records> subnets, FabricGraph graph, Map<NodePort, ErrorReading> readings) {
     FabricGraph before = earlier == null ? graph : earlier.graph();
     List<PortErrors> errors = new ArrayList<>();
+    survey.doubtView();
     List<Problem> problems = new ArrayList<>(survey.problems());
     problems.addAll(graph.problems());
     for (Records records : subnets) {
@@ -234,6 +237,7 @@ final class Sweeper {
                 Problem.Kind.VANISHED, via, "the port is down, so its subnet was not read"));
       }
     }
+    FabricGraph told = graph.withProblems(problems);
     for (FabricNode node : graph.nodes()) {
       boolean failed = false;
       for (FabricPort address : node.ports()) {
@@ -257,6 +261,7 @@ final class Sweeper {
         problems.addAll(RemoteDevices.problems(node, ErrorReading.portsOf(node, readings)));
       }
     }
-    return new Sweep(graph, before, new Sweep.Memory(subnets, readings), errors, problems, nanos);
+    return new Sweep(
+        told, before, new Sweep.Memory(subnets, graph, readings), errors, problems, nanos);
   }
 }

@@ -72,6 +72,22 @@ class FarEndRuleTest {
   }
 
   @Test
+  void halfTheRateIsAFaultWhereTheSameModelRunsAtFull() {
+    small.left.port(2).runAt("200 Gb/sec (2X NDR)");
+
+    assertThat(findings(policy().examine(small.fake.host())))
+        .containsExactly("DEGRADED mlx5_1/1", "SKIPPED");
+  }
+
+  @Test
+  void aTenantsOwnCablesAreJudgedAsAnyOthers() {
+    small.third.partitionKeys(0x7fff, 0x8001);
+
+    assertThat(findings(over(() -> small.right.port(1).setCounter("symbol_error", 500))))
+        .containsExactly("FAILED mlx5_2/1");
+  }
+
+  @Test
   void whatCannotBeAskedIsUnknown() {
     small.right.silent(true);
     assertThat(findings(over(() -> {}))).containsExactly("UNKNOWN mlx5_2/1");

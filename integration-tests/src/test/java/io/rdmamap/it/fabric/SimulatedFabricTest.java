@@ -62,7 +62,8 @@ class SimulatedFabricTest {
   private static final String FUNCTIONS =
       """
       set -eu
-      rdmamap() { "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$CP" io.rdmamap.cli.Main "$@" --json --root "$IB_FABRIC/root"; }
+      plain() { "$JAVA" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$CP" io.rdmamap.cli.Main "$@" --root "$IB_FABRIC/root"; }
+      rdmamap() { plain "$@" --json; }
       # Both tools' view of the nodes and links, in files that begin with $1.
       survey() { saquery >$1.saquery; ibnetdiscover -p >$1.ibnetdiscover; rdmamap fabric nodes >$1.nodes; rdmamap fabric links >$1.links; }
       persist() { for _ in {1..100}; do "$@" 2>/dev/null >answer && cat answer && return; done; false; }
@@ -75,8 +76,12 @@ class SimulatedFabricTest {
   @TempDir private Path folder;
 
   private void simulate(String script, String... options) throws Exception {
+    simulateUnder("", script, options);
+  }
+
+  private void simulateUnder(String opensm, String script, String... options) throws Exception {
     Programs.need("ibsim", "opensm", "saquery", "gcc");
-    List<String> command = new ArrayList<>(List.of("env"));
+    List<String> command = new ArrayList<>(List.of("env", "OPENSM_OPTIONS=" + opensm));
     command.add("JAVA=" + System.getProperty("java.home") + "/bin/java");
     command.add("CP=" + System.getProperty("java.class.path"));
     command.add(Programs.script("ib-fabric"));
@@ -232,6 +237,86 @@ class SimulatedFabricTest {
     assertCountersAgree(json("lossy", "ports").get(0), "lossy.before", "lossy.after");
     assertThat(value("lossy.after", "PortRcvErrors"))
         .isGreaterThan(value("1.after", "PortRcvErrors"));
+  }
+
+  private static final String VIEWS =
+      """
+      rdmamap fabric nodes >nodes; rdmamap fabric links >links; rdmamap fabric errors >errors
+      echo old >topology.conf
+      plain fabric links --slurm --output topology.conf 2>refusal || true
+      """;
+
+  @Test
+  void aTenantsViewIsCalledPartial() throws Exception {
+    simulateUnder(
+        "-P " + Programs.script("partitions.conf"),
+        set("host4", 1, "SymbolErrorCounter", 4)
+            + set("host3", 1, "SymbolErrorCounter", 3)
+            + VIEWS
+            + """
+            rdmamap fabric links --local >local
+            export UMAD_SHIM_LOG=$PWD/sent
+            echo 3 >"$IB_FABRIC/root/sys/class/infiniband/ibsim0/ports/1/sm_sl"
+            rdmamap fabric errors >/dev/null
+            """);
+
+    assertThat(json("nodes", "nodes").findValuesAsText("description"))
+        .containsExactly("host1 mlx5_0", "host2 mlx5_0", "host4 mlx5_0", "sw1", "sw2");
+    for (String file : List.of("nodes", "links", "errors")) {
+      assertThat(json(file, "problems").toString()).contains("the view may be partial");
+    }
+    assertThat(json("links", "oddRails")).isEmpty();
+    assertThat(json("errors", "ports").findValuesAsText("symbol_error")).containsExactly("4");
+    assertThat(read("refusal")).contains("not a full member of the default partition");
+    assertThat(read("topology.conf")).isEqualTo("old\n");
+    assertThat(json("local", "problems")).isEmpty();
+    // ibsim enforces no keys, so the headers are looked at. Slot 0 has the tenant's key.
+    assertThat(new HashSet<>(read("sent").lines().toList()))
+        .containsExactly(
+            "class 3 lid 11 slot 1 level 3",
+            "class 4 lid 1 slot 1 level 0",
+            "class 4 lid 2 slot 1 level 0",
+            "class 4 lid 11 slot 1 level 0",
+            "class 4 lid 12 slot 1 level 0",
+            "class 4 lid 21 slot 0 level 0",
+            "class 4 lid 22 slot 0 level 0",
+            "class 4 lid 41 slot 0 level 0",
+            "class 4 lid 42 slot 0 level 0");
+  }
+
+  @Test
+  void theManagersHostSeesAllTenants() throws Exception {
+    simulateUnder("-P " + Programs.script("partitions.conf"), VIEWS, "--host", "host1");
+
+    assertThat(json("errors", "problems")).isEmpty();
+    assertThat(read("topology.conf")).contains("SwitchName=sw1 Nodes=host1,host2,host3,host4");
+  }
+
+  @Test
+  void linksThatOpensmShowsToNobodyAreMissed() throws Exception {
+    Path file =
+        Files.writeString(folder.resolve("limited"), "Default=0x7fff : ALL=limited, SELF=full ;\n");
+    simulateUnder("-P " + file, VIEWS, "--host", "host1");
+
+    assertThat(json("nodes", "nodes")).hasSize(6);
+    assertThat(json("errors", "problems").toString()).contains("the view is partial");
+    assertThat(read("refusal")).contains("the view is partial");
+  }
+
+  @Test
+  void opensmTakesItsKeyAndIsStillFoundAfterAWrongOne() throws Exception {
+    Path file =
+        Files.writeString(folder.resolve("right"), "sm_key 0x1\nsa_key 0x0123456789abcdef\n");
+    simulateUnder(
+        "-F " + file,
+        """
+        rdmamap fabric nodes --sa-key-file right >nodes
+        echo 0x77 >wrong
+        rdmamap fabric nodes --sa-key-file wrong --node-timeout 1 2>refusal || true
+        """);
+
+    assertThat(json("nodes", "nodes")).hasSize(6);
+    assertThat(read("refusal")).contains("is running, but ignores queries with this key");
   }
 
   @Test

@@ -23,12 +23,12 @@ final class SmallFabric implements AutoCloseable {
   final FakeNode left = net.addSwitch("left", 8);
   final FakeNode right = net.startSubnet().addSwitch("right", 8);
   final FakeNode far = net.addAdapter("far mlx5_0", 2);
+  final FakeNodePort first = net.join(fake, "mlx5_0").port(1).connect(left.port(1));
+  final FakeNodePort second = net.join(fake, "mlx5_1").port(1).connect(left.port(2));
+  final FakeNodePort third = net.join(fake, "mlx5_2").port(1).connect(right.port(1));
   final Fabric fabric = Fabric.open(fake.host());
 
   SmallFabric() {
-    net.join(fake, "mlx5_0").port(1).connect(left.port(1));
-    net.join(fake, "mlx5_1").port(1).connect(left.port(2));
-    net.join(fake, "mlx5_2").port(1).connect(right.port(1));
     far.port(1).connect(left.port(3));
     far.port(2).connect(right.port(3));
   }

@@ -1,6 +1,7 @@
 package io.rdmamap.it.fabric;
 
 import io.rdmamap.fabric.internal.MadTransport;
+import io.rdmamap.fabric.internal.Route;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -8,18 +9,25 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /** Sits on a transport: records what is sent, and puts something else in place of what arrives. */
 final class Tap implements MadTransport {
-  record Sent(long nanos, int lid, ByteBuffer mad) {
+  record Sent(long nanos, Route route, ByteBuffer mad) {
+    int lid() {
+      return route.lid();
+    }
+
     boolean isWholeTable() {
-      return mad.get(1) == 3 && mad.getLong(48) == 0;
+      return mad.get(3) == 0x12 && mad.getLong(48) == 0;
     }
   }
 
   final List<Sent> sent = new ArrayList<>();
   Function<Datagram, List<Datagram>> meddle = List::of;
+  final AtomicInteger closings = new AtomicInteger();
+  Runnable onClose = () -> {};
   private final Map<Channel, Channel> wrappers = new HashMap<>();
   private final Deque<Datagram> queued = new ArrayDeque<>();
   private MadTransport real;
@@ -42,9 +50,9 @@ final class Tap implements MadTransport {
     return wrappers.computeIfAbsent(
         real.attach(port),
         channel ->
-            (lid, mad, timeout) -> {
-              sent.add(new Sent(nanos(), lid, ByteBuffer.wrap(mad.clone())));
-              channel.send(lid, mad, timeout);
+            (route, mad, timeout) -> {
+              sent.add(new Sent(nanos(), route, ByteBuffer.wrap(mad.clone())));
+              channel.send(route, mad, timeout);
             });
   }
 
@@ -66,6 +74,8 @@ final class Tap implements MadTransport {
 
   @Override
   public void close() {
+    closings.incrementAndGet();
+    onClose.run();
     real.close();
   }
 }

@@ -9,14 +9,25 @@ public final class Agent {
   private static final int MOST_AT_ONCE = 4;
 
   final MadTransport.Channel channel;
-  final int lid;
+  final Route route;
+  final long key;
   final Deque<Call<?>> waiting = new ArrayDeque<>(0);
   int admitted;
   boolean hasAnswered;
 
-  public Agent(MadTransport.Channel channel, int lid) {
+  public Agent(MadTransport.Channel channel, Route route) {
+    this(channel, route, 0);
+  }
+
+  /** Creates an administrator, to which each request shows a key; 0 is none. */
+  public Agent(MadTransport.Channel channel, Route route, long key) {
     this.channel = channel;
-    this.lid = lid;
+    this.route = route;
+    this.key = key;
+  }
+
+  public boolean hasAnswered() {
+    return hasAnswered;
   }
 
   /** Until it has answered it gets one request, so that a dead node holds one place in flight. */

@@ -14,9 +14,6 @@ final class Call<T> {
 
   static final int TRIES = SHARES.length;
 
-  /** A whole table is waited for this many time-outs, in two tries. */
-  private static final int HEAVY_TIMEOUTS = 10;
-
   final Agent agent;
   final Request<T> request;
   private final Consumer<T> onAnswer;
@@ -37,16 +34,17 @@ final class Call<T> {
     this.onFailure = onFailure;
   }
 
-  long patience(long timeout) {
-    return request.isHeavy() ? HEAVY_TIMEOUTS * timeout : timeout;
+  long patience(Limits limits) {
+    return request.isHeavy() ? limits.tableNanos() : limits.timeoutNanos();
   }
 
-  long waitOfThisTry(long timeout) {
-    return request.isHeavy() ? patience(timeout) / 2 : pause(timeout);
+  /** A whole table gets only two tries. */
+  long waitOfThisTry(Limits limits) {
+    return request.isHeavy() ? limits.tableNanos() / 2 : pause(limits);
   }
 
-  long pause(long timeout) {
-    return timeout / 32 * SHARES[Math.min(tries, TRIES) - 1];
+  long pause(Limits limits) {
+    return limits.timeoutNanos() / 32 * SHARES[Math.min(tries, TRIES) - 1];
   }
 
   /** Returns what hands the reply's answer on, or null if it holds none. */

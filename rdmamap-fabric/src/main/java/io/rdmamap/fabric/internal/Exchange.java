@@ -131,12 +131,13 @@ public final class Exchange {
       call.transaction = lastTransaction;
     }
     call.tries++;
-    long wait = call.waitOfThisTry(limits.timeoutNanos());
+    long wait = call.waitOfThisTry(limits);
     call.sentAt = now;
     call.due = now + wait + GRACE;
     try {
       int millis = (int) LongMath.divide(wait, 1_000_000, RoundingMode.CEILING);
-      call.agent.channel.send(call.agent.lid, call.request.encode(call.transaction), millis);
+      call.agent.channel.send(
+          call.agent.route, call.request.encode(call.transaction, call.agent.key), millis);
       inFlight.put(call.transaction, call);
     } catch (IOException e) {
       fail(call, Failure.unsent(String.valueOf(e.getMessage())));
@@ -158,7 +159,7 @@ public final class Exchange {
       return;
     }
     int status = mad.getChar(Request.STATUS);
-    if (datagram.lid() != call.agent.lid || !call.request.isAnsweredBy(mad)) {
+    if (datagram.lid() != call.agent.route.lid() || !call.request.isAnsweredBy(mad)) {
       retryAfresh(call, Failure.MALFORMED);
     } else if ((status & BUSY) != 0 || status == NO_RESOURCES) {
       backOff(call);
@@ -208,7 +209,7 @@ public final class Exchange {
 
   private void retry(Call<?> call, Failure failure) {
     if (call.tries >= (lossy ? TRIES_WHEN_LOSSY : Call.TRIES)
-        || call.waited >= call.patience(limits.timeoutNanos())) {
+        || call.waited >= call.patience(limits)) {
       fail(call, failure);
     } else {
       ready.add(call); // At the back, so that no first try waits for it.
@@ -220,7 +221,7 @@ public final class Exchange {
       fail(call, Failure.BUSY);
     } else {
       call.transaction = 0;
-      call.due = transport.nanos() + call.pause(limits.timeoutNanos());
+      call.due = transport.nanos() + call.pause(limits);
       heldBack.add(call);
     }
   }

@@ -17,7 +17,7 @@ public interface MadTransport extends AutoCloseable {
     /**
      * Sends a request once. Its reply comes from {@link #receive}, or else word that it timed out.
      */
-    void send(int lid, byte[] mad, int timeoutMillis) throws IOException;
+    void send(Route route, byte[] mad, int timeoutMillis) throws IOException;
   }
 
   /**

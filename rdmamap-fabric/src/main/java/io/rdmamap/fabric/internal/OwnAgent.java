@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * deadline covers it.
  */
 public final class OwnAgent implements DirectSource.Asker {
-  private static final Limits LIMITS = new Limits(2, 1_000_000, TimeUnit.SECONDS.toNanos(1));
+  private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+  private static final Limits LIMITS = new Limits(2, 1_000_000, SECOND, SECOND);
 
   private final DirectSource.Question question;
   private final MadTransport.Port port;
@@ -37,7 +38,7 @@ public final class OwnAgent implements DirectSource.Asker {
   public long[] ask(int lid) {
     List<CounterLayout.Values> answer = new ArrayList<>(1);
     try (MadTransport transport = transports.get()) {
-      Agent agent = new Agent(transport.attach(port), lid);
+      Agent agent = new Agent(transport.attach(port), new Route(lid, 0, 0));
       Exchange exchange = new Exchange(transport, LIMITS, (ended, asked) -> {});
       if (layout == null) {
         layout = layOut(hasWideTraffic(exchange, agent));

@@ -24,7 +24,7 @@ final class PerformanceRequest<T> extends Request<T> {
    * and mlx5 leaves the field 0.
    */
   PerformanceRequest(int attribute, int port, boolean ofSwitch, Function<ByteBuffer, T> decoder) {
-    super(Service.PERFORMANCE, attribute);
+    super(Service.PERFORMANCE, GET, attribute);
     this.port = port;
     this.mustEcho = ofSwitch;
     this.decoder = decoder;

@@ -18,30 +18,34 @@ public abstract class Request<T> {
   /** The low half of the transaction ID. The kernel overwrites the high half. */
   static final int TRANSACTION = 12;
 
+  static final int GET = 0x01;
+  static final int GET_TABLE = 0x12;
+
   private static final int METHOD = 3;
+  private static final int ADMINISTRATOR_KEY = 36;
   private static final int ATTRIBUTE = 16;
   private static final int RESPONSE = 0x80;
 
   /** The two management classes that are spoken to. */
   enum Service {
-    ADMINISTRATOR(3, 2, 0x12),
-    PERFORMANCE(4, 1, 0x01);
+    ADMINISTRATOR(3, 2),
+    PERFORMANCE(4, 1);
 
     final byte managementClass;
     final byte version;
-    private final byte method;
 
-    Service(int managementClass, int version, int method) {
+    Service(int managementClass, int version) {
       this.managementClass = (byte) managementClass;
       this.version = (byte) version;
-      this.method = (byte) method;
     }
   }
 
   final Service service;
+  private final byte method;
   final int attribute;
 
-  Request(Service service, int attribute) {
+  Request(Service service, int method, int attribute) {
+    this.method = (byte) method;
     this.service = service;
     this.attribute = attribute;
   }
@@ -62,16 +66,17 @@ public abstract class Request<T> {
     return false;
   }
 
-  final byte[] encode(int transaction) {
+  final byte[] encode(int transaction, long key) {
     ByteBuffer mad = ByteBuffer.allocate(SIZE);
-    mad.put((byte) 1).put(service.managementClass).put(service.version).put(service.method);
+    mad.put((byte) 1).put(service.managementClass).put(service.version).put(method);
+    mad.putLong(ADMINISTRATOR_KEY, key);
     fill(mad.putInt(TRANSACTION, transaction).putShort(ATTRIBUTE, (short) attribute));
     return mad.array();
   }
 
   final boolean isAnsweredBy(ByteBuffer reply) {
     return reply.get(CLASS) == service.managementClass
-        && reply.get(METHOD) == (byte) (service.method | RESPONSE)
+        && reply.get(METHOD) == (byte) (method | RESPONSE)
         && reply.getChar(ATTRIBUTE) == attribute;
   }
 }

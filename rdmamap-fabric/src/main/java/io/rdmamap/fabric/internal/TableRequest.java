@@ -31,7 +31,7 @@ final class TableRequest<R> extends Request<List<R>> {
   private final Consumer<ByteBuffer> pattern;
 
   private TableRequest(Table<R> table, long mask, Consumer<ByteBuffer> pattern) {
-    super(Service.ADMINISTRATOR, table.attribute);
+    super(Service.ADMINISTRATOR, GET_TABLE, table.attribute);
     this.table = table;
     this.mask = mask;
     this.pattern = pattern;

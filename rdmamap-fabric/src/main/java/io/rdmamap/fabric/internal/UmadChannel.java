@@ -23,6 +23,8 @@ final class UmadChannel implements MadTransport.Channel {
   private static final int QUEUE_PAIR = 20;
   private static final int Q_KEY = 24;
   private static final int LID = 28;
+  private static final int SERVICE_LEVEL = 30;
+  private static final int KEY_INDEX = 56;
   private static final int GENERAL_SERVICES_KEY = 0x80010000;
 
   /** Over twice the port records of a subnet that has used all its LIDs. */
@@ -63,15 +65,17 @@ final class UmadChannel implements MadTransport.Channel {
   }
 
   @Override
-  public void send(int lid, byte[] mad, int timeoutMillis) throws SystemCallException {
+  public void send(Route route, byte[] mad, int timeoutMillis) throws SystemCallException {
     if (broken != null) {
       throw broken;
     }
     boolean performance = mad[Request.CLASS] == Request.Service.PERFORMANCE.managementClass;
     ByteBuffer packet = ByteBuffer.allocate(HEADER + mad.length).order(ByteOrder.nativeOrder());
     packet.putInt(0, performance ? performanceAgent : administratorAgent);
+    packet.putShort(KEY_INDEX, (short) route.keyIndex());
     packet.putInt(TIMEOUT, timeoutMillis).order(ByteOrder.BIG_ENDIAN);
-    packet.putInt(QUEUE_PAIR, 1).putInt(Q_KEY, GENERAL_SERVICES_KEY).putShort(LID, (short) lid);
+    packet.putInt(QUEUE_PAIR, 1).putInt(Q_KEY, GENERAL_SERVICES_KEY);
+    packet.putShort(LID, (short) route.lid()).put(SERVICE_LEVEL, (byte) route.serviceLevel());
     descriptor.write(packet.put(HEADER, mad).array(), packet.capacity());
   }
 

@@ -9,10 +9,16 @@ import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Answers GetTable for node, port and link records, as opensm does. */
+/**
+ * Answers GetTable for node, port, link and path records, and Get for ClassPortInfo, as opensm
+ * does.
+ */
 final class Administrator {
   private static final int HEADER = 56;
+  private static final int CLASS_PORT_INFO = 0x01;
+  private static final int PATHS = 0x35;
   private static final int NODES = 0x11;
   private static final int PORTS = 0x12;
   private static final int LINKS = 0x20;
@@ -31,13 +37,25 @@ final class Administrator {
     return rate;
   }
 
-  static ByteBuffer answer(SubnetState subnet, byte[] mad) {
+  static @Nullable ByteBuffer answer(SubnetState subnet, FakeNodePort asker, byte[] mad) {
     ByteBuffer request = ByteBuffer.wrap(mad);
     if (subnet.busyFor > 0) {
       subnet.busyFor--;
       return ByteBuffer.wrap(mad.clone()).putShort(4, (short) 1);
     }
     int attribute = request.getChar(16);
+    if (attribute == CLASS_PORT_INFO) {
+      return ByteBuffer.wrap(mad.clone());
+    } else if (subnet.key != 0 && request.getLong(36) != subnet.key) {
+      return null;
+    } else if (attribute == PATHS) {
+      FakeNodePort to = subnet.byLid.get((int) request.getChar(HEADER + 40));
+      int key = to == null ? 0 : asker.keyFor(to);
+      return ByteBuffer.wrap(mad.clone())
+          .putShort(44, (short) 8)
+          .putShort(HEADER + 50, (short) key)
+          .limit(key == 0 ? HEADER : HEADER + 64);
+    }
     long mask = request.getLong(48);
     Collection<FakeNodePort> addresses =
         (mask & 1) == 0
@@ -47,6 +65,9 @@ final class Administrator {
     ByteArrayOutputStream reply = new ByteArrayOutputStream();
     reply.write(mad, 0, HEADER);
     for (FakeNodePort address : addresses) {
+      if (!asker.sees(address)) {
+        continue;
+      }
       if (attribute == NODES) {
         if (((mask & (1 << 7)) == 0 || request.getLong(HEADER + 16) == address.node.guid().bits())
             && ((mask & (1 << 8)) == 0 || request.getLong(HEADER + 24) == portGuid(address))
@@ -58,7 +79,7 @@ final class Administrator {
         for (int number = address.number; number <= last; number++) {
           FakeNodePort port = address.node.port(number);
           if ((mask & 2) == 0 || number == Byte.toUnsignedInt(request.get(HEADER + 2))) {
-            reply.writeBytes(attribute == LINKS ? link(port) : port(port));
+            reply.writeBytes(attribute == LINKS ? link(asker, port) : port(port));
           }
         }
       }
@@ -84,9 +105,9 @@ final class Administrator {
         .array();
   }
 
-  private static byte[] link(FakeNodePort port) {
+  private static byte[] link(FakeNodePort asker, FakeNodePort port) {
     FakeNodePort peer = port.peer;
-    if (peer == null || !port.hasLink()) {
+    if (peer == null || !port.hasLink() || !asker.sees(peer) || !isListed(port, peer)) {
       return new byte[0];
     }
     return ByteBuffer.allocate(8)
@@ -95,6 +116,12 @@ final class Administrator {
         .put((byte) peer.number)
         .putShort((short) peer.address().lid)
         .array();
+  }
+
+  /** The ends must share a key, and a switch's port has those of the adapter that it faces. */
+  private static boolean isListed(FakeNodePort a, FakeNodePort b) {
+    FakeNodePort one = a.node.isSwitch && !b.node.isSwitch ? b : a;
+    return one.keyFor(b.node.isSwitch && !a.node.isSwitch ? a : b) != 0;
   }
 
   private static byte[] port(FakeNodePort port) {

@@ -100,6 +100,14 @@ public final class FakeNode {
     return change(() -> subnet().busyFor = requests);
   }
 
+  /**
+   * Makes the administrator of this switch's subnet ignore queries that lack this key, as a
+   * hardened one does. With 0, as at first, it wants none.
+   */
+  public FakeNode managerKey(long key) {
+    return change(() -> subnet().key = key);
+  }
+
   private SubnetState subnet() {
     checkState(isSwitch, "%s is not a switch", this);
     return requireNonNull(ports[0].subnet);

@@ -4,10 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.primitives.Ints;
 import com.google.common.primitives.UnsignedLongs;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.fabric.NodePort;
 import io.rdmamap.testkit.FakePort;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ public final class FakeNodePort {
   @Nullable FakeNodePort peer;
   int lid;
   double loss;
+  private List<Integer> keys = List.of(0xffff);
   private @Nullable LinkRate best;
   private @Nullable LinkRate degraded;
   private long @Nullable [] counters;
@@ -122,6 +125,50 @@ public final class FakeNodePort {
   public FakeNodePort lose(double share) {
     checkArgument(share >= 0 && share <= 1, "a share is from 0 to 1, not %s", share);
     return change(() -> address().loss = share);
+  }
+
+  /**
+   * Sets the P_Key table from slot 0 on; at first, {@code 0xffff}. A switch's ports share one. As
+   * under opensm, ports see and reach each other only in a partition of which one is a full member,
+   * which has the bit {@code 0x8000}. A tenant has, say, {@code 0x7fff, 0x8001}.
+   */
+  public FakeNodePort partitionKeys(int... table) {
+    List<Integer> given = List.copyOf(Ints.asList(table));
+    checkArgument(
+        given.stream().allMatch(key -> key >>> 16 == 0), "a P_Key has 16 bits: %s", given);
+    return change(
+        () -> {
+          for (int i = 0; node.home != null && i < Math.max(keys.size(), table.length); i++) {
+            String key = String.format("0x%04x", i < table.length ? table[i] : 0);
+            node.home.member().write(node.home.device().name(), number, "pkeys/" + i, key);
+          }
+          address().keys = given;
+        });
+  }
+
+  /** Returns whether a packet with the key in this slot is let in by another port. */
+  boolean reaches(FakeNodePort other, int slot) {
+    int key = slot < address().keys.size() ? address().keys.get(slot) : 0;
+    for (int theirs : other.address().keys) {
+      if ((key & 0x7fff) != 0 && ((key ^ theirs) & 0x7fff) == 0 && (key | theirs) >= 0x8000) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the first key with which it reaches another port, or 0. */
+  int keyFor(FakeNodePort other) {
+    for (int slot = 0; slot < address().keys.size(); slot++) {
+      if (reaches(other, slot)) {
+        return address().keys.get(slot);
+      }
+    }
+    return 0;
+  }
+
+  boolean sees(FakeNodePort other) {
+    return address().equals(other.address()) || keyFor(other) != 0;
   }
 
   /** Sets a counter by its name in sysfs. A narrow field shows its ceiling at most. */

@@ -20,6 +20,7 @@ final class SubnetState {
   final SortedMap<Integer, FakeNodePort> byLid = new TreeMap<>();
   boolean running = true;
   int busyFor;
+  long key;
   private int nextLid = FIRST_GIVEN_LID;
   private @Nullable Set<FakeNode> routed;
 

@@ -3,6 +3,7 @@ package io.rdmamap.testkit.fabric;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.internal.MadTransport;
+import io.rdmamap.fabric.internal.Route;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -68,14 +69,16 @@ final class Wire implements MadTransport {
     }
 
     @Override
-    public void send(int lid, byte[] mad, int timeoutMillis) {
-      if (!(mad[1] == ADMINISTRATOR && mad[3] == 0x12) && !(mad[1] == PERFORMANCE && mad[3] == 1)) {
+    public void send(Route route, byte[] mad, int timeoutMillis) {
+      int lid = route.lid();
+      if (!(mad[1] == ADMINISTRATOR && (mad[3] == 1 || mad[3] == 0x12))
+          && !(mad[1] == PERFORMANCE && mad[3] == 1)) {
         throw new AssertionError("class " + mad[1] + ", method " + mad[3] + " is not a question");
       }
       FakeFabric joined = from.node.fabric;
       synchronized (joined.lock) {
         long timeout = TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
-        ByteBuffer reply = joined.latency > timeout ? null : answer(lid, mad);
+        ByteBuffer reply = joined.latency > timeout ? null : answer(route, mad);
         Datagram datagram =
             reply == null
                 ? new Datagram(this, lid, true, ByteBuffer.wrap(Arrays.copyOf(mad, 24)))
@@ -86,7 +89,8 @@ final class Wire implements MadTransport {
       }
     }
 
-    private @Nullable ByteBuffer answer(int lid, byte[] request) {
+    private @Nullable ByteBuffer answer(Route route, byte[] request) {
+      int lid = route.lid();
       SubnetState subnet = from.subnet;
       FakeNodePort to = subnet == null ? null : subnet.byLid.get(lid);
       if (subnet == null
@@ -94,6 +98,7 @@ final class Wire implements MadTransport {
           || from.peer == null
           || !subnet.reaches(from.peer)
           || !subnet.reaches(to)
+          || !(to.equals(from) || from.reaches(to, route.keyIndex()))
           || random.nextDouble() < from.loss
           || (!to.equals(from) && random.nextDouble() < to.loss)) {
         return null;
@@ -101,7 +106,7 @@ final class Wire implements MadTransport {
         return to.node.silent ? null : PerformanceAgent.answer(to, request);
       }
       return lid == SubnetState.MANAGER_LID && subnet.running
-          ? Administrator.answer(subnet, request)
+          ? Administrator.answer(subnet, from, request)
           : null;
     }
   }

@@ -3,8 +3,8 @@ package io.rdmamap.cli.internal.fabric;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.Fabric;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ abstract class AskingCommand extends HostCommand {
   record Session(Fabric fabric, Target target, ProgressLine progress) {
     <T> T ask(Supplier<T> question) {
       try {
-        return target.within("fabric", question);
+        return question.get();
       } finally {
         progress.clear();
       }
@@ -44,6 +44,13 @@ abstract class AskingCommand extends HostCommand {
       description = "How long a silent node is waited for. Default: 2 seconds.")
   private @Nullable Duration nodeTimeout;
 
+  @Option(
+      names = "--sa-key-file",
+      paramLabel = "FILE",
+      order = 93,
+      description = "Holds the sa_key, for a subnet administrator that wants one.")
+  private @Nullable Path keyFile;
+
   abstract void run(Session session, Output output) throws InterruptedException;
 
   @Override
@@ -59,27 +66,13 @@ abstract class AskingCommand extends HostCommand {
     if (nodeTimeout != null) {
       builder.timeout(nodeTimeout);
     }
-    Fabric fabric = builder.open();
-    try {
+    if (keyFile != null) {
+      builder.administratorKey(KeyFile.read(keyFile));
+    }
+    try (Fabric fabric = builder.open()) {
       run(new Session(fabric, target, progress), output);
-    } finally {
-      output.flush();
-      close(fabric, target);
+      output.flush(); // Closing waits for a local adapter that hangs.
     }
     return 0;
-  }
-
-  /** Closing waits for a local adapter that hangs, which must not replace the answer. */
-  private static void close(Fabric fabric, Target target) {
-    try {
-      target.within(
-          "umad nodes",
-          () -> {
-            fabric.close();
-            return true;
-          });
-    } catch (RdmaException late) {
-      // The nodes close when the adapter answers, or with the process.
-    }
   }
 }

@@ -20,9 +20,14 @@ import io.rdmamap.fabric.FabricNode;
 import io.rdmamap.fabric.Graphviz;
 import io.rdmamap.fabric.LocalLinks;
 import io.rdmamap.fabric.SlurmTopology;
+import io.rdmamap.internal.capture.AtomicFile;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.json.internal.Json;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -34,7 +39,7 @@ import picocli.CommandLine.Option;
       "%nExamples:",
       "  rdmamap fabric links --faults",
       "  rdmamap fabric links --local",
-      "  rdmamap fabric links --slurm >topology.conf",
+      "  rdmamap fabric links --slurm --output topology.conf",
       "  rdmamap fabric links --dot | dot -Tsvg >fabric.svg",
     })
 final class LinksCommand extends AskingCommand {
@@ -53,19 +58,26 @@ final class LinksCommand extends AskingCommand {
   @Option(names = "--dot", description = "Write a drawing for Graphviz.")
   private boolean dot;
 
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "With --slurm or --dot: replace this file atomically, or leave it as it is.")
+  private @Nullable Path file;
+
   @Override
   void run(Session session, Output output) {
     checkArgument(
         Booleans.countTrue(local, faults, tiers, slurm, dot) <= 1,
         "give only one of --local, --faults, --tiers, --slurm and --dot");
     checkArgument(!json() || !(slurm || dot), "--json cannot go with --slurm or --dot");
+    checkArgument(file == null || slurm || dot, "--output needs --slurm or --dot");
     if (local) {
       local(session, output);
       return;
     }
     FabricGraph graph = session.ask(session.fabric()::graph);
     if (slurm || dot) {
-      output.out().print(slurm ? SlurmTopology.of(graph) : Graphviz.of(graph));
+      write(slurm ? SlurmTopology.of(graph) : Graphviz.of(graph), output);
     } else if (tiers) {
       tiers(graph, output);
     } else {
@@ -73,6 +85,18 @@ final class LinksCommand extends AskingCommand {
     }
     if (!json()) {
       output.problems(graph.problems());
+    }
+  }
+
+  private void write(String text, Output output) {
+    if (file == null || file.toString().equals("-")) {
+      output.out().print(text);
+      return;
+    }
+    try {
+      AtomicFile.write(file, out -> out.write(text));
+    } catch (IOException e) {
+      throw Failures.cannotWrite(file, e);
     }
   }
 
@@ -109,7 +133,7 @@ final class LinksCommand extends AskingCommand {
             + graph.slowLinks().size()
             + ". Rails unlike their neighbours': "
             + oddRails.size()
-            + ".");
+            + (graph.problems().isEmpty() ? "." : ", but not all could be read."));
   }
 
   private static String fault(FabricLink link) {
@@ -143,7 +167,11 @@ final class LinksCommand extends AskingCommand {
     LocalLinks cables = session.ask(session.fabric()::localLinks);
     CounterSnapshot counters = session.ask(() -> session.fabric().counters(cables.ends()));
     List<Problem> problems =
-        Stream.concat(cables.problems().stream(), counters.problems().stream()).distinct().toList();
+        Stream.concat(
+                cables.problems().stream(),
+                counters.problems().stream().filter(later -> !isKnownHang(later, cables)))
+            .distinct()
+            .toList();
     if (json()) {
       output.json(
           Json.object(
@@ -170,6 +198,11 @@ final class LinksCommand extends AskingCommand {
             });
     output.line("Counters at 0 on both ends are not shown.");
     output.problems(problems);
+  }
+
+  private static boolean isKnownHang(Problem later, LocalLinks cables) {
+    return later.isHang()
+        && cables.problems().stream().anyMatch(first -> first.device().equals(later.device()));
   }
 
   private static CounterSet countersOf(FabricLink.End end, CounterSnapshot snapshot) {
