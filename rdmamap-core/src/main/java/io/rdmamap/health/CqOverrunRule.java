@@ -7,9 +7,7 @@ import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.DeviceDelta;
 import io.rdmamap.queue.CqOverrun;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** No completion queue has overrun, by the kernel log or by mlx4's counter. */
@@ -48,32 +46,25 @@ final class CqOverrunRule implements HealthRule {
       findings.add(Finding.skipped(NAME, "needs the kernel log"));
     }
     AdapterLogRule.doubt(NAME, evidence).ifPresent(findings::add);
-    byDevice(evidence)
-        .forEach(
-            (device, lines) -> {
-              Finding.Builder finding =
-                  finding(
-                      device.isEmpty() && inspection.isNarrowed()
-                          ? Severity.NOTE
-                          : Severity.DEGRADED,
-                      "the kernel log has "
-                          + Words.count(lines.size(), "completion queue overrun")
-                          + "; the last is: "
-                          + lines.get(lines.size() - 1).line(),
-                      Integer.toString(lines.size()));
-              findings.add(device.map(finding::device).orElse(finding).build());
-            });
-    return findings;
-  }
-
-  private static Map<Optional<String>, List<CqOverrun>> byDevice(Evidence evidence) {
-    Map<Optional<String>, List<CqOverrun>> fresh = new LinkedHashMap<>();
-    for (CqOverrun overrun :
-        evidence.newLines(
-            moment -> moment.cqOverruns().orElse(ImmutableList.of()), CqOverrun::line)) {
-      fresh.computeIfAbsent(overrun.device(), unused -> new ArrayList<>()).add(overrun);
+    for (NewLines<CqOverrun> lines :
+        NewLines.<CqOverrun>in(
+            evidence,
+            moment -> moment.cqOverruns().orElse(ImmutableList.of()),
+            CqOverrun::device,
+            CqOverrun::line,
+            CqOverrun::count)) {
+      Optional<String> device = lines.last().device();
+      Finding.Builder finding =
+          finding(
+              device.isEmpty() && inspection.isNarrowed() ? Severity.NOTE : Severity.DEGRADED,
+              "the kernel log has "
+                  + Words.count(lines.count(), "completion queue overrun")
+                  + "; the last is: "
+                  + lines.last().line(),
+              Integer.toString(lines.count()));
+      findings.add(device.map(finding::device).orElse(finding).build());
     }
-    return fresh;
+    return findings;
   }
 
   private static Finding.Builder finding(Severity severity, String message, String value) {

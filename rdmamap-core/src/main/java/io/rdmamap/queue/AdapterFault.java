@@ -36,7 +36,20 @@ public abstract class AdapterFault {
       Optional<Duration> uptime,
       long lineNumber,
       String line) {
-    return new AutoValue_AdapterFault(kind, device, driver, pciAddress, uptime, lineNumber, line);
+    return new AutoValue_AdapterFault(
+        kind, device, driver, pciAddress, uptime, lineNumber, line, 1);
+  }
+
+  final AdapterFault after(AdapterFault earlier) {
+    return new AutoValue_AdapterFault(
+        kind(),
+        device(),
+        driver(),
+        pciAddress(),
+        uptime(),
+        lineNumber(),
+        line(),
+        count() + earlier.count());
   }
 
   /** What went wrong. */
@@ -59,4 +72,10 @@ public abstract class AdapterFault {
 
   /** The line, without colours or control characters, and with single spaces. */
   public abstract String line();
+
+  /**
+   * How many lines this stands for: 1, unless it also counts earlier lines of a {@linkplain
+   * KernelLog long log}.
+   */
+  public abstract long count();
 }

@@ -21,7 +21,20 @@ public abstract class CqOverrun {
       long lineNumber,
       String line) {
     return new AutoValue_CqOverrun(
-        device, driver, pciAddress, loggedName, driverCqNumber, uptime, lineNumber, line);
+        device, driver, pciAddress, loggedName, driverCqNumber, uptime, lineNumber, line, 1);
+  }
+
+  final CqOverrun after(CqOverrun earlier) {
+    return new AutoValue_CqOverrun(
+        device(),
+        driver(),
+        pciAddress(),
+        loggedName(),
+        driverCqNumber(),
+        uptime(),
+        lineNumber(),
+        line(),
+        count() + earlier.count());
   }
 
   /**
@@ -50,4 +63,10 @@ public abstract class CqOverrun {
 
   /** The line, without colours or control characters, and with single spaces. */
   public abstract String line();
+
+  /**
+   * How many lines this stands for: 1, unless it also counts earlier lines of a {@linkplain
+   * KernelLog long log}.
+   */
+  public abstract long count();
 }

@@ -18,9 +18,13 @@ import org.jspecify.annotations.Nullable;
  * journalctl} or syslog. On most drivers the log is the only trace of either.
  *
  * <p>It knows the overruns of mlx4, mlx5, mthca, rxe, hns, hfi1, qib, cxgb4 and qedr, and the
- * faults of mlx4, mlx5, mthca, bnxt, efa, hfi1, hns, i40e, ice, ionic and mana. Finding none is no
- * proof: drivers limit their rate of logging, and some log nothing. The text must be one host's.
- * Immutable; time is linear in the text, and only the matching lines are kept.
+ * faults of mlx4, mlx5, mthca, bnxt, efa, hfi1, hns, i40e, ice, irdma, ionic and mana. Finding none
+ * is no proof: drivers limit their rate of logging, and some log nothing. The text must be one
+ * host's.
+ *
+ * <p>Immutable. Time is linear in the text, and memory is bounded: of the overruns, and of the
+ * faults, the latest 1,000 are listed one by one. Earlier ones are {@linkplain CqOverrun#count
+ * counted} in one entry for each adapter and kind, which shows the last of them.
  */
 public final class KernelLog {
   private final ImmutableList<CqOverrun> overruns;
@@ -43,7 +47,7 @@ public final class KernelLog {
    * Searches a log, and ties each line that it finds to one of the devices if it can.
    *
    * @throws RdmaException if a line is longer than 16 MiB; or if nothing is found and the text is
-   *     binary, or has the complaint of a tool such as {@code dmesg} or {@code sudo} that refused
+   *     binary, or no line of it has the form of a kernel's message, as when a tool refused
    */
   public static KernelLog read(CharSequence log, List<RdmaDevice> devices) {
     try {

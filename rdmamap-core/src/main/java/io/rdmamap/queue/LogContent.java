@@ -2,6 +2,8 @@ package io.rdmamap.queue;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,25 +19,25 @@ final class LogContent {
               + "|Failed to (open|get|parse|determine|look up|seek|iterate|add)\\b"
               + ".{0,200}\\b(journal|boot|timestamp|match|filter|files?\\b)");
 
-  /** Another program's error counts only where no log follows it: sudo warns, and goes on. */
-  private static final Pattern ERROR =
+  /**
+   * What shows that a line was logged. Tools refuse in any words and language, so a log is known by
+   * its form, and whatever lacks the form is none. A bare time of day will not do: banners have it.
+   */
+  private static final Pattern LOGGED =
       Pattern.compile(
-          "-?(\\S{0,64}/)?((ba|da|z|k|a|s)?sh|sudo|doas|z?cat|tail|z?grep|timeout|nsenter|chroot"
-              + "|su|srun|ssh|(pdsh|clush)\\S{0,64}): "
-              + "|(?i:error|fatal)\\b|command terminated with"
-              + "|[^\\[]{0,200}(Permission denied|Operation not permitted|No such file or directory"
-              + "|: (command )?not found|(?i:unable to|cannot) connect|No route to host"
-              + "|(?i:connection)\\b.{0,100}\\b(refused|timed out|(closed|reset) by))");
-
-  /** Tools refuse in sentences, too many to list. The kernel seldom writes one without a mark. */
-  private static final Pattern REFUSAL =
-      Pattern.compile("(?i)(?=.*\\b(no|not|cannot|unable|failed|denied|sorry|sudoers)\\b)\\w.*\\.");
-
-  private static final Pattern TIME_STAMP =
-      Pattern.compile("\\d\\.\\d{6}|\\d:\\d\\d:\\d\\d|^\\d+,\\d+,\\d+,");
-
-  /** A time stamp, or the name of a subsystem or a device, which is all that dmesg -t leaves. */
-  private static final Pattern KERNEL_MARK = Pattern.compile(TIME_STAMP + "|^(\\S+ ){0,2}\\S+: ");
+          String.join(
+              "|",
+              // dmesg's time stamps: since boot, by the calendar, and in ISO form.
+              "[\\[<][ +]{0,9}\\d{1,12}\\.\\d{6}\\b",
+              "\\[\\p{L}[^\\]]{0,24} \\d\\d:\\d\\d(:\\d\\d \\d{4})?[\\] ]",
+              "T\\d\\d:\\d\\d:\\d\\d,\\d{6}",
+              // The level, as /dev/kmsg and dmesg's raw and decoded forms give it.
+              "^(\\d+,\\d+,\\d+,|<\\d{1,3}>|kern *:)",
+              // Syslog's time, host and tag; and the fields of the journal and of dmesg's JSON.
+              "\\d:\\d\\d:\\d\\d\\S{0,16} \\S+ [\\w./-]+(\\[\\d+])?: |\\S kernel: ",
+              "\\b(MESSAGE|__CURSOR|_TRANSPORT)(=|\" ?:)|\"(dmesg|pri)\" ?:",
+              // A driver and its device, which is all that is left where there are no time stamps.
+              "^[a-z][\\w-]* [\\w:.-]*\\d[:.-]\\d[\\w:.-]*( \\S+)?: "));
 
   /** What journalctl and ssh put round a log. */
   private static final Pattern FRAME =
@@ -53,17 +55,12 @@ final class LogContent {
 
   private static final int LONGEST_QUOTE = 200;
 
-  /** Notices and a banner can stand before an error, but not as many lines as a log has. */
-  private static final int MOST_NOTICES = 40;
+  /** Notices and a banner can stand before the error. */
+  private static final int QUOTED_LINES = 5;
 
   private @Nullable String withheld;
-  private @Nullable String error;
-  private @Nullable String refusal;
-  private @Nullable String endingError;
-  private int unstampedLines;
+  private final List<String> firstLines = new ArrayList<>();
   private boolean isLog;
-  private boolean hasMessages;
-  private boolean hasKernelMark;
   private long characters;
   private long notText;
   private long binary;
@@ -80,36 +77,36 @@ final class LogContent {
     if (start.isEmpty() || FRAME.matcher(start).matches()) {
       return;
     }
-    isLog = isLog || ++unstampedLines > MOST_NOTICES || TIME_STAMP.matcher(start).find();
-    if (isLog || !ERROR.matcher(start).lookingAt()) {
-      endingError = null;
-    } else if (endingError == null) {
-      endingError = start;
-    }
     if (withheld == null && WITHHELD.matcher(start).lookingAt()) {
       withheld = start;
-    } else if (!hasKernelMark && ERROR.matcher(start).lookingAt()) {
-      error = error == null ? start : error;
-    } else if (!hasKernelMark) {
-      hasMessages = true;
-      hasKernelMark = KERNEL_MARK.matcher(start).find();
-      refusal = refusal == null && REFUSAL.matcher(start).matches() ? start : refusal;
+    }
+    isLog = isLog || LOGGED.matcher(start).find();
+    if (firstLines.size() < QUOTED_LINES) {
+      firstLines.add(start);
     }
   }
 
-  boolean hasMessages() {
-    return hasMessages;
+  boolean isBlank() {
+    return firstLines.isEmpty();
   }
 
-  /** Returns why finding nothing in the text proves nothing. */
-  Optional<String> doubt() {
+  /**
+   * Returns why the text may hide something.
+   *
+   * @param found whether it has a driver's known message, which shows it to be a log too
+   */
+  Optional<String> doubt(boolean found) {
     // Two in five bytes of well compressed data are not UTF-8. Fast formats keep much of the text.
     if (notText * 5 > characters || (binary > 8 && binary * 50 > characters)) {
       return Optional.of("the kernel log is not text; unpack it first");
     }
-    return Optional.ofNullable(withheld)
-        .or(() -> Optional.ofNullable(hasKernelMark ? null : hasMessages ? refusal : error))
-        .or(() -> Optional.ofNullable(endingError))
-        .map(line -> "the kernel log was not obtained: " + LogMessage.tidy(line));
+    if (withheld != null) {
+      return Optional.of("the kernel log was not obtained: " + LogMessage.tidy(withheld));
+    } else if (isLog || found || isBlank()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "the kernel log was not obtained, since no line has a log's time stamp: "
+            + LogMessage.tidy(String.join(" | ", firstLines)));
   }
 }

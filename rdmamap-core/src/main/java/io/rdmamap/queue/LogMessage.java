@@ -26,7 +26,7 @@ record LogMessage(String prefix, MatchResult match, String line) {
   private static final Pattern BLANKS = Pattern.compile("[\\p{Z}\\p{Cc}\\p{Cf}]+");
   private static final Pattern PCI =
       Pattern.compile("\\b\\p{XDigit}{4,8}:\\p{XDigit}{2}:\\p{XDigit}{2}\\.[0-7]\\b");
-  private static final Pattern NAME = Pattern.compile("([^ \"\\];=>]{1,64}): $");
+  private static final Pattern NAME = Pattern.compile("([^ \"\\];=>]{1,64})(?: \\(\\w+\\))?: $");
   private static final Pattern UPTIME = Pattern.compile("\\[ ?(\\d{1,9})\\.(\\d{6})]");
   private static final Pattern KMSG_UPTIME = Pattern.compile("^\\d{1,4},\\d{1,19},(\\d{1,18}),");
 
@@ -75,8 +75,14 @@ record LogMessage(String prefix, MatchResult match, String line) {
             .map(RdmaDevice::name)
             .toList();
     Optional<String> named = name.filter(candidates::contains);
-    if (named.isPresent() || pci.isEmpty()) {
+    if (named.isPresent()) {
       return named;
+    } else if (pci.isEmpty()) {
+      // Older kernels' transmit watchdog names only the netdev.
+      return devices.stream()
+          .filter(device -> name.filter(device.netdevs()::contains).isPresent())
+          .map(RdmaDevice::name)
+          .findFirst();
     }
     // An SMI sub-device shares its parent's function, and carries no application's queues.
     return candidates.stream()

@@ -6,7 +6,6 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import java.io.IOException;
 import java.io.Reader;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -23,9 +22,18 @@ final class LogScanner {
       Splitter.on(Pattern.compile("(?<!\\\\)\"|\\\\n| (?=\\[ {0,8}\\d{1,9}\\.\\d{6}])"));
 
   private final List<RdmaDevice> devices;
-  private final List<CqOverrun> overruns = new ArrayList<>();
-  private final List<AdapterFault> faults = new ArrayList<>();
+  private final LatestLines<CqOverrun> overruns =
+      new LatestLines<>(
+          each -> List.of(each.driver(), each.device(), each.pciAddress()),
+          each -> List.of(each.driver(), each.device()),
+          (earlier, later) -> later.after(earlier));
+  private final LatestLines<AdapterFault> faults =
+      new LatestLines<>(
+          each -> List.of(each.kind(), each.driver(), each.device(), each.pciAddress()),
+          each -> List.of(each.kind(), each.driver(), each.device()),
+          (earlier, later) -> later.after(earlier));
   private final LogContent content = new LogContent();
+  private boolean afterLockup;
 
   private LogScanner(List<RdmaDevice> devices) {
     this.devices = devices;
@@ -38,16 +46,14 @@ final class LogScanner {
   }
 
   private KernelLog finish() {
-    boolean found = !overruns.isEmpty() || !faults.isEmpty();
-    Optional<String> doubt = content.doubt();
+    ImmutableList<CqOverrun> allOverruns = overruns.toList();
+    ImmutableList<AdapterFault> allFaults = faults.toList();
+    boolean found = !allOverruns.isEmpty() || !allFaults.isEmpty();
+    Optional<String> doubt = content.doubt(found);
     if (!found && doubt.isPresent()) {
       throw new RdmaException(doubt.get());
     }
-    return new KernelLog(
-        ImmutableList.copyOf(overruns),
-        ImmutableList.copyOf(faults),
-        !found && !content.hasMessages(),
-        doubt.orElse(null));
+    return new KernelLog(allOverruns, allFaults, !found && content.isBlank(), doubt.orElse(null));
   }
 
   private void line(String raw, long number) {
@@ -57,7 +63,14 @@ final class LogScanner {
     boolean several = line.length() > LogMessage.LONGEST_SHOWN || JSON.matcher(line).lookingAt();
     for (String entry : several ? ENTRIES.split(line) : List.of(line)) {
       findOverrun(entry, line, number);
-      findFault(entry, line, number);
+      findFault(FaultWording.ALL, entry, line, number);
+      // The kernel reports a lockup on one line, and where the processor was on a later one.
+      if (entry.contains("soft lockup - CPU") || entry.contains("hard LOCKUP on cpu")) {
+        afterLockup = true;
+      } else if (afterLockup && FaultWording.STUCK_AT.matcher(entry).find()) {
+        afterLockup = false;
+        findFault(FaultWording.LOCKUPS, entry, line, number);
+      }
     }
   }
 
@@ -86,10 +99,10 @@ final class LogScanner {
     }
   }
 
-  private void findFault(String entry, String line, long number) {
+  private void findFault(List<FaultWording> wordings, String entry, String line, long number) {
     @Nullable String tidy = null;
-    for (FaultWording wording : FaultWording.ALL) {
-      if (!entry.contains(wording.driver())) {
+    for (FaultWording wording : wordings) {
+      if (!wording.isNamedIn(entry)) {
         continue;
       }
       tidy = tidy == null ? LogMessage.tidy(entry) : tidy;
@@ -99,7 +112,7 @@ final class LogScanner {
             AdapterFault.of(
                 wording.kind(),
                 message.device(message.lastWord(), devices),
-                wording.driver().strip(),
+                wording.driver(),
                 message.pciAddress(),
                 message.uptime(),
                 number,

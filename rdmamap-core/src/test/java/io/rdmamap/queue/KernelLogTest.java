@@ -8,8 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.google.common.base.Splitter;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.device.RdmaPort;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -108,7 +110,7 @@ class KernelLogTest {
         "Dec 25 06:02:11 node1 sudo[812]: COMMAND=/usr/bin/grep " + RXE,
       })
   void lookalikesAreNotOverruns(String line) {
-    assertThat(KernelLog.cqOverruns(line, DEVICES)).isEmpty();
+    assertThat(KernelLog.cqOverruns("[ 1.000000] " + line, DEVICES)).isEmpty();
   }
 
   @ParameterizedTest
@@ -161,6 +163,40 @@ class KernelLogTest {
           COMMAND_TIMEOUT|mlx5_core|cb_timeout_handler:878:(pid 42): cmd[3]: DESTROY_MKEY(0x202) Async, timeout. Will cause a leak of a command resource
           COMMAND_TIMEOUT|mlx5_core|wait_func_handle_exec_timeout:1128:(pid 7): cmd[0]: CREATE_UCTX(0xa04) No done completion
           COMMAND_TIMEOUT|bnxt_en|QPLIB: cmdq[0x12]=0x3 timedout (20000)msec
+          STALL|mlx5_core|TX timeout detected
+          STALL|mlx5_core|NETDEV WATCHDOG: CPU: 12: transmit queue 3 timed out 15000 ms
+          STALL|bnxt_en|TX timeout detected, starting reset task!
+          STALL|ice|tx_timeout recovery level 1, txqueue 4
+          STALL|i40e|tx_timeout: VSI_seid: 390, Q 4, NTC: 0x1, HWB: 0x1, NTU: 0x9, TAIL: 0x9, INT: 0x1
+          STALL|ionic|Tx Timeout triggered - txq 2
+          RESET|mlx5_core|mlx5_pci_err_detected Device state = 1 health sensors: 1 pci_status: 1. Enter
+          RESET|bnxt_en|PCI I/O error detected
+          RESET|efa|Admin queue is closed
+          RESET|ice|Requesting a reset
+          RESET|ice|critical PE Error, GLPE_CRITERR=0x00011424
+          RESET|ice|Rebuild failed, unload and reload driver
+          RESET|i40e|tx_timeout recovery unsuccessful, device is in non-recoverable state.
+          RESET|ionic|FW Up: LIFs restart failed - err -5
+          FIRMWARE|mlx5_core|probe with driver mlx5_core failed with error -110
+          FIRMWARE|bnxt_en|Non-fatal firmware reset event, data1: 0x301, data2: 0x0
+          FIRMWARE|efa|Device isn't ready, can't reset device
+          COMMAND_TIMEOUT|efa|Reading register timed out. expected: req id[7] offset[0x58]
+          COMMAND_TIMEOUT|ice|[Create QP Cmd Error][op_code=4] status=-110 waiting=1 completion_err=0 maj=0x0 min=0x0
+          COMMAND_TIMEOUT|ionic|admin command timed out, aq 0 after: 2001ms
+          |ice|[Modify QP Cmd Error][op_code=8] status=-5 waiting=1 completion_err=1 maj=0xffff min=0x8
+          |ice|VSI rebuilt. VSI index 0, type ICE_VSI_PF
+          |ice|PTP reset successful
+          |ice|Rebuild failed with new queues, try with current number of queues
+          |ice|abnormal ae_id = 0x50a bool qp=1 qp_id = 4, ae_src=5
+          |mlx5_core|PCI Sync FW Update Reset Ack. Device reset is expected.
+          |mlx5_core|Waiting for FW pre-initializing, timeout abort in 100s (0x87000000)
+          |mlx5_core|mlx5_health_try_recover:375:(pid 9): health recovery succeeded
+          |bnxt_en|Live firmware reset event, data1: 0x401, data2: 0x0
+          |bnxt_en|Device requests max timeout of 100 seconds, may trigger hung task watchdog
+          |efa|Failed to process command REG_MR (opcode 7) err -22
+          |ionic|FW Down: Stopping LIFs
+          |ionic|FW heartbeat restored at 72
+          |r8169|default device transmit queue 0 timed out
           |bnxt_en|QPLIB: cmdq[0x12]=0x3 status 0x1
           TEMPERATURE|mlx4_core|Temperature Threshold was reached! Threshold: 105 celsius degrees
           COMMAND_TIMEOUT|mlx4_core|command 0x24 timed out (go bit not cleared)
@@ -199,6 +235,13 @@ class KernelLogTest {
         "No journal files were found.\n-- No entries --",
         "Failed to parse timestamp: soon",
         "sh: 1: dmesg: not found",
+        "Keine Berechtigung",
+        "cat: /var/log/kern.log: Keine Berechtigung",
+        "bash: ligne 1: dmesg : commande introuvable",
+        "sudo: \u30d1\u30b9\u30ef\u30fc\u30c9\u304c\u5fc5\u8981\u3067\u3059",
+        "Last login: Sat Jan 2 11:00:00 2027 from 192.0.2.1\nPermiso denegado",
+        "Warning: Permanently added '[192.0.2.11]:2222' to the list\nAccesso negato",
+        "E0102 11:00:00.123456 812 memcache.go:265] couldn't get the server's API group list",
         "sudo: a terminal is required to read the password\nsudo: a password is required",
         "cat: /var/log/kern.log: Permission denied",
         "ops is not in the sudoers file.\nThis incident has been reported to the administrator.",
@@ -217,7 +260,7 @@ class KernelLogTest {
   void aToolsRefusalIsNotACleanLog(String text) {
     assertThat(assertThrows(RdmaException.class, () -> read((text + "\r\n").getBytes(UTF_8))))
         .hasMessageThat()
-        .endsWith(text.lines().findFirst().orElseThrow());
+        .contains(text.lines().findFirst().orElseThrow());
     assertThat(KernelLog.cqOverruns(text + "\n" + RXE, DEVICES)).hasSize(1);
   }
 
@@ -235,7 +278,7 @@ class KernelLogTest {
       assertThat(
               assertThrows(RdmaException.class, () -> read(form.formatted(error).getBytes(UTF_8))))
           .hasMessageThat()
-          .endsWith(error);
+          .contains(error);
     }
     assertThat(read(form.formatted("[ 1.000000] EXT4-fs: mounted").getBytes(UTF_8))).isEmpty();
   }
@@ -287,19 +330,27 @@ class KernelLogTest {
     assertThat(
             getOnlyElement(KernelLog.read("n1 kernel: " + fault, DEVICES).adapterFaults()).device())
         .hasValue("mlx5_2");
-    assertThat(KernelLog.read("mlx5-n1 agent[812]: " + fault, DEVICES).adapterFaults()).isEmpty();
+    assertThat(
+            KernelLog.read("Jan 2 03:04:05 mlx5-n1 agent[812]: " + fault, DEVICES).adapterFaults())
+        .isEmpty();
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "Bridge firewalling registered",
-        "OOM killer enabled.",
-        "No NUMA configuration found",
-        "ACPI: No dock devices found.",
+        "[Sa Jan  2 06:02:11 2027] OOM killer enabled.",
+        "[Jan 2 06:02] OOM killer enabled.",
+        "[  +0.000012] OOM killer enabled.",
+        "2027-01-02T06:02:11,000001+00:00 OOM killer enabled.",
+        "6,812,61250000,-;OOM killer enabled.",
+        "<6>OOM killer enabled.",
+        "kern  :info  : OOM killer enabled.",
+        "Jan 02 06:02:11 n1 kernel: OOM killer enabled.",
+        "{\"MESSAGE\":\"OOM killer enabled.\"}",
+        "mlx5_core 0000:3b:00.0 eth1: Link up",
         "[Fri Dec 25 06:02:11 2026] This CPU is not supported.",
         "This CPU is not supported.\nusb 1-1: new high-speed USB device number 2",
-        "sudo: unable to resolve host n1\nBridge firewalling registered",
+        "sudo: unable to resolve host n1\n[ 1.000000] Bridge firewalling registered",
         "\1\2serial noise\n[ 1.000000] Linux version 6.12.0",
       })
   void aQuietLogInAnyFormIsNoRefusal(String text) {
@@ -326,5 +377,50 @@ class KernelLogTest {
     assertThat(KernelLog.read(partial, DEVICES).doubt().orElseThrow()).contains("Hint");
     assertThrows(RdmaException.class, () -> KernelLog.cqOverruns(partial, DEVICES));
     assertThat(KernelLog.cqOverruns(fault, DEVICES)).isEmpty();
+  }
+
+  @Test
+  void aLockupCountsOnlyIfTheProcessorWasInTheDriver() {
+    String lockup =
+        "[ 9.000001] watchdog: BUG: soft lockup - CPU#12 stuck for 26s! [swapper/12:0]\n";
+    String modules = "[ 9.000002] Modules linked in: mlx5_ib mlx5_core\n";
+    String inDriver = "[ 9.000003] RIP: 0010:mlx5e_poll_ico_cq+0x8b/0x1a0 [mlx5_core]\n";
+    String elsewhere = "[ 9.000003] RIP: 0010:xfs_trans_commit+0x8b/0x1a0 [xfs]\n";
+    AdapterFault fault =
+        getOnlyElement(KernelLog.read(lockup + modules + inDriver, DEVICES).adapterFaults());
+    assertThat(fault.kind()).isEqualTo(AdapterFault.Kind.STALL);
+    assertThat(fault.lineNumber()).isEqualTo(3);
+    assertThat(KernelLog.read(lockup + modules + elsewhere + inDriver, DEVICES).adapterFaults())
+        .isEmpty();
+  }
+
+  @Test
+  void anOldWatchdogLineIsTiedToItsDeviceByTheNetdev() {
+    RdmaPort port = RdmaPort.builder(new PortId("mlx5_0", 1)).netdevs(List.of("eth1")).build();
+    RdmaDevice device = RdmaDevice.builder("mlx5_0").ports(List.of(port)).build();
+    String line = "[ 9.000001] NETDEV WATCHDOG: eth1 (mlx5_core): transmit queue 3 timed out";
+    assertThat(getOnlyElement(KernelLog.read(line, List.of(device)).adapterFaults()).device())
+        .hasValue("mlx5_0");
+  }
+
+  @Test
+  void aLongLogIsCountedInFewEntriesAndLosesNoDevice() {
+    var text = new StringBuilder();
+    for (int i = 0; i < 5000; i++) {
+      String stranger = "mlx5_core %04x:01:00.0: ".formatted(i + 1);
+      text.append(stranger + "CQ error on CQN 0x" + i + ", syndrome 0x1\n");
+      text.append(stranger + "TX timeout detected\n");
+      text.append(i == 2500 ? RXE + "\nmlx5_core 0000:3b:00.0: TX timeout detected\n" : "");
+    }
+    KernelLog log = KernelLog.read(text, DEVICES);
+    assertThat(log.cqOverruns().size()).isAtMost(2002);
+    assertThat(log.adapterFaults().size()).isAtMost(2002);
+    assertThat(log.cqOverruns().stream().mapToLong(CqOverrun::count).sum()).isEqualTo(5001);
+    assertThat(log.adapterFaults().stream().mapToLong(AdapterFault::count).sum()).isEqualTo(5001);
+    assertThat(log.cqOverruns().stream().flatMap(each -> each.device().stream()))
+        .containsExactly("rxe0");
+    assertThat(log.adapterFaults().stream().flatMap(each -> each.device().stream()))
+        .containsExactly("uplink");
+    assertThat(log.cqOverruns().stream().map(CqOverrun::lineNumber).toList()).isInOrder();
   }
 }

@@ -24,7 +24,7 @@ final class KernelLogOption {
       paramLabel = "FILE",
       description =
           "Look for adapter faults and CQ overruns in this output of dmesg or journalctl;"
-              + " - is standard input.")
+              + " - is standard input. Keep the time stamps.")
   private @Nullable Path file;
 
   /** Adds the log to the evidence, or names the rules that must do without. */

@@ -1,0 +1,56 @@
+package io.rdmamap.health;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Multiset;
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/** The lines about one subject that a kernel log has, and the earlier moment's log had not. */
+record NewLines<T>(T last, int count) {
+  /**
+   * Returns the new lines of each subject that has any.
+   *
+   * @param lines how many lines an entry stands for
+   */
+  static <T> List<NewLines<T>> in(
+      Evidence evidence,
+      Function<Evidence, List<T>> log,
+      Function<T, Object> subject,
+      Function<T, String> text,
+      ToLongFunction<T> lines) {
+    ListMultimap<Object, T> before =
+        Multimaps.index(evidence.earlier().map(log).orElse(List.of()), subject::apply);
+    ListMultimap<Object, T> now = Multimaps.index(log.apply(evidence), subject::apply);
+    List<NewLines<T>> found = new ArrayList<>();
+    for (Object key : now.keySet()) {
+      between(before.get(key), now.get(key), text, lines).ifPresent(found::add);
+    }
+    return found;
+  }
+
+  private static <T> Optional<NewLines<T>> between(
+      List<T> before, List<T> now, Function<T, String> text, ToLongFunction<T> lines) {
+    Multiset<String> old = HashMultiset.create();
+    before.forEach(
+        entry -> old.add(text.apply(entry), Ints.saturatedCast(lines.applyAsLong(entry))));
+    T last = null;
+    long count = 0;
+    for (int i = now.size() - 1; i >= 0; i--) {
+      T entry = now.get(i);
+      // The earlier lines that an entry counts have no text left, so any old ones may be they.
+      long fresh = old.remove(text.apply(entry)) ? 0 : 1;
+      fresh += Math.max(0, lines.applyAsLong(entry) - 1 - old.size());
+      last = last == null && fresh > 0 ? entry : last;
+      count += fresh;
+    }
+    return last == null
+        ? Optional.empty()
+        : Optional.of(new NewLines<>(last, Ints.saturatedCast(count)));
+  }
+}
