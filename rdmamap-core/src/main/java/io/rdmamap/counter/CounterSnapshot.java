@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -46,8 +47,10 @@ public final class CounterSnapshot {
    */
   public static CounterSnapshot of(
       List<DeviceCounters> devices, Collection<Problem> problems, long nanos, Object origin) {
+    // Another process may spell the same root in another way.
+    Object where = origin instanceof Path root ? root.toAbsolutePath().normalize() : origin;
     return new CounterSnapshot(
-        ImmutableList.copyOf(devices), ImmutableList.copyOf(problems), nanos, origin, "");
+        ImmutableList.copyOf(devices), ImmutableList.copyOf(problems), nanos, where, "");
   }
 
   /** Returns the selected devices, in the natural order of their names. */
@@ -104,7 +107,10 @@ public final class CounterSnapshot {
     return Deltas.between(earlier, this);
   }
 
-  /** Returns the sums over each port, device or adapter, or over the host. Reads nothing. */
+  /**
+   * Returns the sums over each port, device or adapter, or over the host. Reads nothing. The host
+   * always has one.
+   */
   public ImmutableList<Totals<Reading>> totals(Scope scope) {
     return Summation.ofReadings().totals(scope, devices, Function.identity(), Gap.in(this));
   }

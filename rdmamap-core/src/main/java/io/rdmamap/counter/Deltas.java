@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a {@link CounterDelta}. */
@@ -22,9 +23,18 @@ final class Deltas {
   private Deltas() {}
 
   static CounterDelta between(CounterSnapshot earlier, CounterSnapshot later) {
-    boolean sameOrigin = earlier.origin().equals(later.origin());
+    // Of a saved snapshot's origin and registrations only the text is left.
+    boolean saved = earlier.origin() instanceof String || later.origin() instanceof String;
+    Function<Object, Object> form = saved ? Object::toString : mark -> mark;
+    boolean sameOrigin = form.apply(earlier.origin()).equals(form.apply(later.origin()));
     Pairing<DeviceCounters> matcher =
-        DeviceMarks.match(earlier.devices(), later.devices(), device -> marks(device, sameOrigin));
+        DeviceMarks.match(
+            earlier.devices(),
+            later.devices(),
+            device ->
+                marks(
+                    device,
+                    Optional.ofNullable(sameOrigin ? device.registration() : null).map(form)));
     ImmutableList.Builder<DeviceDelta> devices = ImmutableList.builder();
     Duration overall = Duration.ofNanos(later.nanos() - earlier.nanos());
     for (DeviceCounters device : later.devices()) {
@@ -51,13 +61,13 @@ final class Deltas {
   }
 
   /** Sub-functions share their PCI address, so the place alone identifies no device. */
-  private static DeviceMarks marks(DeviceCounters device, boolean sameOrigin) {
+  private static DeviceMarks marks(DeviceCounters device, Optional<Object> registration) {
     return new DeviceMarks(
         device.name(),
         device.identity().nodeGuid().filter(guid -> !guid.isZero()),
         device.identity().pciAddress(),
         false,
-        Optional.ofNullable(sameOrigin ? device.registration() : null));
+        registration);
   }
 
   /** A device that could not be reached may well be there. Its problem leaves the gap. */

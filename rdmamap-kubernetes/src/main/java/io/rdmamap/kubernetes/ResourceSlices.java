@@ -72,7 +72,7 @@ final class ResourceSlices {
     ObjectNode list =
         JsonNodeFactory.instance.objectNode().put("apiVersion", "v1").put("kind", "List");
     for (int i = 0; i < slices.size(); i++) {
-      ObjectNode slice = list.withArrayProperty("items").addObject();
+      ObjectNode slice = list.withArray("/items").addObject();
       slice.put("apiVersion", "resource.k8s.io/v1").put("kind", "ResourceSlice");
       slice.putObject("metadata").put("name", Names.dnsLabel(node, 50) + "-rdma-" + i);
       ObjectNode spec = slice.putObject("spec").put("driver", Names.DOMAIN).put("nodeName", node);

@@ -112,4 +112,18 @@ class ShippedSnapshotsTest {
     return RdmaJson.read(
         Outcome.ofRdmamap(command, "--simulate", "roce-server", "--json").out(), type);
   }
+
+  @Test
+  void aReplugAndARenameAreSeenWhicheverSnapshotWasSaved() {
+    CounterSnapshot prolog = fake.host().counters();
+    fake.device("mlx5_1").unplug().replug().port(1).receive(4000);
+    fake.device("mlx5_0").rename("roce0").port(1).receive(8000);
+    CounterSnapshot epilog = fake.advance(Duration.ofSeconds(2)).host().counters();
+    CounterDelta original = epilog.since(prolog);
+    assertThat(received(original, "mlx5_1").kind()).isEqualTo(Change.Kind.RESET);
+    assertThat(epilog.since(RdmaJson.read(RdmaJson.write(prolog), CounterSnapshot.class)))
+        .isEqualTo(original);
+    assertThat(RdmaJson.read(RdmaJson.write(epilog), CounterSnapshot.class).since(prolog))
+        .isEqualTo(original);
+  }
 }

@@ -5,7 +5,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Names the clock that a snapshot's times are on. Linux's monotonic clock is shared by a host's
@@ -17,7 +21,20 @@ final class Clocks {
 
   private static final Supplier<String> BOOT = Suppliers.memoize(Clocks::bootId);
 
+  /** How far this process's time namespace has set the clock ahead of the host's. */
+  private static final Supplier<Long> OFFSET = Suppliers.memoize(Clocks::namespaceOffset);
+
   private Clocks() {}
+
+  /** Returns a time as it is written: on the host's own clock, which every namespace can share. */
+  static long written(Object clock, Object nanos) {
+    return (Long) nanos - (LOCAL.equals(clock) ? OFFSET.get() : 0);
+  }
+
+  /** The reverse of {@link #written}. */
+  static long nanos(Object clock, Field written) {
+    return written.signed() + (LOCAL.equals(clock) ? OFFSET.get() : 0);
+  }
 
   /** Returns the name to write; none for a snapshot that was read without its time. */
   static Optional<String> name(Object clock) {
@@ -38,7 +55,21 @@ final class Clocks {
     try {
       return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
     } catch (IOException e) {
-      return "unknown";
+      return UUID.randomUUID().toString(); // Only this process is known to share the clock.
+    }
+  }
+
+  private static long namespaceOffset() {
+    try {
+      Matcher offset =
+          Pattern.compile("monotonic +(-?\\d+) +(\\d+)")
+              .matcher(Files.readString(Path.of("/proc/self/timens_offsets")));
+      return offset.find()
+          ? TimeUnit.SECONDS.toNanos(Long.parseLong(offset.group(1)))
+              + Long.parseLong(offset.group(2))
+          : 0;
+    } catch (IOException e) {
+      return 0; // The kernel has no time namespaces.
     }
   }
 }

@@ -102,7 +102,7 @@ final class CounterSetsJson {
         own.set("info", CounterInfoJson.of(counter.info()));
       }
       if (!own.isEmpty()) {
-        json.withObjectProperty("counters").set(counter.name(), own);
+        json.withObject("/counters").set(counter.name(), own);
       }
     }
     return json;

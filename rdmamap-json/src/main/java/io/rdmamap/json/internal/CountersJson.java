@@ -24,22 +24,25 @@ public final class CountersJson {
 
   /** Returns the snapshot with what rates need: when it was taken, and of which registrations. */
   public static ObjectNode timed(CounterSnapshot snapshot) {
-    Optional<String> clock = Clocks.name(Hidden.get(CounterSnapshot.class, snapshot, "clock"));
+    Object clock = Hidden.get(CounterSnapshot.class, snapshot, "clock");
+    Optional<String> boot = Clocks.name(clock);
     ObjectNode json = of(snapshot);
-    if (clock.isEmpty()) {
+    if (boot.isEmpty()) {
       return json;
     }
     ObjectNode taken =
         json.putObject("taken")
-            .put("boot", clock.get())
-            .put("nanos", (Long) Hidden.get(CounterSnapshot.class, snapshot, "nanos"))
+            .put("boot", boot.get())
+            .put(
+                "nanos",
+                Clocks.written(clock, Hidden.get(CounterSnapshot.class, snapshot, "nanos")))
             .put("origin", Hidden.get(CounterSnapshot.class, snapshot, "origin").toString());
     ObjectNode devices = taken.putObject("devices");
     for (DeviceCounters device : snapshot.devices()) {
       Object registration = Hidden.call(DeviceCounters.class, device, "registration");
       devices
           .putObject(device.name())
-          .put("nanos", (Long) Hidden.get(DeviceCounters.class, device, "nanos"))
+          .put("nanos", Clocks.written(clock, Hidden.get(DeviceCounters.class, device, "nanos")))
           .put("registration", Objects.toString(registration, null));
     }
     return json;
@@ -63,11 +66,13 @@ public final class CountersJson {
       ports.put(port.get("device").text(), port);
     }
     Field taken = json.get("taken");
+    Object clock = Clocks.read(taken.get("boot"));
     List<DeviceCounters> devices =
         json.get("devices")
             .required()
             .list(
-                device -> readDevice(device, ports.removeAll(device.get("device").text()), taken));
+                device ->
+                    readDevice(device, ports.removeAll(device.get("device").text()), taken, clock));
     for (Field port : ports.values()) {
       throw port.refusal("its device is not among the devices");
     }
@@ -75,12 +80,10 @@ public final class CountersJson {
         CounterSnapshot.of(
             devices,
             Json.readProblems(json),
-            taken.isPresent() ? taken.get("nanos").signed() : 0,
+            taken.isPresent() ? Clocks.nanos(clock, taken.get("nanos")) : 0,
             taken.get("origin").optional(Field::text).orElse(""));
     return (CounterSnapshot)
-        requireNonNull(
-            Hidden.call(
-                CounterSnapshot.class, snapshot, "onClock", Clocks.read(taken.get("boot"))));
+        requireNonNull(Hidden.call(CounterSnapshot.class, snapshot, "onClock", clock));
   }
 
   private static ObjectNode device(DeviceCounters device) {
@@ -98,7 +101,8 @@ public final class CountersJson {
         sets.notes());
   }
 
-  private static DeviceCounters readDevice(Field json, List<Field> ports, Field snapshotTaken) {
+  private static DeviceCounters readDevice(
+      Field json, List<Field> ports, Field snapshotTaken, Object clock) {
     DeviceIdentity identity =
         DeviceIdentity.builder(json.get("device").text())
             .nodeGuid(json.get("nodeGuid").textOrNull(Guid::parse))
@@ -112,7 +116,7 @@ public final class CountersJson {
         identity,
         CounterSetsJson.read(json, CounterGroup.HARDWARE, identity),
         ports.stream().map(port -> port.as(each -> readPort(each, identity))).toList(),
-        snapshotTaken.isPresent() ? taken.get("nanos").signed() : 0,
+        snapshotTaken.isPresent() ? Clocks.nanos(clock, taken.get("nanos")) : 0,
         taken.get("registration").textOrNull());
   }
 

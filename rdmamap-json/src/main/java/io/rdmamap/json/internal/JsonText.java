@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
@@ -22,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns trees into text and back. */
 public final class JsonText {
   private static final int MAX_LENGTH = 64 << 20;
+  private static final int MAX_TOKENS = 5_000_000;
   private static final String TOO_LONG = "the JSON is over the limit of 64 MiB";
 
   private static final ObjectMapper MAPPER =
@@ -29,9 +29,6 @@ public final class JsonText {
           JsonFactory.builder()
               .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
               .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-              // A tree costs far more than its text, so the length alone does not bound the heap.
-              .streamReadConstraints(
-                  StreamReadConstraints.builder().maxTokenCount(5_000_000).build())
               .build());
 
   private JsonText() {}
@@ -61,25 +58,42 @@ public final class JsonText {
   public static JsonNode parse(String text) {
     checkLength(text.length());
     // Files.readString keeps a byte-order mark.
-    try (JsonParser parser = MAPPER.createParser(CharMatcher.is('\ufeff').trimLeadingFrom(text))) {
-      return parse(parser);
-    } catch (IOException e) {
-      throw refusal(e);
-    }
+    String bare = CharMatcher.is('\ufeff').trimLeadingFrom(text);
+    return parse(() -> MAPPER.createParser(bare));
   }
 
   /** Parses exactly one value, in any encoding that JSON allows. */
   public static JsonNode parse(InputStream in) throws IOException {
     byte[] bytes = in.readNBytes(MAX_LENGTH + 1);
     checkLength(bytes.length);
-    try (JsonParser parser = MAPPER.createParser(bytes)) {
-      return parse(parser);
+    return parse(() -> MAPPER.createParser(bytes));
+  }
+
+  private interface Text {
+    JsonParser open() throws IOException;
+  }
+
+  /**
+   * A tree costs far more than its text, so tokens are counted first. Jackson can only from 2.18.
+   */
+  private static JsonNode parse(Text text) {
+    try (JsonParser counter = text.open();
+        JsonParser parser = text.open()) {
+      int tokens = 0;
+      while (counter.nextToken() != null) {
+        if (++tokens > MAX_TOKENS) {
+          throw new RdmaException("the JSON is over a limit: it has more than 5 million tokens");
+        } else if (counter.getParsingContext().inRoot()) {
+          break;
+        }
+      }
+      return readOne(parser);
     } catch (IOException e) {
       throw refusal(e);
     }
   }
 
-  private static JsonNode parse(JsonParser parser) throws IOException {
+  private static JsonNode readOne(JsonParser parser) throws IOException {
     JsonNode json = MAPPER.readTree(parser);
     if (json == null) {
       throw new RdmaException("the JSON is empty");

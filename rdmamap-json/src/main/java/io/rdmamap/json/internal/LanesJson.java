@@ -56,7 +56,7 @@ public final class LanesJson {
               taken.set(
                   netdev.toString(),
                   Json.object("boot", Clocks.name(get.apply("clock")), "index", get.apply("index"))
-                      .put("nanos", (Long) get.apply("nanos")));
+                      .put("nanos", Clocks.written(get.apply("clock"), get.apply("nanos"))));
             });
     return json;
   }
@@ -73,7 +73,7 @@ public final class LanesJson {
           Hidden.create(
               LaneSnapshot.class,
               "stamp",
-              taken.get("nanos").signed(),
+              Clocks.nanos(Clocks.read(taken.get("boot")), taken.get("nanos")),
               taken.get("index").optionalInt(),
               Clocks.read(taken.get("boot"))));
     }
