@@ -56,6 +56,10 @@ final class InterfaceClues {
   private String introduction = "";
   private boolean isAsked;
   private int outputs;
+  private String askedFor = "";
+  private String lastAskedFor = "";
+  private int headers;
+  private int lastHeaders = -1;
 
   /** The hosts and interfaces that were named since the last lane, and before it. */
   private final Set<String> named = new LinkedHashSet<>();
@@ -70,6 +74,7 @@ final class InterfaceClues {
     Matcher asked = ASKED.matcher(line);
     if (asked.find()) {
       heading = asked.group(1);
+      askedFor = heading;
       isAsked = true;
       named.add(heading);
       HOST.matcher(line)
@@ -79,6 +84,7 @@ final class InterfaceClues {
     } else if (line.contains("statistics:")) {
       // A command names its interface, so running it twice is no second one.
       outputs += isAsked ? 0 : 1;
+      headers += !isAsked && line.contains("NIC statistics:") ? 1 : 0;
       isAsked = false;
     } else if (!line.contains("```") && !isAsked) {
       words(WORD, line).stream().filter(NUMBERED.asMatchPredicate()).forEach(named::add);
@@ -110,6 +116,19 @@ final class InterfaceClues {
             () ->
                 Optional.of("a second \"NIC statistics:\"")
                     .filter(why -> before.output != now.output));
+  }
+
+  /**
+   * Takes any statistic. Beyond lanes only ethtool's own signs count, since prose can pass for one.
+   */
+  Optional<String> statistic() {
+    Optional<String> clue =
+        lastHeaders >= 0 && lastHeaders != headers
+            ? Optional.of("a second \"NIC statistics:\"")
+            : differ(lastAskedFor, askedFor);
+    lastAskedFor = askedFor;
+    lastHeaders = headers > 0 ? headers : -1;
+    return clue;
   }
 
   /** One name must have taken another's place: a paste may well lack its first prompt. */

@@ -38,10 +38,10 @@ public abstract class Statistics {
   /**
    * Parses what {@code ethtool -S} printed, or any excerpt of it, in time linear in its length.
    * Headings, prompts, prose and whatever stands before a statistic on its line are passed over. A
-   * bad value, a lane's line that could not be used, and signs of a second interface become
-   * problems.
+   * bad value and a lane's line that could not be used become problems.
    *
-   * @throws EthtoolException if the text holds no statistic or is over 16 MiB
+   * @throws EthtoolException if the text holds no statistic, is over 16 MiB, or shows by a heading,
+   *     prompt or prefix that it is of two interfaces, hosts or runs
    */
   public static Statistics parse(String text) {
     return StatisticsParser.parse(text, "the text");

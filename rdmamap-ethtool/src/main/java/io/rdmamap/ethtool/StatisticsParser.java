@@ -42,7 +42,6 @@ final class StatisticsParser {
   private final InterfaceClues clues = new InterfaceClues();
   private final BitSet unindented = new BitSet();
   private boolean hasPrefixes;
-  private boolean isMerged;
   private int lineNumber;
   private int badLines;
   private @Nullable String lastOtherLine;
@@ -102,8 +101,9 @@ final class StatisticsParser {
     unindented.set(entries.size() - 1, !line.isIndented());
     if (line.isLane()) {
       hasPrefixes |= !line.isIndented() && !line.prefix().isBlank();
-      clues.lane(line).filter(why -> !isMerged).ifPresent(this::merged);
+      clues.lane(line).ifPresent(this::refuse);
     }
+    clues.statistic().ifPresent(this::refuse);
     if (PastedLine.lanesNamedIn(line.isLane() ? line.prefix() : text) > 0 && !isFileName(line)) {
       unused(text);
     }
@@ -125,15 +125,15 @@ final class StatisticsParser {
     }
   }
 
-  private void merged(String clue) {
-    isMerged = true;
-    problems.add(
-        malformed(
-            "line "
-                + lineNumber
-                + ": the text seems to hold two interfaces or runs ("
-                + clue
-                + "), which are shown as one; save each in a file of its own"));
+  private void refuse(String clue) {
+    throw new EthtoolException(
+        EthtoolException.Reason.FAILED,
+        origin
+            + " seems to hold two interfaces or runs (line "
+            + lineNumber
+            + ": "
+            + clue
+            + "); save each in a file of its own or, if they are one, delete what stands between them");
   }
 
   private void unused(String line) {

@@ -196,12 +196,23 @@ class StatisticsTest {
         "$ ssh alpha ethtool -S eth0\n%s\n$ ssh beta ethtool -S eth0\n%s",
         "# node-1\n$ ethtool -S eth0\n%s\n# node-2\n$ ethtool -S eth0\n%s",
       })
-  void twoInterfacesInOneTextAreAProblem(String form) {
-    var statistics =
-        Statistics.parse(String.format(form, "     rx_prio3_bytes: 42", "     rx_prio3_pause: 7"));
-    assertThat(statistics.entries()).isEqualTo(CLEAN.entries());
-    assertThat(statistics.problems()).hasSize(1);
-    assertThat(statistics.problems().get(0).message()).contains("two interfaces");
+  void twoInterfacesInOneTextAreRefused(String form) {
+    String text = String.format(form, "     rx_prio3_bytes: 42", "     rx_prio3_pause: 7");
+    var e = assertThrows(EthtoolException.class, () -> Statistics.parse(text));
+    assertThat(e.reason()).isEqualTo(EthtoolException.Reason.FAILED);
+    assertThat(e).hasMessageThat().containsMatch("two interfaces or runs \\(line \\d");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "NIC statistics:\n%s\nNIC statistics:\n%s",
+        "$ ethtool -S eth0\n%s\n$ ethtool -S eth1\n%s"
+      })
+  void aSecondInterfaceIsRefusedThoughItHasNoLanes(String form) {
+    String text = String.format(form, "     rx_prio3_bytes: 42", "     rx_packets: 7");
+    assertThat(assertThrows(EthtoolException.class, () -> Statistics.parse(text)).reason())
+        .isEqualTo(EthtoolException.Reason.FAILED);
   }
 
   @ParameterizedTest

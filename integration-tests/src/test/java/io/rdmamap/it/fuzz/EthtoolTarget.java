@@ -46,8 +46,12 @@ final class EthtoolTarget implements Target {
 
   @Override
   public void check(byte[] input) {
-    Statistics followed = Statistics.parse(new String(input, UTF_8) + "\n     " + LAST + "\n");
-    requireEqual(Iterables.getLast(followed.entries()), LAST, "a clean line after any text");
+    try {
+      Statistics followed = Statistics.parse(new String(input, UTF_8) + "\n     " + LAST + "\n");
+      requireEqual(Iterables.getLast(followed.entries()), LAST, "a clean line after any text");
+    } catch (EthtoolException e) {
+      requireEqual(e.reason(), EthtoolException.Reason.FAILED, "the only refusal");
+    }
 
     Statistics statistics;
     try {
