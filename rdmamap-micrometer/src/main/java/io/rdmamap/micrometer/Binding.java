@@ -1,9 +1,15 @@
 package io.rdmamap.micrometer;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Sets;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.core.instrument.noop.NoopMeter;
 import io.rdmamap.device.Problem;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,6 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.DoubleSupplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Keeps one registry's meters in step with the series of a sample. Not thread-safe. */
 final class Binding {
@@ -26,6 +35,9 @@ final class Binding {
    */
   private final Map<Series, Long> heldBack = new HashMap<>();
 
+  /** The registries beneath a composite one, at the last update. */
+  private Set<MeterRegistry> members = Set.of();
+
   Binding(MeterRegistry registry, Tags tags, SharedSample sample, Duration longestScrape) {
     this.registry = registry;
     this.tags = tags;
@@ -34,17 +46,24 @@ final class Binding {
   }
 
   /** Adds and removes meters, and returns those that the registry refused. */
-  ImmutableList<Problem> update(Set<Series> present) {
+  ImmutableList<Problem> update(Readout latest) {
+    Set<Series> present = latest.series();
     removeAllBut(present);
     heldBack.values().removeIf(scrapes::isOver);
     ImmutableList.Builder<Problem> refused = ImmutableList.builder();
-    if (meters.size() < present.size()) {
+    Set<MeterRegistry> earlierMembers = members;
+    members = membersOf(registry).collect(toImmutableSet());
+    Set<MeterRegistry> joined = Sets.difference(members, earlierMembers).immutableCopy();
+    if (meters.size() < present.size() || !joined.isEmpty()) {
       for (Series series : present) {
         try {
-          if (!meters.containsKey(series) && !heldBack.containsKey(series)) {
-            meters.put(
-                series,
-                series.metric().register(registry, tags, series.tagValues(), () -> read(series)));
+          Meter meter = meters.get(series);
+          if (meter != null) {
+            separate(meter, series, latest, joined);
+          } else if (!heldBack.containsKey(series)) {
+            meter = register(series, latest);
+            meters.put(series, meter);
+            separate(meter, series, latest, members);
           }
         } catch (RuntimeException e) {
           refused.add(Problem.of("meter:" + series.metric() + series.tagValues(), e.toString()));
@@ -52,6 +71,41 @@ final class Binding {
       }
     }
     return refused.build();
+  }
+
+  private Meter register(Series series, Readout latest) {
+    Function<DoubleSupplier, Meter> registration =
+        value -> series.metric().register(registry, tags, series.tagValues(), value);
+    return series.metric().isCounter()
+        ? new CounterValue(series, latest, this::read).register(registration)
+        : registration.apply(() -> read().value(series));
+  }
+
+  /** A composite gives all its members one function, but they may need different values. */
+  private void separate(Meter shared, Series series, Readout latest, Set<MeterRegistry> some) {
+    if (!series.metric().isCounter() || shared instanceof NoopMeter) {
+      return;
+    }
+    Meter.Id id = shared.getId();
+    for (MeterRegistry member : some) {
+      member.removeByPreFilterId(id);
+      new CounterValue(series, latest, this::read)
+          .register(
+              value ->
+                  FunctionCounter.builder(id.getName(), value, unused -> value.getAsDouble())
+                      .baseUnit(id.getBaseUnit())
+                      .description(id.getDescription())
+                      .tags(id.getTagsAsIterable())
+                      .register(member));
+    }
+  }
+
+  private static Stream<MeterRegistry> membersOf(MeterRegistry registry) {
+    return registry instanceof CompositeMeterRegistry composite
+        ? composite.getRegistries().stream()
+            .flatMap(
+                each -> each instanceof CompositeMeterRegistry ? membersOf(each) : Stream.of(each))
+        : Stream.empty();
   }
 
   void removeAllBut(Set<Series> present) {
@@ -70,8 +124,8 @@ final class Binding {
     }
   }
 
-  private double read(Series series) {
+  private Readout read() {
     scrapes.noteRead();
-    return sample.recent().value(series);
+    return sample.recent();
   }
 }

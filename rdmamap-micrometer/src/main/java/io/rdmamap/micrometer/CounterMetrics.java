@@ -101,12 +101,9 @@ final class CounterMetrics {
         info.description()
             .map(text -> text + " From " + path + ".")
             .orElse("The driver's counter " + path + ".");
-    // mana's current_rate is a level, but its released name ends in _total, which takes a counter.
-    boolean isCounter =
-        info.kind() == CounterInfo.Kind.COUNTER || file.name().equals("current_rate");
     return new Known(
         new Metric(
-            isCounter,
+            info.kind() == CounterInfo.Kind.COUNTER,
             name,
             unit == null && name.endsWith(".packets") ? Metric.PACKETS : unit,
             description,

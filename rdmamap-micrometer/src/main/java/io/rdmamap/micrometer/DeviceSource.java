@@ -14,7 +14,6 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
-import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
@@ -65,8 +64,7 @@ final class DeviceSource implements Source {
     CounterSnapshot snapshot = sampler.sample();
     readout.report(snapshot.problems());
     readout.put(DEVICES, List.of(), snapshot.devices().size());
-    Set<PciAddress> functions = PortMetrics.functionsOf(snapshot);
-    List<DeviceIdentity> responding = new ArrayList<>();
+    List<DeviceCounters> responding = new ArrayList<>();
     for (DeviceCounters device : snapshot.devices()) {
       boolean late =
           device
@@ -76,11 +74,11 @@ final class DeviceSource implements Source {
               .equals(Optional.of(Reading.Reason.TIMED_OUT));
       putResponding(device.name(), !late, readout);
       if (!late) {
-        metrics.addCounters(device, functions, readout);
-        responding.add(device.identity());
+        responding.add(device);
       }
     }
-    describe(responding, readout);
+    metrics.addCounters(responding, readout);
+    describe(Lists.transform(responding, DeviceCounters::identity), readout);
   }
 
   private static void putResponding(String device, boolean responding, Readout readout) {

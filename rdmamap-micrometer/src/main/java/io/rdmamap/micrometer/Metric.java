@@ -44,6 +44,10 @@ final class Metric {
     return new Metric(false, name, unit, description, tagKeys);
   }
 
+  boolean isCounter() {
+    return isCounter;
+  }
+
   Meter register(
       MeterRegistry registry, Tags common, List<String> tagValues, DoubleSupplier value) {
     Tags tags = common;

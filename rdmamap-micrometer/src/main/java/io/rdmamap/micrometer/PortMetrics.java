@@ -6,21 +6,26 @@ import static io.rdmamap.micrometer.Metric.counter;
 import static io.rdmamap.micrometer.Metric.gauge;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
-import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.DeviceCounters;
+import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Traffic;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Turns what sysfs says of devices and ports into series. Thread-safe. */
@@ -128,24 +133,44 @@ final class PortMetrics {
     return nodeExporterNames ? NodeExporterNames.meterName(theirs) : "rdma.port." + ours;
   }
 
-  /** Adds a device's counters, less any traffic that its PF counts if that is being read too. */
-  void addCounters(DeviceCounters device, Set<PciAddress> among, Readout readout) {
-    boolean hasPf = device.identity().physicalFunction().filter(among::contains).isPresent();
-    for (Counter counter : device.hwCounters().counters()) {
-      counters.addOfDevice(counter, device.name(), readout);
-    }
-    for (PortCounters port : device.ports()) {
-      addCounters(port, port.role().isView() || (port.countedByParent() && hasPf), readout);
+  /** Adds the devices' counters, less those that a sum over the series would count twice. */
+  void addCounters(List<DeviceCounters> devices, Readout readout) {
+    Set<PciAddress> functions =
+        devices.stream()
+            .flatMap(device -> device.identity().pciAddress().stream())
+            .collect(Collectors.toSet());
+    Set<Object> linkCounters = new HashSet<>();
+    // A link's counters go to its PF or, where that is not read, to the first of its VFs.
+    for (DeviceCounters device :
+        ImmutableList.sortedCopyOf(Comparator.comparing(PortMetrics::isVirtual), devices)) {
+      DeviceIdentity identity = device.identity();
+      readout.own(device.name(), identity);
+      boolean hasPf = identity.physicalFunction().filter(functions::contains).isPresent();
+      Optional<PciAddress> link = identity.physicalFunction().or(identity::pciAddress);
+      for (Counter counter : device.hwCounters().counters()) {
+        counters.addOfDevice(counter, device.name(), readout);
+      }
+      for (PortCounters port : device.ports()) {
+        int number = port.role() == PortRole.UPLINK ? 1 : port.id().number();
+        Predicate<Counter> isRepeat =
+            counter ->
+                link.isPresent()
+                    && counter.info().countsWholeLink()
+                    && counter.reading().isAvailable()
+                    && !linkCounters.add(List.of(link, number, counter.info().toString()))
+                    && port.role() == PortRole.VIRTUAL_FUNCTION;
+        addCounters(
+            port, port.role().isView() || (port.countedByParent() && hasPf), isRepeat, readout);
+      }
     }
   }
 
-  static Set<PciAddress> functionsOf(CounterSnapshot snapshot) {
-    return snapshot.devices().stream()
-        .flatMap(device -> device.identity().pciAddress().stream())
-        .collect(Collectors.toSet());
+  private static boolean isVirtual(DeviceCounters device) {
+    return device.ports().stream().anyMatch(port -> port.role() == PortRole.VIRTUAL_FUNCTION);
   }
 
-  private void addCounters(PortCounters port, boolean repeats, Readout readout) {
+  private void addCounters(
+      PortCounters port, boolean repeats, Predicate<Counter> isRepeat, Readout readout) {
     List<String> tags = tags(port.id());
     port.state().code().ifPresent(code -> readout.put(state, tags, code));
     port.physicalState().code().ifPresent(code -> readout.put(physicalState, tags, code));
@@ -166,6 +191,9 @@ final class PortMetrics {
     int unavailable = 0;
     for (CounterSet set : port.groups()) {
       for (Counter counter : set.counters()) {
+        if (isRepeat.test(counter)) {
+          continue;
+        }
         counters.addOfPort(counter, tags, readout);
         unavailable += counter.reading().isAvailable() ? 0 : 1;
         if (counter.reading().isSaturated()) {

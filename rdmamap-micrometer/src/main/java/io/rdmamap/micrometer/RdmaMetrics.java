@@ -40,6 +40,9 @@ import org.jspecify.annotations.Nullable;
  * the {@linkplain Builder#maxAge maximum age}. Only {@link #refresh} adds and removes meters. A
  * value that cannot be read is NaN until then and has no meter afterwards; it is never 0.
  *
+ * <p>A cumulative registry, such as Prometheus's, gets the kernel's counts. One that publishes
+ * steps gets what they rose by since the meter was added.
+ *
  * <p>Thread-safe. Devices, lanes and connections are read side by side, under the host's {@link
  * Deadline} or else on daemon threads of the binder's own, so that one that hangs or fails costs
  * only its own values. Nothing is read between samples, but counter files and one socket stay open
@@ -102,9 +105,9 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
   public void refresh() {
     sample.renew();
     synchronized (lock) {
-      Set<Series> present = sample.latest().series();
+      Readout latest = sample.latest();
       ImmutableList.Builder<Problem> refused = ImmutableList.builder();
-      bindings.values().forEach(binding -> refused.addAll(binding.update(present)));
+      bindings.values().forEach(binding -> refused.addAll(binding.update(latest)));
       refusals = refused.build();
     }
   }

@@ -9,11 +9,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The values and problems of one read. One thread fills it, and nobody changes it afterwards. */
 final class Readout {
   private final Map<Series, Double> values = new HashMap<>();
   private final Set<Problem> problems = new LinkedHashSet<>();
+  private final Map<String, Object> owners = new HashMap<>();
   private boolean failed;
 
   static Readout failure(String source, Throwable cause) {
@@ -34,6 +36,16 @@ final class Readout {
     }
   }
 
+  /** Says which hardware has a device's or a netdev's name now, since names can pass on. */
+  void own(String name, Object owner) {
+    owners.put(name, owner);
+  }
+
+  /** Every counter's first tag is its device or netdev. */
+  @Nullable Object ownerOf(Series series) {
+    return owners.get(series.tagValues().get(0));
+  }
+
   void report(Collection<Problem> more) {
     problems.addAll(more);
   }
@@ -45,6 +57,7 @@ final class Readout {
 
   void add(Readout other) {
     values.putAll(other.values);
+    owners.putAll(other.owners);
     problems.addAll(other.problems);
     failed |= other.failed;
   }

@@ -1,8 +1,6 @@
 package io.rdmamap.micrometer;
 
 import io.rdmamap.counter.CounterSnapshot;
-import io.rdmamap.device.PciAddress;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Counters that the caller reads, such as those of other nodes of a fabric. */
@@ -19,7 +17,6 @@ final class SnapshotSource implements Source {
   public void read(Readout readout) {
     CounterSnapshot snapshot = snapshots.get();
     readout.report(snapshot.problems());
-    Set<PciAddress> functions = PortMetrics.functionsOf(snapshot);
-    snapshot.devices().forEach(device -> metrics.addCounters(device, functions, readout));
+    metrics.addCounters(snapshot.devices(), readout);
   }
 }

@@ -10,6 +10,7 @@ import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.ethtool.Direction;
 import io.rdmamap.netlink.Owner;
 import io.rdmamap.testkit.DeviceProfile;
@@ -190,11 +191,12 @@ class MeterValuesTest {
                 .filter(meter -> ("" + port.id().number()).equals(meter.getId().getTag("port")))
                 .toList();
         for (Counter counter : port.counters()) {
-          if (counter.reading().isAvailable() && !counter.info().group().isConnectionManager()) {
-            // mana's level keeps the counter's name under which it was released.
-            boolean isCounter =
-                counter.info().kind() == CounterInfo.Kind.COUNTER
-                    || counter.info().name().equals("current_rate");
+          boolean isThePfs =
+              port.role() == PortRole.VIRTUAL_FUNCTION && counter.info().countsWholeLink();
+          if (counter.reading().isAvailable()
+              && !counter.info().group().isConnectionManager()
+              && !isThePfs) {
+            boolean isCounter = counter.info().kind() == CounterInfo.Kind.COUNTER;
             gauges += isCounter ? 0 : 1;
             assertWithMessage("%s of %s", counter.info(), port.id())
                 .that(
@@ -301,6 +303,28 @@ class MeterValuesTest {
       assertThat(scrape).doesNotContainKey("rdma_hw_out_of_buffer_total" + PORT);
       // Each device gains its node_infiniband_info, and no value is lost.
       assertThat(scrape).hasSize(ours.scrape().size() + fake.devices().size());
+    }
+  }
+
+  @Test
+  void aLinksErrorsAreExportedOnceHoweverManyFunctionsShowThem() {
+    try (var fake =
+        FakeHost.builder()
+            .mlx5Roce("pf", "pf0")
+            .device(DeviceProfile.MLX5_VF, "a", vf -> vf.parent("pf"))
+            .device(DeviceProfile.MLX5_VF, "b", vf -> vf.parent("pf"))
+            .build()) {
+      String errors = "rdma_counters_symbol_error_total";
+      try (var rig = new Rig(fake)) {
+        assertThat(rig.scrape().keySet().stream().filter(name -> name.startsWith(errors)))
+            .containsExactly(errors + "{device=pf,port=1}");
+        assertThat(rig.scrape()).containsKey("rdma_hw_out_of_buffer_total{device=a,port=1}");
+      }
+      var vfs = CounterSelection.all().on(DeviceFilter.only("a", "b"));
+      try (var rig = new Rig(Rig.builder(fake).counters(vfs))) {
+        assertThat(rig.scrape().keySet().stream().filter(name -> name.startsWith(errors)))
+            .containsExactly(errors + "{device=a,port=1}");
+      }
     }
   }
 }

@@ -106,7 +106,7 @@ class DriverCasesTest {
     PortCounters port = open("mana").counters().ports().get(0);
     assertThat(port.group(HARDWARE).counter("current_rate").orElseThrow().info().kind())
         .isEqualTo(CounterInfo.Kind.GAUGE);
-    assertThat(command("metrics").text()).contains("rdma_hw_current_rate_total{");
+    assertThat(command("metrics").text()).contains("# TYPE rdma_hw_current_rate gauge");
   }
 
   @Test

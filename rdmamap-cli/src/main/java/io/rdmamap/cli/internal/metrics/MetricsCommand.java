@@ -9,6 +9,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.DirectOption;
+import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterSelection;
@@ -62,7 +63,7 @@ public final class MetricsCommand extends HostCommand {
   private boolean noConnections;
 
   @Option(names = "--time-limit", paramLabel = "TIME", description = "The same as --timeout.")
-  private Duration timeLimit = Duration.ofSeconds(30);
+  private Duration timeLimit = HostOptions.USUAL_TIMEOUT;
 
   @Override
   protected Duration usualTimeout() {
