@@ -62,8 +62,9 @@ final class LogScanner {
     content.add(line);
     boolean several = line.length() > LogMessage.LONGEST_SHOWN || JSON.matcher(line).lookingAt();
     for (String entry : several ? ENTRIES.split(line) : List.of(line)) {
-      findOverrun(entry, line, number);
-      findFault(FaultWording.ALL, entry, line, number);
+      if (!findOverrun(entry, line, number)) {
+        findFault(FaultWording.ALL, entry, line, number);
+      }
       // The kernel reports a lockup on one line, and where the processor was on a later one.
       if (entry.contains("soft lockup - CPU") || entry.contains("hard LOCKUP on cpu")) {
         afterLockup = true;
@@ -74,7 +75,7 @@ final class LogScanner {
     }
   }
 
-  private void findOverrun(String entry, String line, long number) {
+  private boolean findOverrun(String entry, String line, long number) {
     for (OverrunWording wording : OverrunWording.ALL) {
       LogMessage message =
           entry.contains(wording.hint())
@@ -94,9 +95,10 @@ final class LogScanner {
                 message.uptime(),
                 number,
                 message.line()));
-        return;
+        return true;
       }
     }
+    return false;
   }
 
   private void findFault(List<FaultWording> wordings, String entry, String line, long number) {
