@@ -50,7 +50,7 @@ class DriverCallsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"false, false, 23", "false, true, 23", "true, false, 5", "true, true, 5"})
+  @CsvSource({"false, false, 23", "false, true, 24", "true, false, 5", "true, true, 6"})
   void steadySample(boolean trafficOnly, boolean states, int calls) {
     CounterSelection selection = trafficOnly ? CounterSelection.traffic() : CounterSelection.all();
     try (Sampler sampler = fake.host().sampler(states ? selection.withPortState() : selection)) {
@@ -58,7 +58,7 @@ class DriverCallsTest {
       takeCalls();
       for (int second = 1; second <= 20; second++) {
         after(1, sampler);
-        assertThat(takeCalls()).isEqualTo(calls + (states && second % 10 == 0 ? 1 : 0));
+        assertThat(takeCalls()).isEqualTo(calls);
       }
     }
   }

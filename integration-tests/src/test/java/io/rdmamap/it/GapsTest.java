@@ -1,5 +1,6 @@
 package io.rdmamap.it;
 
+import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.counter.CounterGroup.PORT;
 
@@ -13,6 +14,7 @@ import io.rdmamap.counter.Sampler;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
@@ -185,5 +187,31 @@ class GapsTest {
     String root = fake.exportTo(temp.resolve("root")).toString();
     assertThat(Outcome.ofRdmamap("watch", "-n", "1", "-i", "1ms", "--root", root).text())
         .contains("port_rcv_data saturated");
+  }
+
+  @Test
+  void theHostHasOneTotalThoughItsOnlyDeviceHasGone() {
+    CounterSelection onlyC = CounterSelection.all().on(DeviceFilter.only("c"));
+    CounterSnapshot before = fake.host().counters(onlyC);
+    fake.device("c").unplug();
+    CounterSnapshot after = fake.host().counters(onlyC);
+    for (Scope scope : List.of(Scope.HOST, Scope.ADAPTER)) {
+      Total<Change> sum = getOnlyElement(after.since(before).totals(scope)).traffic().rxBytes();
+      assertThat(sum.value().increase()).isEmpty();
+      assertThat(sum.missingDevices()).containsExactly("c");
+      assertThat(sum.missing()).containsExactly(new PortId("c", 1));
+    }
+    Total<Reading> sum = getOnlyElement(after.totals(Scope.HOST)).traffic().rxBytes();
+    assertThat(sum.value().isAvailable()).isFalse();
+    assertThat(sum.isComplete()).isFalse();
+  }
+
+  @Test
+  void aSamplerThatFollowsTheStateSeesANewRateAtOnce() {
+    try (Sampler sampler = fake.host().sampler(CounterSelection.traffic().withPortState())) {
+      sampler.sample();
+      fake.file(A + "/ports/1/rate", "100 Gb/sec (4X EDR)\n");
+      assertThat(sampler.sample().requirePort("a", 1).capacity()).hasValue(100_000_000_000L);
+    }
   }
 }

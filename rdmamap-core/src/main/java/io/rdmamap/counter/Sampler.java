@@ -23,7 +23,7 @@ public interface Sampler extends AutoCloseable {
 
   /**
    * Takes a snapshot: one read for each selected counter that the hardware supports, and one for
-   * each port's rate or, with {@link CounterSelection#withPortState}, its state.
+   * each port's rate and, with {@link CounterSelection#withPortState}, its state.
    *
    * @throws IllegalStateException if the sampler is closed
    */

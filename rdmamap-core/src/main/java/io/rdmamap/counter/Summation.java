@@ -2,6 +2,7 @@ package io.rdmamap.counter;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
@@ -64,6 +65,9 @@ abstract class Summation<D, T> {
 
   abstract T add(T a, T b);
 
+  /** Returns the value of a sum of no ports. */
+  abstract T nothing();
+
   static Summation<DeviceCounters, Reading> ofReadings() {
     return new Summation<>() {
       @Override
@@ -87,6 +91,11 @@ abstract class Summation<D, T> {
       @Override
       boolean isSaturated(Reading value) {
         return value.isSaturated();
+      }
+
+      @Override
+      Reading nothing() {
+        return Reading.unavailable(Reading.Reason.NOT_EXPOSED, "there is no port to sum");
       }
 
       @Override
@@ -122,6 +131,11 @@ abstract class Summation<D, T> {
       }
 
       @Override
+      Change nothing() {
+        return Change.unknown(Change.Kind.UNAVAILABLE);
+      }
+
+      @Override
       Change add(Change a, Change b) {
         return a.plus(b);
       }
@@ -153,6 +167,9 @@ abstract class Summation<D, T> {
     List<List<Part<T>>> parts = devices.stream().map(this::parts).toList();
     CountedPorts counted = new CountedPorts(scope, Iterables.concat(parts));
     Map<String, List<Part<T>>> groups = new LinkedHashMap<>();
+    if (scope == Scope.HOST) {
+      groups.put("host", new ArrayList<>());
+    }
     for (int i = 0; i < devices.size(); i++) {
       for (Part<T> part : Iterables.filter(parts.get(i), counted::includes)) {
         String name =
@@ -179,11 +196,15 @@ abstract class Summation<D, T> {
           switch (scope) {
             case PORT -> null;
             case DEVICE -> gone ? null : gap.device();
-            case ADAPTER -> gone ? identities.get(adapter).name() : adapterOf.get(gap.device());
+            case ADAPTER ->
+                gone
+                    ? identities.get(adapter).name()
+                    : adapterOf.getOrDefault(gap.device(), gap.device());
             case HOST -> "host";
           };
       if (name != null) {
         gapsOf.put(name, gap);
+        groups.putIfAbsent(name, List.of());
       }
     }
     return groups.entrySet().stream()
@@ -270,9 +291,10 @@ abstract class Summation<D, T> {
     }
     gaps.forEach(gap -> missing.addAll(gap.ports()));
     return Total.create(
-        sum != null ? sum : requireNonNull(why),
+        sum != null ? sum : requireNonNullElseGet(why, this::nothing),
         missing.build().asList(),
         saturated.build(),
-        Gap.devices(gaps));
+        Gap.devices(gaps),
+        !parts.isEmpty());
   }
 }

@@ -17,8 +17,9 @@ public abstract class Total<T> {
       T value,
       ImmutableList<PortId> missing,
       ImmutableList<PortId> saturated,
-      ImmutableList<String> missingDevices) {
-    return new AutoValue_Total<>(value, missing, saturated, missingDevices);
+      ImmutableList<String> missingDevices,
+      boolean hasParts) {
+    return new AutoValue_Total<>(value, missing, saturated, missingDevices, hasParts);
   }
 
   /** The sum of the parts that have a number. It has none itself if no part has. */
@@ -36,8 +37,10 @@ public abstract class Total<T> {
   /** The devices that belong in the sum but went away, or could not be read in whole or part. */
   public abstract ImmutableList<String> missingDevices();
 
-  /** Returns whether the sum is exact. Otherwise the truth may be higher. */
+  abstract boolean hasParts();
+
+  /** Returns whether the sum is exact. Otherwise the truth may be higher, or no port was there. */
   public final boolean isComplete() {
-    return missing().isEmpty() && saturated().isEmpty() && missingDevices().isEmpty();
+    return hasParts() && missing().isEmpty() && saturated().isEmpty() && missingDevices().isEmpty();
   }
 }

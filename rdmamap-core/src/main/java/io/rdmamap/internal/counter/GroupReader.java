@@ -9,7 +9,6 @@ import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.Reading;
-import io.rdmamap.counter.Symptom;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.BadContentException;
 import io.rdmamap.internal.fs.Attribute;
@@ -19,7 +18,6 @@ import io.rdmamap.internal.fs.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +69,6 @@ final class GroupReader {
   private final Map<String, Reading> failures = new HashMap<>();
   private final int first;
   private final @Nullable Attribute primer;
-  private final int[] linkEvents;
   private final @Nullable SilentAgent agent;
 
   /** A file that ever gave a value is supported, whatever it says later. */
@@ -98,24 +95,17 @@ final class GroupReader {
     infos.sort(Comparator.comparing(CounterInfo::name));
     List<Counter> counters = new ArrayList<>(infos.size());
     attributes = new Attribute[infos.size()];
-    int[] events = new int[attributes.length];
-    int eventCount = 0;
     int cacheFiller = -1;
     for (int i = 0; i < attributes.length; i++) {
       CounterInfo info = infos.get(i);
       counters.add(Counter.of(info, PLACEHOLDER, Counter.SYSFS));
       attributes[i] = files.add(listing.dir(), info.name());
       cacheFiller = info.name().equals(FILLS_CACHE) ? i : cacheFiller;
-      Symptom symptom = info.symptom().orElse(null);
-      if (symptom == Symptom.LINK_DOWN || symptom == Symptom.LINK_RECOVERY) {
-        events[eventCount++] = i;
-      }
     }
     template =
         listing.failure() != null ? listing.failure() : CounterSet.of(listing.group(), counters);
     values = new long[attributes.length];
     hasAnswered = new boolean[attributes.length];
-    linkEvents = Arrays.copyOf(events, eventCount);
     first = cacheFiller;
     boolean worthPriming =
         cacheFiller < 0
@@ -132,15 +122,6 @@ final class GroupReader {
   /** Returns whether there is neither a counter nor a failure to tell of. */
   boolean isIdle() {
     return template.isEmpty() && template.whyEmpty().isEmpty();
-  }
-
-  /** Returns a number that differs between two samples if they saw the link drop or retrain. */
-  long linkEvents() {
-    long sum = 0;
-    for (int index : linkEvents) {
-      sum += values[index];
-    }
-    return sum;
   }
 
   Contents listing() {

@@ -14,16 +14,12 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows a port's rate and, if asked, its two states. Each of the three files costs a whole port
- * query, which is five firmware commands on mlx5, so a steady sample reads one: the state if it is
- * wanted, and else the rate. A link changes its rate only by training, which the state shows.
+ * Reads a port's rate and, if asked, its two states. Each of the three files costs a whole port
+ * query, which is five firmware commands on mlx5, so one is left out where its value is certain.
  */
 final class LinkReader {
-  /** In a longer gap between two samples, a link can go down and train again unseen. */
-  private static final long TRAINING_NANOS = TimeUnit.SECONDS.toNanos(3);
-
-  /** For what changes with no sign: the rate of a port on a bond, and a dead link's training. */
-  private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
+  /** An InfiniBand link cannot go down, train and be made active again in less. */
+  private static final long TRAINING_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final PortCapacity capacity;
   private final @Nullable SteadyValue<LinkRate> rateFile;
@@ -32,9 +28,7 @@ final class LinkReader {
   private @Nullable LinkRate rate;
   private @Nullable PortState state;
   private @Nullable PhysicalState physical;
-  private long linkEvents;
-  private long sampledAt;
-  private long refreshedAt;
+  private long readAt;
 
   LinkReader(
       Dir port, List<String> entries, boolean states, PortCapacity capacity, OpenFiles files) {
@@ -56,28 +50,20 @@ final class LinkReader {
   /**
    * Reads into a port.
    *
-   * @param events {@link GroupReader#linkEvents} of this sample
-   * @param steady whether the sample has spent its port query, and found the link as it was
+   * @param steady whether the port answered a datagram in this sample and the last
    */
-  void read(ByteBuffer scratch, long now, long events, boolean steady, PortCounters.Builder port) {
-    boolean due = now - sampledAt >= TRAINING_NANOS || now - refreshedAt >= REFRESH_NANOS;
-    boolean changed = events != linkEvents;
-    if (!steady || changed || due || (stateFile != null && !PortState.ACTIVE.equals(state))) {
-      PortState before = state;
+  void read(ByteBuffer scratch, long now, boolean steady, PortCounters.Builder port) {
+    boolean active = stateFile == null || PortState.ACTIVE.equals(state);
+    if (!steady || !active || rate == null || now - readAt >= TRAINING_NANOS) {
+      readAt = now;
       state = stateFile == null ? null : stateFile.read(scratch);
-      changed |= state == null || !state.equals(before);
+      rate = rateFile == null ? null : rateFile.read(scratch);
+      // A port cannot be active unless its link is up.
+      boolean up = PortState.ACTIVE.equals(state) && PhysicalState.LINK_UP.equals(physical);
+      if (physicalFile != null && !up) {
+        physical = physicalFile.read(scratch);
+      }
     }
-    if (rateFile != null && (changed || due || rate == null)) {
-      rate = rateFile.read(scratch);
-    }
-    // A port cannot stay active unless its link stays up.
-    boolean up = PortState.ACTIVE.equals(state) && PhysicalState.LINK_UP.equals(physical);
-    if (physicalFile != null && (changed || (due && !up) || physical == null)) {
-      physical = physicalFile.read(scratch);
-    }
-    linkEvents = events;
-    sampledAt = now;
-    refreshedAt = changed || due ? now : refreshedAt;
     port.rate(rate)
         .capacity(capacity.at(rate))
         .state(requireNonNullElse(state, PortState.UNKNOWN))

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows what one port can carry. */
 final class PortCapacity {
-  /** Reading a member's speed takes the kernel's lock on all networking. */
-  private static final long REREAD_NANOS = TimeUnit.SECONDS.toNanos(2);
+  /**
+   * Reading a member's speed takes the kernel's lock on all networking, so fast polls share a read.
+   */
+  private static final long REREAD_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final Ticker ticker;
   private final PortRoles roles;

@@ -76,13 +76,11 @@ final class PortReader {
 
   PortCounters read(ByteBuffer scratch, long now) {
     sets.clear();
-    long linkEvents = 0;
     for (int i = 0; i < groups.size(); i++) {
       GroupReader group = groups.get(i);
       sets.add(direct == null ? group.read(scratch, now) : direct.read(group, scratch, now));
-      linkEvents += group.linkEvents();
     }
-    link.read(scratch, now, linkEvents, direct != null && direct.isSteady(), builder);
+    link.read(scratch, now, direct != null && direct.isSteady(), builder);
     CounterSet answer = direct == null ? null : direct.sourceAnswer();
     return builder.groups(merger == null ? sets : merger.merge(sets, answer)).build();
   }
