@@ -75,7 +75,10 @@ class DirectKernelTest {
     return snapshot.requirePort(SimHca.DEVICE, 1);
   }
 
-  /** The least of three, as a stalled emulator can make a datagram late, and so be sent again. */
+  /**
+   * The least of three, as a stalled emulator can make a datagram late, and so be sent again, or
+   * the rate due.
+   */
   private static List<Integer> steadyCalls(SimHca hca, Sampler sampler) {
     sampler.sample();
     return Stream.generate(
@@ -85,7 +88,7 @@ class DirectKernelTest {
               return Arrays.stream(Command.values()).map(hca::count).toList();
             })
         .limit(3)
-        .min(Comparator.comparing(counts -> counts.get(0)))
+        .min(Comparator.comparing(counts -> counts.stream().mapToInt(count -> count).sum()))
         .orElseThrow();
   }
 
