@@ -30,6 +30,7 @@
     <module>rdmamap-kubernetes</module>
     <module>rdmamap-cli</module>
     <module>rdmamap-core-shaded</module>
+    <module>rdmamap-testkit-shaded</module>
     <module>rdmamap-spark</module>
     <module>examples</module>
     <module>integration-tests</module>

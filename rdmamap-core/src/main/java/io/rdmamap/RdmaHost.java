@@ -53,6 +53,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -426,6 +427,18 @@ public final class RdmaHost {
     public Builder ticker(Ticker ticker) {
       this.ticker = requireNonNull(ticker);
       return this;
+    }
+
+    /** As {@link #ticker}, with no type of Guava's, which {@code rdmamap-core-shaded} renames. */
+    public Builder clock(LongSupplier nanos) {
+      requireNonNull(nanos);
+      return ticker(
+          new Ticker() {
+            @Override
+            public long read() {
+              return nanos.getAsLong();
+            }
+          });
     }
 
     /** Sets which devices and ports exist, as far as this host's callers can tell. */

@@ -25,6 +25,7 @@ import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.replay.ReplayFileSystem;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -159,10 +160,11 @@ public final class Capture {
   }
 
   private static RdmaHost replay(CaptureFile capture, CaptureSection... sections) {
+    Map<String, List<InetAddress>> addresses = capture.addresses();
     RdmaHost.Builder host =
         RdmaHost.builder()
             .root(new ReplayFileSystem(capture.root()).getPath("/"))
-            .source(InterfaceAddresses.class, capture.addresses()::get);
+            .source(InterfaceAddresses.class, netdev -> addresses.getOrDefault(netdev, List.of()));
     for (CaptureSection section : sections) {
       capture.load(section.name(), lines -> section.replay(lines, host));
     }

@@ -32,7 +32,8 @@ final class Boot implements PluginContext {
   private final Identity identity;
   private final Machine machine = new Machine();
   private final FakeHost fake = new FakeHost(machine);
-  private final RdmaHost.Builder host = RdmaHost.builder().root(fake.root()).ticker(fake.ticker());
+  private final RdmaHost.Builder host =
+      RdmaHost.builder().root(fake.root()).clock(fake.ticker()::read);
 
   private final ClassToInstanceMap<Object> attachments = MutableClassToInstanceMap.create();
 

@@ -61,7 +61,6 @@ final class Replay {
     }
     capture
         .addresses()
-        .asMap()
         .forEach((netdev, all) -> machine.addresses.put(netdev, new ArrayList<>(all)));
   }
 

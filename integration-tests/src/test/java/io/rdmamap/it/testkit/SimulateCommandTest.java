@@ -35,6 +35,16 @@ class SimulateCommandTest {
   }
 
   @Test
+  void captureIsMaskedUnlessToldOtherwise() {
+    String masked = ofRdmamap("capture", "--simulate", "roce-server", "-").text();
+    assertThat(masked).doesNotContainMatch("203\\.0\\.113|cb00:7101|node01");
+    assertThat(ofRdmamap("capture", "--simulate", "roce-server", "--mask", "-").text())
+        .isEqualTo(masked);
+    assertThat(ofRdmamap("capture", "--simulate", "roce-server", "--no-mask", "-").text())
+        .contains("203.0.113.1");
+  }
+
+  @Test
   void simulatedTrafficMovesWhileWatched() {
     Outcome result =
         ofRdmamap("watch", "--simulate", "ROCE_SERVER", "--count", "1", "--interval", "20ms");

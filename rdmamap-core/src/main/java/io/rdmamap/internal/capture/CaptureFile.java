@@ -4,17 +4,18 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Multimaps;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.device.RdmaException;
 import java.net.InetAddress;
 import java.util.AbstractList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** A capture as it was read: {@code name} is for messages. */
-public record CaptureFile(String name, CapturedFile root, ImmutableMap<String, Section> sections) {
+public record CaptureFile(String name, CapturedFile root, Map<String, Section> sections) {
   public static final String ADDRESSES = "addresses";
 
   static final String MAGIC = "rdmamap-capture";
@@ -31,7 +32,7 @@ public record CaptureFile(String name, CapturedFile root, ImmutableMap<String, S
   public record Section(int heading, ImmutableList<String> lines, ImmutableList<Integer> numbers) {}
 
   /** Returns the files one by one. Each call builds the list. */
-  public ImmutableList<Entry> entries() {
+  public List<Entry> entries() {
     ImmutableList.Builder<Entry> entries = ImmutableList.builder();
     root.list("", entries);
     return entries.build();
@@ -54,7 +55,7 @@ public record CaptureFile(String name, CapturedFile root, ImmutableMap<String, S
   }
 
   /** Returns the addresses section, by netdev. */
-  public ImmutableListMultimap<String, InetAddress> addresses() {
+  public Map<String, List<InetAddress>> addresses() {
     var addresses = ImmutableListMultimap.<String, InetAddress>builder();
     load(
         ADDRESSES,
@@ -70,7 +71,7 @@ public record CaptureFile(String name, CapturedFile root, ImmutableMap<String, S
                       Escapes.excerpt(address));
                   addresses.put(line.substring(0, space), InetAddresses.forString(address));
                 }));
-    return addresses.build();
+    return Multimaps.asMap(addresses.build());
   }
 
   /** Whether another module may give a section this name. */

@@ -6,6 +6,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.rdmamap.internal.call.DriverCall;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +39,32 @@ class RoundTest {
       assertThat(round.get("vf129")).isEqualTo(129);
     } finally {
       oneThread.shutdownNow();
+    }
+  }
+
+  @Test
+  void aLookUpGoesOnPastTheLimitWhileItsCallsAreAnsweredPromptly() {
+    Timekeeper keeper = new Timekeeper(Duration.ofSeconds(1), task -> new Thread(task).start());
+    assertThat(keeper.lookUp("device", () -> ask("device", 300, 5))).isEqualTo(300);
+    assertThrows(
+        NoAnswerException.class, () -> keeper.lookUp("device", () -> ask("device", 300, 200)));
+  }
+
+  private static int ask(String place, int times, int millis) {
+    int answers = 0;
+    try {
+      while (answers < times) {
+        answers +=
+            DriverCall.make(
+                place,
+                () -> {
+                  sleepUninterruptibly(millis, MILLISECONDS);
+                  return 1;
+                });
+      }
+      return answers;
+    } catch (IOException stuck) {
+      return answers;
     }
   }
 

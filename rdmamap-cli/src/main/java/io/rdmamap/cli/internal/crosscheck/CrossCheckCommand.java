@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.cli.internal.command.HostCommand;
@@ -12,6 +13,7 @@ import io.rdmamap.cli.internal.host.CaptureTarget;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.live.LiveSystem;
 import io.rdmamap.json.internal.Json;
 import java.nio.file.Path;
@@ -85,7 +87,26 @@ public final class CrossCheckCommand extends HostCommand {
     }
     // An ordinary user's PATH lacks the folders that the tools are in.
     String path = System.getenv().getOrDefault("PATH", "") + ":/usr/sbin:/sbin:/usr/bin";
-    return new InstalledTools(path, SECONDS_FOR_A_TOOL);
+    Tools installed = new InstalledTools(path, SECONDS_FOR_A_TOOL);
+    // Each run has the limit to itself, so that a slow tool costs only its own comparisons.
+    return command -> {
+      try {
+        return Deadline.within(
+            host,
+            String.join(" ", command),
+            () -> {
+              try {
+                return installed.run(command);
+              } catch (Tools.NoAnswer e) {
+                throw new RdmaException(String.valueOf(e.getMessage()), e);
+              }
+            });
+      } catch (RdmaException e) {
+        throw e.getCause() instanceof Tools.NoAnswer own
+            ? own
+            : new Tools.NoAnswer("gave no answer in time");
+      }
+    };
   }
 
   private static Object toJson(Comparison one) {

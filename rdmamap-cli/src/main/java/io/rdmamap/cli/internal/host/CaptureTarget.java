@@ -1,6 +1,5 @@
 package io.rdmamap.cli.internal.host;
 
-import com.google.common.base.Ticker;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.capture.CaptureSection;
@@ -27,15 +26,8 @@ public final class CaptureTarget implements Target {
         piped
             ? Capture.replay(System.in, "standard input", sections)
             : Capture.replay(file, sections);
-    Ticker clock =
-        new Ticker() {
-          @Override
-          public long read() {
-            return nanos.get();
-          }
-        };
     this.name = piped ? "on standard input" : file.toString();
-    this.host = narrow.apply(replayed.toBuilder().ticker(clock).build());
+    this.host = narrow.apply(replayed.toBuilder().clock(nanos::get).build());
   }
 
   /** What the other modules add to a capture. */
