@@ -26,7 +26,7 @@ public abstract class InventoryChange {
     RATE_CHANGED,
     GID_ADDED,
     GID_REMOVED,
-    /** The same GID, of the same type, now has another index. A cached index is stale. */
+    /** The same GID, of the same type, has another index or netdev. A cached entry is stale. */
     GID_MOVED,
     FIRMWARE_CHANGED,
     /** The negotiated speed or width. */
@@ -40,9 +40,13 @@ public abstract class InventoryChange {
   }
 
   /**
-   * Returns what differs: removed devices first, then the rest in the later inventory's order.
-   * Reads nothing. A device is followed through a rename by its node GUID and its place on the bus.
-   * A device that was removed and put back between the two shows no change.
+   * Returns what differs: removed devices first, then the rest in an order in which it can be
+   * applied, since a name or a GID index is given up before it is taken. Where devices swap names,
+   * one is renamed twice, by way of its old name with a {@code ~}; where GIDs swap indexes, one is
+   * removed and added.
+   *
+   * <p>Reads nothing. A device is followed through a rename by its node GUID and its place on the
+   * bus. A device that was removed and put back between the two shows no change.
    *
    * <p>What either inventory {@linkplain Inventory#lacks(PortId, Problem.Aspect) lacks} is not
    * compared. To miss no change, compare with the last inventory that was complete.
@@ -146,9 +150,16 @@ public abstract class InventoryChange {
       case LINK_FLAPPED -> "the link went down and came back";
       case GID_ADDED -> gid(laterGid()) + " added at index " + index(laterGid());
       case GID_REMOVED -> gid(earlierGid()) + " removed from index " + index(earlierGid());
-      case GID_MOVED ->
-          gid(laterGid()) + " moved from index " + index(earlierGid()) + " to " + index(laterGid());
+      case GID_MOVED -> gid(laterGid()) + " moved from " + move();
     };
+  }
+
+  private String move() {
+    GidEntry from = earlierGid().orElseThrow();
+    GidEntry to = laterGid().orElseThrow();
+    return from.index() == to.index()
+        ? from.netdev().orElseThrow() + " to " + to.netdev().orElseThrow()
+        : "index " + from.index() + " to " + to.index();
   }
 
   private String became() {

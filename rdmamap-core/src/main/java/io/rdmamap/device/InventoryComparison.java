@@ -3,10 +3,13 @@ package io.rdmamap.device;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import io.rdmamap.device.InventoryChange.Kind;
 import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.internal.match.DeviceMarks;
 import io.rdmamap.internal.match.Pairing;
+import io.rdmamap.internal.match.ReplayOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -39,7 +42,8 @@ final class InventoryComparison {
   static ImmutableList<InventoryChange> between(Inventory earlier, Inventory later) {
     InventoryComparison comparison = new InventoryComparison(earlier, later);
     comparison.devices(earlier.devices(), later.devices());
-    return comparison.changes.build();
+    return ReplayOrder.ofDevices(
+        comparison.changes.build(), Lists.transform(later.devices(), RdmaDevice::name));
   }
 
   /** A device that went while it was being read is not hidden: it has left that name. */
@@ -179,16 +183,31 @@ final class InventoryComparison {
       List<GidEntry> gidsBefore = before.gids().stream().filter(comparable).toList();
       List<GidEntry> gidsNow = now.gids().stream().filter(comparable).toList();
       Pairing<GidEntry> past = new Pairing<>(gidsBefore, gidsNow, GID_KEYS, (one, other) -> false);
-      for (GidEntry entry : past.unpaired()) {
-        changes.add(change(Kind.GID_REMOVED, before, now).earlierGid(entry).build());
-      }
+      List<InventoryChange> found = new ArrayList<>();
+      past.unpaired().forEach(entry -> found.add(gid(before, now, entry, null)));
       for (GidEntry entry : gidsNow) {
         GidEntry old = past.earlierSelf(entry);
-        if (old == null || old.index() != entry.index()) {
-          Kind kind = old == null ? Kind.GID_ADDED : Kind.GID_MOVED;
-          changes.add(change(kind, before, now).earlierGid(old).laterGid(entry).build());
+        if (old == null
+            || old.index() != entry.index()
+            || bothKnownAndDiffer(old.netdev(), entry.netdev())) {
+          found.add(gid(before, now, old, entry));
         }
       }
+      changes.addAll(
+          ReplayOrder.order(
+              found,
+              change -> change.earlierGid().map(GidEntry::index),
+              change -> change.laterGid().map(GidEntry::index),
+              move ->
+                  List.of(
+                      gid(before, now, move.earlierGid().orElseThrow(), null),
+                      gid(before, now, null, move.laterGid().orElseThrow()))));
+    }
+
+    private InventoryChange gid(
+        RdmaPort before, RdmaPort now, @Nullable GidEntry old, @Nullable GidEntry entry) {
+      Kind kind = old == null ? Kind.GID_ADDED : entry == null ? Kind.GID_REMOVED : Kind.GID_MOVED;
+      return change(kind, before, now).earlierGid(old).laterGid(entry).build();
     }
 
     private InventoryChange.Builder change(

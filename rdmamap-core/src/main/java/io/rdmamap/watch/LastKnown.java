@@ -3,11 +3,11 @@ package io.rdmamap.watch;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Inventory;
-import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.match.ReplayOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -22,21 +22,16 @@ import java.util.function.Predicate;
 /**
  * A device with the last value that could be read of each property that is compared. Comparing each
  * read with the one before would miss a port that went from active to unreadable to down.
- *
- * @param gaps the problems of what has never been read
  */
-record LastKnown(RdmaDevice device, List<Problem> gaps) {
-  Inventory asInventory() {
-    return Inventory.of(List.of(device), gaps);
-  }
+final class LastKnown {
+  private LastKnown() {}
 
-  LastKnown updatedBy(RdmaDevice now, List<Problem> problems) {
+  static RdmaDevice of(RdmaDevice device, RdmaDevice now, List<Problem> problems) {
     Inventory read = Inventory.of(List.of(now), problems);
     String name = now.name();
     Map<Integer, RdmaPort> ports = new TreeMap<>();
     now.ports().forEach(port -> ports.put(port.number(), port));
-    for (RdmaPort before : device.ports()) {
-      RdmaPort old = before.toBuilder().id(new PortId(name, before.number())).build();
+    for (RdmaPort old : ReplayOrder.named(device, name).ports()) {
       RdmaPort port = ports.get(old.number());
       // The kernel takes all the ports away just before the device, and at no other time.
       if (now.ports().isEmpty() || read.lacks(old.id(), Aspect.PORTS)) {
@@ -55,7 +50,7 @@ record LastKnown(RdmaDevice device, List<Problem> gaps) {
         && (now.pciFunction().isEmpty() || (read.lacks(name, Aspect.PCI) && !hasLink(now)))) {
       filled.pciFunction(device.pciFunction().get()).auxiliaryId(device.auxiliaryId().orElse(null));
     }
-    return new LastKnown(filled.ports(ports.values()).build(), stillUnread(name, problems));
+    return filled.ports(ports.values()).build();
   }
 
   private static boolean hasLink(RdmaDevice device) {
@@ -96,33 +91,5 @@ record LastKnown(RdmaDevice device, List<Problem> gaps) {
     old.gids().stream().filter(unread).forEach(gids::add);
     gids.sort(Comparator.comparingInt(GidEntry::index));
     return ImmutableList.copyOf(gids);
-  }
-
-  /** Returns what both the gaps and these problems hide. */
-  private List<Problem> stillUnread(String name, List<Problem> problems) {
-    Set<Problem> both = new LinkedHashSet<>();
-    for (Problem earlier : gaps) {
-      Problem gap =
-          earlier.device().orElse(name).equals(name)
-              ? earlier
-              : Problem.builder(earlier.kind(), earlier.path(), earlier.message())
-                  .device(name)
-                  .build();
-      for (Problem problem : problems) {
-        if (covers(gap, problem, name)) {
-          both.add(problem);
-        } else if (covers(problem, gap, name)) {
-          both.add(gap);
-        }
-      }
-    }
-    return List.copyOf(both);
-  }
-
-  private static boolean covers(Problem wide, Problem narrow, String device) {
-    return (wide.affects(device, narrow.aspect())
-            || (wide.aspect() == Aspect.LINK_LAYER && narrow.aspect() == Aspect.GIDS))
-        && (wide.port().isEmpty() || wide.port().equals(narrow.port()))
-        && (wide.item().isEmpty() || wide.item().equals(narrow.item()));
   }
 }

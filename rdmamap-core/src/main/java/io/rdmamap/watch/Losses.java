@@ -1,10 +1,16 @@
 package io.rdmamap.watch;
 
+import static io.rdmamap.device.Problem.Kind.UNSUPPORTED;
+
 import com.google.common.primitives.Longs;
 import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.PortRole;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +23,8 @@ record Losses(boolean ethernet, @Nullable String netdev, @Nullable Counter count
   /** The performance agent's counter has 8 bits, and stays at its highest value. */
   private static final long SATURATED = 255;
 
+  private static final long NOT_LOOKED_FOR = -1;
+
   enum Counter {
     DRIVER,
     AGENT,
@@ -25,7 +33,7 @@ record Losses(boolean ethernet, @Nullable String netdev, @Nullable Counter count
   }
 
   static Losses unread(LinkLayer layer, @Nullable String netdev) {
-    return new Losses(layer.equals(LinkLayer.ETHERNET), netdev, null, 0);
+    return new Losses(layer.equals(LinkLayer.ETHERNET), netdev, null, NOT_LOOKED_FOR);
   }
 
   /** Returns the present count, or this one if that cannot be read or is no news yet. */
@@ -44,7 +52,7 @@ record Losses(boolean ethernet, @Nullable String netdev, @Nullable Counter count
       Long now = text == null ? null : Longs.tryParse(text);
       if (now == null && next == counter) {
         return this; // Turning to another counter would lose what this one has seen meanwhile.
-      } else if (now != null && !isStuck(next, now)) {
+      } else if (now != null) {
         boolean stillDown = next == Counter.CARRIER && counter == next && now == count + 1;
         return stillDown ? this : new Losses(ethernet, netdev, next, now);
       }
@@ -63,8 +71,25 @@ record Losses(boolean ethernet, @Nullable String netdev, @Nullable Counter count
     };
   }
 
-  private boolean isStuck(Counter of, long now) {
-    return of == Counter.AGENT && now == SATURATED && (counter != of || count == SATURATED);
+  /** Returns why a flap of this port would go unseen, if it would. */
+  Optional<Problem> blindness(RdmaPort port) {
+    // These have no cable of their own, and so no count to miss.
+    if (port.role().isView()
+        || port.role() == PortRole.INTERNAL
+        || port.linkLayer().equals(LinkLayer.UNSPECIFIED)) {
+      return Optional.empty();
+    }
+    String path =
+        "/sys/class/infiniband/%s/ports/%s/counters/link_downed"
+            .formatted(port.id().device(), port.number());
+    String unseen = ", so a flap between two polls goes unseen";
+    if (counter == Counter.AGENT && count == SATURATED) {
+      return Optional.of(
+          Problem.of(UNSUPPORTED, path, "stuck at 255" + unseen + "; perfquery -R resets it"));
+    }
+    return counter == null && count != NOT_LOOKED_FOR
+        ? Optional.of(Problem.of(UNSUPPORTED, path, "hidden or unreadable" + unseen))
+        : Optional.empty();
   }
 
   /** A lower count is a reset, which says nothing about the link. */

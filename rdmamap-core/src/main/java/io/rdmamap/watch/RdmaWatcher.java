@@ -37,6 +37,10 @@ import org.jspecify.annotations.Nullable;
  * each active port's count of lost links, which shows a flap. A device is read in full when one of
  * these differs, when a push concerns it, and at every {@linkplain Builder#rereadEvery reread}.
  *
+ * <p>Applied in order to an earlier {@link #inventory()}, the changes give the present one's
+ * devices, ports, states, rates and GIDs; see {@link InventoryChange#between}. So what could not be
+ * read at first is reported when it can be.
+ *
  * <p>What cannot be read keeps its last value, so it is no change, and a change that happened
  * meanwhile is reported once it can be read. Give the host a {@link io.rdmamap.Deadline}, or else
  * an adapter that hangs holds up the turn and a thread of the scheduler.

@@ -3,6 +3,7 @@ package io.rdmamap.watch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -20,6 +21,7 @@ import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.device.NetdevTies;
 import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.match.ReplayOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -97,7 +99,8 @@ final class Tracker {
     hidden = listing.problems;
     unwanted.retainAll(listing.devices.keySet());
     behind = false;
-    return changes;
+    return ReplayOrder.ofDevices(
+        changes, Collections2.transform(known.values(), WatchedDevice::name));
   }
 
   private Devices look() {
@@ -121,6 +124,7 @@ final class Tracker {
         (key, dir) -> {
           WatchedDevice device = known.get(key);
           if (agenda.everything
+              || (device != null && device.isUnread() && !unwanted.contains(key))
               || (device == null ? !unwanted.contains(key) : !device.name().equals(dir.name()))) {
             due.put(key, dir);
           }
@@ -183,7 +187,9 @@ final class Tracker {
       }
       // Whether it has gone or not, there is nothing to follow up.
       watched(key).settle();
-      if (first.devices.containsKey(key)) {
+      String name = watched(key).name();
+      if (first.devices.containsKey(key)
+          && second.devices.values().stream().noneMatch(dir -> dir.name().equals(name))) {
         raced = true;
       } else if (changes.addAll(InventoryChange.between(watched(key).asInventory(), none))) {
         known.remove(key);
@@ -209,21 +215,25 @@ final class Tracker {
         continue;
       }
       RdmaDevice now = byName.get(dir.name());
-      if (now == null && host.filter().selectsByLink() && dir.dir().isCurrent()) {
-        unwanted.add(key);
-        continue;
-      } else if (now == null || !dir.dir().isCurrent()) {
-        raced = true;
+      WatchedDevice device = known.get(key);
+      if (now == null || !dir.dir().isCurrent()) {
+        if (device != null) {
+          changes.addAll(device.rename(dir.name()));
+        }
+        if (now == null && host.filter().selectsByLink() && dir.dir().isCurrent()) {
+          unwanted.add(key);
+        } else {
+          raced = true;
+        }
         continue;
       }
       List<Problem> own = new ArrayList<>(problems.get(Optional.of(dir.name())));
       own.addAll(problems.get(Optional.<String>empty()));
-      WatchedDevice device = known.get(key);
       if (device == null) {
         device = new WatchedDevice(now, own);
         known.put(key, device);
         changes.addAll(
-            InventoryChange.between(Inventory.of(List.of(), hidden), device.asInventory()));
+            InventoryChange.between(Inventory.of(List.of(), List.of()), device.asInventory()));
       } else {
         changes.addAll(device.update(now, own, pulses.get(key)));
       }

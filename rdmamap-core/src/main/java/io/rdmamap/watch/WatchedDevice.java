@@ -10,6 +10,7 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.device.NetdevTies;
+import io.rdmamap.internal.match.ReplayOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class WatchedDevice {
   /** The kernel updates GIDs in the background, a moment after the cause was pushed or seen. */
   private static final int FOLLOW_UPS = 2;
 
-  private LastKnown known;
+  private RdmaDevice known;
   private List<Problem> problems;
 
   /** As last read in full, so unknown where that failed. */
@@ -33,10 +34,11 @@ final class WatchedDevice {
   private final Map<Integer, Losses> losses = new HashMap<>();
 
   private NetdevTies ties = NetdevTies.NONE;
+  private boolean owesRead;
   private int followUps = FOLLOW_UPS;
 
   WatchedDevice(RdmaDevice device, List<Problem> problems) {
-    this.known = new LastKnown(device, problems);
+    this.known = device;
     this.problems = problems;
     this.states = statesOf(device);
   }
@@ -65,17 +67,16 @@ final class WatchedDevice {
 
   /** Takes in a full read, and the pulse from just before it. */
   List<InventoryChange> update(RdmaDevice now, List<Problem> unread, @Nullable Pulse pulse) {
-    LastKnown later = known.updatedBy(now, unread);
-    List<InventoryChange> changes =
-        new ArrayList<>(InventoryChange.between(known.asInventory(), later.asInventory()));
+    RdmaDevice later = LastKnown.of(known, now, unread);
+    List<InventoryChange> changes = new ArrayList<>(become(later));
     states = statesOf(now);
-    for (RdmaPort port : later.device().ports()) {
+    for (RdmaPort port : later.ports()) {
       if (!port.isActive()) {
         losses.remove(port.number());
       } else if (pulse != null && isActive(port.number())) {
         boolean seenDown = PortState.DOWN.equals(pulse.states().get(port.number()));
         if (losses.containsKey(port.number()) && (seenDown || lostLink(port.number(), pulse))) {
-          changes.add(InventoryChange.flap(later.device(), port));
+          changes.add(InventoryChange.flap(later, port));
         }
         if (seenDown) {
           losses.remove(port.number()); // Its count may not have been read, or have risen since.
@@ -86,9 +87,30 @@ final class WatchedDevice {
     if (!changes.isEmpty() || !causes(unread).equals(causes(problems))) {
       unsettle();
     }
-    known = later;
     problems = unread;
+    owesRead = false;
     return changes;
+  }
+
+  /** Takes in the name of a device that could not be read, since another may take its old one. */
+  List<InventoryChange> rename(String name) {
+    owesRead = true;
+    return become(ReplayOrder.named(known, name));
+  }
+
+  /** Compares without the problems, so that a listener also hears of what is first read late. */
+  private List<InventoryChange> become(RdmaDevice later) {
+    if (known.pciFunction().isEmpty()) {
+      // The folder is the same, so a place that was unread does not make this another device.
+      known =
+          known.toBuilder()
+              .pciFunction(later.pciFunction().orElse(null))
+              .auxiliaryId(later.auxiliaryId().orElse(null))
+              .build();
+    }
+    Inventory before = asInventory();
+    known = later;
+    return InventoryChange.between(before, asInventory());
   }
 
   private boolean isActive(int port) {
@@ -147,6 +169,11 @@ final class WatchedDevice {
     followUps = 0;
   }
 
+  /** Returns whether the last full read came to nothing, and so is still owed. */
+  boolean isUnread() {
+    return owesRead;
+  }
+
   boolean isUnsettled() {
     return followUps > 0;
   }
@@ -163,14 +190,16 @@ final class WatchedDevice {
   }
 
   RdmaDevice device() {
-    return known.device();
+    return known;
   }
 
   List<Problem> problems() {
-    return problems;
+    List<Problem> all = new ArrayList<>(problems);
+    losses.forEach((port, count) -> known.port(port).flatMap(count::blindness).ifPresent(all::add));
+    return all;
   }
 
   Inventory asInventory() {
-    return known.asInventory();
+    return Inventory.of(List.of(known), List.of());
   }
 }

@@ -71,11 +71,13 @@ class InventoryChangeTest {
   }
 
   @Test
-  void swappedNamesAreTwoRenames() {
+  void swappedNamesGoByWayOfAThird() {
     fake.device("a").rename("x");
     fake.device("b").rename("a");
     fake.device("x").rename("b");
-    assertThat(changes()).containsExactly("a: renamed from b", "b: renamed from a");
+    assertThat(changes())
+        .containsExactly("b~: renamed from b", "b: renamed from a", "a: renamed from b~")
+        .inOrder();
   }
 
   @Test
@@ -125,6 +127,12 @@ class InventoryChangeTest {
         .containsExactly(
             "b/1: ACTIVE (LinkUp) became INIT (LinkUp)",
             "b/1: 400 Gb/sec (4X NDR) became 200 Gb/sec (2X NDR)");
+  }
+
+  @Test
+  void gidOnAnotherNetdevHasMoved() {
+    fake.file("/sys/class/infiniband/a/ports/1/gid_attrs/ndevs/3", "eth0.7\n");
+    assertThat(changes()).containsExactly("a/1: RoCE v2 GID 192.0.2.1 moved from eth0 to eth0.7");
   }
 
   @Test

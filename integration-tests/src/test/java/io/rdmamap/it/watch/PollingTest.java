@@ -1,20 +1,26 @@
 package io.rdmamap.it.watch;
 
+import static com.google.common.collect.Iterables.getLast;
+import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.InventoryChange;
 import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.Problem;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.watch.RdmaWatcher;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("slow")
@@ -58,7 +64,12 @@ class PollingTest extends WatchedHost {
     fake.device("x").rename("roce");
     fake.device("soft").unplug();
     assertThat(after(SECOND))
-        .containsExactly("soft: removed", "ib: renamed from roce", "roce: renamed from ib");
+        .containsExactly(
+            "soft: removed",
+            "roce~: renamed from roce",
+            "roce: renamed from ib",
+            "ib: renamed from roce~")
+        .inOrder();
     fake.device("soft").replug();
     assertThat(after(MINUTE)).containsExactly("soft: added");
     assertThat(watcher.inventory()).isEqualTo(fake.host().inventory());
@@ -108,6 +119,45 @@ class PollingTest extends WatchedHost {
     assertThat(after(MINUTE)).containsExactly("ib" + FLAPPED);
     port.resetCounters();
     assertThat(after(MINUTE)).isEmpty();
+  }
+
+  @Test
+  void counterThatCanShowNoMoreFlapsIsAProblemUntilItIsReset() {
+    FakePort port = fake.port("ib", 1).setCounter("link_downed", 255);
+    watch(polling());
+    port.flap();
+    assertThat(after(MINUTE)).isEmpty();
+    Problem stuck = getOnlyElement(getOnlyElement(heard.problems));
+    assertThat(stuck.path()).isEqualTo(DEVICES + "ib/ports/1/counters/link_downed");
+    assertThat(stuck.message()).contains("flap");
+
+    port.setCounter("link_downed", 254);
+    assertThat(after(MINUTE)).isEmpty();
+    assertThat(getLast(heard.problems)).isEmpty();
+    port.flap();
+    assertThat(after(MINUTE)).containsExactly("ib" + FLAPPED);
+    assertThat(getLast(heard.problems)).containsExactly(stuck);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void onlyAContainerHasNoCountOfFlaps(HostPreset preset) {
+    try (FakeHost node = FakeHost.of(preset);
+        RdmaWatcher other = RdmaWatcher.builder(node.host()).start(node.scheduler(), heard)) {
+      // The pod's other port has a macvlan, whose carrier counts.
+      assertThat(other.inventory().problems().stream().map(Problem::device).toList())
+          .isEqualTo(preset == HostPreset.POD ? List.of(Optional.of("mlx5_1")) : List.of());
+    }
+  }
+
+  @Test
+  void nameIsGivenUpBeforeItIsTaken() {
+    watch(polling());
+    fake.device("roce").rename("z");
+    fake.device("ib").rename("roce");
+    assertThat(after(SECOND))
+        .containsExactly("z: renamed from roce", "roce: renamed from ib")
+        .inOrder();
   }
 
   @Test

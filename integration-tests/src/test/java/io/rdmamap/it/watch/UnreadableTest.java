@@ -20,6 +20,7 @@ import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What cannot be read gives no false change, and hides no true one for good. */
@@ -64,14 +65,19 @@ class UnreadableTest extends WatchedHost {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"ib/ports/1/state", "ib/ports/1/rate", "roce/ports/1/gids/3", "ib/ports", "ib"})
-  void firstSightOfWhatWasUnreadableIsNoChange(String path) {
+  @CsvSource({
+    "ib/ports/1/state, ib/1: UNKNOWN (LinkUp) became ACTIVE (LinkUp)",
+    "ib/ports/1/rate, ib/1: an unknown rate became 400 Gb/sec (4X NDR)",
+    "ib/ports/1/gids/0, ib/1: IB GID",
+    "ib/ports, ib/1: added",
+    "ib, ib/1: added"
+  })
+  void firstSightOfWhatWasUnreadableIsReported(String path, String change) {
     fake.fail(DEVICES + path, Fault.PERMISSION_DENIED);
     watch(polling().rereadEvery(SECOND));
     assertThat(after(SECOND)).isEmpty();
     fake.heal(DEVICES + path);
-    assertThat(after(SECOND)).isEmpty();
+    assertThat(getOnlyElement(after(SECOND))).startsWith(change);
     assertThat(watcher.inventory()).isEqualTo(fake.host().inventory());
     fake.port("ib", 1).linkDown();
     assertThat(after(SECOND)).containsExactly(IB_DOWN);
