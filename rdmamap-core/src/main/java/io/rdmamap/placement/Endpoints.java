@@ -13,11 +13,15 @@ import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaPort;
+import java.net.Inet4Address;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -26,8 +30,11 @@ import java.util.function.Predicate;
  * narrower search, and {@link #list}, {@link #first} or {@link #explain} runs it. No match is an
  * empty answer, never index 0.
  *
- * <p>A search is linear in the GIDs, and reads nothing but the addresses of IPoIB and iWARP
- * netdevs, which their GIDs do not hold.
+ * <p>A GID table holds the addresses of every network namespace. On a port whose netdev is this
+ * namespace's, another's GID is chosen only if {@link #withAddress} or {@link #onNetdev} asks for
+ * it. In a container, the host's GIDs are the last resort.
+ *
+ * <p>A search is linear in the GIDs, and reads nothing but the addresses of their netdevs.
  */
 public final class Endpoints {
   /** More than any rank that a policy gives. */
@@ -46,7 +53,8 @@ public final class Endpoints {
   private final ImmutableList<Condition> conditions;
   private final boolean anyOwnGid;
 
-  private record Condition(Predicate<Endpoint> test, String otherwise) {}
+  /** One that {@code singlesOut} an address or a netdev is meant even for another namespace's. */
+  private record Condition(Predicate<Endpoint> test, String otherwise, boolean singlesOut) {}
 
   /** An endpoint with its rank, which is negative if it is out; its reason then says why. */
   private record Candidate(Endpoint endpoint, int rank) {}
@@ -62,7 +70,8 @@ public final class Endpoints {
     this.policy = requireNonNull(policy);
     this.avoided = avoided;
     this.conditions = conditions;
-    this.anyOwnGid = ports.stream().flatMap(port -> port.gids().stream()).anyMatch(this::isOwn);
+    this.anyOwnGid =
+        ports.stream().anyMatch(port -> port.gids().stream().anyMatch(gid -> isOwn(port, gid)));
   }
 
   /** Starts a search of these ports, in UCX's order. */
@@ -81,8 +90,8 @@ public final class Endpoints {
   }
 
   /**
-   * Returns this search with the GIDs of these netdevs, and no others, as a last resort. It is for
-   * those of another network namespace, which a container sees and should not send from.
+   * Returns this search with these netdevs, and no others, taken to be in another network
+   * namespace. A name holds on every port, and one such as {@code mlx5_0/1/net1} on that port.
    */
   public Endpoints avoidingNetdevs(Collection<String> netdevs) {
     return new Endpoints(ports, addresses, policy, ImmutableSet.copyOf(netdevs), conditions);
@@ -106,26 +115,27 @@ public final class Endpoints {
     Gid wanted = Gid.of(address);
     return where(
         endpoint -> endpoint.address().map(Gid::of).filter(wanted::equals).isPresent(),
-        "not " + InetAddresses.toAddrString(address));
+        "not " + InetAddresses.toAddrString(address),
+        true);
   }
 
   /** Returns this search narrowed to addresses in at least one of the subnets. */
   public Endpoints inSubnet(Subnet... subnets) {
     List<Subnet> allowed = List.of(subnets);
     return where(
-        endpoint -> isIn(endpoint, allowed), "outside " + Joiner.on(" and ").join(allowed));
+        endpoint -> isIn(endpoint, allowed), "outside " + Joiner.on(" and ").join(allowed), false);
   }
 
   /** Returns this search without the addresses in any of the subnets. */
   public Endpoints outsideSubnet(Subnet... subnets) {
     List<Subnet> excluded = List.of(subnets);
-    return where(endpoint -> !isIn(endpoint, excluded), "in an excluded subnet");
+    return where(endpoint -> !isIn(endpoint, excluded), "in an excluded subnet", false);
   }
 
   /** Returns this search narrowed to a netdev's own GIDs: a VLAN's are not its parent's. */
   public Endpoints onNetdev(String netdev) {
     Optional<String> wanted = Optional.of(netdev);
-    return where(endpoint -> endpoint.netdev().equals(wanted), "not on " + netdev);
+    return where(endpoint -> endpoint.netdev().equals(wanted), "not on " + netdev, true);
   }
 
   private static boolean isIn(Endpoint endpoint, List<Subnet> subnets) {
@@ -135,7 +145,7 @@ public final class Endpoints {
         .isPresent();
   }
 
-  private Endpoints where(Predicate<Endpoint> test, String otherwise) {
+  private Endpoints where(Predicate<Endpoint> test, String otherwise, boolean singlesOut) {
     return new Endpoints(
         ports,
         addresses,
@@ -143,7 +153,7 @@ public final class Endpoints {
         avoided,
         ImmutableList.<Condition>builder()
             .addAll(conditions)
-            .add(new Condition(test, otherwise))
+            .add(new Condition(test, otherwise, singlesOut))
             .build());
   }
 
@@ -195,6 +205,8 @@ public final class Endpoints {
   private List<Candidate> candidates(RdmaPort port) {
     List<Candidate> candidates = new ArrayList<>();
     List<Binding> bindings = null;
+    Map<String, List<InetAddress>> known = new HashMap<>();
+    InterfaceAddresses once = netdev -> known.computeIfAbsent(netdev, addresses::addressesOf);
     boolean anyNetdev = port.gids().stream().anyMatch(entry -> entry.netdev().isPresent());
     for (GidEntry entry : port.gids()) {
       if (GidPolicy.isRoce(port, entry)) {
@@ -207,11 +219,14 @@ public final class Endpoints {
                         port.netdevs().stream()
                             .filter(n -> !anyNetdev && port.netdevs().size() == 1)
                             .findFirst());
-        candidates.add(
-            judge(port, entry, new Binding(netdev, Optional.of(GidPolicy.addressIn(entry)))));
+        Binding binding = new Binding(netdev, Optional.of(GidPolicy.addressIn(entry)));
+        candidates.add(judge(port, entry, binding, owner(port, entry, once)));
       } else {
         bindings = bindings != null ? bindings : bindings(port);
-        bindings.forEach(binding -> candidates.add(judge(port, entry, binding)));
+        for (Binding binding : bindings) {
+          boolean ours = binding.netdev().filter(name -> isAvoided(port, name)).isEmpty();
+          candidates.add(judge(port, entry, binding, ours ? Owner.US : Owner.OTHER));
+        }
       }
     }
     return candidates;
@@ -239,31 +254,77 @@ public final class Endpoints {
         && endpoint.address().filter(address -> GidPolicy.family(address) == 2).isPresent();
   }
 
+  /** Whose a GID is, and what that adds to its rank. */
+  private enum Owner {
+    US(0, ""),
+    /** In a container, a netdev that has the name of the host's. */
+    US_BY_ADDRESS(LAST_RESORT, ", on a netdev with the name of another namespace's"),
+    UNKNOWN(2 * LAST_RESORT, ", but its netdev cannot be read"),
+    OTHER(2 * LAST_RESORT, ", but in another network namespace"),
+    /** Another namespace, above a netdev of ours. */
+    GUEST(2 * LAST_RESORT, ", but in another network namespace");
+
+    final int rank;
+    final String remark;
+
+    Owner(int rank, String remark) {
+      this.rank = rank;
+      this.remark = remark;
+    }
+  }
+
   /**
-   * Some kernels will not name another namespace's netdev. A pod shows by that: the port's own
-   * netdev, which the first slot has, is not the reader's, while some other GID's is.
+   * Names repeat from one namespace to the next, so the addresses tell too, where they are known.
    */
-  private boolean mayBeForeign(RdmaPort port, GidEntry entry) {
-    return entry.netdev().isEmpty()
-        && GidPolicy.isRoce(port, entry)
-        && !isOwn(port.gids().get(0))
-        && anyOwnGid;
+  private Owner owner(RdmaPort port, GidEntry entry, InterfaceAddresses addresses) {
+    GidEntry first = port.gids().get(0);
+    boolean ourPort = isOwn(port, first);
+    InetAddress address = GidPolicy.addressIn(entry);
+    if (entry.netdev().isEmpty()) {
+      // Some kernels will not name another namespace's netdev.
+      boolean doubtful =
+          ourPort
+              ? port.netdevs().stream().noneMatch(n -> addresses.addressesOf(n).contains(address))
+                  && lacks(addresses.addressesOf(first.netdev().orElseThrow()), address)
+              : anyOwnGid;
+      return doubtful ? Owner.UNKNOWN : Owner.US;
+    }
+    List<InetAddress> held = addresses.addressesOf(entry.netdev().get());
+    if (isOwn(port, entry) && !lacks(held, address)) {
+      return Owner.US;
+    } else if (ourPort) {
+      return Owner.GUEST;
+    }
+    return held.contains(address) ? Owner.US_BY_ADDRESS : Owner.OTHER;
   }
 
-  private boolean isOwn(GidEntry entry) {
-    return entry.netdev().filter(name -> !avoided.contains(name)).isPresent();
+  /**
+   * No addresses may mean that they are unknown, a JVM can be told to hide IPv6, and a default GID
+   * is link-local without being an address.
+   */
+  private static boolean lacks(List<InetAddress> held, InetAddress address) {
+    return !held.contains(address)
+        && (address instanceof Inet4Address
+            ? !held.isEmpty()
+            : !address.isLinkLocalAddress()
+                && held.stream().anyMatch(Inet6Address.class::isInstance));
   }
 
-  private Candidate judge(RdmaPort port, GidEntry entry, Binding binding) {
+  private boolean isOwn(RdmaPort port, GidEntry entry) {
+    return entry.netdev().filter(name -> !isAvoided(port, name)).isPresent();
+  }
+
+  private boolean isAvoided(RdmaPort port, String netdev) {
+    return avoided.contains(netdev) || avoided.contains(port.id() + "/" + netdev);
+  }
+
+  private Candidate judge(RdmaPort port, GidEntry entry, Binding binding, Owner owner) {
     GidPolicy.Rating rating = policy.rate(port, entry);
-    if (rating.rank() >= 0 && binding.netdev().filter(avoided::contains).isPresent()) {
+    if (rating.rank() >= 0) {
+      boolean out = owner == Owner.GUEST && conditions.stream().noneMatch(Condition::singlesOut);
       rating =
           new GidPolicy.Rating(
-              rating.rank() + LAST_RESORT, rating.reason() + ", but in another network namespace");
-    } else if (rating.rank() >= 0 && mayBeForeign(port, entry)) {
-      rating =
-          new GidPolicy.Rating(
-              rating.rank() + LAST_RESORT, rating.reason() + ", but its netdev cannot be read");
+              out ? -1 : rating.rank() + owner.rank, rating.reason() + owner.remark);
     }
     Endpoint endpoint =
         Endpoint.of(port, entry, binding.netdev(), binding.address(), rating.reason());

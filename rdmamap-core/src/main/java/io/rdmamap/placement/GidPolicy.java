@@ -30,7 +30,8 @@ public abstract class GidPolicy {
    * <p>On RoCE it takes the given index, if that is 0 or more. Otherwise it takes the lowest index
    * of the family (IPv4 by default) inside the range, of the RoCE version (2) if there is one, and
    * never a link-local address. On InfiniBand the given index does not apply: it takes the FLID's
-   * index (1) if that holds a FLID, and else 0. Unlike NCCL, it prefers a container's own GIDs.
+   * index (1) if that holds a FLID, and else 0. Unlike NCCL, it passes over the GIDs of other
+   * network namespaces.
    *
    * @throws IllegalArgumentException if a value is malformed, which NCCL would pass over in silence
    */

@@ -2,21 +2,30 @@ package io.rdmamap.it.placement;
 
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.capture.Capture;
+import io.rdmamap.device.GidEntry;
 import io.rdmamap.it.support.Outcome;
 import io.rdmamap.placement.Endpoint;
+import io.rdmamap.placement.Endpoints;
+import io.rdmamap.placement.GidPolicy;
+import io.rdmamap.placement.Subnet;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
+import java.io.ByteArrayInputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EndpointsTest {
   private static Optional<String> owner(RdmaHost host, String address) {
@@ -74,6 +83,58 @@ class EndpointsTest {
     }
   }
 
+  /** A host whose pod took an IPv4 address before the host had one. */
+  private static FakeHost hostWithPod(String podsNetdev) {
+    FakeHost fake =
+        FakeHost.builder()
+            .mlx5Roce("a", "eth0")
+            .ethernet("mgmt0", "igb")
+            .macvlan("moved", "eth0")
+            .addresses("eth0", "2001:db8::1")
+            .addresses("moved", "192.0.2.12")
+            .build();
+    for (GidEntry gid : fake.host().inventory().ports().get(0).gids()) {
+      if (gid.netdev().orElseThrow().equals("moved")) {
+        fake.file("/sys/class/infiniband/a/ports/1/gid_attrs/ndevs/" + gid.index(), podsNetdev);
+      }
+    }
+    return fake.remove("/sys/class/net/eth0/upper_moved").remove("/sys/class/net/moved");
+  }
+
+  private static String chosen(Endpoints search) {
+    return search
+        .first()
+        .flatMap(Endpoint::address)
+        .map(InetAddresses::toAddrString)
+        .orElse("none");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"net1", "eth0", "mgmt0"})
+  void hostNeverChoosesAPodsGid(String podsNetdev) {
+    try (var fake = hostWithPod(podsNetdev)) {
+      Endpoints search = fake.host().endpoints();
+      GidPolicy nccl = GidPolicy.nccl(Map.of());
+      assertThat(chosen(search)).isEqualTo("2001:db8::1");
+      assertThat(chosen(search.using(nccl))).isEqualTo("none");
+      assertThat(chosen(search.inSubnet(Subnet.parse("192.0.2.0/24")))).isEqualTo("none");
+      assertThat(String.join("\n", search.explain())).contains("another network namespace");
+      Endpoint asked = search.withAddress(InetAddresses.forString("192.0.2.12")).first().get();
+      assertThat(
+              chosen(
+                  search.using(GidPolicy.nccl(Map.of("NCCL_IB_GID_INDEX", "" + asked.gidIndex())))))
+          .isEqualTo("none");
+
+      fake.netdev("eth0").addAddress("192.0.2.1");
+      assertThat(chosen(fake.host().endpoints())).isEqualTo("192.0.2.1");
+      assertThat(chosen(fake.host().endpoints().using(nccl))).isEqualTo("192.0.2.1");
+      byte[] capture = Capture.of(fake.host()).text().getBytes(UTF_8);
+      RdmaHost replay = Capture.replay(new ByteArrayInputStream(capture), "test");
+      assertThat(replay.endpoints().first().orElseThrow().gidIndex())
+          .isEqualTo(fake.host().endpoints().first().orElseThrow().gidIndex());
+    }
+  }
+
   @Test
   void partialCopyIsNoPod() {
     try (var fake = FakeHost.of(HostPreset.ROCE_SERVER)) {
@@ -116,6 +177,7 @@ class EndpointsTest {
         "--nccl-ib-hca=mlx5 | mlx5_0 mlx5_1",
         "--nccl-ib-hca=^=mlx5_1 | mlx5_0",
         "--ucx-net-devices=mlx5_1:1,eth0 | mlx5_1",
+        "--ucx-net-devices=mlx5_[0-3]:1 | mlx5_0 mlx5_1",
       })
   void commandTakesFilters(String option, String devices) {
     assertThat(String.join(" ", run("--simulate=roce-server", option).findValuesAsText("device")))
