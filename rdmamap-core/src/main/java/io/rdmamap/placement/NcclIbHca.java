@@ -20,7 +20,7 @@ public final class NcclIbHca {
    * @throws IllegalArgumentException if the value is malformed; the message names the position
    */
   public static DeviceFilter parse(String value) {
-    PortList list = new PortList(VARIABLE, value);
+    PortList list = new PortList(VARIABLE, value, /* hasRanges= */ false);
     boolean excluding = list.skip('^');
     boolean exact = list.skip('=');
     List<DeviceFilter.Term> terms =

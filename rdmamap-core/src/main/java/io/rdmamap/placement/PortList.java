@@ -13,25 +13,35 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Reads the {@code name:port,...} lists that NCCL and UCX share, and keeps track of positions. */
 final class PortList {
   private static final int MAX_LENGTH = 65_536;
+
+  /** UCX drops what comes after as many, and says nothing. */
+  private static final int MAX_EXPANDED = 128;
+
   private static final int MAX_QUOTED = 200;
   private static final CharMatcher DIGITS = CharMatcher.inRange('0', '9');
   private static final CharMatcher NAME =
-      CharMatcher.inRange('!', '~').and(CharMatcher.noneOf(",:;/^=*\"'"));
+      CharMatcher.inRange('!', '~').and(CharMatcher.noneOf(",:;/^=*\"'[]"));
 
   private final String variable;
   private final String text;
   private final int end;
+  private final boolean hasRanges;
   private int at;
 
-  PortList(String variable, String text) {
+  /** Where the latest range starts, or -1. */
+  private int lastRange = -1;
+
+  PortList(String variable, String text, boolean hasRanges) {
     checkArgument(
         text.length() <= MAX_LENGTH, "%s is longer than %s characters", variable, MAX_LENGTH);
     this.variable = variable;
     this.text = text;
+    this.hasRanges = hasRanges;
     this.at = text.length() - text.stripLeading().length();
     this.end = Math.max(at, text.stripTrailing().length());
   }
@@ -52,24 +62,75 @@ final class PortList {
       if (skip(',')) {
         continue;
       }
-      String name = take(NAME);
-      if (name.isEmpty()) {
+      int entry = at;
+      List<String> names = expand(NAME, entry);
+      if (names.contains("")) {
         throw error("a device name");
       }
-      DeviceFilter.Term term = toTerm.apply(name);
+      List<DeviceFilter.Term> named = names.stream().map(toTerm).toList();
       for (int field = 0; field <= extras && skip(':'); field++) {
         boolean leftEmpty = field < extras && text.startsWith(":", at);
-        if (!leftEmpty) {
-          int number = number(field == 0 ? "a port number" : "a number");
-          term = field == 0 ? term.port(number) : term;
+        if (!leftEmpty && field == 0) {
+          List<Integer> ports = ports(entry);
+          named = named.stream().flatMap(term -> ports.stream().map(term::port)).toList();
+        } else if (!leftEmpty) {
+          number("a number");
         }
       }
       if (at < end && !skip(',')) {
         throw error("a comma");
       }
-      terms.add(term);
+      terms.addAll(named);
+      checkExpansion(lastRange < 0 ? 0 : terms.size());
     }
     return terms;
+  }
+
+  /** Reads a word, or all those that it stands for if it holds its entry's one range. */
+  private List<String> expand(CharMatcher matcher, int entry) {
+    String prefix = take(matcher);
+    if (!hasRanges || lastRange >= entry || !skip('[')) {
+      return List.of(prefix);
+    }
+    lastRange = at - 1;
+    int first = number("a number, as in [0-3],");
+    if (!skip('-')) {
+      throw error("'-', as in [0-3],");
+    }
+    int second = at;
+    int last = number("a number, as in [0-3],");
+    if (last < first) {
+      at = second;
+      throw error("a number of at least " + first);
+    } else if (!skip(']')) {
+      throw error("']'");
+    }
+    checkExpansion(last - first + 1L);
+    String suffix = take(matcher);
+    return IntStream.rangeClosed(first, last).mapToObj(n -> prefix + n + suffix).toList();
+  }
+
+  private void checkExpansion(long entries) {
+    checkArgument(
+        entries <= MAX_EXPANDED,
+        "%s: with the range at position %s the list has over %s entries, and UCX would drop the rest",
+        variable,
+        lastRange + 1,
+        MAX_EXPANDED);
+  }
+
+  private List<Integer> ports(int entry) {
+    int start = at;
+    List<Integer> ports = new ArrayList<>();
+    for (String digits : expand(DIGITS, entry)) {
+      Integer port = Ints.tryParse(digits);
+      if (port == null) {
+        at = start;
+        throw error("a port number");
+      }
+      ports.add(port);
+    }
+    return ports;
   }
 
   private int number(String expected) {
@@ -113,6 +174,7 @@ final class PortList {
       case ' ' -> "a space, which would become part of the name";
       case '^', '=' -> "'" + (char) c + "', which is out of place there";
       case '/' -> "'/': a port follows a colon";
+      case '[' -> hasRanges ? "'[': an entry may have one range" : "'[': there are no ranges";
       case '*' -> "'*': there are no wildcards";
       default ->
           c > ' ' && c <= '~' ? "'" + (char) c + "'" : String.format(Locale.ROOT, "U+%04X", c);

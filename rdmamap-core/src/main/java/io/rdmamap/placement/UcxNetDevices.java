@@ -19,10 +19,13 @@ public final class UcxNetDevices {
    * Names are exact. One with no port stands for all the device's ports, so a netdev that is listed
    * for TCP, such as {@code eth0}, matches nothing.
    *
+   * <p>As in UCX 1.22, an entry may hold one range, as {@code mlx5_[0-3]:1} does. A list with
+   * ranges may stand for 128 entries, which is all that UCX reads.
+   *
    * @throws IllegalArgumentException if the value is malformed; the message names the position
    */
   public static DeviceFilter parse(String value) {
-    PortList list = new PortList(VARIABLE, value);
+    PortList list = new PortList(VARIABLE, value, /* hasRanges= */ true);
     boolean excluding = list.skip('^');
     List<DeviceFilter.Term> terms = list.terms(DeviceFilter.Term::named, 0);
     if (terms.isEmpty()) {

@@ -91,4 +91,48 @@ class FilterSyntaxTest {
     }
     assertThat(NcclIbHca.format(List.of(PortId.parse("mlx5_1/1")))).isEqualTo("=mlx5_1:1");
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          mlx5_[0-2]:1    | mlx5_0:1,mlx5_1:1,mlx5_2:1
+          ^mlx5_[9-10],a  | ^mlx5_9,mlx5_10,a
+          ibp[3-4]s0:1    | ibp3s0:1,ibp4s0:1
+          mlx4_0:[1-2]    | mlx4_0:1,mlx4_0:2
+          a[07-08],b[1-1] | a7,a8,b1
+          """)
+  void ucxRangeStandsForItsEntries(String value, String expanded) {
+    assertThat(UcxNetDevices.parse(value)).isEqualTo(UcxNetDevices.parse(expanded));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a[3-0]          | at least 3 at position 5
+          a[0,1]          | position 4
+          a[0-1           | the end
+          a0-1]           | position 5
+          a[-1-1]         | position 3
+          a[0-1]:[1-2]    | one range
+          a[0-128]        | over 128 entries
+          a[0-127],b      | over 128 entries
+          a[0-2147483647] | over 128 entries
+          """)
+  void badUcxRangeIsRefused(String value, String message) {
+    assertThat(assertThrows(IllegalArgumentException.class, () -> UcxNetDevices.parse(value)))
+        .hasMessageThat()
+        .contains(message);
+  }
+
+  @Test
+  void onlyUcxHasRanges() {
+    assertThat(UcxNetDevices.parse("a[0-127]").includesDevice("a127")).isTrue();
+    assertThat(assertThrows(IllegalArgumentException.class, () -> NcclIbHca.parse("mlx5_[0-3]")))
+        .hasMessageThat()
+        .contains("no ranges");
+  }
 }
