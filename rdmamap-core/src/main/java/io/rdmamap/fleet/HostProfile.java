@@ -58,7 +58,8 @@ public abstract class HostProfile {
   }
 
   /**
-   * Reads what {@link #toString} wrote, or a person edited.
+   * Reads what {@link #toString} wrote, or a person edited. A byte order mark, a banner above it, a
+   * prompt beneath it and a mail's quoting are passed over.
    *
    * @throws IllegalArgumentException if the text is no profile, or has over 1 Mi characters; the
    *     message names the line

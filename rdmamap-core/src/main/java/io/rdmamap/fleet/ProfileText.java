@@ -10,6 +10,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.escape.Escaper;
 import com.google.common.net.PercentEscaper;
 import io.rdmamap.device.PciAddress;
+import io.rdmamap.internal.text.Pasted;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -29,6 +30,8 @@ final class ProfileText {
   private static final String PUNCTUATION = "!\"$&'()*+,-./:;<>?[\\]^_`{|}~";
   private static final Escaper NAME = new PercentEscaper(PUNCTUATION, false);
   private static final Escaper VALUE = new PercentEscaper(PUNCTUATION + " @=", false);
+  private static final Pattern FIRST_LINE =
+      Pattern.compile("(?i)rdmamap\\h++profile\\h++\\d++\\h*+(#.*)?");
   private static final Pattern SETTING =
       Pattern.compile("(?i)(?:port (\\d{1,3}) )?([\\w.]+) ?= ?(.*)");
 
@@ -81,10 +84,12 @@ final class ProfileText {
 
   static HostProfile parse(String text) {
     checkArgument(text.length() <= MAX_CHARS, "a profile has at most %s characters", MAX_CHARS);
+    String document = Pasted.extract(text, FIRST_LINE);
+    checkArgument(!document.isEmpty(), "a profile begins with the line \"%s\"", HEADER);
     ProfileText reader = new ProfileText();
     boolean begun = false;
     int number = 0;
-    for (String raw : (Iterable<String>) text.lines()::iterator) {
+    for (String raw : (Iterable<String>) document.lines()::iterator) {
       number++;
       String uncommented = raw.contains("#") ? raw.substring(0, raw.indexOf('#')) : raw;
       String line = CharMatcher.whitespace().trimAndCollapseFrom(uncommented, ' ');
@@ -93,7 +98,9 @@ final class ProfileText {
           reader.read(line);
         } else if (!line.isEmpty()) {
           checkArgument(
-              Ascii.equalsIgnoreCase(line, HEADER), "a profile begins with \"%s\"", HEADER);
+              Ascii.equalsIgnoreCase(line, HEADER),
+              "this rdmamap reads only \"%s\"; use a newer one",
+              HEADER);
           begun = true;
         }
       } catch (IllegalArgumentException e) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.rdmamap.cli.internal.command.Subcommand;
+import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.device.RdmaException;
@@ -20,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -57,8 +57,8 @@ public final class CompareCommand extends Subcommand {
       names = "--timeout",
       paramLabel = "TIME",
       description =
-          "Give up on a device of a root that takes longer, such as 5 or 500ms. Default: none.")
-  private @Nullable Duration timeout;
+          "Give up on a device of a root that takes longer, such as 5 or 500ms. Default: 20s.")
+  private Duration timeout = HostOptions.USUAL_TIMEOUT;
 
   @Override
   protected int run(Output output) {

@@ -26,7 +26,8 @@ public final class ProfileCommand extends HostCommand {
       profile.toString().lines().forEach(output::line);
     }
     if (!profile.isComplete()) {
-      output.note("Some of this host could not be read, and is left out: see 'rdmamap doctor'.");
+      // A comment, since ssh -t merges the two streams into the saved profile.
+      output.note("# Some of this host could not be read, and is left out: see 'rdmamap doctor'.");
     }
     return 0;
   }

@@ -11,6 +11,7 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.text.Decoder;
+import io.rdmamap.internal.text.Pasted;
 import io.rdmamap.json.RdmaJson;
 import io.rdmamap.netlink.qos.QosReader;
 import java.io.ByteArrayInputStream;
@@ -21,7 +22,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +30,10 @@ import org.jspecify.annotations.Nullable;
 public final class Profiles {
   private static final int MAX_BYTES = 64 << 20;
 
-  /** The first line of each form. A prompt or a banner may stand above it. */
-  private static final Pattern START =
-      Pattern.compile(
-          "(?im)^[\\h\\ufeff]*+(?:(\\{\\s*\")|(rdmamap\\h+profile\\h+\\d)|#?\\h*rdmamap.capture\\h+\\d)");
+  // How each form begins. A capture or a profile whose first line is damaged says so itself.
+  private static final Pattern CAPTURE = Pattern.compile("(?i)#?\\h*rdmamap.capture\\h+\\d.*");
+  private static final Pattern PROFILE = Pattern.compile("(?i)rdmamap\\h+profile\\h+\\d.*");
+  private static final Pattern JSON = Pattern.compile("\\{\\h*(\".*)?");
 
   private Profiles() {}
 
@@ -88,26 +88,32 @@ public final class Profiles {
       throw new RdmaException(path + " is larger than the limit of 64 MiB");
     }
     String text = Decoder.decode(bytes);
-    Matcher start = START.matcher(text);
-    if (!start.find()) {
-      throw new RdmaException(
-          path
-              + " is not the output of 'rdmamap capture', 'rdmamap profile' or 'rdmamap list --json'");
-    } else if (start.group(1) == null && start.group(2) == null) {
+    if (has(text, CAPTURE)) {
       CaptureSection[] sections = CaptureTarget.sections().toArray(new CaptureSection[0]);
       return of(Capture.replay(new ByteArrayInputStream(bytes), path.toString(), sections));
     }
+    boolean isProfile = has(text, PROFILE);
+    String json = isProfile ? "" : Pasted.extract(text, JSON);
+    if (!isProfile && json.isEmpty()) {
+      throw new RdmaException(
+          path
+              + " is not the output of 'rdmamap capture', 'rdmamap profile' or 'rdmamap list --json'");
+    }
     try {
-      if (start.group(2) != null) {
+      if (isProfile) {
         return HostProfile.parse(text);
       }
-      String json =
-          text.substring(start.start(1), Math.max(start.end(), text.lastIndexOf('}') + 1));
+      json = json.contains("}") ? json.substring(0, json.lastIndexOf('}') + 1) : json;
       HostProfile profile = HostProfile.of(RdmaJson.read(json, Inventory.class));
       // Release 0.1.0 wrote no roles, and so every port reads as an ordinary one.
       return json.contains("\"role\"") ? profile : profile.without("role");
     } catch (IllegalArgumentException | RdmaException e) {
       throw new RdmaException(path + ": " + e.getMessage(), e);
     }
+  }
+
+  private static boolean has(String text, Pattern firstLine) {
+    Pasted pasted = new Pasted(firstLine);
+    return text.lines().map(pasted::clean).anyMatch(line -> pasted.hasBegun());
   }
 }
