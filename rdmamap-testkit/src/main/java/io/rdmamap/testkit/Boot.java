@@ -79,7 +79,7 @@ final class Boot implements PluginContext {
     if (blueprint.containerView) {
       machine.devices.forEach(FakeDevice::hideCounters);
     }
-    source(InterfaceAddresses.class, netdev -> new FakeNetdev(machine, netdev).addresses());
+    source(InterfaceAddresses.class, netdev -> new FakeNetdev(machine, netdev).visibleAddresses());
     source(Sleeper.class, fake::advance);
     source(PushSource.class, machine.pushes);
     source(Plugins.Attachments.class, () -> attachments);

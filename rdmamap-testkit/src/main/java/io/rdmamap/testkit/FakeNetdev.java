@@ -86,6 +86,11 @@ public final class FakeNetdev {
     return this;
   }
 
+  /** A process is not shown the addresses of an interface in another namespace. */
+  List<InetAddress> visibleAddresses() {
+    return machine.get(() -> dir().exists() ? addresses() : List.of());
+  }
+
   void add(InetAddress address) {
     machine.run(
         () -> {
