@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import io.rdmamap.ethtool.BoundedProcess.Result;
@@ -94,7 +95,7 @@ final class ProgramSource extends NamespaceSource {
           "the ethtool program " + program + " is missing or not executable");
     }
     var command = List.of(program.toString(), "-S", netdev);
-    var elapsed = Stopwatch.createStarted();
+    var elapsed = Stopwatch.createStarted(new RunningTime());
     Result previous = null;
     int alike = 0;
     for (int run = 0; run < MAX_RUNS; run++) {
@@ -142,6 +143,21 @@ final class ProgramSource extends NamespaceSource {
             + result.status()
             + ": "
             + Printable.quote(result.errors().strip()));
+  }
+
+  /** A clock for one who looks every few milliseconds: a long gap is a stop of this process. */
+  private static final class RunningTime extends Ticker {
+    private static final long LONGEST_GAP = Duration.ofMillis(250).toNanos();
+    private long looked = System.nanoTime();
+    private long ran;
+
+    @Override
+    public long read() {
+      long now = System.nanoTime();
+      ran += Math.min(now - looked, LONGEST_GAP);
+      looked = now;
+      return ran;
+    }
   }
 
   @Override

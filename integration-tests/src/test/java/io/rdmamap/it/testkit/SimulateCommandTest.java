@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.it.support.Outcome.ofRdmamap;
 
 import io.rdmamap.it.support.Outcome;
+import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,6 +33,37 @@ class SimulateCommandTest {
     assertThat(direct.err()).contains("simulated host " + preset);
     assertThat(replayed.err()).contains("Showing the capture " + file);
     assertThat(ofRdmamap("list", "--help").out().replaceAll("\\s", "")).contains(preset.toString());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void maskingChangesNoJudgement(HostPreset preset) {
+    String file = temp.resolve("masked.capture").toString();
+    ofRdmamap("capture", "--simulate", preset.toString(), file).text();
+    for (String command : new String[] {"doctor", "qos"}) {
+      Outcome replayed = ofRdmamap(command, "--root", file);
+      assertThat(replayed.out())
+          .isEqualTo(ofRdmamap(command, "--simulate", preset.toString()).out());
+      assertThat(replayed.err()).doesNotContain("warning");
+    }
+  }
+
+  @Test
+  void maskingKeepsTheVendorsQosFilesLessTheirAddresses() throws IOException {
+    Path root = temp.resolve("root");
+    try (FakeHost fake = FakeHost.of(HostPreset.ROCE_SERVER)) {
+      fake.exportTo(root);
+    }
+    Files.writeString(
+        Files.createDirectories(root.resolve("sys/class/infiniband/mlx5_0/tc/1"))
+            .resolve("traffic_class"),
+        "Global tclass=106\nsrc_ip=198.18.7.9,tclass=16\n");
+    Files.writeString(
+        Files.createDirectories(root.resolve("sys/class/net/eth0/qos")).resolve("trust"), "dscp\n");
+    String text = ofRdmamap("capture", "--root", root.toString(), "-").text();
+    assertThat(text).contains("traffic_class \"Global tclass=106\\n\"");
+    assertThat(text).contains("trust \"dscp\\n\"");
+    assertThat(text).doesNotContain("198.18.7.9");
   }
 
   @Test

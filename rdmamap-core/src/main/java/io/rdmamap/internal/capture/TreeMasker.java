@@ -22,7 +22,7 @@ public final class TreeMasker {
           "node_type|fw_ver|hca_type|hw_rev|board_id|parent|uevent|ibdev|dev|state|phys_state|rate"
               + "|link_layer|lid|sm_lid|cap_mask|vendor|device|class|revision|subsystem_(vendor|device)"
               + "|local_cpulist|(current|max)_link_speed|dev_id|flags|operstate|mode|slaves|pkey"
-              + "|mii_status"
+              + "|mii_status|trust|default_roce_mode"
               + "|phys_port_name|netns_mode"
               + "|type|config|sys_vendor|product_name|cpuinfo|limits|status|rdma\\.(max|current)");
 
@@ -78,6 +78,16 @@ public final class TreeMasker {
     } else if (entry.parent().endsWith("/gids")) {
       String device = entry.parent().replaceFirst("/ports/[0-9]+/gids$", "");
       return iwarpDevices.contains(device) ? pseudonyms.iwarpGid(value) : pseudonyms.groups(value);
+    }
+    if (name.equals("traffic_class")) {
+      // Its other lines are rules for single addresses.
+      return value
+          .lines()
+          .filter(line -> line.matches("Global tclass=-?[0-9]+"))
+          .findFirst()
+          .orElse("");
+    } else if (name.equals("boot_id")) {
+      return ""; // One stand-in would make every boot the same.
     }
     // bnxt_re repeats the description as its hca_type; with no description, assume that it does.
     if (name.equals("node_desc")

@@ -1,5 +1,6 @@
 package io.rdmamap.internal.deadline;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -26,6 +27,8 @@ final class Attempt<T> implements DriverCall.Watch {
   /** What a sound firmware command may take. Only time beyond it counts against a place. */
   private static final long PROMPT = MILLISECONDS.toNanos(20);
 
+  private static final int MANY = 32;
+
   final Round<T> round;
   final String name;
   final Supplier<T> work;
@@ -33,6 +36,12 @@ final class Attempt<T> implements DriverCall.Watch {
 
   /** The places that its predecessors wait for. */
   final Set<String> avoided;
+
+  /**
+   * The names of those places, once finding them has outlasted the limit. Each one costs a run, so
+   * on a host where hundreds hang, the files of the same names are given up with them.
+   */
+  private Set<String> avoidedNames = Set.of();
 
   /** By place, the time that slow calls have taken. */
   private final Map<String, Long> spent = new HashMap<>();
@@ -117,7 +126,10 @@ final class Attempt<T> implements DriverCall.Watch {
   public <V> V make(String where, DriverCall<V> call) throws IOException {
     boolean timed;
     synchronized (keeper) {
-      if (dropped || avoided.contains(where) || keeper.stuck.contains(where)) {
+      if (dropped
+          || avoided.contains(where)
+          || avoidedNames.contains(lastName(where))
+          || keeper.stuck.contains(where)) {
         throw new StuckException(NANOSECONDS.toMillis(keeper.limit));
       }
       timed = place == null && (round.style == Style.LOOK_UP || !where.equals(name));
@@ -161,7 +173,14 @@ final class Attempt<T> implements DriverCall.Watch {
     Set<String> more =
         ImmutableSet.<String>builder().addAll(avoided).add(requireNonNull(place)).build();
     successor = new Attempt<>(round, name, work, more);
+    if (more.size() > MANY && round.hasOutlastedLimit()) {
+      successor.avoidedNames = more.stream().map(Attempt::lastName).collect(toImmutableSet());
+    }
     return successor;
+  }
+
+  private static String lastName(String place) {
+    return place.substring(place.lastIndexOf('/') + 1);
   }
 
   void dropSuccessors() {

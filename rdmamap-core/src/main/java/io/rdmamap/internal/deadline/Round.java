@@ -62,6 +62,7 @@ public final class Round<T> {
   private final Map<String, Attempt<T>> ended = new HashMap<>();
   private final Queue<Attempt<T>> waiting = new ArrayDeque<>();
 
+  private final long began;
   private long lastAnswer;
   private long lastStart;
   private long looked;
@@ -77,7 +78,7 @@ public final class Round<T> {
     this.limit = keeper.limit * times;
     this.large = work.size() > RUNNERS || times > 1;
     synchronized (keeper) {
-      lastAnswer = lastStart = looked = now();
+      began = lastAnswer = lastStart = looked = now();
       for (Map.Entry<String, Supplier<T>> entry : work.entrySet()) {
         Attempt<T> read = new Attempt<>(this, entry.getKey(), entry.getValue(), Set.of());
         if (keeper.stuck.contains(read.name)) {
@@ -92,6 +93,10 @@ public final class Round<T> {
 
   long now() {
     return keeper.now() - excused;
+  }
+
+  boolean hasOutlastedLimit() {
+    return now() - began > limit;
   }
 
   Round<T> begin() {
