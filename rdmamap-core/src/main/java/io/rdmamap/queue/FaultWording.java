@@ -34,8 +34,11 @@ record FaultWording(String driver, AdapterFault.Kind kind, Pattern pattern) {
   private static final String IRDMA_TIMEOUT =
       "Error]\\[op_code=\\d+] status=-110\\b|modify_qp timed out waiting for suspend";
 
+  /** The watchdog's line. Like the dots for apostrophes below, it survives a word processor. */
+  static final Pattern LOCKUP = Pattern.compile("soft\\hlockup\\h.\\hCPU|hard\\hLOCKUP\\hon");
+
   /** How x86, Arm and POWER say where a processor is. */
-  static final Pattern STUCK_AT = Pattern.compile("\\b(RIP:|pc :|NIP \\[)");
+  static final Pattern STUCK_AT = Pattern.compile("\\b(RIP:|pc\\h:|NIP\\h\\[)");
 
   /** These count only after a lockup, since a mere warning prints the same line. */
   static final ImmutableList<FaultWording> LOCKUPS =
@@ -87,7 +90,7 @@ record FaultWording(String driver, AdapterFault.Kind kind, Pattern pattern) {
               "reset reload flow aborted",
               "mlx5_pci_enable_device failed",
               "failed recovering from a tx_timeout",
-              "couldn't recover UMR"),
+              "couldn.t recover UMR"),
           row(
               "mlx5",
               COMMAND_TIMEOUT,
@@ -137,15 +140,15 @@ record FaultWording(String driver, AdapterFault.Kind kind, Pattern pattern) {
           row(
               "efa",
               COMMAND_TIMEOUT,
-              "The device didn't send any completion for admin cmd",
+              "The device didn.t send any completion for admin cmd",
               "Wait for completion \\(polling\\) timeout",
-              "the driver didn't receive any MSI-X interrupt",
+              "the driver didn.t receive any MSI-X interrupt",
               "Reading register timed out"),
           row(
               "efa",
               FIRMWARE,
-              "Device isn't ready",
-              "Reset indication didn't turn o(n|ff)",
+              "Device isn.t ready",
+              "Reset indication didn.t turn o(n|ff)",
               NO_START),
           row("efa", RESET, "Admin queue is closed"),
           row("hfi1", TEMPERATURE, "Critical temperature reached", "cable temperature too high"),

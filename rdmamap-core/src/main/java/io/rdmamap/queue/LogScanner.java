@@ -66,7 +66,7 @@ final class LogScanner {
         findFault(FaultWording.ALL, entry, line, number);
       }
       // The kernel reports a lockup on one line, and where the processor was on a later one.
-      if (entry.contains("soft lockup - CPU") || entry.contains("hard LOCKUP on cpu")) {
+      if (FaultWording.LOCKUP.matcher(entry).find()) {
         afterLockup = true;
       } else if (afterLockup && FaultWording.STUCK_AT.matcher(entry).find()) {
         afterLockup = false;

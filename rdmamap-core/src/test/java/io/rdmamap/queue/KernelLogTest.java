@@ -390,6 +390,8 @@ class KernelLogTest {
         getOnlyElement(KernelLog.read(lockup + modules + inDriver, DEVICES).adapterFaults());
     assertThat(fault.kind()).isEqualTo(AdapterFault.Kind.STALL);
     assertThat(fault.lineNumber()).isEqualTo(3);
+    String pasted = (lockup + inDriver).replace(' ', '\u00a0').replace('-', '\u2013');
+    assertThat(KernelLog.read(pasted, DEVICES).adapterFaults()).hasSize(1);
     assertThat(KernelLog.read(lockup + modules + elsewhere + inDriver, DEVICES).adapterFaults())
         .isEmpty();
   }
