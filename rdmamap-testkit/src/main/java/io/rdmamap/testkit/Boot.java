@@ -79,7 +79,14 @@ final class Boot implements PluginContext {
     if (blueprint.containerView) {
       machine.devices.forEach(FakeDevice::hideCounters);
     }
-    source(InterfaceAddresses.class, netdev -> new FakeNetdev(machine, netdev).visibleAddresses());
+    // A capture says which addresses were seen, whatever it has of their interfaces.
+    boolean replay = blueprint.capture != null;
+    source(
+        InterfaceAddresses.class,
+        name -> {
+          FakeNetdev netdev = new FakeNetdev(machine, name);
+          return replay ? netdev.addresses() : netdev.visibleAddresses();
+        });
     source(Sleeper.class, fake::advance);
     source(PushSource.class, machine.pushes);
     source(Plugins.Attachments.class, () -> attachments);
