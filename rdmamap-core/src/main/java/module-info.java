@@ -41,6 +41,7 @@ module io.rdmamap {
       io.rdmamap.ethtool,
       io.rdmamap.micrometer;
   exports io.rdmamap.internal.capture to
+      io.rdmamap.json,
       io.rdmamap.testkit;
 
   uses io.rdmamap.health.RuleProvider;

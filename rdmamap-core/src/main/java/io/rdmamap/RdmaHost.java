@@ -45,13 +45,18 @@ import io.rdmamap.internal.device.TimedInventory;
 import io.rdmamap.internal.direct.DirectSource;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.settings.ClueReader;
 import io.rdmamap.placement.Endpoints;
+import io.rdmamap.placement.Expectation;
+import io.rdmamap.placement.RailClues;
+import io.rdmamap.placement.Rails;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -276,6 +281,26 @@ public final class RdmaHost {
     List<RdmaPort> ports = inventory.ports();
     return Endpoints.of(ports, interfaceAddresses())
         .avoidingNetdevs(lookUp("netdevs", () -> ForeignNetdevs.of(look(), ports)));
+  }
+
+  /** Reads which ports are rails and how each port is doing, with nothing declared. */
+  public Rails rails() {
+    return rails(Expectation.none());
+  }
+
+  /** As {@link #rails()}, for a host whose owner has declared something about its rails. */
+  public Rails rails(Expectation expected) {
+    Inventory inventory = inventory();
+    return Rails.of(inventory, filter, expected, railClues(inventory));
+  }
+
+  /**
+   * Reads what tells of the rails beyond an inventory of this host: one file of every PCI function,
+   * and the traffic counters of the ports that are down.
+   */
+  public RailClues railClues(Inventory inventory) {
+    Set<PortId> used = ClueReader.carriedTraffic(inventory, this::counters);
+    return lookUp("PCI functions", () -> ClueReader.read(sysfs(), inventory, used));
   }
 
   /** Reads {@link #inventory()} and all else that a policy's rules need, for it to judge. */

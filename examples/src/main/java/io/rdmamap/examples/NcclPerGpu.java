@@ -3,18 +3,18 @@ package io.rdmamap.examples;
 import io.rdmamap.Answer;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciAddress;
-import io.rdmamap.placement.Endpoint;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PortId;
 import io.rdmamap.placement.Endpoints;
-import io.rdmamap.placement.NcclIbHca;
+import io.rdmamap.placement.JobVariables;
 import io.rdmamap.placement.Rails;
 import io.rdmamap.placement.Topology;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Prints the variables that tie each GPU's NCCL process to its nearest rails. */
+/** Prints the variables of each process of a job that runs one on every GPU. */
 public final class NcclPerGpu {
   private NcclPerGpu() {}
 
@@ -23,27 +23,14 @@ public final class NcclPerGpu {
   }
 
   static Map<PciAddress, Map<String, String>> variables(RdmaHost host) {
-    Inventory inventory = Answer.of(host, RdmaHost::inventory).requireComplete();
-    Endpoints endpoints = host.endpoints(inventory);
+    Rails rails = host.rails();
+    Endpoints gids = host.endpoints(rails.inventory());
+    List<PciFunction> gpus = Answer.of(host, RdmaHost::gpus).requireComplete();
+    var assigned = Topology.ofRails(rails).assign(gpus);
     Map<PciAddress, Map<String, String>> byGpu = new LinkedHashMap<>();
-    Rails rails = Rails.of(inventory.devices(), host.filter());
-    var assigned =
-        Topology.ofRails(rails).assign(Answer.of(host, RdmaHost::gpus).requireComplete());
-    for (PciAddress gpu : assigned.keySet()) {
-      Map<String, String> variables = new LinkedHashMap<>();
-      rails.ncclIbHca(assigned.get(gpu)).ifPresent(hca -> variables.put(NcclIbHca.VARIABLE, hca));
-      // NCCL takes one index for all its ports, so set it only if they agree.
-      List<Integer> indexes =
-          assigned.get(gpu).stream()
-              .flatMap(port -> endpoints.onPort(port).first().stream())
-              .filter(endpoint -> endpoint.gid().ipAddress().isPresent())
-              .map(Endpoint::gidIndex)
-              .distinct()
-              .toList();
-      if (indexes.size() == 1) {
-        variables.put("NCCL_IB_GID_INDEX", indexes.get(0).toString());
-      }
-      byGpu.put(gpu, variables);
+    for (PciFunction gpu : gpus) {
+      List<PortId> own = assigned.get(gpu.address());
+      byGpu.put(gpu.address(), JobVariables.forProcess(own, assigned.values(), rails, gids));
     }
     return byGpu;
   }

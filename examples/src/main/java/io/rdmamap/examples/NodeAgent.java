@@ -40,7 +40,7 @@ public final class NodeAgent {
       while (true) {
         try {
           Evidence seen = policy.look(host);
-          var node = KubernetesNode.of(seen.inventory()).withHealth(policy.judge(seen));
+          var node = KubernetesNode.of(policy.rails(seen)).withHealth(policy.judge(seen));
           String state = node.labels() + node.resourceSlices(name, 0).toJson();
           if (!state.equals(published)) {
             publishLabels(client, name, node.labels());

@@ -18,7 +18,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.concurrent.Executors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -45,14 +44,10 @@ class GuidesTest {
   }
 
   @Test
-  void eachGpuGetsItsNearestRail() {
+  void anUnreadGpuCostsEveryGpuItsVariables() {
     try (var fake = FakeHost.of(HostPreset.GPU_NODE)) {
-      assertThat(NearestRails.byGpu(fake.host()).values())
-          .containsExactlyElementsIn(
-              IntStream.range(0, 8).mapToObj(i -> "=mlx5_" + i + ":1").toList());
       String gpu = "/sys/bus/pci/devices/" + fake.host().gpus().get(0).address();
       fake.fail(gpu + "/class", Fault.PERMISSION_DENIED);
-      assertThrows(RdmaException.class, () -> NearestRails.byGpu(fake.host()));
       assertThrows(RdmaException.class, () -> NcclPerGpu.variables(fake.host()));
     }
   }

@@ -21,10 +21,7 @@ class OrchestratorsTest {
   void containerGetsOnlyItsOwnNodes() {
     try (var fake = FakeHost.builder().mlx5("mlx5_0").mlx5("mlx5_1").build()) {
       assertThat(GiveContainerDevices.arguments(fake.host(), List.of("mlx5_1"), out))
-          .containsExactly(
-              "--device=/dev/infiniband/uverbs1",
-              "--device=/dev/infiniband/umad1",
-              "--device=/dev/infiniband/rdma_cm");
+          .containsExactly("--device=/dev/infiniband/uverbs1", "--device=/dev/infiniband/rdma_cm");
       assertThat(printed.size()).isEqualTo(0);
 
       fake.remove("/dev/infiniband/rdma_cm").remove("/sys/class/misc/rdma_cm");
@@ -34,12 +31,13 @@ class OrchestratorsTest {
   }
 
   @Test
-  void eachGpuGetsItsOwnInfiniBandPort() {
+  void ncclGetsOneListForAllGpusAndUcxOneForEach() {
+    String all = "=mlx5_0:1,mlx5_1:1,mlx5_2:1,mlx5_3:1,mlx5_4:1,mlx5_5:1,mlx5_6:1,mlx5_7:1";
     try (var fake = FakeHost.of(HostPreset.GPU_NODE)) {
       assertThat(NcclPerGpu.variables(fake.host()).values())
           .containsExactlyElementsIn(
               IntStream.range(0, 8)
-                  .mapToObj(i -> Map.of("NCCL_IB_HCA", "=mlx5_" + i + ":1"))
+                  .mapToObj(i -> Map.of("NCCL_IB_HCA", all, "UCX_NET_DEVICES", "mlx5_" + i + ":1"))
                   .toList());
     }
   }
@@ -53,7 +51,16 @@ class OrchestratorsTest {
             .addresses("eth0", "192.0.2.1")
             .build()) {
       assertThat(NcclPerGpu.variables(fake.host()).values())
-          .containsExactly(Map.of("NCCL_IB_HCA", "=mlx5_0:1", "NCCL_IB_GID_INDEX", "3"));
+          .containsExactly(
+              Map.of(
+                  "NCCL_IB_HCA",
+                  "=mlx5_0:1",
+                  "NCCL_IB_GID_INDEX",
+                  "3",
+                  "UCX_NET_DEVICES",
+                  "mlx5_0:1",
+                  "UCX_IB_GID_INDEX",
+                  "3"));
     }
   }
 

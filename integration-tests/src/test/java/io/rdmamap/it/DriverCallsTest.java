@@ -2,6 +2,7 @@ package io.rdmamap.it;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import com.google.common.collect.ImmutableMultiset;
 import io.rdmamap.Deadline;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
@@ -92,7 +93,7 @@ class DriverCallsTest {
   }
 
   @Test
-  void doctorSearchesTheBusOnce() {
+  void doctorSearchesTheBusOnceForEachPurpose() {
     try (FakeHost node = FakeHost.of(HostPreset.GPU_NODE)) {
       HealthPolicy.standard().gather(node.host());
       List<String> classes =
@@ -100,7 +101,11 @@ class DriverCallsTest {
               .filter(file -> file.endsWith("/class"))
               .toList();
       assertThat(classes).isNotEmpty();
-      assertThat(classes).containsNoDuplicates();
+      // For the devices' switches, the rails and the settings.
+      assertThat(
+              ImmutableMultiset.copyOf(classes).entrySet().stream()
+                  .allMatch(e -> e.getCount() <= 3))
+          .isTrue();
     }
   }
 

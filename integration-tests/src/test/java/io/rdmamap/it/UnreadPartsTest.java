@@ -125,16 +125,24 @@ class UnreadPartsTest {
   }
 
   @Test
-  void anUnreadPortOfAnotherModelMayBeTheRailUnlessItsLinkLayerIsAnother() {
-    String port = CLASS + "mlx5_bond_0/ports/1";
-    fake.device("mlx5_1").unplug();
-    fake.fail(port + "/state", Fault.IO_ERROR).fail(port + "/phys_state", Fault.IO_ERROR);
-    assertThat(countOfEight().severity()).isEqualTo(Severity.FAILED);
-    assertThat(countOfEight().toString()).contains("a rail seems to be missing");
-
-    fake.fail(port, Fault.PERMISSION_DENIED);
+  void anUnreadPortMayBeARailOnlyBesideAGpu() {
+    fake.fail(CLASS + "mlx5_1/ports/1", Fault.PERMISSION_DENIED);
+    fake.fail(CLASS + "mlx5_bond_0/ports/1", Fault.PERMISSION_DENIED);
     assertThat(countOfEight().severity()).isEqualTo(Severity.UNKNOWN);
+    assertThat(useOf("mlx5_1").purpose()).isEqualTo(PortUse.Purpose.RAIL);
     assertThat(useOf("mlx5_bond_0").purpose()).isEqualTo(PortUse.Purpose.UNUSED);
+
+    fake.device("mlx5_2").unplug();
+    assertThat(countOfEight().severity()).isEqualTo(Severity.FAILED);
+  }
+
+  @Test
+  void aRailStaysOneThoughItsBoardOrItsGpusCannotBeRead() {
+    fake.fail(CLASS + "mlx5_7/board_id", Fault.IO_ERROR);
+    for (var gpu : fake.host().gpus().subList(0, 2)) {
+      fake.fail("/sys/bus/pci/devices/" + gpu.address() + "/class", Fault.PERMISSION_DENIED);
+    }
+    assertThat(fake.host().rails().all()).hasSize(8);
   }
 
   @Test
@@ -146,7 +154,7 @@ class UnreadPartsTest {
     }
     var json = run("topology --json").json();
     assertThat(json.get("gpus")).hasSize(7);
-    assertThat(json.at("/problems/0/path").asText()).isEqualTo(GPU + "/class");
+    assertThat(json.get("problems").findValuesAsText("path")).contains(GPU + "/class");
   }
 
   @ParameterizedTest

@@ -1,9 +1,12 @@
 package io.rdmamap.device;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A PCI function, such as an adapter or a GPU, and where it sits in the machine. */
@@ -36,8 +39,28 @@ public abstract class PciFunction {
   /** That maker's number for the board. */
   public abstract OptionalInt subsystemDeviceId();
 
+  /** Returns all four IDs as one text, which is equal for equal boards. Empty without IDs. */
+  public final Optional<String> ids() {
+    return deviceId().isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Stream.of(vendorId(), deviceId(), subsystemVendorId(), subsystemDeviceId())
+                .map(id -> Integer.toHexString(id.orElse(0)))
+                .collect(joining(":")));
+  }
+
   /** The bound driver, such as {@code mlx5_core}. */
   public abstract Optional<String> driver();
+
+  /** Returns whether its driver holds it for a guest, or for a program such as DPDK. */
+  public final boolean isHandedOver() {
+    return driver()
+        .filter(
+            name ->
+                Stream.of("vfio", "pci-stub", "pci_stub", "pciback", "uio")
+                    .anyMatch(name::contains))
+        .isPresent();
+  }
 
   /** The NUMA node. Empty where the kernel does not know it, as in many virtual machines. */
   public abstract OptionalInt numaNode();
@@ -68,6 +91,14 @@ public abstract class PciFunction {
 
   /** A VF's number on its PF, as {@code ip link set ... vf N} takes it. */
   public abstract OptionalInt virtualFunctionIndex();
+
+  /**
+   * Returns the upstream port of the outermost PCIe switch above the function, if it is behind one.
+   * Functions that have the same one can exchange data without passing through the processor.
+   */
+  public final Optional<PciAddress> pcieSwitch() {
+    return bridges().size() < 2 ? Optional.empty() : Optional.of(bridges().get(1));
+  }
 
   /** Returns a builder that starts from this function. */
   public abstract Builder toBuilder();

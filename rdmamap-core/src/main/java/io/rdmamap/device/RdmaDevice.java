@@ -18,6 +18,7 @@ public abstract class RdmaDevice {
     return new AutoValue_RdmaDevice.Builder()
         .name(name)
         .nodeType(NodeType.UNKNOWN)
+        .besideGpu(false)
         .ports(ImmutableList.of())
         .charDevices(ImmutableList.of());
   }
@@ -58,6 +59,9 @@ public abstract class RdmaDevice {
   /** The PCI function; for a sub-function, the one that it is part of. */
   public abstract Optional<PciFunction> pciFunction();
 
+  /** Whether a GPU is behind the same {@linkplain PciFunction#pcieSwitch PCIe switch}. */
+  public abstract boolean besideGpu();
+
   /** The name on the auxiliary bus of a sub-function, such as {@code mlx5_core.sf.2}. */
   public abstract Optional<String> auxiliaryId();
 
@@ -73,6 +77,14 @@ public abstract class RdmaDevice {
   /** Returns the address of {@link #pciFunction()}. */
   public final Optional<PciAddress> pciAddress() {
     return pciFunction().map(PciFunction::address);
+  }
+
+  /**
+   * Returns text that is equal for equal boards: the board ID or, since most drivers show none, the
+   * PCI IDs of the chip and the board.
+   */
+  public final Optional<String> model() {
+    return boardId().or(() -> pciFunction().flatMap(PciFunction::ids));
   }
 
   /** Returns the NUMA node of {@link #pciFunction()}. */
@@ -122,6 +134,8 @@ public abstract class RdmaDevice {
     public abstract Builder driver(@Nullable String driver);
 
     public abstract Builder pciFunction(@Nullable PciFunction function);
+
+    public abstract Builder besideGpu(boolean beside);
 
     public abstract Builder auxiliaryId(@Nullable String id);
 

@@ -1,15 +1,11 @@
 package io.rdmamap.health;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Multimaps;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.queue.AdapterFault;
 import io.rdmamap.queue.KernelLog;
-import io.rdmamap.settings.PciSettings;
-import java.util.Collection;
+import io.rdmamap.settings.HostSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,18 +29,17 @@ final class AdapterLogRule implements HealthRule {
     if (evidence.input(KernelLog.class).isEmpty()) {
       return List.of(Finding.skipped(NAME, "needs the kernel log"));
     }
-    List<AdapterFault> faults =
-        evidence.newLines(
-            moment ->
-                moment
-                    .input(KernelLog.class)
-                    .map(KernelLog::adapterFaults)
-                    .orElse(ImmutableList.of()),
-            AdapterFault::line);
     Stream<Finding> found =
-        Multimaps.index(faults, fault -> List.of(fault.kind(), fault.device(), fault.pciAddress()))
-            .asMap()
-            .values()
+        NewLines.<AdapterFault>in(
+                evidence,
+                moment ->
+                    moment
+                        .input(KernelLog.class)
+                        .map(KernelLog::adapterFaults)
+                        .orElse(ImmutableList.of()),
+                fault -> List.of(fault.kind(), fault.device(), fault.pciAddress()),
+                AdapterFault::line,
+                AdapterFault::count)
             .stream()
             .map(alike -> judge(alike, inspection));
     return Stream.concat(found, doubt(NAME, evidence).stream()).toList();
@@ -58,8 +53,8 @@ final class AdapterLogRule implements HealthRule {
         .map(why -> Finding.builder(rule, Severity.UNKNOWN, why).build());
   }
 
-  private static Finding judge(Collection<AdapterFault> alike, Inspection inspection) {
-    AdapterFault last = requireNonNull(Iterables.getLast(alike));
+  private static Finding judge(NewLines<AdapterFault> alike, Inspection inspection) {
+    AdapterFault last = alike.last();
     String at = last.pciAddress().map(Object::toString).orElse("ADDRESS");
     String reload = "devlink dev reload pci/" + at;
     List<String> words =
@@ -102,8 +97,8 @@ final class AdapterLogRule implements HealthRule {
                 NAME,
                 matters(last, inspection) ? Severity.DEGRADED : Severity.NOTE,
                 "the kernel log shows %s; the last of %s is: %s"
-                    .formatted(words.get(0), Words.count(alike.size(), "line"), last.line()))
-            .value(Integer.toString(alike.size()))
+                    .formatted(words.get(0), Words.count(alike.count(), "line"), last.line()))
+            .value(Integer.toString(alike.count()))
             .limit("0")
             .advice(words.get(1));
     return last.device().map(finding::device).orElse(finding).build();
@@ -111,7 +106,9 @@ final class AdapterLogRule implements HealthRule {
 
   private static boolean matters(AdapterFault fault, Inspection inspection) {
     Optional<String> device = fault.device();
-    if (device.isEmpty()) {
+    if (isAboutNoSlot(fault, inspection)) {
+      return false;
+    } else if (device.isEmpty()) {
       // With no port in use the verdict is worse than degraded, and must stay so.
       return !inspection.ports().isEmpty() && mattersWithoutDevice(fault, inspection);
     }
@@ -123,16 +120,26 @@ final class AdapterLogRule implements HealthRule {
 
   /** Dead firmware takes the device with it. Only the bus tells that from a device out of scope. */
   private static boolean mattersWithoutDevice(AdapterFault fault, Inspection inspection) {
-    Optional<PciSettings> bare =
-        fault
-            .pciAddress()
-            .flatMap(SettingsRule.settingsIn(inspection.evidence())::pciFunction)
-            .filter(adapter -> AdapterMissingRule.lacksDevice(adapter, inspection))
-            .filter(adapter -> AdapterMissingRule.isInScope(adapter, inspection));
-    return ETHERNET_DRIVERS.contains(fault.driver())
-        ? fault.kind() != AdapterFault.Kind.MODULE
-            && bare.filter(adapter -> AdapterMissingRule.isLikeARail(adapter, inspection))
-                .isPresent()
-        : !inspection.isNarrowed() || bare.isPresent();
+    if (fault.pciAddress().filter(inspection.rails().lost()::containsKey).isPresent()) {
+      return true;
+    }
+    return !ETHERNET_DRIVERS.contains(fault.driver())
+        && (!inspection.isNarrowed()
+            || fault
+                .pciAddress()
+                .flatMap(SettingsRule.settingsIn(inspection.evidence())::pciFunction)
+                .filter(adapter -> AdapterMissingRule.lacksDevice(adapter, inspection))
+                .filter(adapter -> AdapterMissingRule.isInScope(adapter, inspection))
+                .isPresent());
+  }
+
+  /** Where the GPU is on the processor's package, the adapter is on the board and has no slot. */
+  private static boolean isAboutNoSlot(AdapterFault fault, Inspection inspection) {
+    HostSettings settings = SettingsRule.settingsIn(inspection.evidence());
+    List<PciFunction> gpus = SettingsRule.gpus(settings);
+    return fault.kind() == AdapterFault.Kind.POWER
+        && fault.line().contains("PCIe slot")
+        && gpus.size() == 1
+        && PcieLinkRule.hasPlaceholderLink(gpus.get(0), settings);
   }
 }

@@ -11,10 +11,11 @@ import io.rdmamap.settings.HostSettings.NamespaceMode;
 import io.rdmamap.settings.PciSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.TreeMap;
 
-/** Every adapter on the bus has an RDMA device, unless it is meant to have none. */
+/** No rail has been lost, and every other adapter that needs an RDMA device has one. */
 final class AdapterMissingRule extends SettingsRule {
   private static final int NETWORK_CLASS = 0x02;
   private static final int INFINIBAND_CLASS = 0x0207;
@@ -31,10 +32,12 @@ final class AdapterMissingRule extends SettingsRule {
       return List.of(skipped("needs the settings"));
     }
     List<Finding> findings = new ArrayList<>();
+    Map<PciAddress, String> lost = new TreeMap<>(inspection.rails().lost());
+    lost.keySet().removeIf(address -> hadDevice(inspection, address));
     for (PciSettings each : settings.pciFunctions()) {
       PciFunction function = each.function();
       if (each.kind() != PciSettings.Kind.ADAPTER_WITHOUT_DEVICE
-          || PciUse.isHandedOver(function)
+          || function.isHandedOver()
           || hadDevice(inspection, function.address())) {
         continue;
       }
@@ -45,10 +48,25 @@ final class AdapterMissingRule extends SettingsRule {
         findings.add(
             skipped("the device of " + function.address() + " may be in another namespace"));
       } else {
-        judge(each, inspection).ifPresent(findings::add);
+        judge(each, lost.remove(function.address()) != null, inspection).ifPresent(findings::add);
       }
     }
+    lost.forEach((address, why) -> findings.add(lost(why, inspection)));
     return findings;
+  }
+
+  private Finding lost(String why, Inspection inspection) {
+    return finding(faultOf(inspection), why)
+        .value("absent")
+        .limit("present")
+        .advice(
+            "look for the adapter in lspci and the kernel log; if the host was built so,"
+                + " declare its rails with --expect-ports")
+        .build();
+  }
+
+  private static Severity faultOf(Inspection inspection) {
+    return inspection.portsInScope().isEmpty() ? Severity.FAILED : Severity.DEGRADED;
   }
 
   /** The rule on lost devices has that one. */
@@ -66,7 +84,7 @@ final class AdapterMissingRule extends SettingsRule {
   /** Returns whether a function of the host's own has no device, not even a bond out of scope. */
   static boolean lacksDevice(PciSettings adapter, Inspection inspection) {
     return adapter.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE
-        && !PciUse.isHandedOver(adapter.function())
+        && !adapter.function().isHandedOver()
         && (needsDevice(adapter, inspection)
             || !cardIsHidden(adapter.function().address(), inspection));
   }
@@ -92,52 +110,24 @@ final class AdapterMissingRule extends SettingsRule {
         .toList();
   }
 
-  /**
-   * Guesses whether the scope would keep an adapter's device, whose name has gone with it. People
-   * exclude the odd ones out, not the rails.
-   */
+  /** Returns whether the scope would keep an adapter's device, whose name has gone with it. */
   static boolean isInScope(PciSettings adapter, Inspection inspection) {
-    DeviceFilter scope = inspection.expected().scope();
-    boolean keepsAnyName = scope.includesDevice("");
+    DeviceFilter scope = inspection.scope();
     return !inspection.isNarrowed()
-        || (keepsAnyName
-            && (isLikeARail(adapter, inspection)
-                || (isOnlyForRdma(adapter) && !scope.selectsByLink())));
+        || (scope.includesDevice("") && isOnlyForRdma(adapter) && !scope.selectsByLink());
   }
 
-  static boolean isLikeARail(PciSettings adapter, Inspection inspection) {
-    Evidence evidence = inspection.evidence();
-    return adapter.function().deviceId().isPresent()
-        && inspection.rails().all().stream()
-            .flatMap(rail -> evidence.inventory().device(rail.device()).stream())
-            .flatMap(
-                device -> device.pciAddress().flatMap(settingsIn(evidence)::pciFunction).stream())
-            .anyMatch(rail -> board(rail).equals(board(adapter)));
-  }
-
-  private static List<OptionalInt> board(PciSettings adapter) {
-    return List.of(
-        adapter.function().vendorId(),
-        adapter.function().deviceId(),
-        adapter.classCode(),
-        adapter.function().subsystemVendorId(),
-        adapter.function().subsystemDeviceId());
-  }
-
-  private Optional<Finding> judge(PciSettings adapter, Inspection inspection) {
+  private Optional<Finding> judge(PciSettings adapter, boolean rail, Inspection inspection) {
     PciFunction function = adapter.function();
     PciAddress address = function.address();
     boolean needed = needsDevice(adapter, inspection);
-    if (!lacksDevice(adapter, inspection)
-        || (!needed
-            && working(inspection).stream()
-                .anyMatch(f -> f.address().slot().equals(address.slot())))) {
+    boolean served =
+        working(inspection).stream().anyMatch(f -> f.address().slot().equals(address.slot()));
+    if (!rail && (!lacksDevice(adapter, inspection) || (!needed && served))) {
       return Optional.empty(); // A bond or a multi-port device serves both of the card's functions.
     }
     Severity severity =
-        !needed || !isInScope(adapter, inspection)
-            ? Severity.NOTE
-            : inspection.portsInScope().isEmpty() ? Severity.FAILED : Severity.DEGRADED;
+        rail || (needed && isInScope(adapter, inspection)) ? faultOf(inspection) : Severity.NOTE;
     String state =
         function
             .driver()

@@ -23,7 +23,7 @@ final class CgroupRule extends SettingsRule {
     if (process == null) {
       return List.of(skipped("the root does not show the process's cgroup"));
     }
-    Set<String> named = devices(inspection.expected().ports().asList());
+    Set<String> named = devices(inspection.rails().expectation().ports().asList());
     Set<String> rails = devices(inspection.rails().usable());
     List<CgroupLimit> limits =
         process.cgroupLimits().stream()

@@ -2,6 +2,7 @@ package io.rdmamap.health;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
@@ -26,14 +27,17 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A rule that limits how fast counters of a port may rise. Each counter is held against the limits
- * by itself. Only a rise counts, so an old total is no fault. Immutable.
+ * by itself. Only a rise counts, so an old total is no fault. With a {@link LinkHistory}, the rises
+ * that earlier checks saw within a limit's window count too. Immutable.
  */
 public final class CounterRule implements HealthRule {
   private final String name;
@@ -102,6 +106,10 @@ public final class CounterRule implements HealthRule {
     return over(0, Duration.ofNanos(1), severity);
   }
 
+  Stream<Duration> windows() {
+    return limits.stream().map(RateLimit::window);
+  }
+
   CounterRule withoutLimits() {
     return new CounterRule(name, subjects, selection, ImmutableList.of(), advice);
   }
@@ -126,11 +134,14 @@ public final class CounterRule implements HealthRule {
     if (limits.isEmpty()) {
       return List.of(Finding.builder(name, Severity.UNKNOWN, "the rule has no limit").build());
     }
+    Map<List<String>, Finding> findings = new LinkedHashMap<>();
+    boolean remembered = checkHistory(inspection, findings);
     Optional<CounterDelta> delta = inspection.evidence().delta();
     if (delta.isEmpty()) {
-      return List.of(Finding.skipped(name, Words.NEEDS_INTERVAL));
+      return remembered || !findings.isEmpty()
+          ? List.copyOf(findings.values())
+          : List.of(Finding.skipped(name, Words.NEEDS_INTERVAL));
     }
-    List<Finding> findings = new ArrayList<>();
     List<PortId> without = new ArrayList<>();
     Set<String> devices = new HashSet<>();
     SetMultimap<String, String> namesAtPorts = HashMultimap.create();
@@ -148,7 +159,7 @@ public final class CounterRule implements HealthRule {
         namesAtPorts.put(id.device(), change.info().name());
         if (!inspection.repeatsItsParent(id, change.info())) {
           judge(change, requireNonNull(own).elapsed(), inspection.comesAndGoes(id.device()))
-              .ifPresent(finding -> findings.add(finding.portId(id).build()));
+              .ifPresent(finding -> add(findings, change.info(), finding.portId(id)));
         }
       }
     }
@@ -161,15 +172,63 @@ public final class CounterRule implements HealthRule {
             && !namesAtPorts.containsEntry(device.name(), change.info().name())) {
           counting.add(device.name());
           judge(change, delta.get().elapsed(), inspection.comesAndGoes(device.name()))
-              .ifPresent(finding -> findings.add(finding.device(device.name()).build()));
+              .ifPresent(finding -> add(findings, change.info(), finding.device(device.name())));
         }
       }
     }
     without.removeIf(port -> counting.contains(port.device()));
     if (!without.isEmpty()) {
-      findings.add(Finding.skipped(name, Words.noCounterOn(without)));
+      findings.put(List.of(), Finding.skipped(name, Words.noCounterOn(without)));
     }
-    return findings;
+    return List.copyOf(findings.values());
+  }
+
+  /**
+   * The interval and the history may tell of one counter. The worse, or else the interval, stays.
+   */
+  private static void add(Map<List<String>, Finding> all, CounterInfo info, Finding.Builder next) {
+    Finding finding = next.build();
+    all.merge(
+        List.of(finding.device().orElseThrow(), finding.port().toString(), info.toString()),
+        finding,
+        (old, fresh) -> old.severity().compareTo(fresh.severity()) > 0 ? old : fresh);
+  }
+
+  /** Returns whether the history has an earlier value of a watched counter on every port. */
+  private boolean checkHistory(Inspection inspection, Map<List<String>, Finding> findings) {
+    Evidence evidence = inspection.evidence();
+    Set<PortId> unjudged =
+        inspection.ports().stream().map(RdmaPort::id).collect(toCollection(HashSet::new));
+    for (LinkHistory.Link link :
+        evidence.input(LinkHistory.class).map(LinkHistory::links).orElse(ImmutableList.of())) {
+      PortId id = link.portId();
+      if (!unjudged.contains(id) || !LinkStep.wasSeenTwice(link)) {
+        continue;
+      }
+      for (CounterInfo info :
+          selection.select(
+              Rises.countersOf(id, evidence).values().stream().map(Counter::info).toList())) {
+        unjudged.remove(id);
+        for (RateLimit limit :
+            inspection.repeatsItsParent(id, info) ? List.<RateLimit>of() : limits) {
+          Rises.breach(link, info.toString(), limit)
+              .map(span -> breached(info, span.rise() + " in " + Words.time(span.elapsed()), limit))
+              .ifPresent(finding -> add(findings, info, finding.portId(id)));
+        }
+      }
+    }
+    return unjudged.isEmpty() && !inspection.ports().isEmpty();
+  }
+
+  private Finding.Builder breached(CounterInfo counter, String value, RateLimit limit) {
+    Finding.Builder finding =
+        Finding.builder(
+                name,
+                limit.severity(),
+                Words.counter(counter) + " rose by " + value + "; the limit is " + limit)
+            .value(value)
+            .limit(limit.toString());
+    return advice.isEmpty() ? finding : finding.advice(advice);
   }
 
   private List<CounterChange> watched(List<CounterChange> changes, Optional<PortCounters> earlier) {
@@ -215,14 +274,7 @@ public final class CounterRule implements HealthRule {
             .filter(limit -> limit.isBreached(rise, elapsed))
             .max(Comparator.comparing(RateLimit::severity));
     if (breached.isPresent()) {
-      Finding.Builder finding =
-          Finding.builder(
-                  name,
-                  breached.get().severity(),
-                  counter + " rose by " + value + "; the limit is " + breached.get())
-              .value(value)
-              .limit(breached.get().toString());
-      return Optional.of(advice.isEmpty() ? finding : finding.advice(advice));
+      return Optional.of(breached(each.info(), value, breached.get()));
     } else if (saturated) {
       return Optional.of(Finding.builder(name, Severity.SKIPPED, counter + " is saturated"));
     }

@@ -63,12 +63,15 @@ final class CounterRules {
   private static List<CounterRule> transport() {
     return List.of(
         CounterRule.on("ack-timeouts", Symptom.ACK_TIMEOUT).over(1, SECOND, DEGRADED).advice(LOSS),
+        // A peer that dies, or a program that posts too few receives, raises these two on sound
+        // hardware, and one crashed job must not drain its neighbours.
         CounterRule.on("retries-exceeded", Symptom.RETRIES_EXCEEDED)
-            .anyIncrease(DEGRADED)
+            .anyIncrease(NOTE)
+            .over(1, SECOND, DEGRADED)
             .advice("find the peer that stopped answering: the fault may be there"),
-        // Not FAILED: an application that posts too few receives raises this on sound hardware.
         CounterRule.on("receiver-not-ready", Symptom.RECEIVER_NOT_READY)
-            .anyIncrease(DEGRADED)
+            .anyIncrease(NOTE)
+            .over(1, SECOND, DEGRADED)
             .advice("check that the peer's application posts enough receives"),
         CounterRule.on("packet-loss", Symptom.PACKET_LOSS, Symptom.OUT_OF_BUFFER)
             .over(100, SECOND, DEGRADED)

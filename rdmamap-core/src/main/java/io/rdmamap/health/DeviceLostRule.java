@@ -66,6 +66,6 @@ final class DeviceLostRule implements HealthRule {
 
   private static boolean wasInUse(RdmaDevice device, Inspection inspection) {
     return device.ports().stream()
-        .anyMatch(port -> Inspection.isUp(port) && inspection.expected().scope().includes(port));
+        .anyMatch(port -> Inspection.isUp(port) && inspection.scope().includes(port));
   }
 }

@@ -2,12 +2,10 @@ package io.rdmamap.health;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Multiset;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
@@ -19,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,13 +87,6 @@ public final class Evidence {
   /** Returns this evidence with the overruns and the adapter faults of a kernel log. */
   public Evidence withKernelLog(KernelLog log) {
     return with(KernelLog.class, log).withCqOverruns(log.cqOverruns());
-  }
-
-  /** Returns the lines of a log that the earlier moment's, if it has one, did not hold. */
-  <T> List<T> newLines(Function<Evidence, List<T>> log, Function<T, String> text) {
-    Multiset<String> old = HashMultiset.create();
-    earlier().map(log).ifPresent(lines -> lines.forEach(line -> old.add(text.apply(line))));
-    return log.apply(this).stream().filter(line -> !old.remove(text.apply(line))).toList();
   }
 
   /**

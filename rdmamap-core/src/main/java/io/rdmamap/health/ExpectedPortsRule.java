@@ -2,17 +2,16 @@ package io.rdmamap.health;
 
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
-import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem;
-import io.rdmamap.device.RdmaPort;
+import io.rdmamap.placement.Expectation;
+import io.rdmamap.placement.PortUse;
+import io.rdmamap.placement.Rails;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 
-/**
- * The named ports exist, and so do enough sound rails or, if no number is expected, an active link.
- */
+/** The named ports exist, and so do enough sound rails: the expected number, or else one. */
 final class ExpectedPortsRule implements HealthRule {
   static final String NAME = "expected-ports";
 
@@ -23,13 +22,13 @@ final class ExpectedPortsRule implements HealthRule {
 
   @Override
   public List<Probe<?>> probes() {
-    return List.of(SettingsRule.SETTINGS);
+    return List.of(Inspection.CLUES);
   }
 
   @Override
   public List<Finding> check(Inspection inspection) {
     List<Finding> findings = new ArrayList<>();
-    Expectations expected = inspection.expected();
+    Expectation expected = inspection.rails().expectation();
     for (PortId id : expected.ports()) {
       Inventory inventory = inspection.evidence().inventory();
       if (inventory.port(id).isEmpty() && inventory.lacks(id, Problem.Aspect.PORTS)) {
@@ -48,68 +47,46 @@ final class ExpectedPortsRule implements HealthRule {
                 .build());
       }
     }
-    if (expected.activePorts().isPresent()) {
-      judgeCount(inspection, expected.activePorts().getAsInt()).ifPresent(findings::add);
-    } else if (!inspection.portsInScope().isEmpty()) {
-      // With no ports and no expectation, nothing says that this host should have RDMA.
-      judgeAny(inspection).ifPresent(findings::add);
+    // With no ports and no expectation, nothing says that this host should have RDMA.
+    boolean needsRails =
+        expected.count().isPresent()
+            || (expected.ports().isEmpty() && !inspection.portsInScope().isEmpty());
+    if (needsRails && inspection.rails().supply() != Rails.Supply.ENOUGH) {
+      findings.add(tooFew(inspection));
     }
     return findings;
   }
 
-  private static Optional<Finding> judgeAny(Inspection inspection) {
-    List<RdmaPort> links = inspection.links();
-    if (links.stream().anyMatch(Inspection::isUp)) {
-      return Optional.empty();
-    }
-    boolean unread =
-        inspection.evidence().inventory().lacksPorts(inspection.expected().scope())
-            || links.stream().anyMatch(port -> port.state().equals(PortState.UNKNOWN));
-    return Optional.of(tooFew(0, 1, unread, "", ""));
-  }
-
-  private static Optional<Finding> judgeCount(Inspection inspection, int wanted) {
-    PortCount count = new PortCount(inspection, wanted);
-    if (count.isEnough()) {
-      return Optional.empty();
-    }
-    OptionalLong rate = inspection.expected().bitsPerSecond();
-    List<PortId> faulty = count.faultyRails();
-    List<PortId> passedOver =
-        inspection.portsInScope().stream()
-            .filter(port -> Inspection.isUp(port) && !count.isCandidate(port.id()))
-            .map(RdmaPort::id)
-            .toList();
-    return Optional.of(
-        tooFew(
-            count.good(),
-            wanted,
-            count.mayBeEnough(),
-            rate.isPresent() ? " at " + Words.rate(rate.getAsLong()) + " or more" : "",
-            count
-                    .whyRailsSeemMissing()
-                    .filter(why -> !inspection.isNarrowed() && !count.mayBeEnough())
-                    .map(why -> "; a rail seems to be missing, as " + why)
-                    .orElse("")
-                + (faulty.isEmpty() ? "" : "; rails that fall short: " + Words.ports(faulty))
-                + (passedOver.isEmpty() ? "" : "; not counted: " + Words.ports(passedOver))));
-  }
-
-  private static Finding tooFew(long good, int wanted, boolean unread, String rate, String which) {
-    return Finding.builder(
-            NAME,
-            unread ? Severity.UNKNOWN : Severity.FAILED,
-            Words.count(good, "active port")
-                + rate
-                + ", expected at least "
-                + wanted
-                + (unread ? "; some could not be read" : "")
-                + which)
-        .value(Words.count(good, "port"))
+  private static Finding tooFew(Inspection inspection) {
+    Rails rails = inspection.rails();
+    int wanted = rails.expectation().count().orElse(1);
+    OptionalLong rate = rails.expectation().rate();
+    boolean unread = rails.supply() == Rails.Supply.UNKNOWN;
+    String message =
+        Words.count(rails.counted(), "sound rail")
+            + (rate.isPresent() ? " at " + Words.rate(rate.getAsLong()) + " or more" : "")
+            + ", expected at least "
+            + wanted
+            + (unread ? "; some could not be read" : "")
+            + list(
+                "rails that fall short",
+                rails,
+                use -> use.isRail() && use.state() != PortUse.State.SOUND)
+            + list(
+                "not counted",
+                rails,
+                use -> !use.isRail() && use.isUsable() && use.purpose() != PortUse.Purpose.SHARED);
+    return Finding.builder(NAME, unread ? Severity.UNKNOWN : Severity.FAILED, message)
+        .value(Words.count(rails.counted(), "port"))
         .limit(Words.count(wanted, "port"))
         .advice(
             "check the ports that are down or slow, and that lspci shows every adapter;"
-                + " rdmamap topology says which ports are rails, and why")
+                + " rdmamap topology says which ports are rails and why, and --expect-ports can name them")
         .build();
+  }
+
+  private static String list(String title, Rails rails, Predicate<PortUse> which) {
+    List<PortId> ports = rails.uses().stream().filter(which).map(PortUse::portId).toList();
+    return ports.isEmpty() ? "" : "; " + title + ": " + Words.ports(ports);
   }
 }

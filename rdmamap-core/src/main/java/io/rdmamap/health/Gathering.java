@@ -12,6 +12,7 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,19 +21,31 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Takes one look at a host for a policy: the inventory, then the counters, then the probes. */
-record Gathering(DeviceFilter scope, CounterSelection counters, List<RuleProvider> providers) {
+record Gathering(
+    DeviceFilter scope, CounterSelection counters, Duration window, List<RuleProvider> providers) {
   /**
    * What a look left out, which its evidence does not show.
    *
    * @param filter the host's own, which hides devices from the inventory
    * @param single whether it passed over what only an interval needs
+   * @param window the longest of the policy's limits on counters
    */
-  record Extent(DeviceFilter filter, boolean single) {}
+  record Extent(DeviceFilter filter, boolean single, Duration window) {}
+
+  /** Returns how long a history must keep the rises of counters: an hour at least. */
+  static Duration longestWindow(Evidence evidence) {
+    Duration hour = Duration.ofHours(1);
+    return evidence
+        .input(Extent.class)
+        .map(Extent::window)
+        .filter(time -> time.compareTo(hour) > 0)
+        .orElse(hour);
+  }
 
   Evidence look(RdmaHost host, List<Probe<?>> probes, boolean single) {
     Evidence evidence =
         Evidence.of(host.inventory(), readCounters(host))
-            .with(Extent.class, new Extent(host.filter(), single));
+            .with(Extent.class, new Extent(host.filter(), single, window));
     // One probe serves all devices, and would lose them all by waiting for a stuck one.
     List<String> stuck = List.copyOf(DeviceHungRule.hung(evidence).keySet());
     RdmaHost within = host.narrow(scope);

@@ -46,7 +46,7 @@ final class GpuDirectRule extends SettingsRule {
 
   @Override
   List<Finding> check(Inspection inspection, HostSettings settings) {
-    List<Pair> pairs = pairs(inspection, PciUse.gpus(settings));
+    List<Pair> pairs = pairs(inspection, SettingsRule.gpus(settings));
     if (pairs.isEmpty()) {
       return List.of();
     }

@@ -8,11 +8,15 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.Sleeper;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
+import io.rdmamap.placement.Expectation;
+import io.rdmamap.placement.Rails;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,11 +24,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -36,7 +37,8 @@ public final class HealthPolicy {
   private final ImmutableMap<String, HealthRule> rules;
   private final ImmutableMap<String, Severity> severities;
   private final ImmutableSet<String> required;
-  private final Expectations expected;
+  private final DeviceFilter scope;
+  private final Expectation expected;
   private final ImmutableList<RuleProvider> providers;
   private final ImmutableListMultimap<String, Probe<?>> probes;
 
@@ -44,9 +46,8 @@ public final class HealthPolicy {
     this.rules = ImmutableMap.copyOf(builder.rules);
     this.severities = ImmutableMap.copyOf(builder.severities);
     this.required = ImmutableSet.copyOf(builder.required);
-    this.expected =
-        new Expectations(
-            builder.scope, ImmutableSet.copyOf(builder.ports), builder.activePorts, builder.rate);
+    this.scope = builder.scope;
+    this.expected = builder.expected;
     this.providers = ImmutableList.copyOf(builder.providers);
     this.probes = probesOf(rules.values());
   }
@@ -117,13 +118,11 @@ public final class HealthPolicy {
 
   /** Returns a builder that starts from this policy. */
   public Builder toBuilder() {
-    Builder builder = new Builder().scope(expected.scope()).expectPorts(expected.ports());
+    Builder builder = new Builder().scope(scope).expect(expected);
     builder.rules.putAll(rules);
     builder.providers.addAll(providers);
     builder.severities.putAll(severities);
     builder.required.addAll(required);
-    builder.activePorts = expected.activePorts();
-    builder.rate = expected.bitsPerSecond();
     return builder;
   }
 
@@ -142,7 +141,7 @@ public final class HealthPolicy {
         .filter(wanted)
         .map(HealthRule::counters)
         .reduce(CounterSelection.named(), CounterSelection::or)
-        .on(expected.scope());
+        .on(scope);
   }
 
   /** Looks at a host once, and judges it. No rule about a rate can be applied. */
@@ -182,8 +181,15 @@ public final class HealthPolicy {
 
   private Evidence look(
       RdmaHost host, CounterSelection counters, Predicate<Probe<?>> wanted, boolean single) {
-    return new Gathering(expected.scope(), counters, providers)
-        .look(host, probes.values().stream().filter(wanted).toList(), single);
+    List<Probe<?>> all = new ArrayList<>(probes.values());
+    all.add(Inspection.CLUES);
+    Duration window =
+        Streams.stream(Iterables.filter(rules.values(), CounterRule.class))
+            .flatMap(CounterRule::windows)
+            .max(Comparator.naturalOrder())
+            .orElse(Duration.ZERO);
+    return new Gathering(scope, counters, window, providers)
+        .look(host, all.stream().filter(wanted).toList(), single);
   }
 
   /**
@@ -191,12 +197,17 @@ public final class HealthPolicy {
    * the verdict {@code UNKNOWN} at best, as does having no port to judge.
    */
   public HealthReport judge(Evidence evidence) {
-    return new Judging(rules, probes, expected, severities, required).judge(evidence);
+    return new Judging(rules, probes, scope, expected, severities, required).judge(evidence);
+  }
+
+  /** Returns the rails that {@link #judge} goes by. Reads nothing. */
+  public Rails rails(Evidence evidence) {
+    return Inspection.railsIn(evidence, scope, expected);
   }
 
   @Override
   public String toString() {
-    return "HealthPolicy{rules=" + rules.keySet() + ", " + expected + "}";
+    return "HealthPolicy{rules=" + rules.keySet() + ", " + scope + ", " + expected + "}";
   }
 
   /**
@@ -208,10 +219,8 @@ public final class HealthPolicy {
     private final Map<String, Severity> severities = new HashMap<>();
     private final Set<String> required = new HashSet<>();
     private final List<RuleProvider> providers = new ArrayList<>();
-    private final Set<PortId> ports = new LinkedHashSet<>();
     private DeviceFilter scope = DeviceFilter.all();
-    private OptionalInt activePorts = OptionalInt.empty();
-    private OptionalLong rate = OptionalLong.empty();
+    private Expectation expected = Expectation.none();
 
     private Builder() {}
 
@@ -221,24 +230,25 @@ public final class HealthPolicy {
       return this;
     }
 
-    /** Adds ports that must exist and be active. */
+    /** Sets what is declared about the rails, in place of all that was declared before. */
+    public Builder expect(Expectation expected) {
+      this.expected = requireNonNull(expected);
+      return this;
+    }
+
+    /** Adds ports that must exist and be sound; see {@link Expectation#ports}. */
     public Builder expectPorts(Collection<PortId> ports) {
-      this.ports.addAll(ImmutableList.copyOf(ports));
-      return this;
+      return expect(expected.withPorts(ports));
     }
 
-    /** Sets how many ports must be active, at {@link #expectRate} or more if that is set. */
+    /** Sets how many rails must be sound, at {@link #expectRate} or more if that is set. */
     public Builder expectActivePorts(int count) {
-      checkArgument(count > 0, "the number of expected ports is positive, not %s", count);
-      this.activePorts = OptionalInt.of(count);
-      return this;
+      return expect(expected.withCount(count));
     }
 
-    /** Sets the least rate of the expected ports or, if none are expected, of every active one. */
+    /** Sets the least rate of the rails, and of the ports that are expected by name. */
     public Builder expectRate(long bitsPerSecond) {
-      checkArgument(bitsPerSecond > 0, "the expected rate is positive, not %s", bitsPerSecond);
-      this.rate = OptionalLong.of(bitsPerSecond);
-      return this;
+      return expect(expected.withRate(bitsPerSecond));
     }
 
     /** Adds a rule, in place of any that has its name. */
@@ -295,7 +305,7 @@ public final class HealthPolicy {
      *     probes have one name or one type
      */
     public HealthPolicy build() {
-      for (PortId port : ports) {
+      for (PortId port : expected.ports()) {
         checkArgument(
             scope.includesPort(port), "%s is expected, but is out of scope (%s)", port, scope);
       }

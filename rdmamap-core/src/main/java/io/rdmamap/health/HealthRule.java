@@ -22,6 +22,14 @@ public interface HealthRule {
     return CounterSelection.named();
   }
 
+  /**
+   * Returns the severity of one of this rule's faults in a policy that does not set one. A rule may
+   * lower to a note what only some sites want to act on. By default it is the fault's own.
+   */
+  default Severity usualSeverity(Finding fault) {
+    return fault.severity();
+  }
+
   /** Returns how to read the rule's other inputs. None, by default. */
   default List<Probe<?>> probes() {
     return List.of();

@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.Symptom;
@@ -18,9 +19,10 @@ import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.internal.board.Boards;
+import io.rdmamap.placement.Expectation;
 import io.rdmamap.placement.PortUse;
 import io.rdmamap.placement.PortUse.Purpose;
+import io.rdmamap.placement.RailClues;
 import io.rdmamap.placement.Rails;
 import java.util.List;
 import java.util.Optional;
@@ -28,22 +30,28 @@ import java.util.Set;
 
 /** What a rule is given: the evidence, and the ports that the policy cares about. */
 public final class Inspection {
+  static final Probe<RailClues> CLUES =
+      Probe.of("PCI bus", RailClues.class, RdmaHost::railClues).onlyAtTheLastLook();
+
   private final Evidence evidence;
-  private final Expectations expected;
+  private final DeviceFilter scope;
   private final ImmutableList<HealthRule> rules;
   private final ImmutableSet<String> followers;
   private final ImmutableList<InventoryChange> changes;
   private final ImmutableSet<PortId> wereActive;
   private final ImmutableList<RdmaPort> inScope;
   private final Rails rails;
-  private final Boards boards;
   private final ImmutableList<RdmaPort> links;
   private final ImmutableList<RdmaPort> inUse;
 
-  Inspection(Evidence evidence, Expectations expected, ImmutableList<HealthRule> rules) {
+  Inspection(
+      Evidence evidence,
+      DeviceFilter scope,
+      Expectation expected,
+      ImmutableList<HealthRule> rules) {
     this.rules = rules;
     this.evidence = evidence;
-    this.expected = expected;
+    this.scope = scope;
     this.changes =
         evidence
             .earlier()
@@ -56,14 +64,9 @@ public final class Inspection {
             .map(change -> change.laterPort().orElseThrow().id())
             .collect(toImmutableSet());
     this.inScope =
-        evidence.inventory().ports().stream()
-            .filter(port -> expected.scope().includes(port))
-            .collect(toImmutableList());
-    this.rails = Rails.of(evidence.inventory().devices(), expected.scope());
-    this.boards = new Boards(evidence.inventory().devices());
-    ImmutableList<RdmaPort> own = inScope.stream().filter(this::isLink).collect(toImmutableList());
-    // Whoever looks at nothing but planes or internal ports means to have those judged.
-    this.links = own.isEmpty() ? inScope : own;
+        evidence.inventory().ports().stream().filter(scope::includes).collect(toImmutableList());
+    this.rails = railsIn(evidence, scope, expected);
+    this.links = inScope.stream().filter(this::isLink).collect(toImmutableList());
     Set<PortId> linkIds = links.stream().map(RdmaPort::id).collect(toImmutableSet());
     this.inUse =
         inScope.stream()
@@ -75,6 +78,17 @@ public final class Inspection {
                             || (port.role() == PortRole.VIRTUAL_FUNCTION && isUp(port)))
             .collect(toImmutableList());
     this.followers = followers(devices());
+  }
+
+  static Rails railsIn(Evidence evidence, DeviceFilter scope, Expectation expected) {
+    // The host's own filter names devices too, and hides others from the inventory.
+    DeviceFilter hosts =
+        evidence.input(Gathering.Extent.class).map(Gathering.Extent::filter).orElse(scope);
+    return Rails.of(evidence.inventory(), scope.and(hosts), expected, cluesIn(evidence));
+  }
+
+  private static RailClues cluesIn(Evidence evidence) {
+    return evidence.input(RailClues.class).orElse(RailClues.NONE);
   }
 
   /** Returns the VFs and sub-functions whose physical function is judged too. */
@@ -99,7 +113,7 @@ public final class Inspection {
 
   /** A PF stays the link to judge where a job reaches it through a VF. */
   private boolean isLink(RdmaPort port) {
-    Purpose purpose = rails.use(port.id()).map(PortUse::purpose).orElse(Purpose.UNUSED);
+    Purpose purpose = use(port).purpose();
     return purpose == Purpose.SHARED
         ? !port.role().isView() && port.role() != PortRole.VIRTUAL_FUNCTION
         : purpose != Purpose.INTERNAL;
@@ -151,22 +165,37 @@ public final class Inspection {
     return links;
   }
 
-  /** Returns the board of the set of adapters that a device belongs to. */
-  Optional<String> board(RdmaDevice device) {
-    return boards.of(device);
+  /** Returns what the rails make of a port in scope. */
+  PortUse use(RdmaPort port) {
+    return rails.use(port.id()).orElseThrow();
+  }
+
+  RailClues clues() {
+    return cluesIn(evidence);
+  }
+
+  boolean isNamed(RdmaPort port) {
+    return rails.expectation().ports().contains(port.id());
+  }
+
+  /** Returns what it means for the host that a port which is meant to work does not. */
+  Severity faultOf(RdmaPort port) {
+    return isNamed(port) || (rails.isOnRail(port.id()) && rails.supply() == Rails.Supply.TOO_FEW)
+        ? Severity.FAILED
+        : Severity.DEGRADED;
   }
 
   ImmutableList<RdmaPort> portsInScope() {
     return inScope;
   }
 
-  Expectations expected() {
-    return expected;
+  DeviceFilter scope() {
+    return scope;
   }
 
   /** Returns whether the user has left something out, to which what names no device may belong. */
   boolean isNarrowed() {
-    return !expected.scope().equals(DeviceFilter.all());
+    return !scope.equals(DeviceFilter.all());
   }
 
   ImmutableList<InventoryChange> changes() {
@@ -178,7 +207,7 @@ public final class Inspection {
   }
 
   boolean mustBeUp(PortId port) {
-    return expected.ports().contains(port) || wasActive(port);
+    return rails.expectation().ports().contains(port) || wasActive(port);
   }
 
   /** Returns the names of the rules that need a counter. */

@@ -4,8 +4,10 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.placement.Expectation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,19 +17,20 @@ import java.util.stream.Stream;
 record Judging(
     ImmutableMap<String, HealthRule> rules,
     ImmutableListMultimap<String, Probe<?>> probes,
-    Expectations expected,
+    DeviceFilter scope,
+    Expectation expected,
     ImmutableMap<String, Severity> severities,
     ImmutableSet<String> required) {
   private static final String NO_DATA = "no-data";
 
   HealthReport judge(Evidence evidence) {
-    Inspection inspection = new Inspection(evidence, expected, rules.values().asList());
+    Inspection inspection = new Inspection(evidence, scope, expected, rules.values().asList());
     List<Finding> findings = new ArrayList<>();
     for (HealthRule rule : rules.values()) {
       try {
         check(rule, inspection).stream()
             .filter(this::isInScope)
-            .forEach(finding -> findings.add(adjust(rule.name(), finding)));
+            .forEach(finding -> findings.add(adjust(rule, finding)));
       } catch (RuntimeException e) {
         findings.add(
             Finding.builder(rule.name(), Severity.UNKNOWN, "the rule failed: " + e).build());
@@ -110,7 +113,7 @@ record Judging(
     return Finding.builder(
             NO_DATA,
             Severity.UNKNOWN,
-            hidden ? "no port is in scope: " + expected.scope() : "there is no RDMA port to judge")
+            hidden ? "no port is in scope: " + scope : "there is no RDMA port to judge")
         .advice("check the device filter, the root, and that the adapter's RDMA driver is loaded")
         .build();
   }
@@ -118,16 +121,16 @@ record Judging(
   private boolean isInScope(Finding finding) {
     return finding
         .portId()
-        .map(expected.scope()::includesPort)
-        .or(() -> finding.device().map(expected.scope()::includesDevice))
+        .map(scope::includesPort)
+        .or(() -> finding.device().map(scope::includesDevice))
         .orElse(true);
   }
 
-  private Finding adjust(String rule, Finding finding) {
+  private Finding adjust(HealthRule rule, Finding finding) {
     Severity severity = finding.severity();
     if (severity.isFault()) {
-      severity = severities.getOrDefault(rule, severity);
-    } else if (severity == Severity.SKIPPED && required.contains(rule)) {
+      severity = severities.getOrDefault(rule.name(), rule.usualSeverity(finding));
+    } else if (severity == Severity.SKIPPED && required.contains(rule.name())) {
       severity = Severity.UNKNOWN;
     }
     return finding.toBuilder().severity(severity).build();

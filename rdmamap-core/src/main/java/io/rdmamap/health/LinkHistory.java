@@ -6,22 +6,11 @@ import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import io.rdmamap.counter.Counter;
-import io.rdmamap.counter.Symptom;
-import io.rdmamap.device.Bond;
-import io.rdmamap.device.DeviceFilter;
-import io.rdmamap.device.LinkLayer;
+import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.device.PortId;
-import io.rdmamap.device.PortRole;
-import io.rdmamap.device.PortState;
-import io.rdmamap.device.RdmaDevice;
-import io.rdmamap.device.RdmaPort;
 import io.rdmamap.settings.HostSettings;
-import io.rdmamap.settings.NetdevSettings;
-import io.rdmamap.settings.PciSettings;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What earlier checks saw of a host's links. With it a policy notices a flap between two checks,
- * and keeps the node suspect after the link has come back.
+ * keeps the node suspect after the link has come back, and holds each limit on a counter over the
+ * limit's own window, however often the host is checked.
  *
  * <pre>{@code
  * Evidence evidence = policy.gather(host);
@@ -45,12 +35,6 @@ import org.jspecify.annotations.Nullable;
  */
 @AutoValue
 public abstract class LinkHistory {
-  private static final String FALLS = "link/falls";
-  private static final String GONE = "link/gone";
-
-  /** Begins the name under which an adapter's PCI slot is kept. No netdev's name has a slash. */
-  private static final String SLOT = "link/slot/";
-
   LinkHistory() {}
 
   /** Returns the history before the first check. */
@@ -77,6 +61,14 @@ public abstract class LinkHistory {
    * @param memory how long a link must go without a flap before its flaps are forgotten
    */
   public final LinkHistory after(Evidence evidence, Instant now, Duration memory) {
+    return after(evidence, now, now, memory);
+  }
+
+  /**
+   * As {@link #after(Evidence, Instant, Duration)}, for checks that may overlap. Where another has
+   * seen a link since this one {@code began}, a lower count is taken to be older, and no reset.
+   */
+  public final LinkHistory after(Evidence evidence, Instant began, Instant now, Duration memory) {
     checkArgument(!memory.isNegative(), "a time to remember is not negative: %s", memory);
     Optional<String> boot = SettingsRule.settingsIn(evidence).bootId();
     boolean rebooted = boot.isPresent() && bootId().isPresent() && !boot.equals(bootId());
@@ -86,156 +78,44 @@ public abstract class LinkHistory {
           link.lastFlap()
               .filter(at -> Duration.between(at, now).compareTo(memory) <= 0)
               .isPresent();
-      if (recent || !rebooted) {
-        links.put(
-            link.portId(),
-            Link.of(
-                link.portId(),
-                link.active() && !rebooted,
-                rebooted ? Map.of() : link.counts(),
-                recent ? link.flaps() : 0,
-                recent ? link.lastFlap().orElse(null) : null));
+      Link.Builder kept = rebooted ? Link.builder(link.portId()) : link.toBuilder();
+      if (recent) {
+        links.put(link.portId(), kept.flaps(link.flaps()).lastFlap(link.lastFlap().get()).build());
+      } else if (!rebooted) {
+        links.put(link.portId(), kept.flaps(0).lastFlap(null).build());
       }
     }
     // The earlier moment may be older than what is known, and would then be counted again.
     Map<PortId, Link> known =
         Map.copyOf(Maps.filterValues(links, link -> !link.counts().isEmpty() || link.active()));
-    evidence.earlier().ifPresent(earlier -> add(earlier, now, false, links));
+    Instant then = now.minus(evidence.delta().map(CounterDelta::elapsed).orElse(Duration.ZERO));
+    Instant start = began.isBefore(then) ? began : then;
+    evidence.earlier().ifPresent(look -> new LinkStep(look, start, start, false).applyTo(links));
     links.putAll(known);
-    add(evidence, now, boot.isPresent() && boot.equals(bootId()), links);
-    links.replaceAll((id, link) -> link.active() && hasGone(id, evidence) ? gone(link) : link);
+    new LinkStep(evidence, began, now, boot.isPresent() && boot.equals(bootId())).applyTo(links);
     return of(boot.or(this::bootId).orElse(null), links.values());
   }
 
-  /** A port that is hidden, unreadable, or perhaps with a container or a guest, has not gone. */
-  private static boolean hasGone(PortId port, Evidence evidence) {
-    HostSettings settings = SettingsRule.settingsIn(evidence);
-    return evidence.inventory().port(port).isEmpty()
-        && evidence
-            .input(Gathering.Extent.class)
-            .filter(look -> look.filter().includesPort(port) && !look.filter().selectsByLink())
-            .isPresent()
-        && !evidence.inventory().lacksPorts(DeviceFilter.onlyPorts(List.of(port)))
-        && !settings.namespaceMode().equals(Optional.of(HostSettings.NamespaceMode.EXCLUSIVE))
-        && settings.pciFunctions().stream()
-            .filter(each -> each.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE)
-            .noneMatch(each -> PciUse.isHandedOver(each.function()));
-  }
-
-  /** Returns the slot of an adapter whose port was active, and which is now under no name there. */
-  static Optional<String> emptiedSlot(Link link, Evidence evidence) {
-    if (!link.counts().containsKey(GONE) || !hasGone(link.portId(), evidence)) {
-      return Optional.empty();
-    }
-    return link.counts().keySet().stream()
-        .filter(name -> name.startsWith(SLOT))
-        .map(name -> name.substring(SLOT.length()))
-        .filter(
-            slot ->
-                evidence.inventory().devices().stream()
-                    .noneMatch(device -> slotOf(device).equals(Optional.of(slot))))
-        .findFirst();
-  }
-
-  private static Optional<String> slotOf(RdmaDevice device) {
-    return device.pciAddress().map(address -> address.slot().toString());
-  }
-
-  private static Link gone(Link link) {
-    Map<String, Long> counts = new TreeMap<>(link.counts());
-    counts.put(GONE, 1L);
-    return Link.of(link.portId(), false, counts, link.flaps(), link.lastFlap().orElse(null));
-  }
-
-  private static boolean isAdapter(RdmaPort port, Evidence evidence) {
-    return port.role() != PortRole.SOFTWARE
-        && evidence.inventory().device(port.id().device()).filter(Inspection::isVirtual).isEmpty();
-  }
-
-  private static void add(
-      Evidence evidence, Instant now, boolean sameBoot, Map<PortId, Link> links) {
-    for (RdmaPort port : evidence.inventory().ports()) {
-      if (!port.role().isView() && !port.state().equals(PortState.UNKNOWN)) {
-        Link before = links.getOrDefault(port.id(), Link.of(port.id(), false, Map.of(), 0, null));
-        links.put(port.id(), next(before, port, evidence, now, sameBoot));
-      }
-    }
-  }
-
-  /** One fall can show in the state and in several counts, so the greatest of them is taken. */
-  private static Link next(
-      Link before, RdmaPort port, Evidence evidence, Instant now, boolean sameBoot) {
-    Map<String, Long> counts = new TreeMap<>(before.counts());
-    boolean returned = counts.remove(GONE) != null && isAdapter(port, evidence);
-    counts.keySet().removeIf(name -> name.startsWith(SLOT));
-    evidence
-        .inventory()
-        .device(port.id().device())
-        .filter(device -> isAdapter(port, evidence))
-        .flatMap(LinkHistory::slotOf)
-        .ifPresent(slot -> counts.put(SLOT + slot, 1L));
-    long flaps = returned || (before.active() && !Inspection.isUp(port)) ? 1 : 0;
-    for (Counter counter : falls(port, evidence)) {
-      long count = counter.reading().value().orElseThrow().longValue();
-      long rise = count - counts.getOrDefault(FALLS, count);
-      // All falls since a reset are new, but those of a boot are no flaps.
-      flaps = Math.max(flaps, rise < 0 && sameBoot ? count : rise);
-      counts.put(FALLS, count);
-    }
-    for (NetdevSettings netdev : cables(port, evidence)) {
-      long count = netdev.carrierChanges().orElseThrow();
-      flaps = Math.max(flaps, (count - counts.getOrDefault(netdev.name(), count) + 1) / 2);
-      // The next change of a netdev that is down is no fall.
-      counts.put(netdev.name(), netdev.isDown() ? count + 1 : count);
-    }
-    return Link.of(
-        port.id(),
-        Inspection.isUp(port),
-        counts,
-        before.flaps() + flaps,
-        flaps > 0 ? now : before.lastFlap().orElse(null));
-  }
-
-  private static List<Counter> falls(RdmaPort port, Evidence evidence) {
-    return evidence.counters().flatMap(counters -> counters.port(port.id())).stream()
-        .flatMap(counters -> counters.counters().stream())
-        .filter(counter -> counter.info().symptom().equals(Optional.of(Symptom.LINK_DOWN)))
-        .filter(counter -> counter.reading().isAvailable())
-        .limit(1)
-        .toList();
-  }
-
-  /** IPoIB loses its carrier for reasons that are not the link's. */
-  private static List<NetdevSettings> cables(RdmaPort port, Evidence evidence) {
-    List<String> names = new ArrayList<>();
-    if (port.bond().isPresent() && port.role().carriesWholeBond()) {
-      port.bond().get().members().stream().map(Bond.Member::netdev).forEach(names::add);
-    }
-    port.netdevs().stream().limit(1).forEach(names::add);
-    HostSettings settings = SettingsRule.settingsIn(evidence);
-    return names.stream()
-        .distinct()
-        .flatMap(name -> settings.netdev(name).stream())
-        .filter(netdev -> !port.linkLayer().equals(LinkLayer.INFINIBAND))
-        .filter(
-            netdev -> netdev.portIds().contains(port.id()) && netdev.carrierChanges().isPresent())
-        .toList();
-  }
+  /**
+   * How much a counter rose between two checks.
+   *
+   * @param counter its group's folder and its name, such as {@code counters/symbol_error}
+   */
+  public record Rise(String counter, Instant from, Instant to, long amount) {}
 
   /** One port's part of a history. */
   @AutoValue
   public abstract static class Link {
     Link() {}
 
-    /** Returns a part that was saved. */
-    public static Link of(
-        PortId port,
-        boolean active,
-        Map<String, Long> counts,
-        long flaps,
-        @Nullable Instant lastFlap) {
-      return new AutoValue_LinkHistory_Link(
-          port, active, ImmutableMap.copyOf(counts), flaps, Optional.ofNullable(lastFlap));
+    /** Starts the part of a port that has not been seen. */
+    public static Builder builder(PortId port) {
+      return new AutoValue_LinkHistory_Link.Builder()
+          .portId(port)
+          .active(false)
+          .counts(Map.of())
+          .flaps(0)
+          .rises(List.of());
     }
 
     /** The port. */
@@ -252,5 +132,35 @@ public abstract class LinkHistory {
 
     /** The time of the check that noticed the last of them. */
     public abstract Optional<Instant> lastFlap();
+
+    /** The time of the last check that saw it. */
+    public abstract Optional<Instant> lastSeen();
+
+    /** The rises within the last hour, or the longest window of a limit, by counter and time. */
+    public abstract ImmutableList<Rise> rises();
+
+    abstract Builder toBuilder();
+
+    /** Builds a part that was saved. A null argument means that the property is absent. */
+    @AutoValue.Builder
+    public abstract static class Builder {
+      Builder() {}
+
+      abstract Builder portId(PortId port);
+
+      public abstract Builder active(boolean active);
+
+      public abstract Builder counts(Map<String, Long> counts);
+
+      public abstract Builder flaps(long flaps);
+
+      public abstract Builder lastFlap(@Nullable Instant time);
+
+      public abstract Builder lastSeen(@Nullable Instant time);
+
+      public abstract Builder rises(List<Rise> rises);
+
+      public abstract Link build();
+    }
   }
 }

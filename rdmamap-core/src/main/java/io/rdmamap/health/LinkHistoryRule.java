@@ -2,6 +2,7 @@ package io.rdmamap.health;
 
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.Symptom;
+import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.settings.HostSettings;
@@ -34,8 +35,8 @@ final class LinkHistoryRule extends SettingsRule {
       if (link.lastFlap().isPresent() && links.contains(link.portId())) {
         findings.add(flapped(link));
       }
-      LinkHistory.emptiedSlot(link, inspection.evidence())
-          .ifPresent(slot -> findings.add(gone(link, slot)));
+      LinkStep.emptiedPlace(link, inspection.evidence())
+          .ifPresent(place -> findings.add(gone(link, place)));
     }
     return findings;
   }
@@ -55,10 +56,10 @@ final class LinkHistoryRule extends SettingsRule {
         .build();
   }
 
-  private Finding gone(LinkHistory.Link link, String slot) {
+  private Finding gone(LinkHistory.Link link, PciAddress place) {
     return finding(
             Severity.DEGRADED,
-            "the port was active at an earlier check, and its adapter at " + slot + " has gone")
+            "the port was active at an earlier check, and its adapter at " + place + " has gone")
         .portId(link.portId())
         .value("absent")
         .limit("present")

@@ -1,6 +1,7 @@
 package io.rdmamap.health;
 
 import io.rdmamap.device.InventoryChange;
+import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Active ports run at the expected rate, and none has slowed down. */
+/** The rails run at the expected rate, and no link has slowed down. */
 final class LinkRateRule implements HealthRule {
   private static final String NAME = "link-rate";
   private static final String ADVICE =
@@ -22,7 +23,7 @@ final class LinkRateRule implements HealthRule {
   @Override
   public List<Finding> check(Inspection inspection) {
     List<Finding> findings = new ArrayList<>();
-    OptionalLong least = inspection.expected().bitsPerSecond();
+    OptionalLong least = inspection.rails().expectation().rate();
     if (least.isPresent()) {
       inspection.ports().stream()
           .filter(Inspection::isUp)
@@ -61,9 +62,15 @@ final class LinkRateRule implements HealthRule {
   }
 
   private static Optional<Finding> judge(RdmaPort port, long least, Inspection inspection) {
-    boolean matters = matters(port, inspection);
+    // Beside eight fast rails, a ninth port for storage may be slow.
+    boolean matters = inspection.use(port).isRail() || inspection.isNamed(port);
+    // A slow rail does not fail the host while an unread one may make up the count.
+    Severity fault =
+        inspection.rails().expectation().count().isPresent()
+            ? inspection.faultOf(port)
+            : Severity.FAILED;
     Finding.Builder finding;
-    if (PortCount.hasMadeUpRate(port)) {
+    if (port.linkLayer().equals(LinkLayer.UNSPECIFIED)) {
       finding = Finding.builder(NAME, Severity.SKIPPED, "EFA reports one rate whatever it has");
     } else if (port.capacity().isEmpty()) {
       finding =
@@ -78,26 +85,12 @@ final class LinkRateRule implements HealthRule {
       finding =
           Finding.builder(
                   NAME,
-                  matters ? Severity.FAILED : Severity.NOTE,
+                  matters ? fault : Severity.NOTE,
                   "the link runs at " + runs + ", expected " + Words.rate(least))
               .value(capacity);
     } else {
       return Optional.empty();
     }
     return Optional.of(finding.portId(port.id()).limit(Words.rate(least)).advice(ADVICE).build());
-  }
-
-  /** Beside eight fast ports that are expected, a ninth for storage may be slow. */
-  private static boolean matters(RdmaPort port, Inspection inspection) {
-    Expectations expected = inspection.expected();
-    if (expected.ports().contains(port.id())) {
-      return true;
-    } else if (expected.activePorts().isPresent()) {
-      PortCount count = new PortCount(inspection, expected.activePorts().getAsInt());
-      // A slow port is not to blame while an unread one may make up the count.
-      return count.isCandidate(port.id())
-          && !(port.capacity().isPresent() ? count.mayBeEnough() : count.isEnough());
-    }
-    return expected.ports().isEmpty();
   }
 }

@@ -41,7 +41,7 @@ final class PcieLinkRule extends SettingsRule {
 
     boolean fits(PciLink link) {
       return ports().stream().allMatch(p -> p.rate().isPresent())
-          && bitsPerSecond(link) >= needed();
+          && link.bitsPerSecond() >= needed();
     }
 
     /** An idle GPU lowers the speed of its link, and of its own switch's, but not the width. */
@@ -81,12 +81,27 @@ final class PcieLinkRule extends SettingsRule {
     }
     // With no port in use the verdict is worse than degraded, and must stay so.
     if (!inspection.devices().isEmpty()) {
-      for (PciFunction gpu : PciUse.gpus(settings)) {
-        above(gpu, settings, links).forEach(link -> link.gpus().add(gpu.address()));
+      for (PciFunction gpu : SettingsRule.gpus(settings)) {
+        if (!hasPlaceholderLink(gpu, settings)) {
+          above(gpu, settings, links).forEach(link -> link.gpus().add(gpu.address()));
+        }
       }
     }
     links.values().forEach(link -> judge(link, settings).ifPresent(findings::add));
     return findings;
+  }
+
+  /**
+   * A GPU on the processor's package has a link of its own kind, and shows a PCIe one only to be
+   * found: directly on a root port, which is untrained, or of a speed that no card is limited to.
+   */
+  static boolean hasPlaceholderLink(PciFunction gpu, HostSettings settings) {
+    Optional<PciFunction> port = settings.pathOf(gpu).get(0).upper();
+    return gpu.pcieSwitch().isEmpty()
+        && (gpu.maximumLink().filter(link -> link.gigatransfersPerSecond() < 5).isPresent()
+            || (settings.problems().isEmpty()
+                && port.filter(p -> p.maximumLink().isPresent() && p.currentLink().isEmpty())
+                    .isPresent()));
   }
 
   /** The functions of one card share its link. */
@@ -171,15 +186,8 @@ final class PcieLinkRule extends SettingsRule {
     return (load.adapters().isEmpty()
             ? "fewer lanes slow each copy to and from a GPU"
             : "about "
-                + Words.rate(bitsPerSecond(now))
+                + Words.rate(now.bitsPerSecond())
                 + (load.needed() > 0 ? " for " + Words.rate(load.needed()) + " of ports" : ""))
         + (load.ofCard() ? "" : "; beneath it: " + Words.some(beneath));
-  }
-
-  /** Generations 1 and 2 send ten bits for eight, and later ones about 130 for 128. */
-  private static long bitsPerSecond(PciLink link) {
-    double speed = link.gigatransfersPerSecond();
-    long gigabits = (long) (speed * link.width() * (speed < 8 ? 0.8 : 128.0 / 130));
-    return gigabits * 1_000_000_000;
   }
 }

@@ -3,36 +3,22 @@ package io.rdmamap.health;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
-import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
-import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PhysicalState;
-import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.placement.PortUse;
-import io.rdmamap.placement.PortUse.Obstacle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * A port that is expected, or was active a moment ago, is active. So is a rail whose like all are.
- * Any other may be unused.
- */
+/** A port is active if it is a rail, is expected, or has been in use. Any other may be spare. */
 final class PortStateRule implements HealthRule {
   private static final String NAME = "port-state";
   private static final Set<PortState> NOT_READY =
       Set.of(PortState.NOP, PortState.DOWN, PortState.INIT, PortState.ARMED);
-
-  private final boolean forJob;
-
-  /** For a job, dead rails are not taken for spares just because there are many. */
-  PortStateRule(boolean forJob) {
-    this.forJob = forJob;
-  }
 
   @Override
   public String name() {
@@ -63,7 +49,7 @@ final class PortStateRule implements HealthRule {
     return findings;
   }
 
-  private Optional<Finding.Builder> judge(RdmaPort port, Inspection inspection) {
+  private static Optional<Finding.Builder> judge(RdmaPort port, Inspection inspection) {
     String state = Words.state(port);
     if (port.state().equals(PortState.UNKNOWN)) {
       return Optional.of(
@@ -89,55 +75,29 @@ final class PortStateRule implements HealthRule {
                   Severity.UNKNOWN,
                   "the port is " + state + ", a state that this rule does not know")
               .advice("see what the state means on this kernel, and upgrade rdmamap"));
-    } else if (isOddRailOut(port, inspection) && !isBeyondExpectation(inspection)) {
+    }
+    PortUse use = inspection.use(port);
+    String message;
+    String otherwise = "; if it is meant to be unused, declare the rails with --expect-ports";
+    if (use.state() == PortUse.State.NOT_GIVEN || !isMeantToWork(use, inspection)) {
+      message = "the port is " + state + ", and is not needed here: " + use.reason();
       return Optional.of(
-          Finding.builder(
-                  NAME,
-                  Severity.DEGRADED,
-                  "the rail is " + state + ", and does not look like a spare")
-              .advice(advice(port) + "; if it is meant to be unused, leave it out of the scope"));
+          Finding.builder(NAME, Severity.NOTE, message)
+              .advice("if it should be up, expect it by name, and " + advice(port)));
+    } else if (inspection.rails().isOnRail(port.id())) {
+      message = "the rail is " + state;
+    } else {
+      message = "the port is " + state + ", and has carried traffic since boot";
+      otherwise = "; if it is no longer used, leave it out with --device ^NAME";
     }
     return Optional.of(
-        Finding.builder(NAME, Severity.NOTE, "the port is " + state + ", and is taken to be unused")
-            .advice("if it should be up, expect it by name, and " + advice(port)));
+        Finding.builder(NAME, inspection.faultOf(port), message).advice(advice(port) + otherwise));
   }
 
-  /**
-   * Returns whether a rail that is down cannot well be a spare: it is a whole adapter, was not
-   * switched off, and most rails, three or more, are active on boards like its own. For a job it is
-   * enough that there are four rails, or that none is left.
-   */
-  private boolean isOddRailOut(RdmaPort port, Inspection inspection) {
-    Inventory inventory = inspection.evidence().inventory();
-    RdmaDevice own = inventory.device(port.id().device()).orElseThrow();
-    List<PortId> rails = inspection.rails().all();
-    if (!rails.contains(port.id())
-        || inspection.rails().use(port.id()).flatMap(PortUse::obstacle).orElse(null)
-            != Obstacle.NOT_ACTIVE
-        || (!port.linkLayer().equals(LinkLayer.ETHERNET)
-            && port.physicalState().equals(PhysicalState.DISABLED))) {
-      return false;
-    }
-    List<RdmaDevice> alike =
-        inspection.rails().usable().stream()
-            .flatMap(id -> inventory.device(id.device()).stream())
-            .filter(device -> inspection.board(device).equals(inspection.board(own)))
-            .toList();
-    boolean mostAreUp = alike.size() >= 3 && 2 * alike.size() > rails.size();
-    return (mostAreUp || (forJob && (rails.size() >= 4 || inspection.rails().usable().isEmpty())))
-        && alike.stream().noneMatch(device -> slot(device).equals(slot(own)));
-  }
-
-  /** Whoever says what they expect, and has it, has said that the rest is spare. */
-  private static boolean isBeyondExpectation(Inspection inspection) {
-    Expectations expected = inspection.expected();
-    return expected.activePorts().isPresent()
-        ? new PortCount(inspection, expected.activePorts().getAsInt()).isEnough()
-        : !expected.ports().isEmpty();
-  }
-
-  private static Object slot(RdmaDevice device) {
-    return device.pciAddress().<Object>map(PciAddress::slot).orElse(device.name());
+  private static boolean isMeantToWork(PortUse use, Inspection inspection) {
+    return inspection.rails().isOnRail(use.portId())
+        || use.purpose() == PortUse.Purpose.STORAGE
+        || use.purpose() == PortUse.Purpose.MANAGEMENT;
   }
 
   private static String advice(RdmaPort port) {

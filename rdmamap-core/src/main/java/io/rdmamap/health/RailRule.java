@@ -51,16 +51,8 @@ abstract class RailRule<V> implements HealthRule {
   /** Returns how to make a rail like another. */
   abstract String advice(Rail<V> odd, Rail<V> usual, Inspection inspection);
 
-  String words(V value) {
-    return String.valueOf(value);
-  }
-
-  boolean isHarmless(V value, V usual) {
-    return false;
-  }
-
   /** Returns the value that the rails should have. */
-  V usual(Multiset<V> values) {
+  private V usual(Multiset<V> values) {
     return values.elementSet().stream()
         .max(Comparator.<V>comparingInt(values::count).thenComparing(order))
         .orElseThrow();
@@ -117,27 +109,24 @@ abstract class RailRule<V> implements HealthRule {
       return Optional.empty();
     }
     List<Rail<V>> others = peers.stream().filter(peer -> peer.value().equals(usual)).toList();
-    Expectations expected = inspection.expected();
-    // A rail beyond those that are expected may be for something else.
+    // A rail beyond the expected number may be for something else.
     boolean spare =
-        !expected.ports().contains(rail.port().id())
-            && (expected.activePorts().isPresent()
-                ? others.size() >= expected.activePorts().getAsInt()
-                : !expected.ports().isEmpty());
+        !inspection.isNamed(rail.port())
+            && others.size() >= inspection.rails().expectation().count().orElse(Integer.MAX_VALUE);
     return Optional.of(
         Finding.builder(
                 name,
-                spare || isHarmless(rail.value(), usual) ? Severity.NOTE : Severity.DEGRADED,
+                spare ? Severity.NOTE : Severity.DEGRADED,
                 "the %s is %s, but %s on %s; %s"
                     .formatted(
                         property,
-                        words(rail.value()),
-                        words(usual),
+                        rail.value().toString(),
+                        usual.toString(),
                         Words.ports(Lists.transform(others, other -> other.port().id())),
                         consequence))
             .portId(rail.port().id())
-            .value(words(rail.value()))
-            .limit(words(usual))
+            .value(rail.value().toString())
+            .limit(usual.toString())
             .advice(advice(rail, others.get(0), inspection))
             .build());
   }

@@ -1,7 +1,9 @@
 package io.rdmamap.health;
 
 import io.rdmamap.RdmaSettings;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.settings.HostSettings;
+import io.rdmamap.settings.PciSettings;
 import java.util.List;
 
 /** A rule on a host's settings. Evidence without them is judged as settings that show nothing. */
@@ -35,6 +37,15 @@ abstract class SettingsRule implements HealthRule {
 
   static HostSettings settingsIn(Evidence evidence) {
     return evidence.input(HostSettings.class).orElse(NONE);
+  }
+
+  /** Returns the GPUs that are this host's own to use. */
+  static List<PciFunction> gpus(HostSettings settings) {
+    return settings.pciFunctions().stream()
+        .filter(each -> each.kind() == PciSettings.Kind.GPU)
+        .map(PciSettings::function)
+        .filter(gpu -> !gpu.isHandedOver())
+        .toList();
   }
 
   final Finding.Builder finding(Severity severity, String message) {

@@ -9,25 +9,20 @@ final class StandardRules {
   static ImmutableList<HealthRule> all() {
     return ImmutableList.<HealthRule>builder()
         .add(new DeviceHungRule())
-        .add(new ExpectedPortsRule(), new PortStateRule(false), new SubnetManagerRule())
+        .add(new ExpectedPortsRule(), new PortStateRule(), new SubnetManagerRule())
         .add(new LinkRateRule(), new DeviceLostRule(), new PcieLinkRule())
         .add(new NoCountersRule(), new SaturationRule(), new CqOverrunRule())
-        .add(new PortUsableRule(false), new AdapterMissingRule(), new BondRule())
-        .add(new AdapterLogRule())
+        .add(new PortUsableRule(), new AdapterMissingRule(), new BondRule())
+        .add(new AdapterLogRule(), new RailRateRule())
         .addAll(RailRules.all())
         .addAll(CounterRules.all())
-        .add(new CarrierRule(), new LinkHistoryRule())
+        .add(new PastErrorsRule(), new CarrierRule(), new LinkHistoryRule())
         .build();
   }
 
   /** What a job needs, and a sound node may lack. */
   static ImmutableList<HealthRule> forJob() {
     return ImmutableList.of(
-        new PortStateRule(true),
-        new PortUsableRule(true),
-        new LockedMemoryRule(),
-        new CgroupRule(),
-        new GpuDirectRule(),
-        new ArpRule());
+        new LockedMemoryRule(), new CgroupRule(), new GpuDirectRule(), new ArpRule());
   }
 }

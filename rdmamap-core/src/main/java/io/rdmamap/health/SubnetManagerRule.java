@@ -21,7 +21,7 @@ final class SubnetManagerRule implements HealthRule {
         findings.add(
             Finding.builder(
                     NAME,
-                    inspection.mustBeUp(port.id()) ? Severity.FAILED : Severity.DEGRADED,
+                    inspection.wasActive(port.id()) ? Severity.FAILED : inspection.faultOf(port),
                     "the link is up, but no subnet manager has activated the port: "
                         + Words.state(port))
                 .portId(port.id())

@@ -6,6 +6,7 @@ import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.text.Gigabits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -55,7 +56,7 @@ final class Words {
   }
 
   static String rate(long bitsPerSecond) {
-    return plain(BigDecimal.valueOf(bitsPerSecond, 9)) + " Gb/s";
+    return Gigabits.format(bitsPerSecond);
   }
 
   static String time(Duration time) {

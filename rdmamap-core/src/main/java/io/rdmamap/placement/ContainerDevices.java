@@ -3,6 +3,7 @@ package io.rdmamap.placement;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.CharDevice.Kind;
 import io.rdmamap.device.LinkLayer;
@@ -16,24 +17,32 @@ import java.util.OptionalInt;
 /** The device nodes that a container needs in order to use some RDMA devices. None is opened. */
 public final class ContainerDevices {
   private final ImmutableList<RdmaDevice> devices;
-  private final boolean issm;
+  private final ImmutableSet<Kind> management;
 
-  private ContainerDevices(ImmutableList<RdmaDevice> devices, boolean issm) {
+  private ContainerDevices(ImmutableList<RdmaDevice> devices, ImmutableSet<Kind> management) {
     this.devices = devices;
-    this.issm = issm;
+    this.management = management;
   }
 
-  /** Returns the needs of these devices: uverbs for each, umad for each port, and rdma_cm. */
+  /** Returns what verbs need of these devices: uverbs for each, and rdma_cm. */
   public static ContainerDevices of(Iterable<RdmaDevice> devices) {
-    return new ContainerDevices(ImmutableList.copyOf(devices), false);
+    return new ContainerDevices(ImmutableList.copyOf(devices), ImmutableSet.of());
   }
 
   /**
-   * Returns these needs with issm. Opening it marks a port as a subnet manager's, so only one needs
-   * it.
+   * Returns these needs with each port's umad, which tools such as {@code ibnetdiscover} use.
+   * Whoever has it can send subnet management packets, so give it to no tenant.
+   */
+  public ContainerDevices withUmad() {
+    return management.isEmpty() ? new ContainerDevices(devices, ImmutableSet.of(Kind.UMAD)) : this;
+  }
+
+  /**
+   * Returns these needs with umad and issm, as a subnet manager has them. Opening issm marks a port
+   * as the manager's.
    */
   public ContainerDevices withIssm() {
-    return new ContainerDevices(devices, true);
+    return new ContainerDevices(devices, ImmutableSet.of(Kind.UMAD, Kind.ISSM));
   }
 
   /**
@@ -64,7 +73,9 @@ public final class ContainerDevices {
   }
 
   private boolean isNeeded(CharDevice node) {
-    return node.kind() == Kind.ISSM ? issm : node.kind() != Kind.UCM;
+    return node.kind() == Kind.UVERBS
+        || node.kind() == Kind.RDMA_CM
+        || management.contains(node.kind());
   }
 
   /**
@@ -84,7 +95,7 @@ public final class ContainerDevices {
       if (!hasOnFunction(device, Kind.UVERBS)) {
         missing.add(unregistered(Kind.UVERBS, device, OptionalInt.empty()));
       }
-      for (Kind kind : issm ? List.of(Kind.UMAD, Kind.ISSM) : List.of(Kind.UMAD)) {
+      for (Kind kind : management) {
         if (!hasOnFunction(device, kind)) {
           device.ports().stream()
               .filter(port -> port.linkLayer().equals(LinkLayer.INFINIBAND))

@@ -7,13 +7,13 @@ import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PhysicalState;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.placement.PortUse.Obstacle;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,38 +21,11 @@ import org.jspecify.annotations.Nullable;
  * One way out of the host.
  *
  * @param device the device that owns the link
- * @param board the board of the set of adapters that it belongs to
  * @param port that device's port
  * @param way the port through which a job reaches the link: the same one, or a VF's
  * @param obstacle what keeps a job from doing so
  */
-record Link(
-    RdmaDevice device,
-    Optional<String> board,
-    RdmaPort port,
-    RdmaPort way,
-    @Nullable Obstacle obstacle) {
-  static final long GIGABIT = 1_000_000_000;
-
-  /** The most Gb/s of a port, by PCI vendor and device. Only a link that is down needs it. */
-  private static final Map<Integer, Integer> TOP_RATES =
-      Map.ofEntries(
-          Map.entry(0x15b3_1003, 56), // ConnectX-3
-          Map.entry(0x15b3_1007, 56),
-          Map.entry(0x15b3_1011, 56), // Connect-IB
-          Map.entry(0x15b3_1013, 100), // ConnectX-4
-          Map.entry(0x15b3_1017, 100), // ConnectX-5
-          Map.entry(0x15b3_1019, 100),
-          Map.entry(0x15b3_101b, 200), // ConnectX-6
-          Map.entry(0x15b3_101d, 100), // ConnectX-6 Dx
-          Map.entry(0x15b3_1021, 400), // ConnectX-7
-          Map.entry(0x15b3_1023, 800), // ConnectX-8
-          Map.entry(0x15b3_a2dc, 400), // BlueField-3
-          Map.entry(0x14e4_1750, 200), // Broadcom Thor
-          Map.entry(0x14e4_1760, 400), // Thor 2
-          Map.entry(0x8086_1592, 100), // E810-C
-          Map.entry(0x8086_24f0, 100)); // Omni-Path
-
+record Link(RdmaDevice device, RdmaPort port, RdmaPort way, @Nullable Obstacle obstacle) {
   /** Ports of different fabrics cannot talk. Where all else is equal, the first is the job's. */
   enum Fabric {
     INFINIBAND("InfiniBand"),
@@ -78,15 +51,23 @@ record Link(
       }
       return port.linkLayer().equals(LinkLayer.UNSPECIFIED) ? EFA : UNKNOWN;
     }
+
+    /** Nobody manages a host over these, so even a slow or dead one is there for jobs. */
+    boolean isForClusters() {
+      return this == INFINIBAND || this == OMNI_PATH;
+    }
+  }
+
+  PortId id() {
+    return way.id();
   }
 
   Fabric fabric() {
     return Fabric.of(device, port);
   }
 
-  /** Nobody manages a host over these, so even a slow or dead one is there for jobs. */
-  boolean isOnClusterFabric() {
-    return fabric() == Fabric.INFINIBAND || fabric() == Fabric.OMNI_PATH;
+  Link with(@Nullable Obstacle other) {
+    return new Link(device, port, way, other);
   }
 
   /** Returns whether the cable is up, so that the rate is real, subnet manager or not. */
@@ -94,49 +75,28 @@ record Link(
     return isUp(port) || port.physicalState().equals(PhysicalState.LINK_UP);
   }
 
-  /** Returns whether nothing says if the cable is up or down. */
-  boolean isUnread() {
-    return port.state().equals(PortState.UNKNOWN)
-        && port.physicalState().equals(PhysicalState.UNKNOWN);
-  }
-
   static boolean isUp(RdmaPort port) {
     return port.isActive() || port.state().equals(PortState.ACTIVE_DEFER);
   }
 
-  /** Returns whether it carries jobs, or would if a subnet manager ran. */
-  boolean works() {
-    return hasSignal() && (obstacle == null || obstacle == Obstacle.NOT_ACTIVE);
-  }
-
-  /** A broken InfiniBand link polls. On Ethernet every port without a link says Disabled. */
-  boolean isSwitchedOff() {
-    return isOnClusterFabric() && port.physicalState().equals(PhysicalState.DISABLED);
-  }
-
-  /** Returns the rate of one cable as its class goes, or 0 if it is not known. */
+  /** Returns the rate of one cable as its port reports it, or 0 if there is none to go by. */
   long speed() {
-    LinkRate rate = port.rate().orElse(null);
     if (port.role() == PortRole.SOFTWARE) {
       return 1;
     } else if (fabric() == Fabric.EFA) {
-      return 100 * GIGABIT; // The least that any EFA has.
-    } else if (rate == null || !hasSignal()) {
+      return 100 * Chips.GIGABIT; // The least that any EFA has.
+    }
+    long rate = port.rate().map(LinkRate::bitsPerSecond).orElse(0L);
+    // Without a link, drivers make up a rate of 40 Gb/s at most, or keep the last.
+    if (!hasSignal() && rate <= 40 * Chips.GIGABIT) {
       return 0;
     }
-    // No cable has one lane, so such a link has lost three. Two can be by design.
-    int lanes = rate.width().orElse(4);
-    if (isOnClusterFabric() && (lanes == 1 || (lanes == 2 && model().isEmpty()))) {
-      return rate.bitsPerSecond() / lanes * 4;
-    }
     // A driver may report a bond's sum.
-    return port.bond().stream()
-        .flatMap(bond -> bond.members().stream())
-        .map(Bond.Member::bitsPerSecond)
-        .flatMapToLong(speed -> speed.stream())
-        .filter(speed -> speed < rate.bitsPerSecond() && isBond())
+    return members().stream()
+        .flatMapToLong(member -> member.bitsPerSecond().stream())
+        .filter(speed -> speed < rate)
         .max()
-        .orElse(rate.bitsPerSecond());
+        .orElse(hasSignal() ? rate : rate / cables());
   }
 
   boolean isBond() {
@@ -145,42 +105,34 @@ record Link(
         && port.bond().isPresent();
   }
 
-  /** Returns the most that the adapter can do, or 0 if it is not known. */
-  long topRate() {
-    // Without a link, drivers make up a rate of 40 Gb/s at most, or keep the last.
-    long reported = port.capacity().isPresent() && !isBond() ? port.capacity().getAsLong() : 0;
-    long listed = chip().map(TOP_RATES::get).orElse(0) * GIGABIT;
-    return Math.max(listed, reported > 40 * GIGABIT ? reported : 0);
+  private List<Bond.Member> members() {
+    return isBond() ? port.bond().orElseThrow().members() : List.of();
   }
 
-  private Optional<Integer> chip() {
-    return device
-        .pciFunction()
-        .filter(pci -> pci.vendorId().isPresent() && pci.deviceId().isPresent())
-        .map(pci -> pci.vendorId().getAsInt() << 16 | pci.deviceId().getAsInt());
+  int cables() {
+    return Math.max(1, members().size());
   }
 
   /** Returns what the adapter is, as closely as the host says. */
   Optional<String> model() {
-    return board.or(device::hcaType);
+    return device.model().or(device::hcaType);
   }
 
-  /** Returns a value that is equal for links which should run at the same rate. */
-  Object kind() {
-    return List.of(fabric(), isBond(), model().<Object>map(model -> model).orElse(card()));
+  /** Returns the physical function that the link is on. */
+  Optional<PciAddress> function() {
+    return device.pciFunction().flatMap(PciFunction::physicalFunction).or(device::pciAddress);
+  }
+
+  Optional<PciAddress> pcieSwitch() {
+    return device.pciFunction().flatMap(PciFunction::pcieSwitch);
   }
 
   Object card() {
-    return function(device).<Object>map(PciAddress::slot).orElse(device.name());
+    return function().<Object>map(PciAddress::slot).orElse(device.name());
   }
 
   /** Returns which of its card's sockets this is. */
   Object socket() {
-    return List.of(function(device).map(PciAddress::function).orElse(0), port.number());
-  }
-
-  /** Returns the physical function that a device is on, or is a VF of. */
-  static Optional<PciAddress> function(RdmaDevice device) {
-    return device.pciFunction().flatMap(PciFunction::physicalFunction).or(device::pciAddress);
+    return List.of(function().map(PciAddress::function).orElse(0), port.number());
   }
 }

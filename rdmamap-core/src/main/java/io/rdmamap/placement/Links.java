@@ -2,7 +2,6 @@ package io.rdmamap.placement;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.PciAddress;
@@ -10,7 +9,6 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.internal.board.Boards;
 import io.rdmamap.placement.Link.Fabric;
 import io.rdmamap.placement.PortUse.Obstacle;
 import io.rdmamap.placement.PortUse.Purpose;
@@ -34,22 +32,32 @@ final class Links {
           .thenComparing(link -> link.device().subFunctionNumber().orElse(-1))
           .thenComparing(link -> link.port().id());
 
+  /**
+   * A port that is the way to no link of its own.
+   *
+   * @param link the port that stands for the link that it is on, if that is known
+   */
+  record Aside(Link port, Purpose purpose, @Nullable PortId link, String reason) {}
+
   private final List<Link> links = new ArrayList<>();
-  private final List<PortUse> others = new ArrayList<>();
+  private final List<Aside> others = new ArrayList<>();
+  private final RailClues clues;
   private final boolean anyVerbs;
   private final boolean anyNodes;
   private final boolean anyGids;
 
-  Links(List<RdmaDevice> devices, DeviceFilter filter) {
+  /** A port that is named is a link of its own, even if it is a VF or ends inside the host. */
+  Links(List<RdmaDevice> devices, DeviceFilter filter, Predicate<PortId> named, RailClues clues) {
+    this.clues = clues;
     // A copied tree may lack any of these altogether, and is not judged by what it lacks.
-    anyVerbs = devices.stream().anyMatch(ContainerDevices::hasVerbs);
+    anyVerbs = clues.showsDev() || devices.stream().anyMatch(ContainerDevices::hasVerbs);
     anyNodes =
-        devices.stream()
-            .flatMap(d -> d.charDevices().stream())
-            .anyMatch(node -> node.isPresent() || node.isMissing());
+        clues.showsDev()
+            || devices.stream()
+                .flatMap(d -> d.charDevices().stream())
+                .anyMatch(node -> node.isPresent() || node.isMissing());
     anyGids = devices.stream().flatMap(d -> d.ports().stream()).anyMatch(p -> !p.gids().isEmpty());
 
-    Boards boards = new Boards(devices);
     List<Link> virtual = new ArrayList<>();
     List<Link> own = new ArrayList<>();
     Set<PortId> seen = new HashSet<>();
@@ -58,16 +66,17 @@ final class Links {
         if (!filter.includes(port) || !seen.add(port.id())) {
           continue;
         }
-        boolean named = filter.namesDeviceOf(port.id());
+        Link link = new Link(device, port, port, obstacle(device, port));
         if (port.role() == PortRole.REPRESENTOR) {
-          setAside(port, Purpose.SHARED, "a switchdev representor carries no RDMA");
+          setAside(link, Purpose.SHARED, null, "a switchdev representor carries no RDMA");
         } else if (port.role() == PortRole.PLANE) {
-          setAside(port, Purpose.SHARED, "it is one plane of another device's link");
-        } else if (port.role() == PortRole.INTERNAL && !named) {
-          setAside(port, Purpose.INTERNAL, "it ends inside the host");
+          setAside(link, Purpose.SHARED, null, "it is one plane of another device's link");
+        } else if (named.test(port.id())) {
+          own.add(link);
+        } else if (port.role() == PortRole.INTERNAL) {
+          setAside(link, Purpose.INTERNAL, null, "it ends inside the host");
         } else {
-          (port.role() == PortRole.VIRTUAL_FUNCTION && !named ? virtual : own)
-              .add(new Link(device, boards.of(device), port, port, obstacle(device, port)));
+          (port.role() == PortRole.VIRTUAL_FUNCTION ? virtual : own).add(link);
         }
       }
     }
@@ -88,7 +97,7 @@ final class Links {
 
   /**
    * A netdev gives itself an address when DHCP fails. Hosts that are cabled back to back do so by
-   * design, so it is an obstacle only where most links of the kind have a routable one.
+   * design, so it is an obstacle only where most links of the model have a routable one.
    */
   private void markSelfAssigned() {
     Predicate<Link> addressed =
@@ -97,12 +106,11 @@ final class Links {
     Map<Object, Integer> lead = new HashMap<>();
     links.stream()
         .filter(addressed)
-        .forEach(link -> lead.merge(link.kind(), isRoutable(link) ? 1 : -1, Integer::sum));
+        .forEach(link -> lead.merge(link.model(), isRoutable(link) ? 1 : -1, Integer::sum));
     links.replaceAll(
         link ->
-            addressed.test(link) && !isRoutable(link) && lead.getOrDefault(link.kind(), 0) > 0
-                ? new Link(
-                    link.device(), link.board(), link.port(), link.way(), Obstacle.NO_ADDRESS)
+            addressed.test(link) && !isRoutable(link) && lead.getOrDefault(link.model(), 0) > 0
+                ? link.with(Obstacle.NO_ADDRESS)
                 : link);
   }
 
@@ -117,20 +125,18 @@ final class Links {
   }
 
   /** Returns the ports that are the way to no link. */
-  List<PortUse> others() {
+  List<Aside> others() {
     return others;
   }
 
-  private void setAside(RdmaPort port, Purpose purpose, String reason) {
-    others.add(PortUse.of(port.id(), purpose, null, reason));
+  private void setAside(Link port, Purpose purpose, @Nullable PortId link, String reason) {
+    others.add(new Aside(port, purpose, link, reason));
   }
 
   /** A bond takes over the VFs of all its card's functions. */
   private static Optional<Link> parent(Link vf, List<Link> onCard) {
     return onCard.stream()
-        .filter(
-            link ->
-                link.isBond() || Link.function(link.device()).equals(Link.function(vf.device())))
+        .filter(link -> link.isBond() || link.function().equals(vf.function()))
         .min(Comparator.comparing(link -> !link.socket().equals(vf.socket())));
   }
 
@@ -150,17 +156,16 @@ final class Links {
     PortId chosen = way.port().id();
     for (Link each : vfs) {
       if (!each.port().id().equals(chosen)) {
-        setAside(each.port(), Purpose.SHARED, "it shares the link of " + link.port().id());
+        setAside(each, Purpose.SHARED, chosen, "it shares the link of " + link.port().id());
       }
     }
     if (chosen.equals(link.port().id())) {
       return link;
     }
-    setAside(link.port(), Purpose.SHARED, "a job reaches its link through " + chosen);
+    setAside(link, Purpose.SHARED, chosen, "a job reaches its link through " + chosen);
     // A VF can be told to stay up without a cable.
     return new Link(
         link.device(),
-        link.board(),
         link.port(),
         way.port(),
         Link.isUp(link.port()) ? way.obstacle() : Obstacle.NOT_ACTIVE);
@@ -169,24 +174,23 @@ final class Links {
   private @Nullable Obstacle obstacle(RdmaDevice device, RdmaPort port) {
     if (anyVerbs && !ContainerDevices.hasVerbs(device)) {
       return Obstacle.NO_VERBS;
-    } else if (anyVerbs && anyNodes && !hasNode(device)) {
+    } else if (anyVerbs && anyNodes && !ContainerDevices.isUsable(device)) {
       return Obstacle.NO_NODE;
     } else if (!Link.isUp(port)) {
       return Obstacle.NOT_ACTIVE;
+    } else if (clues.netdevDown().contains(port.id())) {
+      return Obstacle.NETDEV_DOWN;
     } else if (Fabric.of(device, port) != Fabric.ROCE) {
       return null;
     } else if (port.gids().isEmpty()) {
       // mlx5 with RoCE turned off also clears the bit for a connection manager.
       boolean off = (port.capabilityMask().orElse(-1) & 1 << 16) == 0;
-      return anyGids || off || port.role() == PortRole.UPLINK ? Obstacle.NO_GID : null;
+      return port.gidTableRead() || anyGids || off || port.role() == PortRole.UPLINK
+          ? Obstacle.NO_GID
+          : null;
     }
     return port.gids().stream().map(GidEntry::gid).allMatch(gid -> gid.isLinkLocal())
         ? Obstacle.NO_ADDRESS
         : null;
-  }
-
-  private static boolean hasNode(RdmaDevice device) {
-    return device.charDevices().stream()
-        .anyMatch(node -> node.kind() == CharDevice.Kind.UVERBS && node.isPresent());
   }
 }

@@ -2,7 +2,6 @@ package io.rdmamap.placement;
 
 import com.google.auto.value.AutoValue;
 import io.rdmamap.device.PortId;
-import io.rdmamap.device.PortState;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +14,11 @@ public abstract class PortUse {
   public enum Purpose {
     /** It leads to the job's fabric. A rail that is down or slow is still one. */
     RAIL,
-    /** Any other link of 40 Gb/s or more that works. */
+    /** Any other link of 40 Gb/s or more that is in use. */
     STORAGE,
-    /** Any slower link that works. */
+    /** Any slower link that is in use. */
     MANAGEMENT,
-    /** Any other link. */
+    /** A link that shows no sign of use, or that is not needed for what was declared. */
     UNUSED,
     /** It ends inside the host. */
     INTERNAL,
@@ -35,9 +34,11 @@ public abstract class PortUse {
     NO_NODE("its uverbs node is not in /dev/infiniband"),
     /** The port, or the link beneath it, is not active or could not be read. */
     NOT_ACTIVE("it is not active"),
+    /** The port says that it is active, as EFA always does, but its netdev is down. */
+    NETDEV_DOWN("its netdev is down"),
     /** The port cannot carry RoCE, as an uplink in switchdev mode cannot. */
     NO_GID("it has no GID"),
-    /** A RoCE port has only link-local or self-assigned addresses, while others have more. */
+    /** A RoCE port has only link-local or self-assigned addresses, while the rails have more. */
     NO_ADDRESS("its netdev has no routable address");
 
     private final String words;
@@ -51,20 +52,25 @@ public abstract class PortUse {
     }
   }
 
-  static PortUse of(PortId port, Purpose purpose, @Nullable Obstacle obstacle, String reason) {
-    return new AutoValue_PortUse(
-        port,
-        purpose,
-        Optional.ofNullable(obstacle),
-        obstacle == null ? reason : reason + "; " + obstacle.words());
+  /** How a port is doing. Later releases may add states. */
+  public enum State {
+    /** Nothing is wrong with it. An uplink is sound too, though jobs can only use its VFs. */
+    SOUND,
+    /** It works, below the expected rate or, if none is expected, below the rails of its class. */
+    SLOW,
+    /** It works only within its own link, since no rail has a routable address. */
+    LINK_LOCAL,
+    /** It is down, or has another {@link Obstacle}. */
+    DEAD,
+    /** This process was not given its device node, as happens to another pod's rail. */
+    NOT_GIVEN,
+    /** What would tell could not be read. */
+    UNKNOWN
   }
 
-  static PortUse ofLink(Link link, Purpose purpose, @Nullable Obstacle obstacle, String reason) {
-    PortId port = link.way().id();
-    return obstacle == Obstacle.NOT_ACTIVE && link.port().state().equals(PortState.UNKNOWN)
-        ? new AutoValue_PortUse(
-            port, purpose, Optional.of(obstacle), reason + "; its state could not be read")
-        : of(port, purpose, obstacle, reason);
+  static PortUse of(
+      PortId port, Purpose purpose, State state, @Nullable Obstacle obstacle, String reason) {
+    return new AutoValue_PortUse(port, purpose, state, Optional.ofNullable(obstacle), reason);
   }
 
   /** The port. */
@@ -73,9 +79,22 @@ public abstract class PortUse {
   /** What it is for. */
   public abstract Purpose purpose();
 
-  /** What keeps a job here from using it. It is not worked out for internal and shared ports. */
+  /** How it is doing. */
+  public abstract State state();
+
+  /** What keeps a job here from using it. */
   public abstract Optional<Obstacle> obstacle();
 
-  /** The grounds for both, for people. */
+  /** The grounds for all of these, for people. */
   public abstract String reason();
+
+  /** Returns whether it is a rail. */
+  public final boolean isRail() {
+    return purpose() == Purpose.RAIL;
+  }
+
+  /** Returns whether a program here can use it. Only a rail must have its address beforehand. */
+  public final boolean isUsable() {
+    return obstacle().isEmpty() || (obstacle().get() == Obstacle.NO_ADDRESS && !isRail());
+  }
 }

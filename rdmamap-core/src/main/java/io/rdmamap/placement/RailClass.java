@@ -1,202 +1,294 @@
 package io.rdmamap.placement;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.placement.Link.Fabric;
 import io.rdmamap.placement.PortUse.Obstacle;
-import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Guesses which class of link, a fabric and a speed, a host keeps for its jobs. */
+/**
+ * Finds the links that a host was built to run jobs on: the fastest class of the adapters beside a
+ * GPU or, if there are none, of all. A class is one model on one fabric. Nothing here depends on
+ * whether a link is up, so a fault cannot turn a rail into something else.
+ */
 final class RailClass {
-  private static final Comparator<Group> FASTEST = Comparator.comparingLong(Group::speed);
+  /** So many cards outrank a class that is up to twice as fast, which is then for storage. */
+  private static final int OUTNUMBERS = 3;
 
-  /** Between fabrics, a cluster adapter counts at what it can do, however it has trained. */
-  private static final Comparator<Group> LIKELIEST =
-      Comparator.comparingLong(Group::potential)
-          .thenComparingDouble(group -> (double) group.speed() * group.links().size())
-          .thenComparing(Group::fabric, Comparator.reverseOrder());
+  private static final Comparator<Group> RANK =
+      Comparator.comparingLong(Group::capability)
+          .thenComparing(Group::fabric, Comparator.reverseOrder())
+          .thenComparingInt(Group::cards)
+          .thenComparing(group -> group.links().stream().noneMatch(Link::isBond))
+          .thenComparingLong(group -> liveSpeed(group.links()).orElse(group.capability()));
 
-  private record Group(Fabric fabric, long speed, Collection<Link> links) {
-    boolean works() {
-      return links.stream().anyMatch(Link::works);
-    }
+  /** A class, which has no links if none of its adapters has a device that could be read. */
+  private record Group(
+      Fabric fabric, long capability, int cards, List<Link> links, List<PciFunction> deviceless) {}
 
-    boolean isCluster() {
-      return links.iterator().next().isOnClusterFabric();
-    }
+  private final Function<Link, Object> kind;
+  private final ImmutableListMultimap<Object, Link> byKind;
+  private final Map<Object, Long> capabilities = new HashMap<>();
+  private final boolean byPosition;
+  private final List<Group> chosen;
+  private final Set<Object> chosenKinds = new HashSet<>();
+  private final Set<PortId> replacements = new HashSet<>();
 
-    long potential() {
-      long top = isCluster() ? links.stream().mapToLong(Link::topRate).max().orElse(0) : 0;
-      return Math.max(speed, top);
-    }
-
-    long cards() {
-      return links.stream().map(Link::card).distinct().count();
-    }
-  }
-
-  /** The best rate that any link of each kind has reached; 0 if none has a signal. */
-  private final Map<Object, Long> reached = new HashMap<>();
-
-  private final Group chosen;
-  private final boolean mostlyUnbonded;
-  private final ImmutableListMultimap<Object, Link> byCard;
-  private final ImmutableListMultimap<Object, Link> bySocket;
-
-  /** Chooses among links, of which there is at least one. */
-  RailClass(List<Link> links) {
-    links.forEach(link -> reached.merge(link.kind(), link.speed(), Math::max));
+  /**
+   * Chooses among links.
+   *
+   * @param deviceless adapters that may be rails too, though they show no port to go by
+   */
+  RailClass(List<Link> links, List<PciFunction> deviceless, RailClues clues) {
+    kind = kinds(links);
+    byKind = Multimaps.index(links, kind::apply);
     // A pod's rails are the best of what it was given.
-    List<Link> given = links.stream().filter(link -> link.obstacle() != Obstacle.NO_NODE).toList();
-    chosen = choose(groups(given.isEmpty() ? links : given));
-    long bonds = chosen.links().stream().filter(Link::isBond).count();
-    mostlyUnbonded = chosen.links().size() > 2 * bonds;
-    byCard = Multimaps.index(links, Link::card);
-    bySocket = Multimaps.index(links, link -> List.of(link.kind(), link.socket()));
-  }
-
-  private long reached(Link link) {
-    return requireNonNull(reached.get(link.kind()));
-  }
-
-  private long speed(Link link) {
-    return reached(link) > 0 ? reached(link) : link.topRate();
-  }
-
-  private List<Group> groups(List<Link> links) {
-    // Adapters that have no link at all are kept apart: they may never have had a cable.
-    return Multimaps.index(links, link -> List.of(link.fabric(), speed(link), reached(link) > 0))
-        .asMap()
-        .values()
-        .stream()
-        .map(
-            some -> new Group(some.iterator().next().fabric(), speed(some.iterator().next()), some))
-        .toList();
-  }
-
-  private static Group choose(List<Group> groups) {
-    List<Group> working = groups.stream().filter(Group::works).toList();
-    List<Group> among = working.isEmpty() ? groups : working;
-    Group fastest =
-        Multimaps.index(among, Group::fabric).asMap().values().stream()
-            .map(sameFabric -> sameFabric.stream().max(FASTEST).orElseThrow())
-            .max(LIKELIEST)
-            .orElseThrow();
-    // Eight rails beside one newer card, which then is for storage.
-    Group best =
-        among.stream()
-            .filter(group -> group.links().size() >= 4L * fastest.links().size())
-            .filter(group -> 2 * group.speed() >= fastest.speed())
-            .max(LIKELIEST)
-            .orElse(fastest);
-    return groups.stream()
-        .filter(group -> best.works() && !group.works() && haveAllFailed(group, best))
-        .max(LIKELIEST)
-        .orElse(best);
-  }
-
-  /** Tells rails that have all failed from spare adapters, beside the best links that work. */
-  private static boolean haveAllFailed(Group dead, Group live) {
-    if (dead.links().stream().allMatch(Link::isSwitchedOff)) {
-      return false;
+    List<Link> open = narrowed(links, link -> link.obstacle() != Obstacle.NO_NODE);
+    List<PciFunction> strangers = strangers(deviceless, links, clues);
+    byPosition =
+        open.stream().anyMatch(link -> link.device().besideGpu())
+            || strangers.stream().anyMatch(clues::isBesideGpu);
+    List<Group> groups = groups(open.stream().filter(this::isPlaced).toList());
+    int cards = choose(groups).stream().mapToInt(Group::cards).sum();
+    // Away from the GPUs it takes more to set aside the devices that there are.
+    groups.addAll(
+        groupsOf(
+            strangers.stream().filter(pci -> !byPosition || clues.isBesideGpu(pci)).toList(),
+            byPosition ? cards : cards + 1));
+    chosen = choose(groups);
+    chosen.forEach(group -> group.links().forEach(link -> chosenKinds.add(kind.apply(link))));
+    if (byPosition) {
+      findReplacements(links, deviceless);
     }
-    // A link that has a signal but no address was more likely never set up.
-    boolean down = dead.links().stream().noneMatch(Link::hasSignal);
-    if (dead.isCluster() && !live.isCluster()) {
-      return dead.speed() == 0
-          ? dead.cards() >= live.cards()
-          : dead.speed() >= live.speed() && dead.cards() >= live.cards();
-    } else if (live.isCluster() && !dead.isCluster()) {
-      return dead.speed() >= live.speed() && dead.cards() >= 4 * live.cards();
-    }
-    return dead.speed() > live.speed()
-        && (dead.cards() > live.cards()
-            || (down && dead.cards() == live.cards() && dead.speed() >= 4 * live.speed()));
+  }
+
+  /** Returns those that pass a test, or all if none does. */
+  private static <T> List<T> narrowed(List<T> all, Predicate<T> test) {
+    return all.stream().anyMatch(test) ? all.stream().filter(test).toList() : all;
+  }
+
+  /** A partial copy of sysfs shows no model, and then only its rate sets an Ethernet port apart. */
+  private static Function<Link, Object> kinds(List<Link> links) {
+    long fastest =
+        liveSpeed(
+                links.stream()
+                    .filter(link -> link.model().isEmpty() && !link.fabric().isForClusters())
+                    .toList())
+            .orElse(0);
+    return link ->
+        List.of(
+            link.fabric(),
+            link.isBond(),
+            link.model(),
+            link.model().isEmpty()
+                && !link.fabric().isForClusters()
+                && liveSpeed(List.of(link)).orElse(fastest) < fastest);
+  }
+
+  private static OptionalLong liveSpeed(Collection<Link> links) {
+    return links.stream().filter(Link::hasSignal).mapToLong(Link::speed).filter(s -> s > 0).max();
   }
 
   /**
-   * Returns why a link is no rail, or nothing if it is one.
-   *
-   * @param anySpeed whether the user has said how fast is fast enough
+   * Returns the adapters of a chip of which no device shows. Away from the GPUs only Mellanox's
+   * count, since other makers' are often run without RDMA.
    */
-  Optional<String> whyNot(Link link, boolean anySpeed) {
-    if (link.fabric() != chosen.fabric() && link.fabric() != Fabric.UNKNOWN) {
-      return Optional.of("it is on " + link.fabric().words + ", and the rails on " + fabric());
-    } else if (isSpareSocket(link)) {
-      return Optional.of("it is a spare socket of an adapter that is in use");
-    } else if (anySpeed) {
-      return Optional.empty();
-    } else if (link.isBond() && mostlyUnbonded) {
-      return Optional.of("it is a bond, and the rails are not");
-    } else if (reached(link) > 0) {
-      return reached(link) >= chosen.speed()
-          ? Optional.empty()
-          : Optional.of("it is of a slower class than the rails, which are " + this);
+  private static List<PciFunction> strangers(
+      List<PciFunction> deviceless, List<Link> links, RailClues clues) {
+    Set<Optional<Integer>> seen =
+        links.stream().map(link -> Chips.of(link.device())).collect(toSet());
+    return deviceless.stream()
+        .filter(pci -> !seen.contains(Chips.of(pci)) && Chips.topRate(Chips.of(pci)) > 0)
+        .filter(pci -> clues.isBesideGpu(pci) || pci.vendorId().orElse(0) == Chips.MELLANOX)
+        .toList();
+  }
+
+  private boolean isPlaced(Link link) {
+    return !byPosition || link.device().besideGpu();
+  }
+
+  private List<Group> groups(List<Link> links) {
+    List<Group> groups = new ArrayList<>();
+    long best = links.stream().mapToLong(this::capability).max().orElse(0);
+    for (List<Link> alike : Multimaps.asMap(Multimaps.index(links, kind::apply)).values()) {
+      Link any = alike.get(0);
+      long known = capability(any);
+      // Doubt is not health: a dead cluster adapter of an unknown model may well be the fastest.
+      long capability = known == 0 && any.fabric().isForClusters() ? best : known;
+      groups.add(new Group(any.fabric(), capability, count(alike, Link::card), alike, List.of()));
     }
-    boolean alike =
-        link.hasSignal()
-            || link.model().isEmpty()
-            || chosen.links().stream().map(Link::kind).anyMatch(link.kind()::equals)
-            || (link.fabric() == Fabric.UNKNOWN && isTwinOfARail(link))
-            || (link.isOnClusterFabric() && !link.isSwitchedOff() && speed(link) >= chosen.speed());
-    return alike
-        ? Optional.empty()
-        : Optional.of(
-            link.isUnread()
-                ? "whether it is a rail is unknown"
-                : "no adapter of its model is in use");
+    return groups;
   }
 
-  /** A link's kind includes its fabric, which may not have been read. */
-  private boolean isTwinOfARail(Link link) {
-    return chosen.links().stream()
-        .anyMatch(rail -> rail.model().equals(link.model()) && rail.socket().equals(link.socket()));
+  private static List<Group> groupsOf(List<PciFunction> strangers, int leastCards) {
+    return Multimaps.asMap(Multimaps.index(strangers, Chips::of)).values().stream()
+        .map(
+            alike ->
+                new Group(
+                    Fabric.UNKNOWN,
+                    Chips.topRate(Chips.of(alike.get(0))),
+                    count(alike, pci -> pci.address().slot()),
+                    List.of(),
+                    alike))
+        .filter(group -> group.cards() >= leastCards)
+        .toList();
   }
 
-  /** The second port of a card is spare if it is switched off, or is down on all such cards. */
-  private boolean isSpareSocket(Link link) {
-    List<Link> alike = bySocket.get(List.of(link.kind(), link.socket()));
-    return isSilentOnALiveCard(link)
-        && (link.isSwitchedOff()
-            || (alike.size() > 1 && alike.stream().noneMatch(Link::hasSignal)));
+  private static <T> int count(Collection<T> items, Function<T, Object> key) {
+    return (int) items.stream().map(key).distinct().count();
   }
 
-  private boolean isSilentOnALiveCard(Link link) {
-    return !link.hasSignal() && byCard.get(link.card()).stream().anyMatch(Link::hasSignal);
+  /** Returns what a port of a link's class can do, or 0 if nothing tells. */
+  private long capability(Link link) {
+    return capabilities.computeIfAbsent(kind.apply(link), key -> capability(byKind.get(key)));
   }
 
-  /** Returns why a link that is a rail is one. */
-  String why(Link link) {
-    boolean slow =
-        link.hasSignal()
-            && link.fabric() != Fabric.EFA
-            && link.port().rate().filter(rate -> rate.bitsPerSecond() < chosen.speed()).isPresent();
-    return (link.hasSignal() && !slow
-            ? "it is of the job's class of link, "
-            : "its adapter is one for ")
-        + this
-        + (slow ? ", although it runs slower" : "");
+  /** Cheaper boards of a chip have fewer PCIe lanes, or share them among more ports. */
+  private static long capability(List<Link> alike) {
+    RdmaDevice device = alike.get(0).device();
+    long listed = Chips.topRate(Chips.of(device));
+    long share =
+        device
+            .pciFunction()
+            .flatMap(PciFunction::maximumLink)
+            .map(pcie -> pcie.bitsPerSecond() / count(alike, Link::socket) / alike.get(0).cables())
+            .orElse(listed);
+    return Math.max(Math.min(listed, share), alike.stream().mapToLong(Link::speed).max().orElse(0));
   }
 
-  private String fabric() {
-    return chosen.fabric().words;
+  private static List<Group> choose(List<Group> groups) {
+    if (groups.isEmpty()) {
+      return groups;
+    }
+    Group fastest = Collections.max(groups, RANK);
+    List<Group> many =
+        groups.stream()
+            .filter(group -> group.cards() >= OUTNUMBERS * fastest.cards())
+            .filter(group -> 2 * group.capability() >= fastest.capability())
+            .toList();
+    Group best = many.isEmpty() ? fastest : Collections.max(many, RANK);
+    return groups.stream().filter(group -> RANK.compare(group, best) == 0).toList();
   }
 
-  @Override
-  public String toString() {
-    return chosen.speed() < Link.GIGABIT || chosen.fabric() == Fabric.EFA
-        ? fabric()
-        : fabric()
-            + " at "
-            + BigDecimal.valueOf(chosen.speed(), 9).stripTrailingZeros().toPlainString()
-            + " Gb/s";
+  /** A card of another model is a rail if it is as capable and fills a gap on a GPU's switch. */
+  private void findReplacements(List<Link> links, List<PciFunction> deviceless) {
+    List<Link> rails = links.stream().filter(this::isOfTheClass).toList();
+    if (rails.isEmpty()) {
+      return;
+    }
+    Link rail = rails.get(0);
+    SetMultimap<Optional<PciAddress>, Object> cards = HashMultimap.create();
+    rails.forEach(each -> cards.put(each.pcieSwitch(), each.card()));
+    int room = cards.asMap().values().stream().mapToInt(Collection::size).max().orElse(0);
+    deviceless.stream()
+        .filter(pci -> Chips.of(pci).equals(Chips.of(rail.device())))
+        .forEach(pci -> cards.put(pci.pcieSwitch(), pci.address().slot()));
+    for (Link link : links) {
+      if (isPlaced(link)
+          && !isOfTheClass(link)
+          && link.fabric() == rail.fabric()
+          && link.isBond() == rail.isBond()
+          && capability(link) >= capability(rail)
+          && sockets(link) == sockets(rail)
+          && (cards.get(link.pcieSwitch()).size() < room
+              || cards.containsEntry(link.pcieSwitch(), link.card()))) {
+        cards.put(link.pcieSwitch(), link.card());
+        replacements.add(link.id());
+      }
+    }
+  }
+
+  private int sockets(Link link) {
+    return count(byKind.get(kind.apply(link)), Link::socket);
+  }
+
+  private boolean isOfTheClass(Link link) {
+    return isPlaced(link) && chosenKinds.contains(kind.apply(link));
+  }
+
+  /** Returns whether a link is a rail, or may be one by all that could be read of it. */
+  boolean includes(Link link) {
+    return isOfTheClass(link) || replacements.contains(link.id()) || isUnreadTwin(link);
+  }
+
+  private boolean isUnreadTwin(Link link) {
+    return (link.fabric() == Fabric.UNKNOWN && link.model().isEmpty())
+        || ((isPlaced(link) || link.model().isEmpty())
+            && links().anyMatch(rail -> mayBeAlike(link, rail)));
+  }
+
+  private static boolean mayBeAlike(Link link, Link rail) {
+    boolean unreadBoard =
+        link.device().boardId().isEmpty()
+            && rail.device().boardId().isPresent()
+            && Chips.of(link.device()).equals(Chips.of(rail.device()));
+    boolean unreadModel =
+        unreadBoard || (link.device().model().isEmpty() && rail.device().model().isPresent());
+    return link.fabric() == Fabric.UNKNOWN
+        ? unreadModel || link.model().equals(rail.model())
+        : unreadModel && link.fabric() == rail.fabric() && link.port().role() == rail.port().role();
+  }
+
+  private Stream<Link> links() {
+    return chosen.stream().flatMap(group -> group.links().stream());
+  }
+
+  /** Returns the links that a link should be as fast as. */
+  List<Link> peers(Link link) {
+    return replacements.contains(link.id()) ? links().toList() : byKind.get(kind.apply(link));
+  }
+
+  /** Returns the adapters that outrank every device, and so are the rails. */
+  List<PciFunction> deviceless() {
+    return chosen.stream().flatMap(group -> group.deviceless().stream()).toList();
+  }
+
+  boolean isByPosition() {
+    return byPosition;
+  }
+
+  Fabric fabric() {
+    return chosen.isEmpty() ? Fabric.UNKNOWN : chosen.get(0).fabric();
+  }
+
+  /** Returns why a link is a rail, or is none. */
+  String reason(Link link) {
+    if (isOfTheClass(link)) {
+      return byPosition
+          ? "it is of the fastest class of adapter that shares a PCIe switch with a GPU"
+          : "it is of the fastest class of adapter";
+    } else if (includes(link)) {
+      return isUnreadTwin(link)
+          ? "it may be of the rails' class"
+          : "it takes a rail's place on a GPU's PCIe switch";
+    } else if (!isPlaced(link)) {
+      return "it shares no PCIe switch with a GPU, as the rails do";
+    } else if (link.fabric() != fabric() && fabric() != Fabric.UNKNOWN) {
+      return "it is on " + link.fabric().words + ", and the rails on " + fabric().words;
+    }
+    return link.isBond() && links().noneMatch(Link::isBond)
+        ? "it is a bond, and the rails are not"
+        : "it is of another model than the rails, which are faster or more";
   }
 }

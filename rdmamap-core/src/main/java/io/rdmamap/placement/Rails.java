@@ -1,121 +1,153 @@
 package io.rdmamap.placement;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Sets;
 import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
-import io.rdmamap.placement.PortUse.Obstacle;
-import io.rdmamap.placement.PortUse.Purpose;
+import io.rdmamap.placement.PortUse.State;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * The ports that a job should use: one for each link of the host's fastest class, all on one
- * fabric. A link's class is the best rate that any adapter of its model has reached, so a rail that
- * is down or has trained slow is still a rail. A VF is a rail where its PF is not among the devices
- * or is of no use here.
+ * The ports that a job should use, and how each port of the host is doing. Health, placement,
+ * labels and metrics all take their answer from here. Three rules decide:
  *
- * <p>It is a guess, and {@link #uses()} gives its reasons. Reads nothing. Immutable.
+ * <ol>
+ *   <li>What the user declared wins: an {@link Expectation}, or a filter that names devices.
+ *   <li>Otherwise the rails are the fastest class among the adapters that share a PCIe switch with
+ *       a GPU or, if none does, among all. They stay rails when their links are down or slow.
+ *   <li>Doubt is not health: a rail that cannot be shown to be spare counts as dead.
+ * </ol>
+ *
+ * <p>{@code RdmaHost.rails()} reads it, and {@link #uses()} gives its reasons. Immutable.
  */
 public final class Rails {
-  private static final long LEAST_FOR_STORAGE = 40 * Link.GIGABIT;
+  /** Whether a host has the rails that it needs. */
+  public enum Supply {
+    ENOUGH,
+    /** It depends on ports that could not be read. */
+    UNKNOWN,
+    TOO_FEW
+  }
 
-  private final ImmutableList<RdmaDevice> devices;
+  private final Inventory inventory;
+  private final Expectation expectation;
   private final ImmutableSortedMap<PortId, PortUse> uses;
+  private final Map<PortId, PortId> sharedLinks = new HashMap<>();
+  private final Map<PortId, Long> usualRates = new HashMap<>();
+  private final ImmutableSortedMap<PciAddress, String> lost;
+  private final int counted;
+  private final Supply supply;
 
   /** The rails that can take work, by PCI address. */
   private final ImmutableList<Link> usable;
 
-  private Rails(ImmutableList<RdmaDevice> devices, DeviceFilter filter) {
-    Links found = new Links(devices, filter);
-    Map<PortId, PortUse> all = new HashMap<>();
-    found.others().forEach(use -> all.put(use.portId(), use));
-    if (!found.links().isEmpty()) {
-      judge(found.links(), filter, all);
-    }
-    this.devices = devices;
-    this.uses = ImmutableSortedMap.copyOf(all);
-    this.usable =
-        found.links().stream()
-            .filter(link -> use(link.way().id()).filter(Rails::isUsableRail).isPresent())
-            .collect(toImmutableList());
-  }
+  private Rails(Inventory inventory, DeviceFilter filter, Expectation expected, RailClues clues) {
+    this.inventory = inventory;
+    this.expectation = expected;
+    Predicate<PortId> named = id -> filter.namesDeviceOf(id) || expected.namedRails().contains(id);
+    Links found = new Links(inventory.devices(), filter, named, clues);
+    List<Link> links = found.links();
+    // A device's name goes with it, so a filter that lists names cannot have meant a lost one.
+    RailClues bus = filter.includesDevice("") ? clues : RailClues.NONE;
+    RailClass railClass = new RailClass(links, deviceless(links, filter, bus), bus);
+    Judgement judgement = new Judgement(inventory, filter, expected, clues, links, railClass);
 
-  private static void judge(List<Link> links, DeviceFilter filter, Map<PortId, PortUse> uses) {
-    RailClass guess = new RailClass(links);
-    Map<PortId, String> notRails = new HashMap<>();
-    for (Link link : links) {
-      if (!filter.namesDeviceOf(link.way().id())) {
-        guess
-            .whyNot(link, filter.selectsByRate())
-            .ifPresent(why -> notRails.put(link.way().id(), why));
+    Map<PortId, PortUse> all = new HashMap<>();
+    links.forEach(link -> all.put(link.id(), judgement.use(link)));
+    for (Links.Aside other : found.others()) {
+      all.put(other.port().id(), judgement.use(other.port(), other.purpose(), other.reason()));
+      if (other.link() != null) {
+        sharedLinks.put(other.port().id(), other.link());
       }
     }
-    // Link-local GIDs do reach the same link, so they serve where no rail has anything better.
-    boolean anyAddress =
+    judgement.rails().forEach(link -> usualRates.put(link.id(), judgement.usualSpeed(link)));
+    this.uses = ImmutableSortedMap.copyOf(all);
+    this.usable =
+        judgement.rails().stream()
+            .filter(link -> requireNonNull(all.get(link.id())).isUsable())
+            .collect(toImmutableList());
+
+    int wanted = expected.count().orElse(1);
+    Set<State> counting = judgement.counting();
+    this.counted = judgement.count(counting);
+    boolean mayBeEnough =
+        inventory.lacksPorts(filter)
+            || judgement.count(Sets.union(counting, EnumSet.of(State.UNKNOWN))) >= wanted;
+    this.supply = counted >= wanted ? Supply.ENOUGH : mayBeEnough ? Supply.UNKNOWN : Supply.TOO_FEW;
+    this.lost =
+        expected.declaresRails() && supply == Supply.ENOUGH
+            ? ImmutableSortedMap.of()
+            : ImmutableSortedMap.copyOfSorted(
+                LostRails.find(links, judgement.rails(), railClass, bus));
+  }
+
+  /** Returns the adapters that may be rails, though they show no port that could be read. */
+  private static List<PciFunction> deviceless(
+      List<Link> links, DeviceFilter filter, RailClues clues) {
+    Set<PciAddress> unread =
         links.stream()
-            .anyMatch(link -> link.obstacle() == null && !notRails.containsKey(link.way().id()));
-    for (Link link : links) {
-      PortId id = link.way().id();
-      String whyNot = notRails.get(id);
-      boolean named = filter.namesDeviceOf(id);
-      boolean waived = link.obstacle() == Obstacle.NO_ADDRESS && (named || !anyAddress);
-      uses.put(
-          id,
-          whyNot != null
-              ? PortUse.ofLink(link, otherPurpose(link), link.obstacle(), whyNot)
-              : PortUse.ofLink(
-                  link,
-                  Purpose.RAIL,
-                  waived ? null : link.obstacle(),
-                  named ? "the filter names it" : guess.why(link)));
-    }
+            .filter(link -> link.fabric() == Link.Fabric.UNKNOWN)
+            .flatMap(link -> link.function().stream())
+            .collect(toSet());
+    return Stream.concat(
+            clues.bareAdapters().stream().filter(pci -> !filter.selectsByLink()),
+            clues.otherAdapters().stream().filter(pci -> unread.contains(pci.address())))
+        .toList();
   }
 
-  private static Purpose otherPurpose(Link link) {
-    return link.obstacle() != null
-        ? Purpose.UNUSED
-        : link.speed() >= LEAST_FOR_STORAGE ? Purpose.STORAGE : Purpose.MANAGEMENT;
-  }
-
-  private static boolean isUsableRail(PortUse use) {
-    return use.purpose() == Purpose.RAIL && use.obstacle().isEmpty();
-  }
-
-  /** Returns the rails among these devices. */
+  /**
+   * Returns the rails as far as these devices alone tell. {@code RdmaHost.rails()} also finds those
+   * that were lost, and tells a spare port from one that has been used.
+   */
   public static Rails of(Iterable<RdmaDevice> devices) {
     return of(devices, DeviceFilter.all());
   }
 
   /**
-   * Returns the rails among the ports that a filter keeps, such as {@code host.filter()}. A port
-   * that it {@linkplain DeviceFilter#namesDeviceOf names} is a rail whatever its class, unless it
-   * is a representor or a plane. A least rate takes the place of the fastest class.
+   * As {@link #of(Iterable)}, among the ports that a filter keeps, such as {@code host.filter()}. A
+   * device that it names in full is a rail whatever its class, as is any that meets its least rate.
    */
   public static Rails of(Iterable<RdmaDevice> devices, DeviceFilter filter) {
-    return new Rails(ImmutableList.copyOf(devices), filter);
+    return of(Inventory.of(devices, List.of()), filter, Expectation.none(), RailClues.NONE);
+  }
+
+  /** Returns the rails by all that is known of a host. Reads nothing. */
+  public static Rails of(
+      Inventory inventory, DeviceFilter filter, Expectation expected, RailClues clues) {
+    return new Rails(inventory, filter, expected, clues);
   }
 
   /** Returns the rails in order, those that cannot be used included. */
   public ImmutableList<PortId> all() {
     return uses.values().stream()
-        .filter(use -> use.purpose() == Purpose.RAIL)
+        .filter(PortUse::isRail)
         .map(PortUse::portId)
         .collect(toImmutableList());
   }
 
   /** Returns the rails that a job here can use, in order. */
   public ImmutableList<PortId> usable() {
-    return usable.stream().map(link -> link.way().id()).sorted().collect(toImmutableList());
+    return usable.stream().map(link -> link.id()).sorted().collect(toImmutableList());
   }
 
   /** Returns what every port is for, in order. */
@@ -128,6 +160,45 @@ public final class Rails {
     return Optional.ofNullable(uses.get(port));
   }
 
+  /** Returns whether a port is a rail, or is a VF or PF on the same link as one. */
+  public boolean isOnRail(PortId port) {
+    return use(sharedLinks.getOrDefault(port, port)).filter(PortUse::isRail).isPresent();
+  }
+
+  /**
+   * Returns the rails that have no port any more, and so are not in {@link #all()}. The key is the
+   * adapter's address or, if that has left the bus, its switch's. The value is the reason.
+   */
+  public ImmutableSortedMap<PciAddress, String> lost() {
+    return lost;
+  }
+
+  /** Returns the rate, in bits per second, of the fastest rail of a rail's class. */
+  public OptionalLong usualRate(PortId rail) {
+    long rate = usualRates.getOrDefault(rail, 0L);
+    return rate <= 1 ? OptionalLong.empty() : OptionalLong.of(rate);
+  }
+
+  /** Returns how many rails are known to count towards the expected number. */
+  public int counted() {
+    return counted;
+  }
+
+  /** Returns whether the expected number of rails, or else at least one, can be counted on. */
+  public Supply supply() {
+    return supply;
+  }
+
+  /** Returns what was declared. */
+  public Expectation expectation() {
+    return expectation;
+  }
+
+  /** Returns the devices that were judged, and what could not be read of them. */
+  public Inventory inventory() {
+    return inventory;
+  }
+
   /**
    * Returns the value of {@code NCCL_IB_HCA} that selects the usable rails among some ports, such
    * as {@link #all()} or one GPU's. Empty if there are none that NCCL's own transport can use: it
@@ -138,7 +209,7 @@ public final class Rails {
     Set<PortId> skipped =
         usable.stream()
             .filter(link -> link.fabric() == Link.Fabric.EFA)
-            .map(link -> link.way().id())
+            .map(link -> link.id())
             .collect(Collectors.toSet());
     List<PortId> ports = usableAmong(among).stream().filter(id -> !skipped.contains(id)).toList();
     return spelt(ports, NcclIbHca::format);
@@ -162,8 +233,8 @@ public final class Rails {
     return ports.stream().filter(id -> use(id).filter(Rails::isUsableRail).isPresent()).toList();
   }
 
-  ImmutableList<RdmaDevice> devices() {
-    return devices;
+  private static boolean isUsableRail(PortUse use) {
+    return use.isRail() && use.isUsable();
   }
 
   ImmutableList<Link> usableLinks() {

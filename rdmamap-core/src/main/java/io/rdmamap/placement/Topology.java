@@ -7,14 +7,17 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Ordering;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +33,13 @@ public final class Topology {
 
   private Topology(Rails rails) {
     Map<PortId, RdmaDevice> owners = new TreeMap<>();
-    for (RdmaDevice device : rails.devices()) {
+    for (RdmaDevice device : rails.inventory().devices()) {
       device.ports().forEach(port -> owners.putIfAbsent(port.id(), device));
     }
     List<Link> links = new ArrayList<>(rails.usableLinks());
     links.sort(Comparator.comparing(Topology::rate).reversed());
     this.devices = ImmutableMap.copyOf(owners);
-    this.usable = Maps.uniqueIndex(links, link -> link.way().id());
+    this.usable = Maps.uniqueIndex(links, Link::id);
   }
 
   /** Returns the topology of these devices, in which only their {@link Rails} get work. */
@@ -87,16 +90,26 @@ public final class Topology {
   }
 
   /**
-   * Gives each GPU one of its {@link #nearest} ports, so that the busiest port has as few GPUs as
-   * possible. Nearest ports that are left over are then spread over the GPUs whose own port has the
-   * same link layer and rate. A GPU gets nothing only if no rail is usable.
+   * Gives each GPU one of its nearest cards, with all of that card's usable rails, so that the
+   * busiest card has as few GPUs as possible. The ports of one card may lead to separate planes of
+   * a fabric, and a GPU needs them all. Nearest cards that are left over are then spread over the
+   * GPUs whose own has the same link layer and rate. A GPU gets nothing only if no rail is usable.
    *
    * <p>The result is in order of address, and does not depend on the order of {@code gpus}, so the
    * processes of one job agree without talking. Time is quadratic in the GPUs at worst.
    */
   public ImmutableListMultimap<PciAddress, PortId> assign(Collection<PciFunction> gpus) {
+    // A card goes by its first port.
+    Map<Object, PortId> firstPorts = new HashMap<>();
+    ImmutableListMultimap<PortId, PortId> cards =
+        Multimaps.index(
+            usable.keySet(), port -> firstPorts.computeIfAbsent(card(port), unused -> port));
     Map<PciAddress, List<PortId>> nearest = new TreeMap<>();
-    gpus.forEach(gpu -> nearest.put(gpu.address(), nearest(gpu)));
+    for (PciFunction gpu : gpus) {
+      nearest.put(
+          gpu.address(),
+          nearest(gpu).stream().map(port -> firstPorts.get(card(port))).distinct().toList());
+    }
     Map<PciAddress, PortId> first = EvenSpread.of(nearest);
 
     Map<PortId, List<PciAddress>> takers =
@@ -104,16 +117,23 @@ public final class Topology {
     Set<PortId> taken = new HashSet<>(first.values());
     first.forEach(
         (gpu, own) -> {
-          for (PortId port : requireNonNull(nearest.get(gpu))) {
-            if (!taken.contains(port) && areAlike(own, port)) {
-              takers.computeIfAbsent(port, unused -> new ArrayList<>()).add(gpu);
+          for (PortId card : requireNonNull(nearest.get(gpu))) {
+            if (!taken.contains(card) && areAlike(own, card)) {
+              takers.computeIfAbsent(card, unused -> new ArrayList<>()).add(gpu);
             }
           }
         });
+
     ImmutableListMultimap.Builder<PciAddress, PortId> result = ImmutableListMultimap.builder();
-    first.forEach(result::put);
-    EvenSpread.of(takers).forEach((port, gpu) -> result.put(gpu, port));
+    first.forEach((gpu, card) -> result.putAll(gpu, cards.get(card)));
+    EvenSpread.of(takers).forEach((card, gpu) -> result.putAll(gpu, cards.get(card)));
     return result.build();
+  }
+
+  /** VFs whose PF is out of sight may be on one cable, so they are handed out singly. */
+  private Object card(PortId port) {
+    Link link = requireNonNull(usable.get(port));
+    return link.port().role() == PortRole.VIRTUAL_FUNCTION ? port : link.card();
   }
 
   private boolean areAlike(PortId one, PortId other) {

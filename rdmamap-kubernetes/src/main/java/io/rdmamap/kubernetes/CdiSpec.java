@@ -15,7 +15,7 @@ final class CdiSpec {
 
   private CdiSpec() {}
 
-  static KubernetesDocument of(List<Offer> offers) {
+  static KubernetesDocument of(List<Offer> offers, boolean umad) {
     List<Offer> usable = offers.stream().filter(CdiSpec::describes).toList();
     if (usable.isEmpty()) {
       throw new RdmaException(
@@ -26,8 +26,8 @@ final class CdiSpec {
     ObjectNode spec =
         JsonNodeFactory.instance.objectNode().put("cdiVersion", "0.5.0").put("kind", KIND);
     ArrayNode devices = spec.putArray("devices");
-    usable.forEach(offer -> add(devices, offer.name(), List.of(offer)));
-    add(devices, "all", usable);
+    usable.forEach(offer -> add(devices, offer.name(), List.of(offer), umad));
+    add(devices, "all", usable, umad);
     return new KubernetesDocument(spec);
   }
 
@@ -36,7 +36,7 @@ final class CdiSpec {
         .anyMatch(node -> node.kind() == CharDevice.Kind.UVERBS);
   }
 
-  private static void add(ArrayNode devices, String name, List<Offer> offers) {
+  private static void add(ArrayNode devices, String name, List<Offer> offers, boolean umad) {
     ObjectNode edits = devices.addObject().put("name", name).putObject("containerEdits");
     // A variable for each device, since a runtime keeps only the last value of any one.
     ArrayNode env = edits.putArray("env");
@@ -45,8 +45,8 @@ final class CdiSpec {
       env.add(variable + "=" + offer.device().name());
     }
     ArrayNode nodes = edits.putArray("deviceNodes");
-    for (CharDevice node :
-        ContainerDevices.of(offers.stream().map(Offer::device).toList()).nodes()) {
+    ContainerDevices needs = ContainerDevices.of(offers.stream().map(Offer::device).toList());
+    for (CharDevice node : (umad ? needs.withUmad() : needs).nodes()) {
       ObjectNode entry = nodes.addObject().put("path", node.path()).put("type", "c");
       if (node.major().isPresent() && node.minor().isPresent()) {
         entry.put("major", node.major().getAsInt()).put("minor", node.minor().getAsInt());

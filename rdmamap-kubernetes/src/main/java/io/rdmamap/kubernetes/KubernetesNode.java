@@ -2,24 +2,32 @@ package io.rdmamap.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.HealthReport;
+import io.rdmamap.placement.Expectation;
+import io.rdmamap.placement.RailClues;
 import io.rdmamap.placement.Rails;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A host's RDMA devices in the terms of Kubernetes. It reads nothing and talks to no server.
  *
  * <pre>{@code
- * KubernetesNode node =
- *     KubernetesNode.of(host.inventory()).withHealth(HealthPolicy.standard().examine(host));
- * Files.writeString(Path.of("/var/run/cdi/rdmamap.yaml"), node.cdiSpec().toYaml());
+ * Evidence evidence = policy.gather(host);
+ * KubernetesNode node = KubernetesNode.of(policy.rails(evidence)).withHealth(policy.judge(evidence));
  * }</pre>
  *
  * <p>A device is named by its place on the bus, as {@code pci-0000-3b-00-0}, so the name survives a
@@ -29,40 +37,55 @@ import org.jspecify.annotations.Nullable;
  * Immutable.
  */
 public final class KubernetesNode {
-  private final Inventory inventory;
-  private final DeviceFilter filter;
+  private final Rails rails;
   private final @Nullable HealthReport health;
   private final ImmutableMap<PortId, Guid> leaves;
+  private final boolean umad;
 
   private KubernetesNode(
-      Inventory inventory,
-      DeviceFilter filter,
-      @Nullable HealthReport health,
-      Map<PortId, Guid> leaves) {
-    this.inventory = requireNonNull(inventory);
-    this.filter = requireNonNull(filter);
+      Rails rails, @Nullable HealthReport health, Map<PortId, Guid> leaves, boolean umad) {
+    this.rails = requireNonNull(rails);
     this.health = health;
     this.leaves = ImmutableMap.copyOf(leaves);
+    this.umad = umad;
   }
 
-  /** Returns the node that has these devices. */
+  /** Returns the node that has these rails, and the other ports that were judged with them. */
+  public static KubernetesNode of(Rails rails) {
+    return new KubernetesNode(rails, null, Map.of(), false);
+  }
+
+  /** Returns the node that has these devices, of which nothing is declared. */
   public static KubernetesNode of(Inventory inventory) {
-    return of(inventory, DeviceFilter.all());
-  }
-
-  /** Returns the node with only the ports that a filter keeps, as {@link Rails#of} takes it. */
-  public static KubernetesNode of(Inventory inventory, DeviceFilter filter) {
-    return new KubernetesNode(inventory, filter, null, Map.of());
+    return of(Rails.of(inventory, DeviceFilter.all(), Expectation.none(), RailClues.NONE));
   }
 
   /** Returns this node with a verdict, for the label and the attribute {@code health}. */
   public KubernetesNode withHealth(HealthReport report) {
-    return new KubernetesNode(inventory, filter, requireNonNull(report), leaves);
+    return new KubernetesNode(rails, requireNonNull(report), leaves, umad);
   }
 
   /** Returns this node with the node GUID of the switch that each port is cabled to. */
   public KubernetesNode withLeafSwitches(Map<PortId, Guid> switches) {
-    return new KubernetesNode(inventory, filter, health, switches);
+    return new KubernetesNode(rails, health, switches, umad);
+  }
+
+  /** Returns this node with umad in its CDI spec; see {@link ContainerDevices#withUmad}. */
+  public KubernetesNode withUmad() {
+    return new KubernetesNode(rails, health, leaves, true);
+  }
+
+  /**
+   * Returns this node if its CDI spec and its slices would leave out no device for being unread.
+   *
+   * @throws RdmaException otherwise, with the cause
+   */
+  public KubernetesNode requireComplete() {
+    Optional<Problem> why = Offer.whyIncomplete(rails);
+    if (why.isPresent()) {
+      throw new RdmaException(why.get().kind(), "a device would be left out: " + why.get(), null);
+    }
+    return this;
   }
 
   /**
@@ -70,18 +93,29 @@ public final class KubernetesNode {
    * unread is left out, so remove those that are no longer here.
    */
   public ImmutableSortedMap<String, String> labels() {
-    return Labels.of(inventory, filter, rails(), health, leaves);
+    return Labels.of(rails, health, leaves);
+  }
+
+  /**
+   * Returns the labels as a feature file for Node Feature Discovery, which drops them at the given
+   * time. So a verdict does not outlive the program that should have renewed it.
+   */
+  public String featureFile(Instant expiry) {
+    return "# +expiry-time=%s\n%s\n"
+        .formatted(
+            expiry.truncatedTo(ChronoUnit.SECONDS),
+            Joiner.on('\n').withKeyValueSeparator('=').join(labels()));
   }
 
   /**
    * Returns a Container Device Interface spec of the kind {@code rdmamap.io/rdma}, with each device
-   * and {@code all}. It never has an issm node. Nodes are numbered anew at each boot, so write it
-   * to {@code /var/run/cdi}.
+   * and {@code all}. It has the nodes that verbs need. Nodes are numbered anew at each boot, so
+   * write it to {@code /var/run/cdi}.
    *
    * @throws io.rdmamap.device.RdmaException if there is no device, since such a spec is invalid
    */
   public KubernetesDocument cdiSpec() {
-    return CdiSpec.of(Offer.of(inventory, filter));
+    return CdiSpec.of(offers(), umad);
   }
 
   /**
@@ -90,13 +124,18 @@ public final class KubernetesNode {
    *
    * @param generation the pool's: raise it with each change, so that slices left over are ignored
    * @throws IllegalArgumentException if the name cannot be a node's
+   * @throws RdmaException if there are devices and none could be read
    */
   public KubernetesDocument resourceSlices(String nodeName, long generation) {
-    return new ResourceSlices(inventory, Offer.of(inventory, filter), rails(), health)
-        .list(nodeName, generation);
+    return new ResourceSlices(offers(), rails, health).list(nodeName, generation);
   }
 
-  private Rails rails() {
-    return Rails.of(inventory.devices(), filter);
+  /** An empty list would tell the cluster that the node has no RDMA. */
+  private List<Offer> offers() {
+    List<Offer> offers = Offer.of(rails);
+    if (offers.isEmpty()) {
+      requireComplete();
+    }
+    return offers;
   }
 }

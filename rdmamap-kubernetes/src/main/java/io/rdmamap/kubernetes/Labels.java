@@ -3,7 +3,6 @@ package io.rdmamap.kubernetes;
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.ImmutableSortedMap;
-import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
@@ -34,14 +33,11 @@ final class Labels {
   private Labels() {}
 
   static ImmutableSortedMap<String, String> of(
-      Inventory inventory,
-      DeviceFilter filter,
-      Rails rails,
-      @Nullable HealthReport health,
-      Map<PortId, Guid> leaves) {
+      Rails rails, @Nullable HealthReport health, Map<PortId, Guid> leaves) {
+    Inventory inventory = rails.inventory();
     Labels all = new Labels();
-    boolean any = inventory.ports().stream().anyMatch(filter::includes);
-    if (any || !inventory.lacksPorts(filter)) {
+    boolean any = !rails.uses().isEmpty();
+    if (any || rails.supply() != Rails.Supply.UNKNOWN) {
       all.put("present", any);
     }
     if (health != null) {

@@ -7,13 +7,15 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
-import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.placement.PortUse;
+import io.rdmamap.placement.Rails;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A device that a container could be given.
@@ -24,7 +26,8 @@ import java.util.List;
  */
 record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
   /** Returns a host's offers in the order of their names. */
-  static List<Offer> of(Inventory inventory, DeviceFilter filter) {
+  static List<Offer> of(Rails rails) {
+    Inventory inventory = rails.inventory();
     ImmutableListMultimap<String, Problem> problems =
         Multimaps.index(inventory.problems(), problem -> problem.device().orElse(""));
     List<Offer> offers =
@@ -33,7 +36,7 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
             .filter(device -> !hasLostItsPlace(device, problems.get(device.name())))
             // Unread, a representor or a plane looks like any port.
             .filter(device -> !isUnread(problems.get(device.name())))
-            .map(device -> new Offer(place(device), device, portsForJobs(device, filter)))
+            .map(device -> new Offer(place(device), device, portsForJobs(device, rails)))
             .filter(offer -> !offer.ports.isEmpty())
             .toList();
     Multiset<String> names = ImmutableMultiset.copyOf(offers.stream().map(Offer::name).iterator());
@@ -45,6 +48,24 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
                     : new Offer(byKernelName(offer.device), offer.device, offer.ports))
         .sorted(comparing(Offer::name))
         .toList();
+  }
+
+  /** Returns the first problem that costs a device or a port its offer. */
+  static Optional<Problem> whyIncomplete(Rails rails) {
+    Inventory inventory = rails.inventory();
+    return inventory.problems().stream()
+        .filter(
+            problem ->
+                problem
+                        .device()
+                        .filter(name -> problem.affects(name, Problem.Aspect.PORTS))
+                        .isPresent()
+                    || problem
+                        .device()
+                        .flatMap(inventory::device)
+                        .filter(device -> hasLostItsPlace(device, List.of(problem)))
+                        .isPresent())
+        .findFirst();
   }
 
   private static boolean hasLostItsPlace(RdmaDevice device, List<Problem> problems) {
@@ -61,11 +82,15 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
         || (device.auxiliaryId().isPresent() && device.subFunctionNumber().isEmpty());
   }
 
-  private static List<RdmaPort> portsForJobs(RdmaDevice device, DeviceFilter filter) {
+  private static List<RdmaPort> portsForJobs(RdmaDevice device, Rails rails) {
     return device.ports().stream()
-        .filter(filter::includes)
-        .filter(port -> !port.role().isView())
-        .filter(port -> port.role() != PortRole.UPLINK && port.role() != PortRole.INTERNAL)
+        .filter(port -> !port.role().isView() && port.role() != PortRole.UPLINK)
+        .filter(
+            port ->
+                rails
+                    .use(port.id())
+                    .filter(use -> use.purpose() != PortUse.Purpose.INTERNAL)
+                    .isPresent())
         .toList();
   }
 

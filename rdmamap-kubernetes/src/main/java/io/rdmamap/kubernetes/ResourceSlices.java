@@ -1,16 +1,12 @@
 package io.rdmamap.kubernetes;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
-import io.rdmamap.device.DeviceFilter;
-import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PciFunction;
-import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
@@ -21,7 +17,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a node's ports as one pool for dynamic resource allocation. */
@@ -31,30 +26,12 @@ final class ResourceSlices {
 
   private final List<Offer> offers;
   private final @Nullable HealthReport health;
-  private final Set<PortId> usable;
-  private final Set<Object> railCables;
+  private final Rails rails;
 
-  ResourceSlices(
-      Inventory inventory, List<Offer> offers, Rails rails, @Nullable HealthReport health) {
+  ResourceSlices(List<Offer> offers, Rails rails, @Nullable HealthReport health) {
     this.offers = offers;
+    this.rails = rails;
     this.health = health;
-    // A port that is asked for by name is judged for itself, also a VF beside its PF.
-    List<PortId> offered =
-        offers.stream().flatMap(offer -> offer.ports().stream()).map(RdmaPort::id).toList();
-    this.usable =
-        Set.copyOf(Rails.of(inventory.devices(), DeviceFilter.onlyPorts(offered)).usable());
-    this.railCables =
-        rails.all().stream()
-            .map(id -> cable(inventory.device(id.device()).orElseThrow(), id))
-            .collect(toSet());
-  }
-
-  /** Returns a value that a VF's port shares with its PF's. */
-  private static Object cable(RdmaDevice device, PortId port) {
-    return device
-        .pciFunction()
-        .<Object>map(pci -> List.of(pci.physicalFunction().orElse(pci.address()), port.number()))
-        .orElse(port);
   }
 
   KubernetesDocument list(String node, long generation) {
@@ -108,8 +85,8 @@ final class ResourceSlices {
       port.capacity().ifPresent(bits -> into.putObject("rateMbps").put("int", bits / 1_000_000));
     }
     port.derivedMtu().ifPresent(mtu -> into.putObject("mtu").put("int", mtu));
-    into.putObject("rail").put("bool", railCables.contains(cable(device, port.id())));
-    into.putObject("usable").put("bool", usable.contains(port.id()));
+    into.putObject("rail").put("bool", rails.isOnRail(port.id()));
+    into.putObject("usable").put("bool", rails.use(port.id()).orElseThrow().isUsable());
     text(into, "health", Optional.ofNullable(health).map(report -> report.verdict(device.name())));
     if (CdiSpec.describes(offer)) {
       text(into, "cdiDevice", Optional.of(CdiSpec.KIND + "=" + offer.name()));

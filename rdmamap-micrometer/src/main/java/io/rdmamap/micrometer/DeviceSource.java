@@ -1,6 +1,7 @@
 package io.rdmamap.micrometer;
 
 import static io.rdmamap.micrometer.Metric.gauge;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -20,6 +21,7 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,11 +43,12 @@ final class DeviceSource implements Source {
           "1 if the reads of the device returned within the time limit, else 0.",
           "device");
 
-  private record Description(long nanos, Readout readout) {}
+  private record Description(long nanos, Object links, Readout readout) {}
 
   private final RdmaHost host;
   private final Settings settings;
   private final PortMetrics metrics;
+  private final RailMetrics rails;
   private final Map<DeviceIdentity, Description> descriptions = new HashMap<>();
   private @Nullable Sampler sampler;
 
@@ -53,6 +56,7 @@ final class DeviceSource implements Source {
   DeviceSource(RdmaHost host, Settings settings) {
     this.host = host;
     this.settings = settings;
+    this.rails = new RailMetrics(host, settings.expected());
     this.metrics = new PortMetrics(settings.nodeExporterNames());
   }
 
@@ -78,7 +82,10 @@ final class DeviceSource implements Source {
       }
     }
     metrics.addCounters(responding, readout);
-    describe(Lists.transform(responding, DeviceCounters::identity), readout);
+    describe(Maps.uniqueIndex(responding, DeviceCounters::identity), readout);
+    Set<String> silent = new HashSet<>(Lists.transform(snapshot.devices(), DeviceCounters::name));
+    descriptions.keySet().forEach(identity -> silent.remove(identity.name()));
+    rails.add(snapshot.devices(), silent, readout);
   }
 
   private static void putResponding(String device, boolean responding, Readout readout) {
@@ -88,11 +95,20 @@ final class DeviceSource implements Source {
     }
   }
 
-  private void describe(List<DeviceIdentity> devices, Readout readout) {
+  /** A device is described again at once if a link changes, so that the rails' count follows. */
+  private static Object links(DeviceCounters device) {
+    return device.ports().stream().map(port -> List.of(port.state(), port.rate())).toList();
+  }
+
+  private void describe(Map<DeviceIdentity, DeviceCounters> devices, Readout readout) {
     long now = host.ticker().read();
-    descriptions.keySet().retainAll(Set.copyOf(devices));
+    Map<DeviceIdentity, Object> links = Maps.transformValues(devices, DeviceSource::links);
+    descriptions
+        .entrySet()
+        .removeIf(known -> !known.getValue().links().equals(links.get(known.getKey())));
     descriptions.values().removeIf(known -> now - known.nanos() >= DESCRIPTION_NANOS);
-    List<DeviceIdentity> due = devices.stream().filter(d -> !descriptions.containsKey(d)).toList();
+    List<DeviceIdentity> due =
+        devices.keySet().stream().filter(d -> !descriptions.containsKey(d)).toList();
     if (!due.isEmpty()) {
       String[] names = due.stream().map(DeviceIdentity::name).toArray(String[]::new);
       Inventory inventory = host.narrow(DeviceFilter.only(names)).inventory();
@@ -112,7 +128,9 @@ final class DeviceSource implements Source {
           Readout described = describe(device, netdevs);
           described.report(own);
           described.report(problems.get(Optional.<String>empty()));
-          descriptions.put(identity, new Description(now, described));
+          descriptions.put(
+              identity, new Description(now, requireNonNull(links.get(identity)), described));
+          rails.update(device, own);
         }
       }
     }

@@ -15,6 +15,7 @@ import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.Problem;
+import io.rdmamap.placement.Expectation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -166,6 +167,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
   public static final class Builder {
     private final RdmaHost host;
     private CounterSelection selection = CounterSelection.all();
+    private Expectation expected = Expectation.none();
     private Duration maxAge = Duration.ofSeconds(1);
     private Duration timeLimit;
     private int maxOpenFiles = Sampler.DEFAULT_MAX_OPEN_FILES;
@@ -186,6 +188,12 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
      */
     public Builder counters(CounterSelection selection) {
       this.selection = requireNonNull(selection);
+      return this;
+    }
+
+    /** Sets what is declared about the rails that are counted; by default nothing. */
+    public Builder expect(Expectation expected) {
+      this.expected = requireNonNull(expected);
       return this;
     }
 
@@ -268,6 +276,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
           new Settings(
               narrowed,
               selection,
+              expected,
               maxAge,
               timeLimit,
               maxOpenFiles,

@@ -3,6 +3,7 @@ package io.rdmamap.micrometer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.placement.Expectation;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 record Settings(
     RdmaHost host,
     CounterSelection selection,
+    Expectation expected,
     Duration maxAge,
     Duration timeLimit,
     int maxOpenFiles,

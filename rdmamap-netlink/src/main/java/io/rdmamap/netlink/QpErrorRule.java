@@ -28,10 +28,11 @@ import java.util.TreeMap;
 /**
  * The health rule {@code qp-errors}: queue pairs in the state {@code ERR} or {@code SQE}.
  *
- * <p>A port is degraded if more of its queue pairs than the limit fell into error between two
- * moments, or if its management queue pair is in error. Older errors, and all that one moment
- * shows, are a note: a program may keep a dead queue pair for ever. One whose rdma_cm ID was
- * disconnected is ignored, because an orderly disconnect also ends in {@code ERR}. Immutable.
+ * <p>A port is degraded if its management queue pair is in error. Queue pairs that fell into error
+ * between two moments are a note, since a program or its peer causes that on sound hardware, unless
+ * a limit or the policy's severity says otherwise. Older errors, and all that one moment shows, are
+ * a note: a program may keep a dead queue pair for ever. One whose rdma_cm ID was disconnected is
+ * ignored, because an orderly disconnect also ends in {@code ERR}. Immutable.
  */
 public final class QpErrorRule implements HealthRule {
   private static final String NAME = "qp-errors";
@@ -59,20 +60,24 @@ public final class QpErrorRule implements HealthRule {
           });
 
   private final int limit;
+  private final boolean strict;
 
-  private QpErrorRule(int limit) {
+  private QpErrorRule(int limit, boolean strict) {
     this.limit = limit;
+    this.strict = strict;
   }
 
-  /** Returns the rule for which one new error is too many. */
+  /** Returns the rule for which new errors are a note. */
   public static QpErrorRule standard() {
-    return tolerating(0);
+    return new QpErrorRule(0, false);
   }
 
-  /** Returns the rule that allows each port this many new errors between two moments. */
+  /**
+   * Returns the rule that degrades a port with more than this many new errors between two moments.
+   */
   public static QpErrorRule tolerating(int newErrors) {
     checkArgument(newErrors >= 0, "a limit is not negative: %s", newErrors);
-    return new QpErrorRule(newErrors);
+    return new QpErrorRule(newErrors, true);
   }
 
   /**
@@ -113,6 +118,12 @@ public final class QpErrorRule implements HealthRule {
                 qp -> qp.isInError() && !disconnected.contains(new Key(qp.device(), qp.number())))
             .toList();
     return new Errors(failed, pairs.completeDevices(), pairs.problems());
+  }
+
+  @Override
+  public Severity usualSeverity(Finding fault) {
+    boolean management = fault.limit().equals(Optional.of(QpState.RTS.name()));
+    return strict || management ? fault.severity() : Severity.NOTE;
   }
 
   @Override

@@ -6,25 +6,24 @@ import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
-import io.rdmamap.device.InventoryChange;
-import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.health.Evidence;
+import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
+import io.rdmamap.health.LinkHistory;
 import io.rdmamap.json.RdmaJson;
-import io.rdmamap.placement.Rails;
 import io.rdmamap.spark.Messages.Answer;
 import io.rdmamap.spark.Messages.Poll;
 import io.rdmamap.spark.Messages.Reply;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +39,8 @@ final class HostAgent {
   private final Supplier<RdmaHost> host;
   private final HostMetrics metrics;
 
-  private final Set<PortId> worked = new TreeSet<>();
+  private final HealthPolicy policy;
+  private LinkHistory history = LinkHistory.empty();
   private boolean speaker;
   private @Nullable Long lastLook;
   private @Nullable Evidence evidence;
@@ -54,6 +54,7 @@ final class HostAgent {
   HostAgent(String executor, Settings settings, Supplier<RdmaHost> host, MetricRegistry registry) {
     this.executor = executor;
     this.settings = settings;
+    this.policy = settings.policy();
     this.host = host;
     this.metrics = new HostMetrics(registry);
     this.machine = rootsBootId().or(() -> bootId(Path.of("/"))).orElse(executor);
@@ -82,10 +83,11 @@ final class HostAgent {
       lastLook = nanos;
       look();
     }
-    Reply reply = driver.ask(new Poll(executor, machine, List.copyOf(worked), health, null));
+    String saved = health == null ? null : RdmaJson.write(history);
+    Reply reply = driver.ask(new Poll(executor, machine, saved, health, null));
     health = null;
-    if (!speaker) {
-      worked.addAll(reply.worked());
+    if (!speaker && reply.history() != null) {
+      history = RdmaJson.read(reply.history(), LinkHistory.class);
     }
     speaker = reply.speaker();
     metrics.speaking(speaker);
@@ -96,7 +98,7 @@ final class HostAgent {
     }
     uncredited = null;
     if (reply.survey() != 0) {
-      driver.ask(new Poll(executor, machine, List.copyOf(worked), null, answer(reply.survey())));
+      driver.ask(new Poll(executor, machine, null, null, answer(reply.survey())));
     }
   }
 
@@ -106,35 +108,31 @@ final class HostAgent {
       CounterSnapshot now = host.get().counters(CounterSelection.traffic());
       uncredited = traffic == null ? null : now.since(traffic);
       traffic = now;
-      Evidence seen = settings.policy().look(host.get());
+      Evidence seen = policy.look(host.get());
       evidence = evidence == null ? seen : seen.since(evidence);
       report = judge(evidence);
     } catch (RdmaException e) {
       metrics.forgetRails();
       Problem why = Problem.of(e.kind(), "/sys/class/infiniband", String.valueOf(e.getMessage()));
-      report = settings.policy().judge(Evidence.of(Inventory.of(List.of(), List.of(why))));
+      report = policy.judge(Evidence.of(Inventory.of(List.of(), List.of(why))));
     }
     metrics.judged(report.verdict());
     health = RdmaJson.write(report);
   }
 
-  /** To a policy, a port that stays down looks unused, so it is told which ones worked before. */
+  /**
+   * The history remembers a rail that has gone. It need not keep a flap, which the driver hears of.
+   */
   private HealthReport judge(Evidence now) {
-    now.earlier().stream()
-        .flatMap(before -> InventoryChange.between(before.inventory(), now.inventory()).stream())
-        .filter(change -> change.kind() == InventoryChange.Kind.DEVICE_RENAMED)
-        .map(change -> change.earlierDevice().orElseThrow().name())
-        .forEach(oldName -> worked.removeIf(port -> port.device().equals(oldName)));
-    List<PortId> usable = Rails.of(now.inventory().devices()).usable();
-    worked.addAll(usable);
-    metrics.usableRails(usable.size());
-    return settings.policy().toBuilder().expectPorts(worked).build().judge(now);
+    history = history.after(now, Instant.now(), Duration.ZERO);
+    metrics.usableRails(policy.rails(now).usable().size());
+    return policy.judge(now.with(LinkHistory.class, history));
   }
 
   private Answer answer(long survey) {
     try {
       // The last look may be a moment old, which is too short to judge a rate by.
-      Evidence now = settings.policy().look(host.get());
+      Evidence now = policy.look(host.get());
       if (evidence != null) {
         now = now.since(evidence.earlier().orElse(evidence));
       }

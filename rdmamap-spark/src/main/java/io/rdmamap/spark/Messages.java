@@ -2,9 +2,7 @@ package io.rdmamap.spark;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.rdmamap.device.PortId;
 import java.io.UncheckedIOException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +18,13 @@ final class Messages {
    * From an executor.
    *
    * @param machine equal for the executors that share a kernel
-   * @param worked the rails that have been usable, which the driver keeps for a successor
+   * @param history the links' history as JSON, which the driver keeps for a successor
    * @param health a new report, as JSON
    */
   record Poll(
       String executor,
       String machine,
-      List<PortId> worked,
+      @Nullable String history,
       @Nullable String health,
       @Nullable Answer answer) {}
 
@@ -38,9 +36,10 @@ final class Messages {
    * From the driver.
    *
    * @param speaker whether this executor is the one that reads and counts its host
+   * @param history what the last speaker knew, if this executor has just taken its place
    * @param survey the survey that waits for its answer, or 0
    */
-  record Reply(boolean speaker, List<PortId> worked, long survey) {}
+  record Reply(boolean speaker, @Nullable String history, long survey) {}
 
   static String write(Object message) {
     try {

@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.rdmamap.device.PortId;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Verdict;
 import io.rdmamap.json.RdmaJson;
@@ -140,16 +139,18 @@ public final class RdmaCluster {
         poll.health() == null ? null : RdmaJson.read(poll.health(), HealthReport.class);
     VerdictChange change = null;
     long wanted = 0;
-    List<PortId> worked;
+    String history;
     synchronized (roster) {
       Host host = roster.heardFrom(poll.executor(), poll.machine());
       if (host == null || !host.speaksThrough(poll.executor())) {
-        return new Reply(false, List.of(), 0);
+        return new Reply(false, null, 0);
       }
-      if (!poll.worked().isEmpty()) {
-        host.worked = poll.worked();
+      history =
+          poll.history() == null && !poll.executor().equals(host.historian) ? host.history : null;
+      if (poll.history() != null) {
+        host.history = poll.history();
+        host.historian = poll.executor();
       }
-      worked = host.worked;
       Answer answer = poll.answer();
       if (answer != null) {
         // It was read after these surveys began, so it serves them all.
@@ -169,7 +170,7 @@ public final class RdmaCluster {
     if (change != null) {
       announce(change);
     }
-    return new Reply(true, worked, wanted);
+    return new Reply(true, history, wanted);
   }
 
   private void announce(VerdictChange change) {

@@ -3,7 +3,6 @@ package io.rdmamap.spark;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.rdmamap.RdmaHost;
-import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
@@ -33,13 +32,11 @@ public final class RdmaTask {
   private final Rails rails;
   private final Endpoints endpoints;
 
-  RdmaTask(RdmaHost host, List<PortId> ports) {
-    DeviceFilter own = DeviceFilter.onlyPorts(ports);
-    RdmaHost narrow = host.narrow(own);
-    Inventory inventory = narrow.inventory();
+  RdmaTask(Settings settings, RdmaHost host, List<PortId> ports) {
     this.ports = ports;
-    this.rails = Rails.of(inventory.devices(), own);
-    this.endpoints = narrow.endpoints(inventory);
+    this.rails = settings.rails(host);
+    this.endpoints = host.endpoints(rails.inventory());
+    Inventory inventory = rails.inventory();
     for (PortId port : ports) {
       // With no variables, NCCL would take every port, other tasks' too.
       if (!rails.usable().contains(port)) {
@@ -64,9 +61,11 @@ public final class RdmaTask {
     checkState(task != null, "this thread runs no Spark task");
     ResourceInformation given = task.resourcesJMap().get(Settings.RESOURCE);
     checkState(given != null, "this task has no port: set spark.task.resource.rdma.amount");
+    Settings settings = Settings.of(SparkEnv.get().conf());
     return new RdmaTask(
-        Settings.of(SparkEnv.get().conf()).host(),
-        Arrays.stream(given.addresses()).map(PortId::parse).distinct().toList());
+        settings,
+        settings.host(),
+        Arrays.stream(given.addresses()).map(RdmaDiscovery::portOf).distinct().toList());
   }
 
   /** Returns the ports. */
@@ -76,11 +75,15 @@ public final class RdmaTask {
 
   /** Returns the best GID of each port, with its index and address. */
   public List<Endpoint> endpoints() {
-    return endpoints.list();
+    return ports.stream().flatMap(port -> endpoints.onPort(port).first().stream()).toList();
   }
 
-  /** Returns NCCL's and UCX's variables; see {@link JobVariables}. */
+  /**
+   * Returns NCCL's and UCX's variables; see {@link JobVariables}. UCX's name this task's ports.
+   * NCCL's name all usable rails, since the tasks of one host must agree on them, and NCCL pairs
+   * each GPU with a rail itself.
+   */
   public Map<String, String> variables() {
-    return JobVariables.of(ports, rails, endpoints);
+    return JobVariables.forProcess(ports, rails.usable(), rails, endpoints);
   }
 }

@@ -2,7 +2,6 @@ package io.rdmamap.spark;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import io.rdmamap.device.PortId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,7 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Roster {
   static final class Host {
     final String name;
-    List<PortId> worked = List.of();
+
+    /** The links' history, for the next speaker, and the executor that gave it. */
+    @Nullable String history;
+
+    @Nullable String historian;
 
     /** The first speaks for the host. */
     private final List<Executor> executors = new ArrayList<>();

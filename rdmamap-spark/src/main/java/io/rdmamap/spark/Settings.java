@@ -8,7 +8,9 @@ import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.placement.Expectation;
 import io.rdmamap.placement.NcclIbHca;
+import io.rdmamap.placement.Rails;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +20,7 @@ import java.util.concurrent.ThreadFactory;
 import org.apache.spark.SparkConf;
 
 /** The {@code spark.rdmamap.*} properties. */
-record Settings(DeviceFilter devices, Duration interval, Duration timeout, HealthPolicy policy) {
+record Settings(DeviceFilter devices, Duration interval, Duration timeout, Expectation expected) {
   static final String RESOURCE = "rdma";
   static final ThreadFactory DAEMONS =
       new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rdmamap-%d").build();
@@ -31,16 +33,22 @@ record Settings(DeviceFilter devices, Duration interval, Duration timeout, Healt
 
   static Settings of(SparkConf conf) {
     String devices = conf.get("spark.rdmamap.devices", "");
-    HealthPolicy.Builder policy = HealthPolicy.builder();
-    int expected = conf.getInt("spark.rdmamap.expectPorts", 0);
-    if (expected != 0) {
-      policy.expectActivePorts(expected);
-    }
+    String ports = conf.get("spark.rdmamap.expectPorts", "").strip();
     return new Settings(
         devices.isBlank() ? DeviceFilter.all() : NcclIbHca.parse(devices.strip()),
         time(conf, "spark.rdmamap.interval", "10s"),
         time(conf, "spark.rdmamap.timeout", "10s"),
-        policy.build());
+        Expectation.parse(
+            ports.equals("0") ? "" : ports, conf.get("spark.rdmamap.expectRate", "")));
+  }
+
+  HealthPolicy policy() {
+    return HealthPolicy.builder().expect(expected).build();
+  }
+
+  /** Returns the rails among the devices that Spark may hand out. */
+  Rails rails(RdmaHost host) {
+    return host.narrow(devices).rails(expected);
   }
 
   private static Duration time(SparkConf conf, String key, String usual) {

@@ -4,29 +4,36 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.codahale.metrics.MetricRegistry;
+import com.google.common.collect.Lists;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Verdict;
+import io.rdmamap.placement.Expectation;
 import io.rdmamap.spark.Messages.Poll;
 import io.rdmamap.spark.Messages.Reply;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
+import io.rdmamap.testkit.ServerLayout;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Executors and a driver with no Spark between them. bin/spark-tests runs the real thing. */
 class AgentsTest {
   private static final Duration SECOND = Duration.ofSeconds(1);
   private static final Settings SETTINGS =
-      new Settings(DeviceFilter.all(), SECOND, SECOND, HealthPolicy.standard());
+      new Settings(DeviceFilter.all(), SECOND, SECOND, Expectation.none());
 
   private final RdmaCluster cluster = new RdmaCluster();
   private final FakeHost fake = FakeHost.builder().hostNumber(1).mlx5Roce("mlx5_0", "eth0").build();
@@ -35,9 +42,11 @@ class AgentsTest {
   private final class Executor {
     final MetricRegistry metrics = new MetricRegistry();
     final HostAgent agent;
+    final String id;
 
     Executor(String id, Supplier<RdmaHost> host) {
       cluster.update(roster -> roster.add(id, "pod-" + id));
+      this.id = id;
       agent = new HostAgent(id, SETTINGS, host, metrics);
       all.add(this);
     }
@@ -126,19 +135,63 @@ class AgentsTest {
   }
 
   @Test
-  void aPortThatWentDownKeepsItsHostFailedUnderAnotherExecutorToo() throws Exception {
+  void aRailThatHasGoneIsRememberedUnderAnotherExecutorToo() throws Exception {
     try (FakeHost two = FakeHost.builder().mlx5Roce("a", "eth0").mlx5Roce("b", "eth1").build()) {
+      PciAddress address = two.host().device("b").orElseThrow().pciAddress().orElseThrow();
       Executor executor = new Executor("1", two::host);
       executor.turns(2);
-      two.port("b", 1).linkDown();
+      two.device("b").unplug();
+      two.remove("/sys/bus/pci/devices/" + address);
       executor.turns(4);
       cluster.update(roster -> roster.remove("1"));
       executor = new Executor("2", two::host);
       executor.turns(3);
-      assertThat(cluster.verdicts()).containsExactly("pod-1", Verdict.FAILED);
-      two.port("b", 1).linkUp();
-      executor.turns(2);
-      assertThat(cluster.verdicts()).containsExactly("pod-1", Verdict.HEALTHY);
+      assertThat(cluster.verdicts()).containsExactly("pod-1", Verdict.DEGRADED);
+    }
+  }
+
+  @Test
+  void theVerdictAndTheTasksGoByTheHostsRails() throws Exception {
+    for (int seed = 0; seed < 6; seed++) {
+      ServerLayout layout = ServerLayout.random(seed).with(ServerLayout.Extra.values());
+      List<PortId> left = layout.rails().subList(1, layout.rails().size());
+      try (FakeHost server = layout.build()) {
+        server.port(layout.rails().get(0).device(), 1).linkDown();
+        Executor executor = new Executor("host" + seed, server::host);
+        executor.turns(2);
+
+        assertThat(SETTINGS.rails(server.host()).usable()).containsExactlyElementsIn(left);
+        assertThat(executor.metrics.getGauges().get("usableRails").getValue())
+            .isEqualTo(left.size());
+        assertThat(cluster.verdicts().values())
+            .containsExactly(left.isEmpty() ? Verdict.FAILED : Verdict.DEGRADED);
+        cluster.update(roster -> roster.remove(executor.id));
+      }
+    }
+  }
+
+  @Test
+  void theTasksOfAHostGetOneListForNccl() {
+    try (FakeHost two = FakeHost.builder().mlx5("a").mlx5("b").build()) {
+      assertThat(new RdmaTask(SETTINGS, two.host(), List.of(new PortId("b", 1))).variables())
+          .containsExactly("NCCL_IB_HCA", "=a:1,b:1", "UCX_NET_DEVICES", "b:1");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1, 8", "1, 8, 8", "1, 4, 4", "2, 1, 4", "2, 4, 4", "8, 1, 8", "8, 8, 8"})
+  void executorsThatSeeAllRailsStartOnDifferentOnes(int amount, int hosts, int onOneHost) {
+    List<String> rails = IntStream.range(0, 8).mapToObj(i -> "mlx5_" + i + "/1").toList();
+    List<List<String>> shares =
+        IntStream.range(0, onOneHost)
+            .mapToObj(i -> RdmaDiscovery.share(rails, amount, Integer.toString(1 + i * hosts)))
+            .toList();
+
+    assertThat(Lists.transform(shares, share -> share.get(0))).containsNoDuplicates();
+    for (List<String> share : shares) {
+      assertThat(share).hasSize(amount);
+      assertThat(RdmaDiscovery.portOf(Collections.min(share), share))
+          .isEqualTo(PortId.parse(share.get(0)));
     }
   }
 
@@ -177,14 +230,14 @@ class AgentsTest {
   @Test
   void aTaskIsToldIfItsPortHasGoneDown() {
     List<PortId> ports = List.of(PortId.parse("mlx5_0/1"));
-    assertThat(new RdmaTask(fake.host(), ports).variables())
+    assertThat(new RdmaTask(SETTINGS, fake.host(), ports).variables())
         .containsEntry("NCCL_IB_GID_INDEX", "3");
     fake.port("mlx5_0", 1).linkDown();
-    assertThat(assertThrows(RdmaException.class, () -> new RdmaTask(fake.host(), ports)))
+    assertThat(assertThrows(RdmaException.class, () -> new RdmaTask(SETTINGS, fake.host(), ports)))
         .hasMessageThat()
         .contains("not active");
     fake.fail("/sys/class/infiniband/mlx5_0/ports", Fault.PERMISSION_DENIED);
-    assertThat(assertThrows(RdmaException.class, () -> new RdmaTask(fake.host(), ports)))
+    assertThat(assertThrows(RdmaException.class, () -> new RdmaTask(SETTINGS, fake.host(), ports)))
         .hasMessageThat()
         .endsWith("it could not be read");
   }

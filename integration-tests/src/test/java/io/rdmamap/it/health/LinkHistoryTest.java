@@ -2,22 +2,31 @@ package io.rdmamap.it.health;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Range;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.LinkHistory;
 import io.rdmamap.json.RdmaJson;
+import io.rdmamap.json.StateFile;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LinkHistoryTest extends Examination {
   private static final String BOOT_ID = "/proc/sys/kernel/random/boot_id";
@@ -26,9 +35,12 @@ class LinkHistoryTest extends Examination {
   private LinkHistory history = LinkHistory.empty();
 
   private List<String> checkAt(int minute) {
+    return checkAt(Instant.ofEpochSecond(60L * minute));
+  }
+
+  private List<String> checkAt(Instant time) {
     Evidence evidence = policy.build().gather(fake.host());
-    LinkHistory next =
-        history.after(evidence, Instant.ofEpochSecond(60L * minute), Duration.ofHours(1));
+    LinkHistory next = history.after(evidence, time, Duration.ofHours(1));
     history = RdmaJson.read(RdmaJson.write(next), LinkHistory.class);
     assertThat(history).isEqualTo(next);
     HealthReport report = policy.build().judge(evidence.with(LinkHistory.class, history));
@@ -48,6 +60,91 @@ class LinkHistoryTest extends Examination {
     assertThat(history.links().get(0).flaps()).isEqualTo(2);
     assertThat(checkAt(70)).containsExactly(SUSPECT);
     assertThat(checkAt(71)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 60, 600})
+  void aLimitHoldsOverItsWindowHoweverOftenOneLooks(int seconds) {
+    use(FakeHost.builder().mlx5("ib"));
+    for (int time = 0; time <= 600; time += seconds) {
+      assertThat(checkAt(Instant.ofEpochSecond(time)))
+          .containsExactlyElementsIn(
+              time / 2 > 120 ? List.of("FAILED symbol-errors ib") : List.of());
+      fake.port("ib", 1).advanceCounter("symbol_error", time < 600 ? seconds / 2 : 0);
+    }
+    assertThat(checkAt(59)).containsExactly("FAILED symbol-errors ib");
+    assertThat(checkAt(71)).isEmpty();
+    assertThat(history.links().get(0).rises()).isEmpty();
+  }
+
+  @Test
+  void aSteadyRiseBelowTheLimitIsNoFaultAndTheHistoryStaysSmall() {
+    use(FakeHost.builder().mlx5("ib"));
+    for (int look = 0; look < 150; look++) {
+      fake.port("ib", 1).advanceCounter("symbol_error", 1).advanceCounter("port_xmit_wait", 9);
+      assertThat(checkAt(Instant.ofEpochSecond(31L * look))).isEmpty();
+    }
+    assertThat(history.links().get(0).rises().size()).isIn(Range.closed(20, 100));
+  }
+
+  @Test
+  void aCardThatLosesOneOfTwoFunctionsIsAFault() {
+    use(
+        FakeHost.builder()
+            .mlx5("ib")
+            .mlx5Roce("a", "eth0")
+            .device(DeviceProfile.MLX5_ROCE, "b", d -> d.sameAdapterAs("a")));
+    assertThat(checkAt(0)).isEmpty();
+    fake.device("b").unplug();
+    assertThat(checkAt(1)).containsExactly("DEGRADED link-history b");
+  }
+
+  @Test
+  void aStateOfTheLastReleaseOpens() {
+    use(FakeHost.builder().mlx5("ib"));
+    history =
+        RdmaJson.read(
+            """
+            {"bootId": null, "linkHistory": [{"device": "ib", "port": 1, "active": true,
+              "counts": {"link/falls": 0, "link/slot/0000:11:00.0": 1},
+              "flaps": 2, "lastFlap": "1970-01-01T00:00:00Z"}]}
+            """,
+            LinkHistory.class);
+    fake.port("ib", 1).setCounter("symbol_error", 500).flap();
+    assertThat(checkAt(1)).containsExactly(SUSPECT);
+    assertThat(history.links().get(0).flaps()).isEqualTo(3);
+  }
+
+  @Test
+  @Tag("slow")
+  void runsAtOnceOnOneFileLoseNothing(@TempDir Path folder) throws Exception {
+    use(Rack.of(DeviceProfile.MLX5, 4));
+    String root = "--root=" + fake.mirrorTo(folder.resolve("root"));
+    Path file = folder.resolve("state.json");
+    for (int flaps = 0; flaps < 2; flaps++) {
+      List<Process> runs = new ArrayList<>();
+      for (String device : List.of("r0", "r1", "r2", "r3", "r3")) {
+        runs.add(
+            new ProcessBuilder(
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-XX:TieredStopAtLevel=1",
+                    "-cp",
+                    System.getProperty("java.class.path"),
+                    "io.rdmamap.cli.Main",
+                    "doctor",
+                    root,
+                    "--device=" + device,
+                    "--state=" + file)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start());
+      }
+      for (Process run : runs) {
+        assertThat(run.waitFor()).isEqualTo(flaps);
+      }
+      assertThat(Lists.transform(StateFile.read(file).links(), LinkHistory.Link::flaps))
+          .isEqualTo(Collections.nCopies(4, (long) flaps));
+      fake.devices().forEach(device -> device.port(1).flap());
+    }
   }
 
   @Test

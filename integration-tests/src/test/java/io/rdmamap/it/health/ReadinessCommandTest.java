@@ -44,7 +44,7 @@ class ReadinessCommandTest {
           slow-uplink|-v|DEGRADED: .*0000:11:00.0 to 0000:10:01.0 runs at 16.0 GT/s
           failed-probe|-v|DEGRADED: .*0000:69:00.0
           no-uverbs|--expect-ports=mlx5_0/1,mlx5_1/1|FAILED: mlx5_1/1: .*no uverbs
-          no-uverbs|-v|HEALTHY
+          no-uverbs|-v|DEGRADED: mlx5_1/1: .*no uverbs
           bond-member-down|-v|DEGRADED: .* p1 of the bond
           """)
   void sharedCases(String name, String option, String firstLine) {
@@ -183,10 +183,12 @@ class ReadinessCommandTest {
     try (var fake = Rack.of(DeviceProfile.BNXT_RE, 3).build();
         var unused = RdmaDevices.override(fake.host())) {
       fake.settings().pciDriver(Rack.adapter(2), "bnxt_en");
-      assertThat(doctor().out()).startsWith("HEALTHY");
-      assertThat(withFault("bnxt_en", Rack.adapter(2))).startsWith("DEGRADED");
-      assertThat(withFault("bnxt_en", Rack.adapter(2), "--device=^r0")).startsWith("DEGRADED");
-      assertThat(withFault("bnxt_en", Rack.adapter(0), "--device=^r0")).startsWith("HEALTHY");
+      String skip = "--skip=adapter-missing";
+      assertThat(doctor().out()).startsWith("DEGRADED: adapter-missing");
+      assertThat(withFault("bnxt_en", Rack.adapter(2), skip)).startsWith("DEGRADED");
+      assertThat(withFault("bnxt_en", Rack.adapter(2), skip, "--device=^r0"))
+          .startsWith("DEGRADED");
+      assertThat(withFault("bnxt_en", Rack.adapter(0), skip, "--device=^r0")).startsWith("HEALTHY");
       fake.file("/sys/bus/pci/devices/" + Rack.adapter(2) + "/subsystem_device", "0x9999\n");
       assertThat(withFault("bnxt_en", Rack.adapter(2))).startsWith("HEALTHY");
     }
@@ -229,7 +231,7 @@ class ReadinessCommandTest {
               return -1;
             }
           });
-      assertThat(doctor(state, "--kernel-log=-").out()).startsWith("HEALTHY");
+      assertThat(doctor(state, "--kernel-log=-").out()).doesNotContain("link-history");
       assertThat(doctor(state).status()).isEqualTo(0);
       fake.port("mlx5_0", 1).linkDown();
       assertThat(doctor(state).out()).contains("gone down 1 time");

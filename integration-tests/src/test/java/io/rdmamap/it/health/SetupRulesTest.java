@@ -33,9 +33,9 @@ class SetupRulesTest extends Examination {
     use(Rack.of(MLX5, 3));
     fake.port("r1", 1).rate(SLOW);
     assertThat(reasons(now())).containsExactly("DEGRADED rail-rate r1");
-    assertThat(text(now(), "rail-rate")).contains("100 Gb/s, but 400 Gb/s on r0/1, r2/1");
+    assertThat(text(now(), "rail-rate")).contains("100 Gb/s, but 400 Gb/s on another rail");
     fake.port("r2", 1).rate(SLOW);
-    assertThat(found(now(), "rail-rate")).containsExactly("NOTE r0");
+    assertThat(found(now(), "rail-rate")).containsExactly("DEGRADED r1", "DEGRADED r2");
   }
 
   @ParameterizedTest
@@ -46,14 +46,6 @@ class SetupRulesTest extends Examination {
     assertThat(found(now(), "rail-rate"))
         .containsExactlyElementsIn(
             IntStream.range(0, slow).mapToObj(i -> "DEGRADED r" + i).toList());
-  }
-
-  @Test
-  void aFasterPortBesideAWholeSetIsNotToBeReset() {
-    use(Rack.of(MLX5, 9));
-    IntStream.range(0, 8).forEach(i -> fake.port("r" + i, 1).rate(SLOW));
-    assertThat(found(now(), "rail-rate")).containsExactly("NOTE r8");
-    assertThat(text(now(), "rail-rate")).doesNotContain("reset");
   }
 
   @Test
@@ -87,7 +79,7 @@ class SetupRulesTest extends Examination {
     assertThat(reasons(now())).isEmpty();
     fake.port("r1", 1).rate(SLOW);
     policy.expectPorts(List.of(new PortId("r0", 1)));
-    assertThat(found(now(), "rail-rate")).containsExactly("NOTE r1");
+    assertThat(reasons(now())).isEmpty();
   }
 
   @Test
@@ -124,10 +116,11 @@ class SetupRulesTest extends Examination {
     "/dev/infiniband/uverbs1, --device /dev/infiniband/uverbs1",
     ", ip addr add ADDRESS/PREFIX dev net1",
   })
-  void anUnusablePortFailsOnlyIfItIsExpected(String removed, String advice) {
+  void anUnusableRailDegradesUnlessItIsAnotherPods(String removed, String advice) {
     FakeHost.Builder host = Rack.of(MLX5_ROCE, 2);
     use(removed == null ? host.addresses("net1") : host.remove(removed));
-    assertThat(reasons(now())).isEmpty();
+    assertThat(found(now(), "port-usable"))
+        .containsExactly(advice.startsWith("--device") ? "NOTE r1" : "DEGRADED r1");
     policy.expectActivePorts(1);
     assertThat(reasons(now())).isEmpty();
     policy.expectPorts(List.of(new PortId("r1", 1)));
@@ -138,7 +131,7 @@ class SetupRulesTest extends Examination {
   @Test
   void aHostWithNoNodesFailsButACopyOfSysDoesNot() {
     use(Rack.of(MLX5, 1).remove("/dev/infiniband"));
-    assertThat(reasons(now())).containsExactly("FAILED port-usable r0");
+    assertThat(reasons(now())).containsExactly("FAILED expected-ports", "FAILED port-usable r0");
     fake.remove("/dev");
     policy.expectActivePorts(1);
     assertThat(reasons(now())).isEmpty();
@@ -155,7 +148,7 @@ class SetupRulesTest extends Examination {
     use(Rack.of(MLX5_ROCE, 1).addresses("net0"));
     assertThat(reasons(now())).containsExactly("DEGRADED port-usable r0");
     policy.expectActivePorts(1);
-    assertThat(reasons(now())).containsExactly("FAILED port-usable r0");
+    assertThat(reasons(now())).containsExactly("FAILED expected-ports", "FAILED port-usable r0");
   }
 
   @Test
@@ -165,7 +158,7 @@ class SetupRulesTest extends Examination {
     fake.link("/sys/class/net/eth9", netdev);
     assertThat(reasons(now())).isEmpty();
     fake.file(netdev + "/operstate", "down\n");
-    assertThat(reasons(now())).containsExactly("FAILED port-usable efa_0");
+    assertThat(reasons(now())).containsExactly("FAILED expected-ports", "FAILED port-usable efa_0");
 
     use(Rack.of(MLX5, 1).file("/sys/class/net/net0/operstate", "down\n"));
     assertThat(reasons(now())).isEmpty();
@@ -177,7 +170,7 @@ class SetupRulesTest extends Examination {
     "MLX5, mlx5_core, DEGRADED",
     "MLX5_ROCE, '', DEGRADED",
     "BNXT_RE, '', DEGRADED",
-    "MLX5_ROCE, mlx5_core, NOTE",
+    "MLX5_ROCE, mlx5_core, DEGRADED",
     "MLX5, vfio-pci,",
     "MLX5, mlx5_vfio_pci,",
   })

@@ -24,6 +24,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class StateRulesTest extends Examination {
+  private void useTwoRails() {
+    use(FakeHost.builder().mlx5("ib").mlx5("ib2").mlx5Roce("roce", "eth0"));
+  }
+
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "POD")
   void presetsAreHealthy(HostPreset preset) {
@@ -66,11 +70,12 @@ class StateRulesTest extends Examination {
 
   @Test
   void unreadableStateIsUnknownUnlessAFaultIsKnown() {
+    useTwoRails();
     fake.fail("/sys/class/infiniband/ib/ports/1/state", Fault.IO_ERROR);
     policy.expectActivePorts(2);
     assertThat(now().verdict()).isEqualTo(Verdict.UNKNOWN);
     assertThat(now().verdict("roce")).isEqualTo(Verdict.HEALTHY);
-    fake.port("roce", 1).linkDown();
+    fake.port("ib2", 1).linkDown();
     assertThat(now().verdict()).isEqualTo(Verdict.FAILED);
   }
 
@@ -88,13 +93,14 @@ class StateRulesTest extends Examination {
   void noActivePortFails() {
     fake.port("ib", 1).linkDown();
     fake.port("roce", 1).linkDown();
-    assertThat(reasons(now())).containsExactly("FAILED expected-ports");
-    policy.remove("expected-ports");
+    assertThat(reasons(now())).containsExactly("FAILED expected-ports", "FAILED port-state ib");
+    policy.remove("expected-ports").remove("port-state");
     assertThat(now().verdict()).isEqualTo(Verdict.UNKNOWN);
   }
 
   @Test
   void linkGoingDownFailsOnlyItsDevice() {
+    useTwoRails();
     HealthReport report = over(10, () -> fake.port("ib", 1).linkDown());
     assertThat(reasons(report)).containsExactly("FAILED port-state ib", "FAILED link-flap ib");
     assertThat(Stream.of("ib", "roce", "other").map(report::verdict))
@@ -114,6 +120,7 @@ class StateRulesTest extends Examination {
 
   @Test
   void portWithNoSubnetManagerIsNotCounted() {
+    useTwoRails();
     fake.port("ib", 1).noSubnetManager();
     assertThat(reasons(now())).containsExactly("DEGRADED subnet-manager ib");
     policy.expectActivePorts(2);
@@ -123,18 +130,57 @@ class StateRulesTest extends Examination {
   @Test
   void expectedRate() {
     policy.expectRate(400_000_000_000L);
+    assertThat(reasons(now())).isEmpty();
+    fake.port("ib", 1).rate("100 Gb/sec (4X EDR)");
     Finding slow = getOnlyElement(now().reasons());
     assertThat(
             List.of(
                 slow.portId().orElseThrow().toString(),
                 slow.value().orElseThrow(),
                 slow.limit().orElseThrow()))
-        .containsExactly("roce/1", "100 Gb/s", "400 Gb/s")
+        .containsExactly("ib/1", "100 Gb/s", "400 Gb/s")
         .inOrder();
+    fake.port("ib", 1).rate("400 Gb/sec (4X NDR)");
     policy.expectActivePorts(1);
     assertThat(reasons(now())).isEmpty();
     fake.fail("/sys/class/infiniband/ib/ports/1/rate", Fault.INVALID_ARGUMENT);
     assertThat(reasons(now())).containsExactly("UNKNOWN expected-ports", "UNKNOWN link-rate ib");
+  }
+
+  @Test
+  void aPortThatHasCarriedTrafficWasInUse() {
+    fake.port("roce", 1).linkDown();
+    assertThat(reasons(now())).isEmpty();
+    fake.port("roce", 1).linkUp().transmit(4096).linkDown();
+    assertThat(reasons(now())).containsExactly("DEGRADED port-state roce");
+    policy.expectActivePorts(1);
+    assertThat(reasons(now())).isEmpty();
+  }
+
+  @Test
+  void anActivePortWithAnEmptyGidTableCannotConnect() {
+    use(FakeHost.builder().mlx5Roce("roce", "eth0"));
+    fake.port("roce", 1).clearGids();
+    assertThat(now().verdict()).isEqualTo(Verdict.FAILED);
+    policy.expectPorts(List.of(new PortId("roce", 1)));
+    assertThat(reasons(now())).containsExactly("FAILED port-usable roce");
+    fake.remove("/sys/class/infiniband/roce/ports/1/gids");
+    assertThat(reasons(now())).isEmpty();
+  }
+
+  @Test
+  void internalPortsAloneAreNeverHealthy() {
+    use(FakeHost.builder().device(DeviceProfile.MLX5, "nvswitch", d -> d.nvSwitchManagement()));
+    assertThat(now().verdict()).isEqualTo(Verdict.FAILED);
+  }
+
+  @Test
+  void manyErrorsSinceBootAreANote() {
+    fake.port("ib", 1).setCounter("symbol_error", 50).setCounter("link_downed", 2);
+    assertThat(now().findings("past-errors")).isEmpty();
+    fake.port("ib", 1).setCounter("symbol_error", 50_000).setCounter("link_downed", 200);
+    assertThat(getOnlyElement(now().findings("past-errors")).toString())
+        .matches("NOTE past-errors ib/1: .*link_downed is 200, symbol_error is 50000");
   }
 
   @Test
@@ -145,6 +191,7 @@ class StateRulesTest extends Examination {
 
   @Test
   void renameIsHarmlessButLossIsNot() {
+    useTwoRails();
     assertThat(reasons(over(1, () -> fake.device("ib").rename("ib9")))).isEmpty();
     assertThat(over(1, () -> fake.device("ib9").unplug().replug()).verdict())
         .isEqualTo(Verdict.DEGRADED);
@@ -161,6 +208,7 @@ class StateRulesTest extends Examination {
 
   @Test
   void ruleThatThrowsCostsOnlyItself() {
+    useTwoRails();
     policy.add(
         new HealthRule() {
           @Override

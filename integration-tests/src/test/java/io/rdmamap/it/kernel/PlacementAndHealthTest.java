@@ -85,6 +85,7 @@ class PlacementAndHealthTest {
   void doctorNoticesALinkGoingDown(Guest guest) throws InterruptedException {
     guest.netdev("spare0", "type veth peer name spare1");
     ROOT.sh("ip link set spare1 up");
+    guest.address("spare0", "198.51.100.7/24");
     guest.rxe("rxe7", "spare0");
     Guest.await("rxe7", () -> host.device("rxe7").orElseThrow().ports().get(0).isActive());
     assertThat(Outcome.ofRdmamap("doctor", "--interval", "0.2").text())
@@ -111,9 +112,29 @@ class PlacementAndHealthTest {
                 .filter(f -> f.path("severity").asText().equals("FAILED"))
                 .map(f -> f.path("rule").asText() + " " + f.path("device").asText()))
         .containsExactly("port-state rxe7", "link-flap rxe7");
-    // Afterwards it is an unused port with an old count, unless it is expected.
-    assertThat(Outcome.ofRdmamap("doctor", "--interval", "0.2").status()).isEqualTo(0);
+    // Afterwards it is a dead rail, unless the others are all that is expected.
+    assertThat(Outcome.ofRdmamap("doctor", "--interval", "0.2").status()).isEqualTo(1);
+    assertThat(Outcome.ofRdmamap("doctor", "--expect-ports", "2").status()).isEqualTo(0);
     assertThat(Outcome.ofRdmamap("doctor", "--expect-ports", "rxe7/1").status()).isEqualTo(2);
+  }
+
+  @Test
+  void doctorEndsFailedWhenNoLinkIsLeft(Guest guest) {
+    List<String> devices = List.of("rxe7", "rxe8", "rxe9");
+    for (String device : devices) {
+      guest.netdev(device + "a", "type veth peer name " + device + "b");
+      ROOT.sh("ip link set " + device + "b up");
+      guest.address(device + "a", "198.51.100." + device.charAt(3) + "/24");
+      guest.rxe(device, device + "a");
+    }
+    Supplier<String> verdict = () -> Outcome.ofRdmamap("doctor", "--device=^rxe0,rxe1").out();
+    Guest.await("the links", () -> verdict.get().startsWith("HEALTHY: 3 ports"));
+
+    for (String device : devices) {
+      ROOT.sh("ip link set " + device + "a down");
+      Guest.await(device, () -> !host.device(device).orElseThrow().ports().get(0).isActive());
+      assertThat(verdict.get()).startsWith(device.equals("rxe9") ? "FAILED" : "DEGRADED");
+    }
   }
 
   @Test

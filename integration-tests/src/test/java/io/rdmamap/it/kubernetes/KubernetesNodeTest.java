@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import com.google.common.collect.Range;
 import io.rdmamap.Deadline;
+import io.rdmamap.RdmaDevices;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.it.support.Outcome;
@@ -17,13 +19,19 @@ import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
 import io.rdmamap.testkit.HostPreset;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** bin/kubernetes-tests gives the same output to the programs that read it. */
 @Tag("slow")
@@ -70,15 +78,58 @@ class KubernetesNodeTest {
     for (HostPreset preset : List.of(HostPreset.SWITCHDEV, HostPreset.CONNECTX8)) {
       try (FakeHost fake = FakeHost.of(preset)) {
         Set<String> sound = devices(fake).keySet();
-        fake.host().deviceNames().forEach(name -> fake.device(name).hang());
+        fake.host().deviceNames().stream()
+            .filter(name -> !name.equals("mlx5_1"))
+            .forEach(name -> fake.device(name).hang());
         Deadline deadline = Deadline.of(Duration.ofMillis(200), task -> new Thread(task).start());
         Inventory hung = fake.host().toBuilder().deadline(deadline).build().inventory();
         assertThat(hung.ports().size()).isGreaterThan(sound.size());
         JsonNode slices = parse(KubernetesNode.of(hung).resourceSlices("n1", 1));
         assertThat(sound)
             .containsAtLeastElementsIn(slices.findValue("devices").findValuesAsText("name"));
+
+        fake.device("mlx5_1").hang();
+        KubernetesNode none =
+            KubernetesNode.of(fake.host().toBuilder().deadline(deadline).build().inventory());
+        assertThrows(RdmaException.class, () -> none.resourceSlices("n1", 1));
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cdi", "resource-slice --node=n1"})
+  void exportFailsRatherThanLeaveADeviceOut(String command, @TempDir Path folder)
+      throws IOException {
+    Path file = folder.resolve("out.yaml");
+    String[] words = ("export " + command + " --timeout=500ms --output=" + file).split(" ");
+    try (FakeHost fake = FakeHost.builder().mlx5("a").mlx5("b").build();
+        var unused = RdmaDevices.override(fake.host())) {
+      assertThat(Outcome.ofRdmamap(words).text()).isEmpty();
+      String whole = Files.readString(file);
+      assertThat(whole).contains("pci-0000");
+
+      fake.device("b").hang();
+      Outcome outcome = Outcome.ofRdmamap(words);
+
+      assertThat(outcome.status()).isEqualTo(1);
+      assertThat(outcome.err()).contains("a device would be left out: /sys/class/infiniband/b");
+      assertThat(Files.readString(file)).isEqualTo(whole);
+    }
+  }
+
+  @Test
+  void labelsLapseAndFollowWhatIsDeclared() {
+    Instant before = Instant.now().minusSeconds(1);
+    List<String> lines =
+        Outcome.ofRdmamap(
+                "export", "labels", "--simulate=gpu-node", "--expect-ports=9", "--valid-for=1h")
+            .text()
+            .lines()
+            .toList();
+
+    assertThat(Instant.parse(lines.get(0).replace("# +expiry-time=", "")))
+        .isIn(Range.closed(before.plusSeconds(3600), Instant.now().plusSeconds(3600)));
+    assertThat(lines).containsAtLeast("rdmamap.io/health=FAILED", "rdmamap.io/usable-rails=8");
   }
 
   @Test
@@ -201,11 +252,12 @@ class KubernetesNodeTest {
   void cdiGivesADeviceItsOwnNodes() {
     JsonNode spec = Outcome.ofRdmamap("export", "cdi", "--simulate=roce-server", "--json").json();
     assertThat(spec.at("/devices/1").findValuesAsText("path"))
-        .containsExactly(
-            "/dev/infiniband/uverbs1", "/dev/infiniband/umad1", "/dev/infiniband/rdma_cm");
+        .containsExactly("/dev/infiniband/uverbs1", "/dev/infiniband/rdma_cm");
+    assertThat(Outcome.ofRdmamap("export", "cdi", "--simulate=roce-server", "--umad").text())
+        .contains("/dev/infiniband/umad1");
     assertThat(spec.at("/devices/1/containerEdits/env/0").asText())
         .matches("RDMAMAP_DEVICE_PCI_[0-9A-F_]+=mlx5_1");
-    assertThat(spec.at("/devices/2").findValuesAsText("path")).hasSize(5);
+    assertThat(spec.at("/devices/2").findValuesAsText("path")).hasSize(3);
   }
 
   @Test

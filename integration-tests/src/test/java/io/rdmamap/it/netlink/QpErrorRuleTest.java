@@ -50,12 +50,14 @@ class QpErrorRuleTest {
   }
 
   @Test
-  void aNewErrorDegradesItsPort() {
+  void aNewErrorIsANoteUnlessTheSiteSaysOtherwise() {
     FakeConnection one = connect("mlx5_1");
     Evidence before = look();
     assertThat(judge(before)).isEmpty();
     one.breakQueuePair();
+    assertThat(getOnlyElement(judge(look().since(before))).severity()).isEqualTo(Severity.NOTE);
 
+    policy.severity("qp-errors", Severity.DEGRADED);
     Finding finding = getOnlyElement(judge(look().since(before)));
     assertThat(finding.toString())
         .isEqualTo("DEGRADED qp-errors mlx5_1/1: 1 queue pair fell into error: QP 18 of 40/app");

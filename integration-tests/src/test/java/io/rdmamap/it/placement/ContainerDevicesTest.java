@@ -36,10 +36,13 @@ class ContainerDevicesTest {
   }
 
   @Test
-  void issmOnlyOnRequest() {
+  void umadAndIssmOnlyOnRequest() {
     try (var fake = FakeHost.builder().device(DeviceProfile.MLX4, "mlx4_0").build()) {
       ContainerDevices needs = ContainerDevices.of(fake.host().devices());
-      assertThat(names(needs)).containsExactly("uverbs0", "umad0", "umad1", "rdma_cm").inOrder();
+      assertThat(names(needs)).containsExactly("uverbs0", "rdma_cm").inOrder();
+      assertThat(names(needs.withUmad()))
+          .containsExactly("uverbs0", "umad0", "umad1", "rdma_cm")
+          .inOrder();
       assertThat(names(needs.withIssm())).containsAtLeast("issm0", "issm1");
       assertThat(needs.withIssm().missing()).isEmpty();
     }
@@ -73,7 +76,7 @@ class ContainerDevicesTest {
             verbs,
             RdmaDevice.builder("smi1").pciFunction(pci).ports(planes).charDevices(nodes).build());
 
-    assertThat(names(ContainerDevices.of(both)))
+    assertThat(names(ContainerDevices.of(both).withUmad()))
         .containsExactly("uverbs0", "umad0", "umad1", "umad2", "umad3", "umad4", "rdma_cm");
     assertThat(ContainerDevices.of(both).withIssm().missing()).isEmpty();
     assertThat(Topology.of(both).nearest(pci)).containsExactly(new PortId("mlx5_0", 1));
@@ -104,7 +107,9 @@ class ContainerDevicesTest {
   @Test
   void unloadedModulesAreNamed() {
     RdmaDevice bare = RdmaDevice.builder("mlx5_0").ports(List.of(port("mlx5_0", 1))).build();
-    assertThat(ContainerDevices.of(List.of(bare)).missing().stream().map(MissingNode::toString))
+    assertThat(
+            ContainerDevices.of(List.of(bare)).withUmad().missing().stream()
+                .map(MissingNode::toString))
         .containsExactly(
             "/dev/infiniband/uverbsN of mlx5_0 does not exist: load the module ib_uverbs",
             "/dev/infiniband/umadN of mlx5_0/1 does not exist: load the module ib_umad",

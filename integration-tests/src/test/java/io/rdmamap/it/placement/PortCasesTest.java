@@ -11,8 +11,10 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.counter.Totals;
 import io.rdmamap.device.Bond;
+import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Verdict;
 import io.rdmamap.it.support.Outcome;
@@ -93,7 +95,11 @@ class PortCasesTest {
     "nvswitch-ports, 1, HEALTHY",
     "nvswitch-ports, 2, FAILED",
     "dead-rail, 2, FAILED",
-    "slow-port, 2, HEALTHY",
+    "slow-port, 1, HEALTHY",
+    "slow-port, 2, FAILED",
+    "sixteen-ports, 15, HEALTHY",
+    "sixteen-ports, 16, FAILED",
+    "four-planes, 32, FAILED",
     "no-uverbs, 2, FAILED"
   })
   void expectedPorts(String name, int count, Verdict verdict) {
@@ -138,6 +144,31 @@ class PortCasesTest {
   void filterOverridesTheGuess(String option, String value) {
     open("slow-port");
     assertThat(run("topology " + option).json().path("ncclIbHca").asText()).isEqualTo(value);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"sixteen-ports, mlx5_6/1", "four-planes, roce_r2/6", "dead-rail, mlx5_0/1"})
+  void oneDeadRailDegrades(String name, String rail) {
+    Finding reason = getOnlyElement(HealthPolicy.standard().examine(open(name)).reasons());
+
+    assertThat(reason.toString()).startsWith("DEGRADED port-state " + rail);
+  }
+
+  @Test
+  void aGpuGetsBothPortsOfOneCard() {
+    RdmaHost host = open("two-port-cards");
+
+    assertThat(Topology.ofRails(host.rails()).assign(host.gpus()).get(PciAddress.parse("0b:00.0")))
+        .containsExactly(new PortId("mlx5_5", 1), new PortId("mlx5_6", 1));
+  }
+
+  @Test
+  void aGpuOnThePackageIsNoFault() {
+    open("on-package-gpu");
+
+    Outcome doctor = run("doctor --kernel-log=" + Shared.path("cases/on-package-gpu.log"));
+
+    assertThat(doctor.json().path("verdict").asText()).isEqualTo("HEALTHY");
   }
 
   @Test

@@ -70,8 +70,7 @@ class RailsTest {
     assertThat(rails().use(new PortId("mlx5_bond_0", 1)).orElseThrow().purpose())
         .isEqualTo(PortUse.Purpose.STORAGE);
     assertThat(expecting(8)).isEqualTo(Verdict.HEALTHY);
-    assertThat(expecting(9)).isEqualTo(Verdict.HEALTHY);
-    assertThat(expecting(10)).isEqualTo(Verdict.FAILED);
+    assertThat(expecting(9)).isEqualTo(Verdict.FAILED);
 
     fake.port("mlx5_3", 1).linkDown().rate("10 Gb/sec (4X SDR)");
     assertThat(rails().all()).hasSize(8);
@@ -94,14 +93,14 @@ class RailsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"3, 2, HEALTHY", "10, 4, HEALTHY", "0, 3, HEALTHY", "4, 3, FAILED", "7, 7, FAILED"})
-  void gpusTellOfARailThatFellOffTheBus(int gpus, int rails, Verdict oneMore) {
+  @CsvSource({"3, 2", "10, 4", "0, 3", "4, 3", "7, 7"})
+  void aManagementPortDoesNotMakeUpTheCount(int gpus, int rails) {
     gpus(gpus);
     cards(MLX5, "a", rails, 400);
     cards(MLX5_ROCE, "m", 1, 25);
     fake = builder.build();
     assertThat(expecting(rails)).isEqualTo(Verdict.HEALTHY);
-    assertThat(expecting(rails + 1)).isEqualTo(oneMore);
+    assertThat(expecting(rails + 1)).isEqualTo(Verdict.FAILED);
   }
 
   @Test
@@ -120,7 +119,7 @@ class RailsTest {
     cards(MLX5, "a", 4, 400);
     cards(MLX5, "s", 2, 400);
     fake = builder.build();
-    assertThat(expecting(6)).isEqualTo(Verdict.HEALTHY);
+    assertThat(expecting(5)).isEqualTo(Verdict.FAILED);
     fake.port("s0", 1).linkDown();
     assertThat(expecting(4)).isEqualTo(Verdict.HEALTHY);
     fake.port("s0", 1).linkUp();
@@ -129,14 +128,15 @@ class RailsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, DEGRADED", "3, DEGRADED", "4, HEALTHY", "8, HEALTHY"})
-  void manyDeadRailsMayBeSparesButNotForAJob(int dead, Verdict plain) {
+  @CsvSource({"1, DEGRADED", "3, DEGRADED", "4, DEGRADED", "7, DEGRADED", "8, FAILED"})
+  void deadRailsAreNeverTakenForSpares(int dead, Verdict verdict) {
     fake = FakeHost.of(HostPreset.GPU_NODE);
     for (int i = 0; i < dead; i++) {
       fake.port("mlx5_" + i, 1).linkDown();
     }
-    assertThat(HealthPolicy.standard().examine(fake.host()).verdict()).isEqualTo(plain);
-    assertThat(HealthPolicy.ready().examine(fake.host()).verdict()).isEqualTo(Verdict.DEGRADED);
+    assertThat(HealthPolicy.standard().examine(fake.host()).verdict()).isEqualTo(verdict);
+    assertThat(HealthPolicy.ready().examine(fake.host()).verdict()).isEqualTo(verdict);
+    assertThat(expecting(Math.max(1, 8 - dead))).isEqualTo(dead < 8 ? Verdict.HEALTHY : verdict);
   }
 
   @Test
@@ -183,10 +183,11 @@ class RailsTest {
     "MLX5, 2, 400, MLX5, 2, 200, a0 a1",
     "MLX5, 1, 200, MLX5, 1, 200, a0 b0",
     "MLX5, 4, 200, MLX5_ROCE, 1, 400, a0 a1 a2 a3",
-    "MLX5, 1, 100, MLX5_ROCE, 2, 400, b0 b1",
+    "MLX5, 1, 100, MLX5_ROCE, 2, 400, a0",
+    "MLX4, 1, 56, MLX5_ROCE, 2, 100, b0 b1",
     "MLX5, 1, 400, MLX5_ROCE, 1, 400, a0",
-    "MLX5_ROCE, 1, 100, MLX5_ROCE, 4, 25, a0",
-    "MLX5_ROCE, 4, 100, MLX5_ROCE, 1, 200, a0 a1 a2 a3 b0",
+    "MLX5_ROCE, 1, 100, IRDMA, 4, 25, a0",
+    "MLX5_ROCE, 4, 100, MLX5_ROCE, 1, 200, a0 a1 a2 a3",
     "IRDMA_ROCE, 1, 100, IRDMA, 1, 100, a0",
     "MLX5_ROCE, 1, 10, RXE, 1, 100, a0",
     "EFA, 2, 10, MLX5_ROCE, 1, 25, a0 a1"
@@ -197,7 +198,8 @@ class RailsTest {
     cards(b, "b", bs, bRate);
     fake = builder.build();
     assertThat(names(rails().usable())).isEqualTo(rails);
-    assertThat(expecting(as + bs)).isNotEqualTo(Verdict.FAILED);
+    assertThat(expecting(rails().usable().size())).isNotEqualTo(Verdict.FAILED);
+    assertThat(expecting(rails().usable().size() + 1)).isEqualTo(Verdict.FAILED);
   }
 
   @Test
@@ -219,17 +221,20 @@ class RailsTest {
   }
 
   @Test
-  void spareSocketsAndCardsAreNoRails() {
+  void aSocketThatNoCardUsesIsSpare() {
     cards(MLX5_ROCE, "a", 2, 100);
     for (int i = 0; i < 2; i++) {
       String card = "a" + i;
       add(MLX5_ROCE, "s" + i, d -> d.sameAdapterAs(card).file("board_id", "a").portDown(1));
     }
-    add(MLX5, "uncabled", d -> d.portDown(1));
-    cards(MLX5_ROCE, "m", 1, 25);
     fake = builder.build();
     assertThat(names(rails().all())).isEqualTo("a0 a1");
-    assertThat(expecting(3)).isEqualTo(Verdict.HEALTHY);
+    assertThat(HealthPolicy.standard().examine(fake.host()).verdict()).isEqualTo(Verdict.HEALTHY);
+
+    fake.port("s1", 1).linkUp().transmit(4096).linkDown();
+    assertThat(names(fake.host().rails().all())).isEqualTo("a0 a1 s1");
+    assertThat(HealthPolicy.standard().examine(fake.host()).verdict()).isEqualTo(Verdict.DEGRADED);
+    assertThat(expecting(2)).isEqualTo(Verdict.HEALTHY);
   }
 
   @Test

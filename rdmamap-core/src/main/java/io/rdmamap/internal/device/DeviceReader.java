@@ -7,6 +7,7 @@ import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PhysicalState;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
@@ -29,12 +30,14 @@ import org.jspecify.annotations.Nullable;
 public final class DeviceReader {
   private final Devices devices;
   private final PciReader pci;
+  private final GpuSwitches switches;
   private final NetClass net;
   private final PortNetdevs netdevs;
   private final CharDeviceReader charDevices;
 
   DeviceReader(Devices devices, Map<String, Optional<String>> addresses) {
     this.devices = devices;
+    this.switches = new GpuSwitches(devices.sysfs());
     this.pci = new PciReader(devices.pciTree());
     this.net = new NetClass(devices.sysfs(), addresses);
     this.netdevs = new PortNetdevs(net);
@@ -99,6 +102,7 @@ public final class DeviceReader {
     Hardware hardware = device.hardware();
     PciAddress address = hardware.address();
     Dir subFunction = hardware.auxiliaryId() == null ? null : hardware.parent();
+    PciFunction function = address == null ? null : pci.read(address, hardware.pci());
     return RdmaDevice.builder(device.name())
         .nodeType(nodeType)
         .nodeGuid(guid(dir, "node_guid"))
@@ -109,7 +113,8 @@ public final class DeviceReader {
         .hcaType(dir.text("hca_type"))
         .hardwareRevision(dir.text("hw_rev"))
         .driver(device.driver())
-        .pciFunction(address == null ? null : pci.read(address, hardware.pci()))
+        .pciFunction(function)
+        .besideGpu(function != null && switches.holdsGpu(function, hardware.pci()))
         .auxiliaryId(hardware.auxiliaryId())
         .subFunctionNumber(
             subFunction == null ? OptionalInt.empty() : Values.number(subFunction, "sfnum"))

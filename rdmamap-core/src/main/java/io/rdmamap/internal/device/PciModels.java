@@ -27,7 +27,11 @@ final class PciModels {
   private PciModels() {}
 
   static Gpu gpu(PciAddress address, Dir dir) {
-    int classes = Values.id(dir, "class").orElse(0) >> 8;
+    return gpu(address, dir, Values.id(dir, "class").orElse(0));
+  }
+
+  static Gpu gpu(PciAddress address, Dir dir, int classCode) {
+    int classes = classCode >> 8;
     if (classes >> 8 != DISPLAY_CLASS) {
       return classes >> 8 == ACCELERATOR_CLASS ? Gpu.DISCRETE : Gpu.NONE;
     }

@@ -59,10 +59,10 @@ public final class PciReader {
   PciFunction read(PciAddress address, @Nullable Dir dir) {
     PciFunction function = read.get(address);
     if (function == null) {
-      PciFunction.Builder builder = PciFunction.builder(address);
+      PciFunction.Builder builder =
+          dir == null ? PciFunction.builder(address) : outline(address, dir);
       if (dir != null) {
         readAttributes(dir, builder);
-        readPlace(dir, builder);
         readRelations(address, dir, builder);
       }
       function = builder.build();
@@ -71,14 +71,27 @@ public final class PciReader {
     return function;
   }
 
+  /** Returns whether the function in a folder, of this PCI class, is a GPU that jobs run on. */
+  public static boolean isDiscreteGpu(PciAddress address, Dir dir, int classCode) {
+    return PciModels.gpu(address, dir, classCode) == PciModels.Gpu.DISCRETE;
+  }
+
+  /** Reads what a function is and where it sits, which the kernel knows without asking it. */
+  public static PciFunction.Builder outline(PciAddress address, Dir dir) {
+    PciFunction.Builder function =
+        PciFunction.builder(address)
+            .vendorId(Values.id(dir, "vendor"))
+            .deviceId(Values.id(dir, "device"))
+            .subsystemVendorId(Values.id(dir, "subsystem_vendor"))
+            .subsystemDeviceId(Values.id(dir, "subsystem_device"))
+            .driver(Values.driver(dir));
+    readPlace(dir, function);
+    return function;
+  }
+
   private static void readAttributes(Dir dir, PciFunction.Builder function) {
     List<Integer> cpus = dir.parse("local_cpulist", Parser.CPU_LIST);
     function
-        .vendorId(Values.id(dir, "vendor"))
-        .deviceId(Values.id(dir, "device"))
-        .subsystemVendorId(Values.id(dir, "subsystem_vendor"))
-        .subsystemDeviceId(Values.id(dir, "subsystem_device"))
-        .driver(Values.driver(dir))
         .numaNode(Values.optional(dir.parse("numa_node", Parser.NUMA_NODE)))
         .localCpus(cpus == null ? List.of() : cpus)
         .currentLink(link(dir, "current"))

@@ -90,14 +90,23 @@ public final class NetdevReader {
     return changes.build();
   }
 
-  private NetdevSettings.Builder netdev(String name, Dir dir) {
-    // These two fail while the netdev is switched off; without a link the speed may also be -1.
+  static boolean isDown(Dir netdev) {
+    return stateOf(netdev.name(), netdev).build().isDown();
+  }
+
+  private static NetdevSettings.Builder stateOf(String name, Dir dir) {
+    // This fails while the netdev is switched off.
     int carrier = Text.index(String.valueOf(dir.probeText("carrier")));
-    int megabits = Text.index(String.valueOf(dir.probeText("speed")));
     return NetdevSettings.builder(name)
-        .mtu(Values.number(dir, "mtu"))
         .operationalState(dir.parse("operstate", NetdevReader::state))
-        .carrier(carrier < 0 ? null : Boolean.valueOf(carrier > 0))
+        .carrier(carrier < 0 ? null : Boolean.valueOf(carrier > 0));
+  }
+
+  private NetdevSettings.Builder netdev(String name, Dir dir) {
+    // Without a link the speed cannot be read, or is -1.
+    int megabits = Text.index(String.valueOf(dir.probeText("speed")));
+    return stateOf(name, dir)
+        .mtu(Values.number(dir, "mtu"))
         .carrierChanges(Fields.optional(dir.parse("carrier_changes", Fields::count)))
         .bitsPerSecond(megabits > 0 ? OptionalLong.of(megabits * 1_000_000L) : OptionalLong.empty())
         .subnets(

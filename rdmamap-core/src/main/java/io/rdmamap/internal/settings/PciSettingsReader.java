@@ -73,7 +73,7 @@ public final class PciSettingsReader {
       Dir dir = taken.contains(address) ? null : tree.find(address, null);
       int type = dir == null ? 0 : Values.id(dir, "class").orElse(0) >> 8;
       if (dir != null
-          && (type >> 8 == NETWORK_CLASS || INFINIBAND.contains(type))
+          && isNetwork(type)
           && !mayHaveDevice(sysfs, dir)
           && Model.of(dir).doesRdma(type, models)) {
         without.add(address);
@@ -82,8 +82,12 @@ public final class PciSettingsReader {
     return without;
   }
 
+  static boolean isNetwork(int type) {
+    return type >> 8 == NETWORK_CLASS || INFINIBAND.contains(type);
+  }
+
   /** An empty folder is what a device in another namespace leaves. A VF comes and goes. */
-  private static boolean mayHaveDevice(Sysfs sysfs, Dir function) {
+  static boolean mayHaveDevice(Sysfs sysfs, Dir function) {
     try {
       List<String> entries = function.listOrThrow();
       Dir devices = function.resolveDir("infiniband");

@@ -61,7 +61,7 @@ public final class SettingsReader {
         .peerMemory(peerMemory(sysfs))
         .virtualMachine(virtualMachine(sysfs, view, pci))
         .bootId(random == null ? null : random.text("boot_id"))
-        .showsDeviceNodes(sysfs.top().child("dev") != null)
+        .showsDeviceNodes(showsDev(sysfs))
         .problems(
             Sets.union(
                     lost(inventory, filter), Sets.union(sysfs.problems(), view.sysfs().problems()))
@@ -90,6 +90,10 @@ public final class SettingsReader {
         : Problem.builder(problem.kind(), problem.path(), problem.message())
             .aspect(Problem.Aspect.SETTINGS)
             .build();
+  }
+
+  static boolean showsDev(Sysfs sysfs) {
+    return sysfs.top().child("dev") != null;
   }
 
   static @Nullable NamespaceMode namespaceMode(Sysfs sysfs) {

@@ -45,6 +45,7 @@ public final class InventoryJson {
             "pciAddress", device.pciAddress(),
             "numaNode", device.numaNode(),
             "pci", device.pciFunction().map(PciJson::of),
+            "besideGpu", device.besideGpu(),
             "auxiliaryId", device.auxiliaryId(),
             "subFunctionNumber", device.subFunctionNumber(),
             "charDevices", Json.array(device.charDevices(), InventoryJson::charDevice),
@@ -69,6 +70,7 @@ public final class InventoryJson {
         .hardwareRevision(json.get("hardwareRevision").textOrNull())
         .driver(json.get("driver").textOrNull())
         .pciFunction(PciJson.read(json))
+        .besideGpu(json.get("besideGpu").isTrue())
         .auxiliaryId(json.get("auxiliaryId").textOrNull())
         .subFunctionNumber(json.get("subFunctionNumber").optionalInt())
         .charDevices(json.get("charDevices").list(InventoryJson::readCharDevice))

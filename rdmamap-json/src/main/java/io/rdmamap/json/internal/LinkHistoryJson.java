@@ -34,17 +34,34 @@ final class LinkHistoryJson {
         "active", link.active(),
         "counts", counts,
         "flaps", link.flaps(),
-        "lastFlap", link.lastFlap());
+        "lastFlap", link.lastFlap(),
+        "lastSeen", link.lastSeen(),
+        "rises", Json.array(link.rises(), LinkHistoryJson::rise));
+  }
+
+  private static ObjectNode rise(LinkHistory.Rise rise) {
+    return Json.object(
+        "counter", rise.counter(), "from", rise.from(), "to", rise.to(), "amount", rise.amount());
+  }
+
+  private static LinkHistory.Rise readRise(Field json) {
+    return new LinkHistory.Rise(
+        json.get("counter").text(),
+        instant(json.get("from")),
+        instant(json.get("to")),
+        json.get("amount").unsigned());
   }
 
   private static Link readLink(Field json) {
     Field counts = json.get("counts");
-    return Link.of(
-        Json.readPortId(json),
-        json.get("active").isTrue(),
-        Maps.toMap(counts.keys(), key -> counts.get(key).signed()),
-        json.get("flaps").unsigned(),
-        json.get("lastFlap").optional(LinkHistoryJson::instant).orElse(null));
+    return Link.builder(Json.readPortId(json))
+        .active(json.get("active").isTrue())
+        .counts(Maps.toMap(counts.keys(), key -> counts.get(key).signed()))
+        .flaps(json.get("flaps").unsigned())
+        .lastFlap(json.get("lastFlap").optional(LinkHistoryJson::instant).orElse(null))
+        .lastSeen(json.get("lastSeen").optional(LinkHistoryJson::instant).orElse(null))
+        .rises(json.get("rises").list(LinkHistoryJson::readRise))
+        .build();
   }
 
   private static Instant instant(Field json) {

@@ -4,22 +4,30 @@ import com.google.common.collect.Maps;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.command.Version;
+import io.rdmamap.cli.internal.host.ExpectationOptions;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.Guid;
-import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.LocalLinks;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.internal.capture.AtomicFile;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.json.internal.Json;
 import io.rdmamap.kubernetes.KubernetesDocument;
 import io.rdmamap.kubernetes.KubernetesNode;
+import io.rdmamap.placement.Rails;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code rdmamap export}. */
@@ -32,39 +40,68 @@ import picocli.CommandLine.Option;
     subcommands = {ExportCommand.Cdi.class, ExportCommand.Labels.class, ExportCommand.Slices.class},
     footer = {
       "%nExamples:",
-      "  rdmamap export cdi > /var/run/cdi/rdmamap.yaml",
-      "  rdmamap export labels > /etc/kubernetes/node-feature-discovery/features.d/rdmamap",
+      "  rdmamap export cdi --output /var/run/cdi/rdmamap.yaml",
+      "  rdmamap export labels --output /etc/kubernetes/node-feature-discovery/features.d/rdmamap",
       "  rdmamap export resource-slice --node gpu-07 | kubectl apply -f -",
     })
 public final class ExportCommand {
   private abstract static class Export extends HostCommand {
-    @Override
-    protected final Duration usualTimeout() {
-      return Duration.ofSeconds(20);
-    }
+    @Mixin private ExpectationOptions expected = new ExpectationOptions();
+
+    @Option(
+        names = {"-o", "--output"},
+        paramLabel = "FILE",
+        description = "Replace this file in one step, so that its readers never see a part.")
+    private @Nullable Path file;
 
     final KubernetesNode judged(RdmaHost host, Output output) {
-      HealthPolicy policy = HealthPolicy.installed().toBuilder().scope(host.filter()).build();
+      HealthPolicy policy =
+          HealthPolicy.installed().toBuilder()
+              .scope(host.filter())
+              .expect(expected.expectation())
+              .build();
       Evidence evidence = policy.gather(host);
-      return node(host, evidence.inventory(), output).withHealth(policy.judge(evidence));
+      return node(policy.rails(evidence), output).withHealth(policy.judge(evidence));
     }
 
-    final KubernetesNode node(RdmaHost host, Inventory inventory, Output output) {
-      inventory.problems().forEach(problem -> output.note("rdmamap: could not read " + problem));
-      return KubernetesNode.of(inventory, host.filter());
+    final KubernetesNode unjudged(RdmaHost host, Output output) {
+      return node(host.rails(expected.expectation()), output);
+    }
+
+    private KubernetesNode node(Rails rails, Output output) {
+      rails.inventory().problems().forEach(why -> output.note("rdmamap: could not read " + why));
+      return KubernetesNode.of(rails);
     }
 
     final int print(KubernetesDocument document, Output output) {
-      output.out().print(json() ? document.toJson() : document.toYaml());
-      return 0;
+      return print(json() ? document.toJson() : document.toYaml(), output);
+    }
+
+    final int print(String text, Output output) {
+      if (file == null) {
+        output.out().print(text);
+        return 0;
+      }
+      try {
+        AtomicFile.write(file, out -> out.write(text));
+        return 0;
+      } catch (IOException e) {
+        throw Failures.cannotWrite(file, e);
+      }
     }
   }
 
   @Command(name = "cdi", description = "Prints a Container Device Interface spec, as YAML.")
   static final class Cdi extends Export {
+    @Option(
+        names = "--umad",
+        description = "Also give containers the umad nodes, with which they can manage the fabric.")
+    private boolean umad;
+
     @Override
     protected int run(Target target, Output output) {
-      return print(node(target.host(), target.host().inventory(), output).cdiSpec(), output);
+      KubernetesNode node = unjudged(target.host(), output).requireComplete();
+      return print((umad ? node.withUmad() : node).cdiSpec(), output);
     }
   }
 
@@ -75,19 +112,22 @@ public final class ExportCommand {
         description = "Also name each InfiniBand rail's leaf switch. It opens umad nodes.")
     private boolean fabric;
 
+    @Option(
+        names = "--valid-for",
+        paramLabel = "TIME",
+        description = "When the labels lapse, unless they are written again. Default: 15m.")
+    private Duration validity = Duration.ofMinutes(15);
+
     @Override
     protected int run(Target target, Output output) {
       KubernetesNode node = judged(target.host(), output);
-      Map<String, String> labels =
-          node.withLeafSwitches(fabric ? leaves(target, output) : Map.of()).labels();
-      if (json()) {
-        var object = Json.object();
-        labels.forEach(object::put);
-        output.json(object);
-      } else {
-        labels.forEach((name, value) -> output.line(name + "=" + value));
+      node = node.withLeafSwitches(fabric ? leaves(target, output) : Map.of());
+      if (!json()) {
+        return print(node.featureFile(Instant.now().plus(validity)), output);
       }
-      return 0;
+      var object = Json.object();
+      node.labels().forEach(object::put);
+      return print(object.toPrettyString() + "\n", output);
     }
 
     private static Map<PortId, Guid> leaves(Target target, Output output) {
@@ -127,7 +167,8 @@ public final class ExportCommand {
 
     @Override
     protected int run(Target target, Output output) {
-      return print(judged(target.host(), output).resourceSlices(node, generation), output);
+      return print(
+          judged(target.host(), output).requireComplete().resourceSlices(node, generation), output);
     }
   }
 }

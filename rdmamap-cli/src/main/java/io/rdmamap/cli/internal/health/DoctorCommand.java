@@ -89,12 +89,6 @@ public final class DoctorCommand extends HostCommand {
     return UNKNOWN;
   }
 
-  /** Well under the minute after which a firmware command fails by itself. */
-  @Override
-  protected Duration usualTimeout() {
-    return Duration.ofSeconds(20);
-  }
-
   @Override
   protected int run(Target target, Output output) throws InterruptedException {
     history.start();
@@ -115,7 +109,7 @@ public final class DoctorCommand extends HostCommand {
     HealthReport report = strict.build().judge(evidence);
     List<Problem> problems = evidence.problems();
     if (json()) {
-      output.json(DoctorOutput.json(report, evidence, problems));
+      output.json(DoctorOutput.json(report, policy.rails(evidence), evidence, problems));
     } else {
       DoctorOutput.text(report, verbose, interval != null, output);
       output.problems(problems);

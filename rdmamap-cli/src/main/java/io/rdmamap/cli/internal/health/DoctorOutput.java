@@ -14,16 +14,20 @@ import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Severity;
 import io.rdmamap.json.internal.HealthJson;
 import io.rdmamap.json.internal.Json;
+import io.rdmamap.placement.Rails;
 import java.util.List;
 
 /** Shows a health report. */
 final class DoctorOutput {
   private DoctorOutput() {}
 
-  static ObjectNode json(HealthReport report, Evidence evidence, List<Problem> problems) {
+  static ObjectNode json(
+      HealthReport report, Rails rails, Evidence evidence, List<Problem> problems) {
     return Json.merge(
         HealthJson.of(report, Lists.transform(evidence.inventory().devices(), RdmaDevice::name)),
         Json.object(
+            "rails", rails.all(),
+            "usableRails", rails.usable(),
             "intervalSeconds", evidence.delta().map(delta -> Units.seconds(delta.elapsed())),
             "problems", Json.problems(problems)));
   }

@@ -3,11 +3,9 @@ package io.rdmamap.cli.internal.health;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ascii;
-import com.google.common.primitives.Ints;
 import io.rdmamap.cli.internal.command.Intervals;
 import io.rdmamap.cli.internal.fleet.Profiles;
-import io.rdmamap.cli.internal.host.Rates;
-import io.rdmamap.device.PortId;
+import io.rdmamap.cli.internal.host.ExpectationOptions;
 import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Severity;
@@ -22,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -29,18 +28,7 @@ import picocli.CommandLine.TypeConversionException;
 final class PolicyOptions {
   private static final Pattern LIMIT = Pattern.compile("(\\d{1,18})(?:/([^:]+))?(?::(.+))?");
 
-  @Option(
-      names = "--expect-ports",
-      paramLabel = "N|PORT",
-      split = ",",
-      description = "How many rails must be sound, or which ports.")
-  private List<String> ports = new ArrayList<>();
-
-  @Option(
-      names = "--expect-rate",
-      paramLabel = "GBPS",
-      description = "The least rate of the expected ports, in Gb/s.")
-  private @Nullable String rate;
+  @Mixin private ExpectationOptions expected = new ExpectationOptions();
 
   @Option(
       names = "--like",
@@ -76,17 +64,7 @@ final class PolicyOptions {
 
   HealthPolicy apply(
       HealthPolicy.Builder policy, @Nullable Duration timeout, Consumer<String> notes) {
-    for (String item : ports) {
-      Integer count = Ints.tryParse(item.strip());
-      if (count != null) {
-        policy.expectActivePorts(count);
-      } else {
-        policy.expectPorts(List.of(PortId.parse(item.strip())));
-      }
-    }
-    if (rate != null) {
-      policy.expectRate(Rates.parse(rate));
-    }
+    policy.expect(expected.expectation());
     if (like != null) {
       HostProfile reference = Profiles.read(like, timeout);
       if (!reference.isComplete()) {

@@ -11,6 +11,7 @@ import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.text.Gigabits;
 import io.rdmamap.placement.NcclIbHca;
 import io.rdmamap.placement.UcxNetDevices;
 import java.util.ArrayList;
@@ -59,7 +60,8 @@ final class FilterOptions {
     filter = nccl == null ? filter : filter.and(NcclIbHca.parse(nccl));
     filter = ucx == null ? filter : filter.and(UcxNetDevices.parse(ucx));
     filter = linkLayer == null ? filter : filter.and(DeviceFilter.linkLayer(layer(linkLayer)));
-    filter = minRate == null ? filter : filter.and(DeviceFilter.rateAtLeast(Rates.parse(minRate)));
+    filter =
+        minRate == null ? filter : filter.and(DeviceFilter.rateAtLeast(Gigabits.parse(minRate)));
     return filter.equals(host.filter()) ? host : host.toBuilder().filter(filter).build();
   }
 

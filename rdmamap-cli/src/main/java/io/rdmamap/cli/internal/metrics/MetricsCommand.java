@@ -9,6 +9,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.DirectOption;
+import io.rdmamap.cli.internal.host.ExpectationOptions;
 import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
@@ -38,6 +39,8 @@ import picocli.CommandLine.Option;
     })
 public final class MetricsCommand extends HostCommand {
   @Mixin private DirectOption direct = new DirectOption();
+
+  @Mixin private ExpectationOptions expected = new ExpectationOptions();
 
   @Option(
       names = {"-o", "--output"},
@@ -101,6 +104,7 @@ public final class MetricsCommand extends HostCommand {
                 ? CounterSelection.all()
                 : CounterSelection.traffic()
                     .plus(CounterSelection.named(counters.toArray(new String[0]))))
+        .expect(expected.expectation())
         .nodeExporterNames(nodeExporterNames)
         .lanes(!noLanes)
         .connections(!noConnections)

@@ -8,6 +8,7 @@ import com.google.common.collect.ListMultimap;
 import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
+import io.rdmamap.cli.internal.host.ExpectationOptions;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
@@ -20,6 +21,7 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.fabric.Graphviz;
 import io.rdmamap.json.internal.Json;
+import io.rdmamap.placement.Expectation;
 import io.rdmamap.placement.PciDistance;
 import io.rdmamap.placement.PortUse;
 import io.rdmamap.placement.Rails;
@@ -30,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code rdmamap topology}. */
@@ -55,19 +58,23 @@ public final class TopologyCommand extends HostCommand {
   @Option(names = "--dot", description = "Write a drawing of the PCI tree for Graphviz.")
   private boolean dot;
 
+  @Mixin private ExpectationOptions expected = new ExpectationOptions();
+
   @Override
   protected int run(Target target, Output output) {
     checkArgument(!dot || !json(), "give --dot or --json, not both");
     RdmaHost host = target.host();
+    Expectation declared = expected.expectation();
     Answer<List<PciFunction>> found = Answer.of(host, this::gpus);
+    Answer<Rails> judged = Answer.of(host, h -> h.rails(declared));
     List<PciFunction> gpus = found.value();
-    Inventory inventory = withProblemsOf(found, host.inventory());
+    Rails rails = judged.value();
+    Inventory inventory = withProblemsOf(found, withProblemsOf(judged, rails.inventory()));
     if (dot) {
       output.out().print(Graphviz.ofHost(inventory, gpus));
       output.problems(inventory.problems());
       return 0;
     }
-    Rails rails = Rails.of(inventory.devices(), host.filter());
     Topology topology = Topology.ofRails(rails);
     ListMultimap<PciAddress, PortId> assigned = topology.assign(gpus);
     if (json()) {
@@ -79,6 +86,8 @@ public final class TopologyCommand extends HostCommand {
               "ports",
                   Json.array(inventory.ports(), port -> toJson(port, inventory, topology, rails)),
               "rails", rails.all(),
+              "usableRails", rails.usable(),
+              "lostRails", rails.lost().values(),
               "ncclIbHca", rails.ncclIbHca(rails.all()),
               "ucxNetDevices", rails.ucxNetDevices(rails.all()),
               "problems", Json.problems(inventory.problems())));
@@ -88,6 +97,7 @@ public final class TopologyCommand extends HostCommand {
       reportNoDevices(host, output);
     } else {
       ports(inventory, topology, rails).print(output);
+      rails.lost().values().forEach(why -> output.line("Lost: " + why + ".", Output.Style.WARNING));
       output.line("");
       if (gpus.isEmpty()) {
         output.line("No GPU found. --gpu takes the address of any PCI function.");
@@ -156,6 +166,7 @@ public final class TopologyCommand extends HostCommand {
         "numaNode", device.numaNode(),
         "localCpus", topology.localCpus(port.id()),
         "purpose", use.map(PortUse::purpose),
+        "condition", use.map(PortUse::state),
         "obstacle", use.flatMap(PortUse::obstacle),
         "reason", use.map(PortUse::reason));
   }

@@ -1,0 +1,202 @@
+package io.rdmamap.health;
+
+import io.rdmamap.counter.Counter;
+import io.rdmamap.counter.Symptom;
+import io.rdmamap.device.Bond;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
+import io.rdmamap.device.PortState;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
+import io.rdmamap.health.LinkHistory.Link;
+import io.rdmamap.health.LinkHistory.Rise;
+import io.rdmamap.settings.HostSettings;
+import io.rdmamap.settings.NetdevSettings;
+import io.rdmamap.settings.PciSettings;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Brings the links of a {@link LinkHistory} up to one look.
+ *
+ * @param sameBoot whether the counts are known to be of this boot, so that a fall is a reset
+ */
+record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot) {
+  private static final String FALLS = "link/falls";
+  private static final String GONE = "link/gone";
+  private static final String SEEN_TWICE = "link/seen-twice";
+
+  /** Begins the name under which an adapter's PCI address is kept. No netdev's name has a slash. */
+  private static final String PLACE = "link/slot/";
+
+  void applyTo(Map<PortId, Link> links) {
+    for (RdmaPort port : evidence.inventory().ports()) {
+      if (!port.role().isView() && !port.state().equals(PortState.UNKNOWN)) {
+        Link before = links.getOrDefault(port.id(), Link.builder(port.id()).build());
+        if (!isOvertaken(before) || !before.counts().containsKey(GONE)) {
+          links.put(port.id(), next(before, port));
+        }
+      }
+    }
+    links.replaceAll(
+        (id, link) ->
+            link.active() && !isOvertaken(link) && hasGone(id, evidence) ? gone(link) : link);
+  }
+
+  /** Another check saw the link while this one ran, so either may have the newer values. */
+  private boolean isOvertaken(Link link) {
+    return link.lastSeen().filter(began::isBefore).isPresent();
+  }
+
+  static boolean wasSeenTwice(Link link) {
+    return link.counts().containsKey(SEEN_TWICE);
+  }
+
+  /** A port that is hidden, unreadable, or perhaps with a container or a guest, has not gone. */
+  private static boolean hasGone(PortId port, Evidence evidence) {
+    HostSettings settings = SettingsRule.settingsIn(evidence);
+    return evidence.inventory().port(port).isEmpty()
+        && evidence
+            .input(Gathering.Extent.class)
+            .filter(look -> look.filter().includesPort(port) && !look.filter().selectsByLink())
+            .isPresent()
+        && !evidence.inventory().lacksPorts(DeviceFilter.onlyPorts(List.of(port)))
+        && !settings.namespaceMode().equals(Optional.of(HostSettings.NamespaceMode.EXCLUSIVE))
+        && settings.pciFunctions().stream()
+            .filter(each -> each.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE)
+            .noneMatch(each -> each.function().isHandedOver());
+  }
+
+  /** Returns the PCI function of a port that was active, and that no device serves now. */
+  static Optional<PciAddress> emptiedPlace(Link link, Evidence evidence) {
+    if (!link.counts().containsKey(GONE) || !hasGone(link.portId(), evidence)) {
+      return Optional.empty();
+    }
+    return placeOf(link)
+        .filter(at -> evidence.inventory().devices().stream().noneMatch(d -> serves(d, at)));
+  }
+
+  private static Optional<PciAddress> placeOf(Link link) {
+    return link.counts().keySet().stream()
+        .filter(name -> name.startsWith(PLACE))
+        .flatMap(name -> PciAddress.tryParse(name.substring(PLACE.length())).stream())
+        .findFirst();
+  }
+
+  /** A bond or a multi-port device serves all of its card's functions. */
+  private static boolean serves(RdmaDevice device, PciAddress function) {
+    boolean wholeCard =
+        device.ports().size() > 1
+            || device.ports().stream()
+                .anyMatch(port -> port.bond().isPresent() && port.role().carriesWholeBond());
+    return !Inspection.isVirtual(device)
+        && device
+            .pciAddress()
+            .filter(at -> wholeCard ? at.slot().equals(function.slot()) : at.equals(function))
+            .isPresent();
+  }
+
+  private static Link gone(Link link) {
+    Map<String, Long> counts = new TreeMap<>(link.counts());
+    counts.put(GONE, 1L);
+    return link.toBuilder().active(false).counts(counts).build();
+  }
+
+  /** One fall can show in the state and in several counts, so the greatest of them is taken. */
+  private Link next(Link before, RdmaPort port) {
+    RdmaDevice device = evidence.inventory().device(port.id().device()).orElseThrow();
+    boolean adapter = port.role() != PortRole.SOFTWARE && !Inspection.isVirtual(device);
+    boolean overtaken = isOvertaken(before);
+    Map<String, Long> counts = new TreeMap<>(before.counts());
+    boolean returned = counts.remove(GONE) != null && adapter;
+    // Names can move between cards, and one card's totals say nothing of another's.
+    Optional<PciAddress> place = device.pciAddress().filter(at -> adapter);
+    if (place.isPresent()
+        && !placeOf(before).orElse(place.get()).slot().equals(place.get().slot())) {
+      counts.clear();
+    }
+    Map<String, Long> earlier = Map.copyOf(counts);
+    counts.keySet().removeIf(name -> name.startsWith(PLACE) || name.startsWith(Rises.TOTAL));
+    place.ifPresent(at -> counts.put(PLACE + at, 1L));
+    before.lastSeen().ifPresent(unused -> counts.put(SEEN_TWICE, 1L));
+
+    long flaps = returned || (before.active() && !Inspection.isUp(port) && !overtaken) ? 1 : 0;
+    for (Counter counter : falls(port)) {
+      flaps = Math.max(flaps, rise(FALLS, counter, earlier, counts, overtaken));
+    }
+    for (NetdevSettings netdev : cables(port)) {
+      long count = netdev.carrierChanges().orElseThrow();
+      flaps = Math.max(flaps, (count - earlier.getOrDefault(netdev.name(), count) + 1) / 2);
+      // The next change of a netdev that is down is no fall.
+      counts.put(netdev.name(), netdev.isDown() ? count + 1 : count);
+    }
+    // An overtaken look may have seen what it saw at any time since the other one began.
+    Instant from = before.lastSeen().filter(began::isAfter).orElse(began);
+    List<Rise> rises = new ArrayList<>(before.rises());
+    Rises.countersOf(port.id(), evidence)
+        .forEach(
+            (name, counter) -> {
+              long rise = rise(Rises.TOTAL + name, counter, earlier, counts, overtaken);
+              if (rise > 0) {
+                rises.add(new Rise(name, from, now, rise));
+              }
+            });
+    if (overtaken) {
+      earlier.forEach((name, count) -> counts.merge(name, count, Math::max));
+    }
+    return before.toBuilder()
+        .active(overtaken ? before.active() : Inspection.isUp(port))
+        .counts(counts)
+        .flaps(before.flaps() + flaps)
+        .lastFlap(flaps > 0 ? now : before.lastFlap().orElse(null))
+        .lastSeen(now)
+        .rises(Rises.thinned(rises, now, Gathering.longestWindow(evidence)))
+        .build();
+  }
+
+  /** All that was counted since a reset is new, but a boot is no reset. */
+  private long rise(
+      String name,
+      Counter counter,
+      Map<String, Long> earlier,
+      Map<String, Long> counts,
+      boolean overtaken) {
+    long count = counter.reading().value().orElseThrow().longValue();
+    long rise = count - earlier.getOrDefault(name, count);
+    counts.put(name, count);
+    return rise < 0 && sameBoot && !overtaken ? count : rise;
+  }
+
+  private List<Counter> falls(RdmaPort port) {
+    return evidence.counters().flatMap(counters -> counters.port(port.id())).stream()
+        .flatMap(counters -> counters.counters().stream())
+        .filter(counter -> counter.info().symptom().equals(Optional.of(Symptom.LINK_DOWN)))
+        .filter(counter -> counter.reading().isAvailable())
+        .limit(1)
+        .toList();
+  }
+
+  /** IPoIB loses its carrier for reasons that are not the link's. */
+  private List<NetdevSettings> cables(RdmaPort port) {
+    List<String> names = new ArrayList<>();
+    if (port.bond().isPresent() && port.role().carriesWholeBond()) {
+      port.bond().get().members().stream().map(Bond.Member::netdev).forEach(names::add);
+    }
+    port.netdevs().stream().limit(1).forEach(names::add);
+    HostSettings settings = SettingsRule.settingsIn(evidence);
+    return names.stream()
+        .distinct()
+        .flatMap(name -> settings.netdev(name).stream())
+        .filter(netdev -> !port.linkLayer().equals(LinkLayer.INFINIBAND))
+        .filter(
+            netdev -> netdev.portIds().contains(port.id()) && netdev.carrierChanges().isPresent())
+        .toList();
+  }
+}

@@ -1,0 +1,275 @@
+package io.rdmamap.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimaps;
+import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
+import io.rdmamap.device.PortState;
+import io.rdmamap.device.Problem.Aspect;
+import io.rdmamap.internal.text.Gigabits;
+import io.rdmamap.placement.Link.Fabric;
+import io.rdmamap.placement.PortUse.Obstacle;
+import io.rdmamap.placement.PortUse.Purpose;
+import io.rdmamap.placement.PortUse.State;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each link of a host its purpose and its state. It is the working of one {@link Rails}. */
+final class Judgement {
+  private static final long LEAST_FOR_STORAGE = 40 * Chips.GIGABIT;
+
+  private final Inventory inventory;
+  private final Expectation expected;
+  private final RailClues clues;
+  private final RailClass railClass;
+  private final ImmutableListMultimap<Object, Link> byCard;
+  private final Map<PortId, String> reasons = new HashMap<>();
+  private final Map<PortId, Link> rails = new LinkedHashMap<>();
+  private final IdentityHashMap<List<Link>, Long> usualSpeeds = new IdentityHashMap<>();
+  private final boolean anyAddress;
+
+  Judgement(
+      Inventory inventory,
+      DeviceFilter filter,
+      Expectation expected,
+      RailClues clues,
+      List<Link> links,
+      RailClass railClass) {
+    this.inventory = inventory;
+    this.expected = expected;
+    this.clues = clues;
+    this.railClass = railClass;
+    this.byCard = Multimaps.index(links, Link::card);
+    links.forEach(link -> sort(link, filter));
+    if (expected.namedRails().isEmpty()) {
+      dropOtherSockets();
+    }
+    this.anyAddress = rails.values().stream().anyMatch(link -> link.obstacle() == null);
+    expected.count().ifPresent(this::dropSpares);
+  }
+
+  private void sort(Link link, DeviceFilter filter) {
+    Set<PortId> declared = expected.namedRails();
+    boolean rail = true;
+    String reason;
+    if (!declared.isEmpty()) {
+      rail = declared.contains(link.id()) || declared.contains(link.port().id());
+      reason = rail ? "it is expected by name" : "it is not among the ports that are expected";
+    } else if (filter.namesDeviceOf(link.id())) {
+      reason = "the filter names it";
+    } else if (filter.selectsByRate() && link.fabric() == railClass.fabric()) {
+      reason = "it is as fast as the filter asks";
+    } else {
+      rail = railClass.includes(link);
+      reason = railClass.reason(link);
+    }
+    reasons.put(link.id(), reason);
+    if (rail) {
+      rails.put(link.id(), link);
+    }
+  }
+
+  private void drop(Link link, String reason) {
+    rails.remove(link.id());
+    reasons.put(link.id(), reason);
+  }
+
+  /** A socket that is idle on every card is spare, and one that is slower on all is for storage. */
+  private void dropOtherSockets() {
+    for (Collection<Link> alike :
+        Multimaps.index(rails.values(), link -> List.of(link.model(), link.socket()))
+            .asMap()
+            .values()) {
+      if (alike.stream().allMatch(Judgement::isIdle)
+          && alike.stream().flatMap(this::otherSockets).anyMatch(this::showsUse)) {
+        alike.stream()
+            .filter(link -> !showsUse(link))
+            .forEach(link -> drop(link, "it is a spare socket, which no card of its model uses"));
+      } else if (alike.size() > 1 && alike.stream().allMatch(this::isSlowerThanItsCard)) {
+        alike.forEach(link -> drop(link, "this socket is slower than the rail's on every card"));
+      }
+    }
+  }
+
+  private Stream<Link> otherSockets(Link link) {
+    return byCard.get(link.card()).stream().filter(other -> !other.socket().equals(link.socket()));
+  }
+
+  private static boolean isIdle(Link link) {
+    return link.hasSignal()
+        ? link.obstacle() == Obstacle.NO_ADDRESS
+        : !link.port().state().equals(PortState.UNKNOWN);
+  }
+
+  private boolean showsUse(Link link) {
+    return !isIdle(link) || clues.carriedTraffic().contains(link.port().id());
+  }
+
+  private boolean isSlowerThanItsCard(Link link) {
+    return link.hasSignal()
+        && link.speed() > 0
+        && otherSockets(link).anyMatch(other -> other.speed() > link.speed());
+  }
+
+  /** Whoever declares a number of rails, and has it, has said that the others are not needed. */
+  private void dropSpares(int count) {
+    for (Set<State> good : List.of(EnumSet.of(State.SOUND), counting())) {
+      if (count(good) >= count) {
+        rails.values().stream()
+            .filter(link -> !good.contains(state(link)))
+            .toList()
+            .forEach(link -> drop(link, "the expected number of rails is there without it"));
+        return;
+      }
+    }
+  }
+
+  /** Returns the states in which a rail counts towards what is expected. */
+  Set<State> counting() {
+    Set<State> states = EnumSet.of(State.SOUND);
+    if (expected.count().isEmpty()) {
+      states.addAll(List.of(State.SLOW, State.LINK_LOCAL));
+    } else if (expected.rate().isEmpty()) {
+      states.add(State.SLOW);
+    }
+    return states;
+  }
+
+  /** Counts rails. Extra cards on one GPU's switch do not make up for a rail on another's. */
+  int count(Set<State> states) {
+    Collection<Collection<Link>> switches =
+        Multimaps.index(
+                rails.values(), link -> link.pcieSwitch().filter(at -> railClass.isByPosition()))
+            .asMap()
+            .values();
+    int wanted = Math.min(expected.count().orElse(rails.size()), rails.size());
+    int share = switches.stream().mapToInt(Collection::size).min().orElse(0);
+    while (countUpTo(share, switches, link -> true) < wanted) {
+      share++;
+    }
+    return countUpTo(share, switches, link -> states.contains(state(link)));
+  }
+
+  private static int countUpTo(
+      int most, Collection<Collection<Link>> groups, Predicate<Link> test) {
+    return groups.stream().mapToInt(g -> (int) g.stream().filter(test).limit(most).count()).sum();
+  }
+
+  Collection<Link> rails() {
+    return rails.values();
+  }
+
+  PortUse use(Link link) {
+    return use(link, purpose(link), requireNonNull(reasons.get(link.id())));
+  }
+
+  PortUse use(Link link, Purpose purpose, String why) {
+    State state = state(link);
+    Obstacle obstacle = obstacle(link);
+    String reason = why;
+    if (link.port().state().equals(PortState.UNKNOWN)) {
+      reason += "; its state could not be read";
+    } else if (obstacle != null && purpose != Purpose.SHARED && purpose != Purpose.INTERNAL) {
+      reason += "; " + obstacle.words();
+    } else if (state == State.SLOW && purpose == Purpose.RAIL) {
+      reason += "; it runs below " + Gigabits.format(expected.rate().orElse(usualSpeed(link)));
+    }
+    return PortUse.of(link.id(), purpose, state, obstacle, reason);
+  }
+
+  private Purpose purpose(Link link) {
+    // A bond was set up to be used, so declaring the rails does not make it spare.
+    boolean wasInUse =
+        clues.carriedTraffic().contains(link.port().id())
+            && link.obstacle() != Obstacle.NO_NODE
+            && (link.isBond() || !expected.declaresRails());
+    if (rails.containsKey(link.id())) {
+      return Purpose.RAIL;
+    } else if (link.obstacle() != null && !wasInUse) {
+      return Purpose.UNUSED;
+    }
+    long speed = link.hasSignal() ? link.speed() : Chips.topRate(Chips.of(link.device()));
+    return Math.max(speed, link.speed()) >= LEAST_FOR_STORAGE
+        ? Purpose.STORAGE
+        : Purpose.MANAGEMENT;
+  }
+
+  /** Link-local GIDs do reach the same link, so they serve where no rail has anything better. */
+  private @Nullable Obstacle obstacle(Link link) {
+    boolean waived =
+        link.obstacle() == Obstacle.NO_ADDRESS && !anyAddress && rails.containsKey(link.id());
+    return waived ? null : link.obstacle();
+  }
+
+  private State state(Link link) {
+    Obstacle obstacle = obstacle(link);
+    if (isUnread(link)) {
+      return State.UNKNOWN;
+    } else if (obstacle == Obstacle.NO_NODE) {
+      return State.NOT_GIVEN;
+    } else if (obstacle != null && !(obstacle == Obstacle.NO_GID && isUplink(link))) {
+      return State.DEAD;
+    } else if (link.obstacle() == Obstacle.NO_ADDRESS && !lendsVfs(link)) {
+      return State.LINK_LOCAL;
+    } else if (expected.rate().isEmpty()) {
+      return link.speed() > 0 && link.speed() < usualSpeed(link) ? State.SLOW : State.SOUND;
+    } else if (link.fabric() == Fabric.EFA) {
+      return State.SOUND; // It reports one rate whatever it has.
+    }
+    OptionalLong capacity = link.port().capacity();
+    return capacity.isEmpty()
+        ? State.UNKNOWN
+        : capacity.getAsLong() < expected.rate().getAsLong() ? State.SLOW : State.SOUND;
+  }
+
+  private boolean isUnread(Link link) {
+    Obstacle obstacle = link.obstacle();
+    boolean byNodes = obstacle == Obstacle.NO_NODE || obstacle == Obstacle.NO_VERBS;
+    boolean byGids =
+        obstacle == null
+            ? link.fabric() == Fabric.ROCE && link.way().gids().isEmpty()
+            : obstacle == Obstacle.NO_GID || obstacle == Obstacle.NO_ADDRESS;
+    return link.port().state().equals(PortState.UNKNOWN)
+        || link.way().state().equals(PortState.UNKNOWN)
+        || (byNodes && inventory.lacks(link.id(), Aspect.CHAR_DEVICES))
+        || (byGids && !isUplink(link) && inventory.lacks(link.id(), Aspect.GIDS));
+  }
+
+  /** An uplink is a sound link while its VFs are with guests. */
+  private static boolean isUplink(Link link) {
+    return link.way().role() == PortRole.UPLINK;
+  }
+
+  /** Such a function needs no address, since its VFs get theirs in the pods that take them. */
+  private static boolean lendsVfs(Link link) {
+    return link.device().pciFunction().filter(pci -> !pci.virtualFunctions().isEmpty()).isPresent();
+  }
+
+  /** Returns the best rate among the rails of a rail's class, or 0 for any other port. */
+  long usualSpeed(Link link) {
+    return !rails.containsKey(link.id())
+        ? 0
+        : usualSpeeds.computeIfAbsent(
+            railClass.peers(link),
+            peers ->
+                peers.stream()
+                    .filter(peer -> peer.hasSignal() && rails.containsKey(peer.id()))
+                    .mapToLong(Link::speed)
+                    .max()
+                    .orElse(0));
+  }
+}

@@ -1,0 +1,223 @@
+package io.rdmamap.testkit;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.Comparator.comparing;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.math.IntMath;
+import io.rdmamap.device.PortId;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sound GPU server of some ordinary build, for tests of what must hold on any of them. It has 2
+ * to 10 GPUs on PCIe switches, InfiniBand or RoCE rails beside them, and perhaps other ports.
+ *
+ * <pre>{@code
+ * ServerLayout layout = ServerLayout.random(seed);
+ * try (FakeHost fake = layout.build()) {
+ *   fake.port(layout.rails().get(0).device(), 1).linkDown();
+ * }
+ * }</pre>
+ *
+ * <p>Every cabled port has carried traffic. Equal seeds give equal layouts. Immutable.
+ */
+public final class ServerLayout {
+  /** A card that is no rail. Each sits on a root port of its own. */
+  public enum Extra {
+    /** Two bonded RoCE ports of 100 Gb/s. */
+    STORAGE_BOND,
+    /** A RoCE port of 25 Gb/s. */
+    MANAGEMENT,
+    /** A card of the rails' own model, at their rate. */
+    STORAGE,
+    /** A card of the rails' own model, at half their rate. */
+    SLOW_STORAGE
+  }
+
+  /** What the rails' cards have beside their first port. */
+  private enum SecondPort {
+    NONE,
+    RAIL,
+    SPARE
+  }
+
+  /** One RDMA device. Its slot says which it is, whatever it is named. */
+  private record Port(
+      int slot, int function, Consumer<DeviceSpec> settings, DeviceProfile profile) {}
+
+  private static final long FLOW = 1_000_000_000;
+
+  private final long seed;
+  private final int gpus;
+  private final int gpusPerSwitch;
+  private final int gpusPerCard;
+  private final DeviceProfile profile;
+  private final SecondPort second;
+  private final ImmutableList<Extra> extras;
+  private final long naming;
+
+  private ServerLayout(long seed, @Nullable List<Extra> extras, long naming) {
+    // Random's first draws hardly differ between neighbouring seeds.
+    Random random = new Random(new SplittableRandom(seed).nextLong());
+    this.seed = seed;
+    this.gpus = 2 + random.nextInt(9);
+    this.gpusPerSwitch = pick(random, 1, 2, 2, 4);
+    this.gpusPerCard = Math.min(gpusPerSwitch, pick(random, 1, 1, 2));
+    this.profile =
+        pick(
+            random,
+            DeviceProfile.MLX5,
+            DeviceProfile.MLX5,
+            DeviceProfile.MLX5_ROCE,
+            DeviceProfile.BNXT_RE);
+    this.second = pick(random, SecondPort.NONE, SecondPort.NONE, SecondPort.RAIL, SecondPort.SPARE);
+    this.extras =
+        ImmutableList.copyOf(
+            extras != null
+                ? extras
+                : Stream.generate(() -> pick(random, Extra.values()))
+                    .limit(random.nextInt(3))
+                    .toList());
+    this.naming = naming;
+  }
+
+  @SafeVarargs
+  private static <T> T pick(Random random, T... choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+
+  /** Returns the layout of a seed. */
+  public static ServerLayout random(long seed) {
+    return new ServerLayout(seed, null, 0);
+  }
+
+  /** Returns this layout with these other cards, in place of its own. */
+  public ServerLayout with(Extra... others) {
+    return new ServerLayout(seed, List.of(others), naming);
+  }
+
+  /** Returns the same hardware, found in another order and so under other names. */
+  public ServerLayout shuffled(long order) {
+    return new ServerLayout(seed, extras, order);
+  }
+
+  /** Returns the number of GPUs. */
+  public int gpus() {
+    return gpus;
+  }
+
+  /** Returns the rails, by their place on the bus. */
+  public ImmutableList<PortId> rails() {
+    return names().entrySet().stream()
+        .filter(named -> named.getKey().slot() < cards())
+        .filter(named -> named.getKey().function() == 0 || second == SecondPort.RAIL)
+        .sorted(comparing(named -> 2 * named.getKey().slot() + named.getKey().function()))
+        .map(named -> new PortId(named.getValue(), 1))
+        .collect(toImmutableList());
+  }
+
+  /** Returns the rails' rate in Gb/s. */
+  public int gigabits() {
+    return profile == DeviceProfile.MLX5 ? 400 : 100;
+  }
+
+  /** Builds the server, a minute after its boot. The caller closes it. */
+  public FakeHost build() {
+    FakeHost.Builder host = FakeHost.builder();
+    int switches = IntMath.divide(gpus, gpusPerSwitch, RoundingMode.CEILING);
+    for (int i = 0; i < switches; i++) {
+      int node = 2 * i / switches;
+      int bridge = i;
+      host.pciSwitch("switch" + i, pci -> pci.numaNode(node).hostBridge(bridge));
+    }
+    for (int i = 0; i < gpus; i++) {
+      String pciSwitch = "switch" + i / gpusPerSwitch;
+      host.gpu(pci -> pci.behind(pciSwitch));
+    }
+    Map<Integer, String> firstFunctions = new HashMap<>();
+    names()
+        .forEach(
+            (port, name) -> {
+              String first = firstFunctions.putIfAbsent(port.slot(), name);
+              host.device(
+                  port.profile(),
+                  name,
+                  device -> {
+                    port.settings().accept(device.gidSlots(4));
+                    if (first != null) {
+                      device.sameAdapterAs(first);
+                    } else {
+                      device.pci(pci -> place(pci, port.slot()));
+                    }
+                  });
+            });
+    return host.build().advance(Duration.ofMinutes(1));
+  }
+
+  private void place(PciSpec pci, int slot) {
+    pci.address("0000:%02x:00.0".formatted(0xd0 + slot));
+    if (slot < cards()) {
+      pci.behind("switch" + slot * gpusPerCard / gpusPerSwitch);
+    }
+  }
+
+  private int cards() {
+    return IntMath.divide(gpus, gpusPerCard, RoundingMode.CEILING);
+  }
+
+  private Map<Port, String> names() {
+    List<List<Port>> cards = new ArrayList<>();
+    for (int slot = 0; slot < cards(); slot++) {
+      List<Port> card = new ArrayList<>(List.of(new Port(slot, 0, cabled(gigabits()), profile)));
+      if (second != SecondPort.NONE) {
+        card.add(
+            new Port(
+                slot,
+                1,
+                second == SecondPort.RAIL ? cabled(gigabits()) : d -> d.portDown(1),
+                profile));
+      }
+      cards.add(card);
+    }
+    for (Extra extra : extras) {
+      int slot = cards.size();
+      cards.add(
+          List.of(
+              switch (extra) {
+                case STORAGE_BOND -> new Port(slot, 0, cabled(100), DeviceProfile.MLX5_BOND);
+                case MANAGEMENT -> new Port(slot, 0, cabled(25), DeviceProfile.IRDMA_ROCE);
+                case STORAGE -> new Port(slot, 0, cabled(gigabits()), profile);
+                case SLOW_STORAGE -> new Port(slot, 0, cabled(gigabits() / 2), profile);
+              }));
+    }
+    if (naming != 0) {
+      Collections.shuffle(cards, new Random(naming));
+    }
+    Map<Port, String> names = new LinkedHashMap<>();
+    Iterables.concat(cards).forEach(port -> names.put(port, "rdma" + names.size()));
+    return names;
+  }
+
+  private static Consumer<DeviceSpec> cabled(int gigabits) {
+    return device -> device.rate(gigabits + " Gb/sec (4X)").flow(FLOW, FLOW);
+  }
+
+  @Override
+  public String toString() {
+    return "ServerLayout{seed=%s, %s GPUs, %s a switch, %s cards of %s, second port %s, %s}"
+        .formatted(seed, gpus, gpusPerSwitch, cards(), profile, second, extras);
+  }
+}
