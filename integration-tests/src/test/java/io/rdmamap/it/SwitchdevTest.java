@@ -3,14 +3,19 @@ package io.rdmamap.it;
 import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_ROCE;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_VF;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmamap.RdmaHost;
+import io.rdmamap.capture.Capture;
+import io.rdmamap.counter.Reading;
+import io.rdmamap.counter.Scope;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.it.support.Shared;
 import io.rdmamap.testkit.FakeHost;
+import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -63,6 +68,20 @@ class SwitchdevTest {
           .containsExactly(3, 9, 12);
       assertThat(uplinks(host.narrow(DeviceFilter.onlyPorts(List.of(new PortId("a", 6))))))
           .containsExactly("6[p1]");
+    }
+  }
+
+  @Test
+  void planesRepeatOneCountAndSurviveACapture() {
+    try (var fake = card(1, 4).build()) {
+      fake.port("a", 3).receive(4000);
+      for (Scope scope : List.of(Scope.DEVICE, Scope.ADAPTER, Scope.HOST)) {
+        assertThat(fake.host().counters().totals(scope).get(0).traffic().rxBytes().value())
+            .isEqualTo(Reading.of(4000));
+      }
+      byte[] capture = Capture.of(fake.host()).text().getBytes(UTF_8);
+      assertThat(uplinks(Capture.replay(new ByteArrayInputStream(capture), "test")))
+          .containsExactly("3[p0]", "6[p1]", "9[p2]", "12[p3]");
     }
   }
 

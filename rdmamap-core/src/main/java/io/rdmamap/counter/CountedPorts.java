@@ -16,6 +16,7 @@ final class CountedPorts {
   private final Set<Object> owners = new HashSet<>();
 
   private final Map<Object, PortId> firstRepresentors = new HashMap<>();
+  private final Map<Object, PortId> firstUplinks = new HashMap<>();
   private boolean anyExternal;
 
   CountedPorts(Scope scope, Iterable<? extends Part<?>> parts) {
@@ -23,6 +24,9 @@ final class CountedPorts {
     for (Part<?> part : parts) {
       PortRole role = part.port().role();
       anyExternal |= role != PortRole.INTERNAL;
+      if (role == PortRole.UPLINK) {
+        firstUplinks.putIfAbsent(part.owner(), part.id());
+      }
       if (role == PortRole.REPRESENTOR) {
         firstRepresentors.putIfAbsent(part.owner(), part.id());
       } else if (role != PortRole.PLANE && role != PortRole.VIRTUAL_FUNCTION) {
@@ -36,6 +40,8 @@ final class CountedPorts {
     boolean repeats = owners.contains(part.owner());
     return switch (part.port().role()) {
       case REPRESENTOR -> !repeats && part.id().equals(firstRepresentors.get(part.owner()));
+      // mlx5 answers for all of a device's uplinks from one query.
+      case UPLINK -> scope == Scope.PORT || part.id().equals(firstUplinks.get(part.owner()));
       case PLANE -> !repeats;
       case INTERNAL -> scope != Scope.HOST || !anyExternal;
       default ->

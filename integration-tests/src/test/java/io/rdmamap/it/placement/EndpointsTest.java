@@ -125,6 +125,8 @@ class EndpointsTest {
                   search.using(GidPolicy.nccl(Map.of("NCCL_IB_GID_INDEX", "" + asked.gidIndex())))))
           .isEqualTo("none");
 
+      assertThat(fake.host().portsOf("mgmt0")).isEmpty();
+
       fake.netdev("eth0").addAddress("192.0.2.1");
       assertThat(chosen(fake.host().endpoints())).isEqualTo("192.0.2.1");
       assertThat(chosen(fake.host().endpoints().using(nccl))).isEqualTo("192.0.2.1");

@@ -3,13 +3,13 @@ package io.rdmamap.internal.capture;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.rdmamap.internal.capture.CaptureFile.refusal;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.text.Decoder;
+import io.rdmamap.internal.text.Pasted;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,10 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CaptureReader {
   private static final Pattern FIRST_LINE =
-      Pattern.compile(
-          "(?<quote>[>|\\h]{0,80})" + CaptureFile.MAGIC + "\\h+(?<version>[1-9][0-9]{0,8})");
-  private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\ufeff'));
-  private static final CharMatcher QUOTING = PADDING.or(CharMatcher.anyOf(">|"));
+      Pattern.compile(CaptureFile.MAGIC + "\\h+(?<version>[1-9][0-9]{0,8})");
   private static final String END = "[" + CaptureFile.END + "]";
 
   private final EntryParser entries;
@@ -42,9 +39,6 @@ public final class CaptureReader {
   private final List<String> lines = new ArrayList<>();
   private final List<Integer> numbers = new ArrayList<>();
   private boolean started;
-
-  /** Whether a mail program put marks before each line. It spaces them in more than one way. */
-  private boolean isQuoted;
 
   /** The first line before the capture, or the one that most looks like a part of one. */
   private @Nullable Stray stray;
@@ -99,9 +93,10 @@ public final class CaptureReader {
 
   private static CaptureFile parse(String name, Iterator<String> lines, EntryParser entries) {
     CaptureReader reader = new CaptureReader(entries);
+    Pasted pasted = new Pasted(FIRST_LINE);
     int number = 0;
     while (lines.hasNext()) {
-      String line = reader.unquoted(PADDING.trimFrom(lines.next()));
+      String line = pasted.clean(lines.next());
       number++;
       try {
         if (!line.isEmpty() && !line.startsWith("#")) {
@@ -120,10 +115,6 @@ public final class CaptureReader {
       throw truncated(name, number);
     }
     return new CaptureFile(name, reader.entries.root(), reader.sections.build());
-  }
-
-  private String unquoted(String line) {
-    return isQuoted ? QUOTING.trimLeadingFrom(line) : line;
   }
 
   private RdmaException notACapture(String name) {
@@ -195,7 +186,6 @@ public final class CaptureReader {
         "the capture has version %s, and this rdmamap reads up to version %s; use a newer rdmamap",
         first.group("version"),
         CaptureFile.VERSION);
-    isQuoted = !PADDING.matchesAllOf(first.group("quote"));
     started = true;
   }
 

@@ -11,6 +11,7 @@ import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.deadline.NoAnswerException;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.Devices;
+import io.rdmamap.internal.device.Eswitch;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.Dir;
@@ -154,13 +155,11 @@ public final class HostWalk {
     own.entries().forEach(copier::put);
     portGuids.addAll(own.portGuids());
     Dir parent = hardware.follow(dir, "device");
-    Dir ownNetdevs = copier.folder(parent, "net");
-    for (String netdev : copier.list(ownNetdevs)) {
-      Dir folder = copier.folder(ownNetdevs, netdev);
-      if (folder != null) {
-        net.attributes(folder);
-        net.copy(netdev);
-      }
+    netdevsOf(parent);
+    // In switchdev mode a device may serve the cables of its card's other functions.
+    Dir ports = dir.probe("ports");
+    if (ports != null && ports.has("2")) {
+      Eswitch.peers(parent).forEach(this::netdevsOf);
     }
     own.netdevs().forEach(net::copy);
   }
@@ -217,5 +216,16 @@ public final class HostWalk {
     }
     int port = Text.index(String.valueOf(charDevice.probeText("port")));
     return devices.contains(owner) && (port < 0 || filter.includesPort(new PortId(owner, port)));
+  }
+
+  private void netdevsOf(@Nullable Dir function) {
+    Dir netdevs = copier.folder(function, "net");
+    for (String netdev : copier.list(netdevs)) {
+      Dir folder = copier.folder(netdevs, netdev);
+      if (folder != null) {
+        net.attributes(folder);
+        net.copy(netdev);
+      }
+    }
   }
 }

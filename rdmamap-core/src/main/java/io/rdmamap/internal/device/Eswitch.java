@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * multiport switch, as for the planes of a ConnectX-8), unless they are bonded, when only the first
  * has.
  */
-final class Eswitch {
+public final class Eswitch {
   private static final String UPLINK = "";
 
   /** A function, with its netdevs by what they represent: vf1 for pf0vf1, nothing for p0. */
@@ -49,7 +49,8 @@ final class Eswitch {
     Function own = Function.at(device.hardware().parent());
     List<Function> functions = new ArrayList<>(List.of(own));
     if (!bonded.isEmpty() || own.leastPorts != ports) {
-      (bonded.isEmpty() ? peers(device) : bonded).forEach(peer -> functions.add(Function.at(peer)));
+      (bonded.isEmpty() ? peers(device.hardware().pci()) : bonded)
+          .forEach(peer -> functions.add(Function.at(peer)));
     }
     // A container is not shown the bond, but the number of ports fits only one of the layouts.
     boolean mayBeBonded = !bonded.isEmpty() || own.netdevs.isEmpty();
@@ -103,9 +104,8 @@ final class Eswitch {
   }
 
   /** Returns the card's other physical functions of the same model that have no RDMA device. */
-  private static List<Dir> peers(DeviceDir device) {
-    Dir own = device.hardware().pci();
-    PciAddress address = device.pciAddress();
+  public static List<Dir> peers(@Nullable Dir own) {
+    PciAddress address = own == null ? null : PciAddress.tryParse(own.name()).orElse(null);
     List<Dir> peers = new ArrayList<>();
     if (own != null && address != null) {
       for (String name : own.parent().list()) {

@@ -11,6 +11,7 @@ import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PortId;
 import io.rdmamap.internal.fs.Dir;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -53,7 +54,7 @@ public final class NetdevMapper {
     return found.isEmpty()
         ? search(
             devices.all(),
-            (device, id, port) -> !Collections.disjoint(stack, allMeantHere(device, id, port)))
+            (device, id, port) -> !Collections.disjoint(stack, unlinked(device, id, port)))
         : found;
   }
 
@@ -87,6 +88,17 @@ public final class NetdevMapper {
     return Collections.disjoint(leaves, served)
         ? ImmutableList.copyOf(leaves)
         : leaves.stream().filter(served::contains).collect(toImmutableList());
+  }
+
+  /**
+   * Returns the netdevs of a port that no link leads down from. Where its own netdev is visible,
+   * any other that its GIDs name is either linked to that or in another namespace.
+   */
+  private Collection<String> unlinked(DeviceDir device, PortId id, Dir port) {
+    Optional<String> own = firstVisible(netdevs.bound(device, id.number(), port), port);
+    return own.isPresent() && port.isKernfs()
+        ? netdevs.aggregated(device, own.get())
+        : allMeantHere(device, id, port);
   }
 
   private Optional<String> firstVisible(Set<String> names, Dir port) {
