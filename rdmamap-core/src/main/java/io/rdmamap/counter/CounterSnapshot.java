@@ -8,7 +8,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -43,14 +42,13 @@ public final class CounterSnapshot {
    * Returns a snapshot of these devices, in the order given.
    *
    * @param nanos when the reading began, on the host's ticker
-   * @param origin what was read, such as a root; registrations are compared only within one origin
+   * @param origin what was read, such as a normalised root; registrations are compared only within
+   *     one origin
    */
   public static CounterSnapshot of(
       List<DeviceCounters> devices, Collection<Problem> problems, long nanos, Object origin) {
-    // Another process may spell the same root in another way.
-    Object where = origin instanceof Path root ? root.toAbsolutePath().normalize() : origin;
     return new CounterSnapshot(
-        ImmutableList.copyOf(devices), ImmutableList.copyOf(problems), nanos, where, "");
+        ImmutableList.copyOf(devices), ImmutableList.copyOf(problems), nanos, origin, "");
   }
 
   /** Returns the selected devices, in the natural order of their names. */

@@ -5,6 +5,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.net.InetAddresses;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,16 @@ public abstract class InventoryChange {
    */
   public static ImmutableList<InventoryChange> between(Inventory earlier, Inventory later) {
     return InventoryComparison.between(earlier, later);
+  }
+
+  /**
+   * Puts changes that were found one device at a time into the order of {@link #between}.
+   *
+   * @param names those that the host's devices have after the changes
+   */
+  public static ImmutableList<InventoryChange> inOrder(
+      List<InventoryChange> changes, Collection<String> names) {
+    return InventoryComparison.inOrder(changes, names);
   }
 
   /** Returns a {@link Kind#LINK_FLAPPED} of one of a device's ports. */

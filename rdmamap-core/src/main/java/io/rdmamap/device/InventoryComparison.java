@@ -10,6 +10,7 @@ import io.rdmamap.internal.match.DeviceMarks;
 import io.rdmamap.internal.match.Pairing;
 import io.rdmamap.internal.match.ReplayOrder;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -42,8 +43,43 @@ final class InventoryComparison {
   static ImmutableList<InventoryChange> between(Inventory earlier, Inventory later) {
     InventoryComparison comparison = new InventoryComparison(earlier, later);
     comparison.devices(earlier.devices(), later.devices());
-    return ReplayOrder.ofDevices(
-        comparison.changes.build(), Lists.transform(later.devices(), RdmaDevice::name));
+    return inOrder(comparison.changes.build(), Lists.transform(later.devices(), RdmaDevice::name));
+  }
+
+  /** Names can only be swapped by way of a third, which nobody saw, so one is made up. */
+  static ImmutableList<InventoryChange> inOrder(
+      List<InventoryChange> changes, Collection<String> names) {
+    return ReplayOrder.order(
+        changes,
+        change -> name(change, change.earlierDevice()),
+        change -> name(change, change.laterDevice()),
+        rename -> {
+          RdmaDevice earlier = rename.earlierDevice().orElseThrow();
+          RdmaDevice later = rename.laterDevice().orElseThrow();
+          String spare = earlier.name() + "~";
+          while (names.contains(spare) || wasUsed(spare, changes)) {
+            spare += "~";
+          }
+          return List.of(
+              rename(earlier, earlier.withName(spare)), rename(later.withName(spare), later));
+        });
+  }
+
+  private static boolean wasUsed(String name, List<InventoryChange> changes) {
+    return changes.stream()
+        .flatMap(change -> change.earlierDevice().stream())
+        .anyMatch(device -> device.name().equals(name));
+  }
+
+  private static Optional<String> name(InventoryChange change, Optional<RdmaDevice> device) {
+    Kind kind = change.kind();
+    return kind == Kind.DEVICE_ADDED || kind == Kind.DEVICE_REMOVED || kind == Kind.DEVICE_RENAMED
+        ? device.map(RdmaDevice::name)
+        : Optional.empty();
+  }
+
+  private static InventoryChange rename(RdmaDevice earlier, RdmaDevice later) {
+    return InventoryChange.builder(Kind.DEVICE_RENAMED, earlier, later).build();
   }
 
   /** A device that went while it was being read is not hidden: it has left that name. */

@@ -105,6 +105,17 @@ public abstract class RdmaDevice {
         .collect(toImmutableList());
   }
 
+  /** Returns this device, with its ports, under another name. */
+  public final RdmaDevice withName(String name) {
+    return toBuilder()
+        .name(name)
+        .ports(
+            ports().stream()
+                .map(port -> port.toBuilder().id(new PortId(name, port.number())).build())
+                .toList())
+        .build();
+  }
+
   /** Returns a builder that starts from this device. */
   public abstract Builder toBuilder();
 

@@ -7,7 +7,6 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.internal.match.ReplayOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -31,7 +30,7 @@ final class LastKnown {
     String name = now.name();
     Map<Integer, RdmaPort> ports = new TreeMap<>();
     now.ports().forEach(port -> ports.put(port.number(), port));
-    for (RdmaPort old : ReplayOrder.named(device, name).ports()) {
+    for (RdmaPort old : device.withName(name).ports()) {
       RdmaPort port = ports.get(old.number());
       // The kernel takes all the ports away just before the device, and at no other time.
       if (now.ports().isEmpty() || read.lacks(old.id(), Aspect.PORTS)) {

@@ -21,7 +21,6 @@ import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.device.NetdevTies;
 import io.rdmamap.internal.fs.Sysfs;
-import io.rdmamap.internal.match.ReplayOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -99,7 +98,7 @@ final class Tracker {
     hidden = listing.problems;
     unwanted.retainAll(listing.devices.keySet());
     behind = false;
-    return ReplayOrder.ofDevices(
+    return InventoryChange.inOrder(
         changes, Collections2.transform(known.values(), WatchedDevice::name));
   }
 

@@ -10,7 +10,6 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.device.NetdevTies;
-import io.rdmamap.internal.match.ReplayOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -95,7 +94,7 @@ final class WatchedDevice {
   /** Takes in the name of a device that could not be read, since another may take its old one. */
   List<InventoryChange> rename(String name) {
     owesRead = true;
-    return become(ReplayOrder.named(known, name));
+    return become(known.withName(name));
   }
 
   /** Compares without the problems, so that a listener also hears of what is first read late. */

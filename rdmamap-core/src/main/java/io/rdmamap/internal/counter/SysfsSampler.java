@@ -186,7 +186,7 @@ public final class SysfsSampler implements Sampler {
     } finally {
       release(previous);
     }
-    return CounterSnapshot.of(devices, problems, start, root);
+    return CounterSnapshot.of(devices, problems, start, root.toAbsolutePath().normalize());
   }
 
   private @Nullable DeviceCounterReader find(Devices finder, String name, Set<Problem> problems) {

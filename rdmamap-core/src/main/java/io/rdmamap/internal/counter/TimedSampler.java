@@ -82,7 +82,7 @@ public final class TimedSampler implements Sampler {
         }
       }
     }
-    return CounterSnapshot.of(devices, problems, start, whole.root());
+    return CounterSnapshot.of(devices, problems, start, whole.root().toAbsolutePath().normalize());
   }
 
   /** Folders and links alone, which the kernel serves without the driver. */
