@@ -49,9 +49,19 @@
     <!-- Most test JVMs end before the optimising compiler would pay. -->
     <test.jitLevel>1</test.jitLevel>
 
-    <errorprone.common>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -XepDisableWarningsInGeneratedCode</errorprone.common>
-    <errorprone.main>${errorprone.common} -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.rdmamap -XepOpt:NullAway:JSpecifyMode=false</errorprone.main>
-    <errorprone.test>${errorprone.common} -Xep:NullAway:OFF</errorprone.test>
+    <!--
+      A module compiles the sources in test.roots with its tests, but for those in test.without.
+      The testkit depends on the core and on three other modules, so they cannot depend on it in
+      turn: they compile its sources, without the parts for the modules that they lack.
+    -->
+    <test.support>${project.basedir}/../test-support/src/test/java</test.support>
+    <test.kit>${project.basedir}/../rdmamap-testkit/src/main/java</test.kit>
+    <test.roots>${project.build.testSourceDirectory}</test.roots>
+    <test.without>module-info.java</test.without>
+
+    <errorprone.common>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.common>
+    <errorprone.main>${errorprone.common} -XepExcludedPaths:.*/target/generated-.* -Xep:NullAway:WARN -XepOpt:NullAway:AnnotatedPackages=io.rdmamap -XepOpt:NullAway:JSpecifyMode=false</errorprone.main>
+    <errorprone.test>${errorprone.common} -XepExcludedPaths:.*/(target/generated-|rdmamap-testkit/src/main/).* -Xep:NullAway:OFF</errorprone.test>
     <javac.lint>-Xlint:all,-processing,-requires-automatic,-requires-transitive-automatic,-module,-serial,-try,-classfile</javac.lint>
     <!-- Any warning fails the build. Set this to false to see them all at once. -->
     <javac.failOnWarning>true</javac.failOnWarning>
@@ -327,9 +337,14 @@
             <execution>
               <id>default-testCompile</id>
               <configuration>
+                <compileSourceRoots>${project.build.testSourceDirectory},${test.roots}</compileSourceRoots>
+                <testExcludes>module-info.java,${test.without}</testExcludes>
                 <useModulePath>false</useModulePath>
                 <compilerArgs combine.children="append">
                   <arg>${errorprone.test}</arg>
+                  <!-- Or javac would find the testkit's module-info.java. -->
+                  <arg>-sourcepath</arg>
+                  <arg>${project.build.testSourceDirectory}</arg>
                 </compilerArgs>
               </configuration>
             </execution>
@@ -367,6 +382,10 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>test-support/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                 </googleJavaFormat>

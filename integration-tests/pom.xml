@@ -16,6 +16,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <test.jitLevel>4</test.jitLevel>
+    <test.roots>${test.support}</test.roots>
   </properties>
 
   <dependencies>

@@ -12,6 +12,10 @@
   <artifactId>rdmamap-cli</artifactId>
   <description>The rdmamap command.</description>
 
+  <properties>
+    <test.roots>${test.support}</test.roots>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.rdmamap</groupId>

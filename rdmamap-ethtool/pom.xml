@@ -14,6 +14,8 @@
 
   <properties>
     <javac.reads>--add-reads=io.rdmamap.ethtool=ALL-UNNAMED</javac.reads>
+    <test.roots>${test.support},${test.kit}</test.roots>
+    <test.without>**/cli/**,**/fabric/**,**/netlink/**</test.without>
   </properties>
 
   <dependencies>

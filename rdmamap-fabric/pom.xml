@@ -14,6 +14,8 @@
 
   <properties>
     <javac.reads>--add-reads=io.rdmamap.fabric=ALL-UNNAMED</javac.reads>
+    <test.roots>${test.support},${test.kit}</test.roots>
+    <test.without>**/cli/**,**/ethtool/**,**/netlink/**</test.without>
   </properties>
 
   <dependencies>
@@ -29,6 +31,11 @@
     <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna-jpms</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.jimfs</groupId>
+      <artifactId>jimfs</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

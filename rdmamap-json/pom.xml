@@ -31,5 +31,10 @@
       <artifactId>rdmamap-netlink</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -21,5 +21,10 @@
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -14,6 +14,8 @@
 
   <properties>
     <javac.reads>--add-reads=io.rdmamap.netlink=ALL-UNNAMED</javac.reads>
+    <test.roots>${test.support},${test.kit}</test.roots>
+    <test.without>**/cli/**,**/ethtool/**,**/fabric/**</test.without>
   </properties>
 
   <dependencies>

@@ -3,6 +3,7 @@ package io.rdmamap.it;
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
+import static io.rdmamap.support.Await.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.Deadline;

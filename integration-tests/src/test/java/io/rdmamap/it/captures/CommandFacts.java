@@ -1,7 +1,7 @@
 package io.rdmamap.it.captures;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -7,7 +7,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSnapshot;
-import io.rdmamap.it.support.Shared;
+import io.rdmamap.support.Shared;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import java.io.IOException;

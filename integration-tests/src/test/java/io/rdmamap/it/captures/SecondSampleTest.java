@@ -11,7 +11,7 @@ import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.PortDelta;
 import io.rdmamap.counter.Sampler;
-import io.rdmamap.it.support.Shared;
+import io.rdmamap.support.Shared;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;

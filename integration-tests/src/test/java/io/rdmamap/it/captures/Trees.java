@@ -1,6 +1,6 @@
 package io.rdmamap.it.captures;
 
-import io.rdmamap.it.support.Shared;
+import io.rdmamap.support.Shared;
 import java.nio.file.Path;
 import java.util.List;
 

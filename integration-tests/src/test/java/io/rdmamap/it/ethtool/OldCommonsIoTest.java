@@ -3,7 +3,7 @@ package io.rdmamap.it.ethtool;
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rdmamap.it.support.Shared;
+import io.rdmamap.support.Shared;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

@@ -14,6 +14,8 @@ import io.rdmamap.fabric.SlurmTopology;
 import io.rdmamap.fabric.Sweep;
 import io.rdmamap.fabric.internal.MadTransport.Datagram;
 import io.rdmamap.it.fuzz.Target;
+import io.rdmamap.support.fabric.SmallFabric;
+import io.rdmamap.support.fabric.Tap;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.fabric.FakeFabric;

@@ -2,7 +2,7 @@ package io.rdmamap.it.fabric;
 
 import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.counter.CounterGroup.PORT;
-import static io.rdmamap.it.fabric.SmallFabric.reading;
+import static io.rdmamap.support.fabric.SmallFabric.reading;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.collect.Lists;
@@ -28,6 +28,8 @@ import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Severity;
 import io.rdmamap.json.RdmaJson;
 import io.rdmamap.micrometer.RdmaMetrics;
+import io.rdmamap.support.fabric.SmallFabric;
+import io.rdmamap.support.fabric.Tap;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.fabric.FakeNode.Counters;
 import java.nio.file.Path;

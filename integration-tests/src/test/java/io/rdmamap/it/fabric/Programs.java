@@ -3,8 +3,8 @@ package io.rdmamap.it.fabric;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.rdmamap.it.support.Outcome;
-import io.rdmamap.it.support.Shared;
+import io.rdmamap.support.Shared;
+import io.rdmamap.support.cli.Outcome;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

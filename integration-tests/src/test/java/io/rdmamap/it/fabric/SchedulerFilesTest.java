@@ -7,7 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.fabric.Graphviz;
 import io.rdmamap.fabric.SlurmTopology;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
+import io.rdmamap.support.fabric.SmallFabric;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.fabric.FakeFabric;
 import io.rdmamap.testkit.fabric.FakeNode;
@@ -46,7 +47,7 @@ class SchedulerFilesTest {
         net.addAdapter(description, 1).port(1).connect(leaf.port(3));
         uplink = leaf.port(8);
       }
-      return LinksTest.graphOf(fake);
+      return SmallFabric.graphOf(fake);
     }
   }
 
@@ -66,7 +67,7 @@ class SchedulerFilesTest {
   @Test
   void slurmLoadsAFatTree() throws Exception {
     try (FakeHost fake = SmallFabric.joinedTo(FakeFabric.fatTree(1000))) {
-      List<String> switches = loadedBySlurm(LinksTest.graphOf(fake));
+      List<String> switches = loadedBySlurm(SmallFabric.graphOf(fake));
 
       assertThat(switches).hasSize(48);
       assertThat(switches.get(1))

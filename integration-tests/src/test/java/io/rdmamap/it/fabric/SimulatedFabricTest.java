@@ -8,7 +8,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import io.rdmamap.device.Guid;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
+import static io.rdmamap.support.Await.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,12 +12,12 @@ import io.rdmamap.RdmaDevices;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.netlink.Iproute;
-import io.rdmamap.it.support.Outcome;
 import io.rdmamap.netlink.MergedConnection;
 import io.rdmamap.netlink.Owner;
 import io.rdmamap.netlink.OwnerTotals;
 import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.support.cli.Outcome;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -57,15 +58,15 @@ class ConnectionsKernelTest {
   @BeforeAll
   static void connectAndFreeze(Guest guest) {
     guest.address("veth0", "2001:db8::1/64");
-    Guest.await("the IPv6 GID", () -> RdmaDevices.list().toString().contains("2001:0db8"));
+    await("the IPv6 GID", () -> RdmaDevices.list().toString().contains("2001:0db8"));
     wildcard = guest.rpingServer("0.0.0.0", 7174);
     guest.rpingServer("2001:db8::1", 7175);
     client = guest.rpingClient("192.0.2.1", 7174);
     Process client6 = guest.rpingClient("2001:db8::1", 7175);
     // Each client has 4 regions, and each server 3, once they are pinging.
-    Guest.await("both pairs to ping", () -> Guest.rdma("resource show mr").size() == 14);
+    await("both pairs to ping", () -> Guest.rdma("resource show mr").size() == 14);
     Caller.ROOT.sh("kill -STOP " + client.pid() + " " + client6.pid());
-    Guest.await(
+    await(
         "the sequence numbers to rest",
         () -> Guest.rdma("resource show qp").equals(Guest.rdma("resource show qp")));
   }

@@ -5,6 +5,7 @@ import static io.rdmamap.it.kernel.Live.HOST;
 import static io.rdmamap.it.kernel.Live.RXE0;
 import static io.rdmamap.it.kernel.Live.RXE1;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,7 +20,7 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -186,7 +187,7 @@ class ContainerTest {
   /** Starts a process that runs a script and then waits, and returns the host as it sees it. */
   private static RdmaHost hostOf(Guest guest, Caller caller, String script) {
     Process process = guest.start(caller, "sh", "-ec", script + "; exec sleep 600");
-    Guest.await(
+    await(
         "the pod to start",
         () -> process.info().command().filter(path -> path.endsWith("/sleep")).isPresent());
     return RdmaHost.ofProcess(process.pid());

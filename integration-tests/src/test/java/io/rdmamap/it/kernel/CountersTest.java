@@ -7,6 +7,7 @@ import static io.rdmamap.it.kernel.Live.HOST;
 import static io.rdmamap.it.kernel.Live.RXE0;
 import static io.rdmamap.it.kernel.Live.RXE1;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Range;
@@ -19,8 +20,8 @@ import io.rdmamap.counter.PortDelta;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.it.kernel.guest.Guest;
-import io.rdmamap.it.support.Outcome;
 import io.rdmamap.it.support.ToolOutput;
+import io.rdmamap.support.cli.Outcome;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -177,7 +178,7 @@ class CountersTest {
   }
 
   private static void awaitQuiet() {
-    Guest.await(
+    await(
         "the connection to close",
         () ->
             !Guest.rdma("resource show cm_id").findValuesAsText("state").contains("CONNECT")

@@ -5,6 +5,7 @@ import static io.rdmamap.counter.CounterGroup.HARDWARE;
 import static io.rdmamap.counter.CounterGroup.PORT;
 import static io.rdmamap.it.kernel.guest.Caller.NOBODY;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
@@ -23,8 +24,8 @@ import io.rdmamap.fabric.DirectCounters;
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.kernel.guest.SimHca;
 import io.rdmamap.it.kernel.guest.SimHca.Command;
-import io.rdmamap.it.support.Outcome;
 import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.support.cli.Outcome;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -170,7 +171,7 @@ class DirectKernelTest {
     }
     hca.release();
     String nodes = "ls -l /proc/" + ProcessHandle.current().pid() + "/fd | grep umad || true";
-    Guest.await("the node to be closed", () -> ROOT.sh(nodes).isEmpty());
+    await("the node to be closed", () -> ROOT.sh(nodes).isEmpty());
   }
 
   @Test

@@ -21,7 +21,7 @@ import io.rdmamap.fabric.NodePort;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.kernel.guest.SimHca;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -4,7 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
 import org.junit.jupiter.api.Test;
 
 /** What the other kernel tests take for granted. */

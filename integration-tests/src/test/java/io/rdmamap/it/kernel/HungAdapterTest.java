@@ -3,6 +3,7 @@ package io.rdmamap.it.kernel;
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaDevices;
@@ -19,7 +20,7 @@ import io.rdmamap.health.Verdict;
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.kernel.guest.SimHca;
 import io.rdmamap.it.kernel.guest.SimHca.Command;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +61,7 @@ class HungAdapterTest {
     assertThat(hca.count(Command.PMA)).isEqualTo(1);
 
     hca.release();
-    Guest.await("the device", () -> host.counters().problems().isEmpty());
+    await("the device", () -> host.counters().problems().isEmpty());
   }
 
   @Test

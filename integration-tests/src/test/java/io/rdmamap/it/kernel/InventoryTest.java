@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.it.kernel.Live.HOST;
 import static io.rdmamap.it.kernel.Live.RXE0;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.device.Inventory;
@@ -12,8 +13,8 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.it.kernel.guest.Guest;
-import io.rdmamap.it.support.Outcome;
 import io.rdmamap.it.support.ToolOutput;
+import io.rdmamap.support.cli.Outcome;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
@@ -87,7 +88,7 @@ class InventoryTest {
     int hole = Live.gidOf(HOST, "rxe1", "198.51.100.2").orElseThrow().index();
 
     ROOT.sh("ip addr del 198.51.100.2/24 dev veth1");
-    Guest.await("the GID to go", () -> !Live.hasGid("rxe1", "198.51.100.2"));
+    await("the GID to go", () -> !Live.hasGid("rxe1", "198.51.100.2"));
 
     Inventory inventory = HOST.inventory();
     assertThat(inventory.problems()).isEmpty();

@@ -3,6 +3,7 @@ package io.rdmamap.it.kernel;
 import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.it.kernel.guest.Caller.NOBODY;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -100,7 +101,7 @@ class LanesTest {
     var other = guest.namespace("lanes");
     other.sh("ip link add veth0 index " + index + " type veth peer name other0 index 900");
     String otherRoot = "/proc/" + guest.start(other, "sleep", "600").pid() + "/root";
-    Guest.await(
+    await(
         "the namespace's sysfs",
         () -> RdmaHost.at(Path.of(otherRoot)).netdev("other0").isPresent());
     for (EthtoolSource source : SOURCES) {

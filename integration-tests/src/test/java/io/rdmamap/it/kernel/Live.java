@@ -1,11 +1,12 @@
 package io.rdmamap.it.kernel;
 
+import static io.rdmamap.support.Await.await;
+
 import com.google.common.net.InetAddresses;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.PortId;
 import io.rdmamap.it.kernel.guest.Caller;
-import io.rdmamap.it.kernel.guest.Guest;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -19,7 +20,7 @@ final class Live {
 
   /** Waits until the kernel has given an IPv4 address a GID, asking without the library. */
   static void awaitGid(String device, String address) {
-    Guest.await("a GID for " + address, () -> hasGid(device, address));
+    await("a GID for " + address, () -> hasGid(device, address));
   }
 
   static boolean hasGid(String device, String address) {

@@ -1,7 +1,7 @@
 package io.rdmamap.it.kernel;
 
 import static com.google.common.truth.Truth.assertThat;
-import static io.rdmamap.it.support.Exposition.samples;
+import static io.rdmamap.support.Exposition.samples;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -9,8 +9,8 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
-import io.rdmamap.it.support.Outcome;
 import io.rdmamap.micrometer.RdmaMetrics;
+import io.rdmamap.support.cli.Outcome;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

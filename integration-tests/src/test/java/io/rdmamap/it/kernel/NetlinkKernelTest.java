@@ -2,6 +2,7 @@ package io.rdmamap.it.kernel;
 
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
+import static io.rdmamap.support.Await.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -57,7 +58,7 @@ class NetlinkKernelTest {
       Iproute.assertSameLinks(netlink.ports(), Iproute.printed(Guest.rdma("link")));
       assertThat(netlink.namespaceMode()).hasValue(NamespaceMode.SHARED);
       // The kernel refuses while an earlier test's namespace is still being taken down.
-      Guest.await(
+      await(
           "exclusive mode",
           () -> Caller.ROOT.run("rdma", "system", "set", "netns", "exclusive").status() == 0);
       guest.change("true", "rdma system set netns shared");
@@ -69,7 +70,7 @@ class NetlinkKernelTest {
   void aListenerOnAVlanHasThatNetdev(Guest guest) {
     guest.netdev("veth0.100", "link veth0 type vlan id 100");
     guest.address("veth0.100", "198.51.100.1/24");
-    Guest.await("the VLAN's GID", () -> host.device("rxe0").toString().contains("ffff:c633:6401"));
+    await("the VLAN's GID", () -> host.device("rxe0").toString().contains("ffff:c633:6401"));
     guest.rpingServer("198.51.100.1", 7174);
     try (var netlink = RdmaNetlink.open(host)) {
       assertThat(getOnlyElement(netlink.connections()).netdev()).hasValue("veth0.100");

@@ -3,6 +3,7 @@ package io.rdmamap.it.kernel;
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,9 +12,9 @@ import com.google.common.net.InetAddresses;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
-import io.rdmamap.it.support.Outcome;
 import io.rdmamap.placement.ContainerDevices;
 import io.rdmamap.placement.Endpoint;
+import io.rdmamap.support.cli.Outcome;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ class PlacementAndHealthTest {
 
     long before = received("rxe0");
     Process listener = guest.start(ROOT, pingpong(server).toArray(String[]::new));
-    Guest.await("the server to listen", () -> ROOT.sh("ss -ltn").contains(":18515"));
+    await("the server to listen", () -> ROOT.sh("ss -ltn").contains(":18515"));
     List<String> command = pingpong(client);
     command.add("127.0.0.1");
     String output = ROOT.run(command.toArray(String[]::new)).text();
@@ -59,7 +60,7 @@ class PlacementAndHealthTest {
     Supplier<JsonNode> found =
         () ->
             Outcome.ofRdmamap("endpoints", "--json", "--address", address).json().path("endpoints");
-    Guest.await("a GID for " + address, () -> !found.get().isEmpty());
+    await("a GID for " + address, () -> !found.get().isEmpty());
     return getOnlyElement(found.get());
   }
 
@@ -87,7 +88,7 @@ class PlacementAndHealthTest {
     ROOT.sh("ip link set spare1 up");
     guest.address("spare0", "198.51.100.7/24");
     guest.rxe("rxe7", "spare0");
-    Guest.await("rxe7", () -> host.device("rxe7").orElseThrow().ports().get(0).isActive());
+    await("rxe7", () -> host.device("rxe7").orElseThrow().ports().get(0).isActive());
     assertThat(Outcome.ofRdmamap("doctor", "--interval", "0.2").text())
         .startsWith("HEALTHY: 3 ports");
 
@@ -96,7 +97,7 @@ class PlacementAndHealthTest {
     Thread doctor =
         new Thread(() -> outcome[0] = Outcome.ofRdmamap("doctor", "--json", "--interval", "5"));
     doctor.start();
-    Guest.await(
+    await(
         "the interval",
         () ->
             Arrays.stream(doctor.getStackTrace())
@@ -128,11 +129,11 @@ class PlacementAndHealthTest {
       guest.rxe(device, device + "a");
     }
     Supplier<String> verdict = () -> Outcome.ofRdmamap("doctor", "--device=^rxe0,rxe1").out();
-    Guest.await("the links", () -> verdict.get().startsWith("HEALTHY: 3 ports"));
+    await("the links", () -> verdict.get().startsWith("HEALTHY: 3 ports"));
 
     for (String device : devices) {
       ROOT.sh("ip link set " + device + "a down");
-      Guest.await(device, () -> !host.device(device).orElseThrow().ports().get(0).isActive());
+      await(device, () -> !host.device(device).orElseThrow().ports().get(0).isActive());
       assertThat(verdict.get()).startsWith(device.equals("rxe9") ? "FAILED" : "DEGRADED");
     }
   }
@@ -158,7 +159,7 @@ class PlacementAndHealthTest {
     pod.sh("ip link set net1 up; ip addr add 192.0.2.12/24 dev net1");
     RdmaHost inside = rootOf(guest, pod, "net1");
     InetAddress address = InetAddresses.forString("192.0.2.12");
-    Guest.await("its GID", () -> inside.endpoints().withAddress(address).first().isPresent());
+    await("its GID", () -> inside.endpoints().withAddress(address).first().isPresent());
 
     Endpoint own = inside.endpoints().withAddress(address).first().orElseThrow();
     assertThat(pod.sh("cat /sys/class/infiniband/rxe0/ports/1/gids/" + own.gidIndex()))
@@ -168,7 +169,7 @@ class PlacementAndHealthTest {
 
   private static RdmaHost rootOf(Guest guest, Caller pod, String netdev) {
     long pid = guest.start(pod, "sleep", "300").pid();
-    Guest.await(
+    await(
         "the pod's sysfs",
         () -> Files.exists(Path.of("/proc/" + pid + "/root/sys/class/net", netdev)));
     return RdmaHost.ofProcess(pid);

@@ -2,6 +2,7 @@ package io.rdmamap.it.kernel;
 
 import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.kernel.guest.SimHca;
@@ -26,7 +27,7 @@ class PretendAdaptersTest {
     hca.resetCounts();
     hca.hang(Command.PMA);
     Process reader = guest.start(ROOT, "cat", ERRORS);
-    Guest.await("the read to reach the driver", () -> hca.count(Command.PMA) == 1);
+    await("the read to reach the driver", () -> hca.count(Command.PMA) == 1);
     assertThat(reader.isAlive()).isTrue();
     hca.release();
     assertThat(reader.onExit().join().exitValue()).isEqualTo(0);

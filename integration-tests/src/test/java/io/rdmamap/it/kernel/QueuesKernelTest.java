@@ -3,6 +3,7 @@ package io.rdmamap.it.kernel;
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
+import static io.rdmamap.support.Await.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.rdmamap.RdmaDevices;
@@ -11,7 +12,6 @@ import io.rdmamap.device.GidEntry;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.it.kernel.guest.Caller;
-import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.netlink.CompletionQueue;
 import io.rdmamap.netlink.Owner;
 import io.rdmamap.netlink.QpErrorRule;
@@ -57,7 +57,7 @@ class QueuesKernelTest {
 
   private int nextStatus() {
     int[] status = new int[1];
-    Guest.await("a completion", () -> (status[0] = pair.poll().orElse(-1)) >= 0);
+    await("a completion", () -> (status[0] = pair.poll().orElse(-1)) >= 0);
     return status[0];
   }
 
@@ -69,7 +69,7 @@ class QueuesKernelTest {
     for (int i = 0; i < SEND_DEPTH; i++) {
       pair.post(true);
     }
-    Guest.await("the overrun", () -> !overruns("dmesg").isEmpty());
+    await("the overrun", () -> !overruns("dmesg").isEmpty());
 
     for (String options :
         List.of(

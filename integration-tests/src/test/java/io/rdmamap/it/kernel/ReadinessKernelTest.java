@@ -6,6 +6,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import static io.rdmamap.it.kernel.Live.HOST;
 import static io.rdmamap.it.kernel.guest.Caller.NOBODY;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.RdmaSettings;
@@ -17,8 +18,8 @@ import io.rdmamap.health.LinkHistory;
 import io.rdmamap.health.Severity;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
-import io.rdmamap.it.support.Outcome;
 import io.rdmamap.settings.HostSettings;
+import io.rdmamap.support.cli.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -78,20 +79,19 @@ class ReadinessKernelTest {
     }
     guest.address("bond7", "198.51.100.1/24");
     guest.rxe("rxe7", "bond7");
-    Guest.await(
-        "both members", () -> !ROOT.sh("cat /proc/net/bonding/bond7").contains("Status: down"));
+    await("both members", () -> !ROOT.sh("cat /proc/net/bonding/bond7").contains("Status: down"));
     Live.awaitGid("rxe7", "198.51.100.1");
     assertThat(faults(HOST, "bond-members")).isEmpty();
     LinkHistory before = after(LinkHistory.empty());
 
     ROOT.sh("ip link set farm1 down");
-    Guest.await("the loss", () -> ROOT.sh("cat /proc/net/bonding/bond7").contains("Status: down"));
+    await("the loss", () -> ROOT.sh("cat /proc/net/bonding/bond7").contains("Status: down"));
     assertThat(ROOT.sh("ibv_devinfo -d rxe7")).contains("PORT_ACTIVE");
     assertThat(getOnlyElement(faults(HOST, "bond-members")).toString())
         .startsWith("DEGRADED bond-members rxe7/1: the member m1 ");
 
     ROOT.sh("ip link set farm1 up");
-    Guest.await("its return", () -> faults(HOST, "bond-members").isEmpty());
+    await("its return", () -> faults(HOST, "bond-members").isEmpty());
     assertThat(after(before).links().stream().map(link -> link.portId() + " " + link.flaps()))
         .containsExactly("rxe0/1 0", "rxe1/1 0", "rxe7/1 1");
   }
@@ -195,7 +195,7 @@ class ReadinessKernelTest {
                       + client
                       + " > out 2>&1; done")
               .pid();
-      Guest.await("the job", () -> ROOT.sh("ls " + files).contains("started"));
+      await("the job", () -> ROOT.sh("ls " + files).contains("started"));
     }
 
     RdmaHost host() {
@@ -215,7 +215,7 @@ class ReadinessKernelTest {
               "262144",
               "-n",
               "2");
-      Guest.await("the server to listen", () -> ROOT.sh("ss -ltn").contains(":18515"));
+      await("the server to listen", () -> ROOT.sh("ss -ltn").contains(":18515"));
       String output = ROOT.sh("cd " + files + "; echo > go; cat out");
       Caller.stop(server);
       return output;

@@ -3,6 +3,7 @@ package io.rdmamap.it.kernel;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 
 import com.google.common.collect.Maps;
 import io.rdmamap.RdmaHost;
@@ -10,7 +11,7 @@ import io.rdmamap.capture.Capture;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.it.kernel.guest.Guest;
-import io.rdmamap.it.testkit.Replays;
+import io.rdmamap.support.Replays;
 import io.rdmamap.testkit.FakeHost;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -75,7 +76,7 @@ class TestkitFidelityTest {
   }
 
   private static void awaitFile(String path, String start) {
-    Guest.await(path + " to be " + start, () -> ROOT.sh("cat /" + path).startsWith(start));
+    await(path + " to be " + start, () -> ROOT.sh("cat /" + path).startsWith(start));
   }
 
   @Test
@@ -136,7 +137,7 @@ class TestkitFidelityTest {
     Guest.rping("192.0.2.1", 7191, 3);
     // The VLAN's link-local GID comes last, and nothing may change while we compare.
     RdmaHost real = RdmaHost.at(REAL).toBuilder().filter(DeviceFilter.only("rxe0")).build();
-    Guest.await(
+    await(
         "the VLAN's GIDs",
         () ->
             ROOT.sh("cat /" + DEVICES + "rxe0/ports/1/gid_attrs/ndevs/? 2>&1 | grep -c veth0.9; :")

@@ -6,6 +6,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 import static io.rdmamap.it.kernel.Live.HOST;
 import static io.rdmamap.it.kernel.guest.Caller.NOBODY;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
+import static io.rdmamap.support.Await.await;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.rdmamap.Deadline;
@@ -17,9 +18,9 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.kernel.guest.SimHca;
 import io.rdmamap.it.kernel.guest.SimHca.Command;
-import io.rdmamap.it.support.Outcome;
-import io.rdmamap.it.watch.Heard;
 import io.rdmamap.netlink.KernelPushes;
+import io.rdmamap.support.Heard;
+import io.rdmamap.support.cli.Outcome;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.watch.PushSource;
 import io.rdmamap.watch.RdmaWatcher;
@@ -83,7 +84,7 @@ class WatcherKernelTest {
       assertThat(watcher.inventory().isComplete()).isTrue();
     }
     assertThat(System.nanoTime() - firstPoll).isLessThan(0);
-    Guest.await(
+    await(
         "the threads to end",
         () ->
             Thread.getAllStackTraces().keySet().stream()
@@ -201,7 +202,7 @@ class WatcherKernelTest {
 
       hca.set(1, "lid", 77);
       hca.release();
-      Guest.await(
+      await(
           "the answer",
           () -> {
             clock.advance(Duration.ofSeconds(1));

@@ -2,8 +2,8 @@ package io.rdmamap.it.manual;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import io.rdmamap.it.support.Outcome;
-import io.rdmamap.it.support.Shared;
+import io.rdmamap.support.Shared;
+import io.rdmamap.support.cli.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.rdmamap.it.stress;
 import static com.google.common.truth.Truth.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
 import io.rdmamap.testkit.FakeHost;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;

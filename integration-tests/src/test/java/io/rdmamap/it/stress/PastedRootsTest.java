@@ -5,7 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
 import io.rdmamap.testkit.FakeHost;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,7 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import io.rdmamap.it.support.Shared;
+import io.rdmamap.support.Shared;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -13,6 +13,7 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.support.Replays;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
 import io.rdmamap.testkit.HostPreset;

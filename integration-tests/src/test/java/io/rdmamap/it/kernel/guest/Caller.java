@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.cli.Main;
-import io.rdmamap.it.support.Outcome;
+import io.rdmamap.support.cli.Outcome;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,12 +1,10 @@
 package io.rdmamap.it.kernel.guest;
 
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static io.rdmamap.support.Await.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
-import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -15,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.function.Executable;
 
@@ -37,17 +34,6 @@ public final class Guest implements AutoCloseable {
     return ROOT.through("rdma", "-j", "-d")
         .run(Splitter.on(' ').splitToStream(words).toArray(String[]::new))
         .json();
-  }
-
-  /** Waits for something that the kernel does in the background, such as a change of GIDs. */
-  public static void await(String what, BooleanSupplier condition) {
-    Stopwatch waited = Stopwatch.createStarted();
-    while (!condition.getAsBoolean()) {
-      if (waited.elapsed().toSeconds() > 60) {
-        throw new AssertionError("gave up waiting for " + what);
-      }
-      Uninterruptibles.sleepUninterruptibly(50, MILLISECONDS);
-    }
   }
 
   /** Runs one shell script now, and the other when the test ends. */

@@ -1,5 +1,7 @@
 package io.rdmamap.it.kernel.guest;
 
+import static io.rdmamap.support.Await.await;
+
 import com.google.common.base.Splitter;
 import io.rdmamap.device.PortId;
 import java.nio.file.Path;
@@ -93,7 +95,7 @@ public final class SimHca {
             "OSM_TMP_DIR=/tmp/osm OSM_CACHE_DIR=/tmp/osm exec opensm -F /dev/null -d 2"
                 + " -f /tmp/osm/log -g 0x"
                 + Long.toHexString(NODE_GUID + 1));
-    Guest.await("opensm", () -> Guest.read(Path.of("/tmp/osm/log")).contains("SUBNET UP"));
+    await("opensm", () -> Guest.read(Path.of("/tmp/osm/log")).contains("SUBNET UP"));
     return opensm;
   }
 
