@@ -4,7 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module io.rdmamap.json {
   requires transitive io.rdmamap;
-  requires com.fasterxml.jackson.databind;
+  requires transitive com.fasterxml.jackson.databind;
   requires static io.rdmamap.ethtool;
   requires static io.rdmamap.netlink;
 

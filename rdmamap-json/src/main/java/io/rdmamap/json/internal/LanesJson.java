@@ -17,9 +17,11 @@ import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.Flow;
 import io.rdmamap.ethtool.FlowDelta;
 import io.rdmamap.ethtool.Lane;
+import io.rdmamap.ethtool.LaneDelta;
 import io.rdmamap.ethtool.LaneMetric;
 import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.ethtool.Lanes;
+import io.rdmamap.ethtool.LanesDelta;
 import io.rdmamap.ethtool.PortLanes;
 import io.rdmamap.ethtool.Statistic;
 import io.rdmamap.ethtool.Statistics;
@@ -41,6 +43,16 @@ public final class LanesJson {
   static List<Codec<?>> codecs() {
     return List.of(
         new Codec<>(LaneSnapshot.class, LanesJson::snapshot, LanesJson::readSnapshot),
+        new Codec<>(LaneDelta.class, delta -> changes(delta::flow, ALL), null),
+        new Codec<>(
+            LanesDelta.class,
+            delta ->
+                Json.object(
+                    "elapsedSeconds",
+                    Json.seconds(delta.elapsed()),
+                    "globalPause",
+                    changes(delta::globalPause, PAUSE)),
+            null),
         new Codec<>(Lanes.class, LanesJson::lanes, LanesJson::readLanes));
   }
 

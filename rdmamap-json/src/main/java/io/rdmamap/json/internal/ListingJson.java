@@ -9,7 +9,9 @@ import io.rdmamap.netlink.CompletionQueue;
 import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.Listing;
 import io.rdmamap.netlink.MemoryRegion;
+import io.rdmamap.netlink.OwnerTotals;
 import io.rdmamap.netlink.QueuePair;
+import io.rdmamap.netlink.ResourceCounts;
 import io.rdmamap.netlink.Resources;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +70,8 @@ final class ListingJson {
     List<Codec<?>> codecs = new ArrayList<>();
     codecs.add(new Codec<>(Listing.class, ListingJson::listing, ListingJson::readListing));
     codecs.add(new Codec<>(Resources.class, ListingJson::resources, ListingJson::readResources));
+    codecs.add(new Codec<>(OwnerTotals.class, ResourcesJson::totals, null));
+    codecs.add(new Codec<>(ResourceCounts.class, ResourcesJson::counts, null));
     KINDS.forEach(kind -> codecs.add(kind.entry));
     return codecs;
   }

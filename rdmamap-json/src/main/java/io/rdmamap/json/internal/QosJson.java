@@ -134,7 +134,7 @@ public final class QosJson {
     return qos.build();
   }
 
-  private static ObjectNode traffic(RoceTraffic traffic) {
+  static ObjectNode traffic(RoceTraffic traffic) {
     return Json.object(
         "device", traffic.portId().device(),
         "port", traffic.portId().number(),
