@@ -5,7 +5,6 @@ import static io.rdmamap.benchmarks.SweepComparison.whole;
 import com.google.common.math.Quantiles;
 import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.FabricGraph;
-import io.rdmamap.fabric.SlurmTopology;
 import io.rdmamap.fabric.Sweep;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.fabric.FakeFabric;
@@ -68,7 +67,7 @@ final class SweepScaling {
               () -> {
                 FabricGraph all = fabric.graph();
                 all.oddRails();
-                SlurmTopology.of(all);
+                all.toSlurmTopology();
               });
       if (print) {
         System.out.printf(

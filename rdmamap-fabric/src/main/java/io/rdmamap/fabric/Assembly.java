@@ -52,7 +52,7 @@ final class Assembly {
           continue;
         }
         NodeRecord first = firsts.computeIfAbsent(record.nodeGuid(), guid -> record);
-        FabricPort port = FabricPort.create(record.port(), record.portGuid(), record.lid(), via);
+        FabricPort port = new FabricPort(record.port(), record.portGuid(), record.lid(), via);
         SortedMap<Integer, FabricPort> its =
             ports.computeIfAbsent(record.nodeGuid(), guid -> new TreeMap<>());
         FabricPort other = its.get(record.port());
@@ -138,10 +138,10 @@ final class Assembly {
     PortRecord near = detailsOf(a, via, record.fromLid());
     PortRecord far = detailsOf(b, via, record.toLid());
     if (near == null || far == null) {
-      return FabricLink.create(a, b, PortState.UNKNOWN, Optional.empty(), Optional.empty());
+      return new FabricLink(a, b, PortState.UNKNOWN, Optional.empty(), Optional.empty());
     }
     int state = Math.min(near.state(), far.state());
-    return FabricLink.create(
+    return new FabricLink(
         a,
         b,
         state < STATES.size() ? STATES.get(state) : PortState.UNKNOWN,
@@ -161,7 +161,7 @@ final class Assembly {
         || !(owner.isSwitch() ? port >= 1 && port <= owner.portCount() : port == owner.port())) {
       return null;
     }
-    return FabricLink.End.create(requireNonNull(nodes.get(owner.nodeGuid())), port);
+    return new FabricLink.End(requireNonNull(nodes.get(owner.nodeGuid())), port);
   }
 
   private void report(Problem.Kind kind, PortId via, String message) {

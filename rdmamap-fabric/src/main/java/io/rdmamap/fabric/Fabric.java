@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +47,6 @@ import org.jspecify.annotations.Nullable;
  * it is interrupted, or when the deadline passes. It starts no thread.
  */
 public final class Fabric implements AutoCloseable {
-  /** Hears how a call is getting on, on the calling thread. */
-  @FunctionalInterface
-  public interface Progress {
-    /** Called as requests end, and during waits. Each round of a call counts from 0. */
-    void update(int ended, int asked);
-  }
-
   private final RdmaHost host;
   private final MadTransport transport;
   private final Exchange exchange;
@@ -87,7 +81,7 @@ public final class Fabric implements AutoCloseable {
 
   /** Returns the nodes that match, which may be none. */
   public FabricNodes nodes(NodeQuery query) {
-    return ask(survey -> FabricNodes.create(survey.nodes(query), survey.problems()));
+    return ask(survey -> new FabricNodes(survey.nodes(query), survey.problems()));
   }
 
   /**
@@ -208,7 +202,7 @@ public final class Fabric implements AutoCloseable {
     private int perSecond = 100_000;
     private @Nullable Duration timeout;
     private long key;
-    private Progress progress = (ended, asked) -> {};
+    private BiConsumer<Integer, Integer> progress = (ended, asked) -> {};
 
     private Builder(RdmaHost host) {
       this.host = requireNonNull(host);
@@ -252,8 +246,11 @@ public final class Fabric implements AutoCloseable {
       return this;
     }
 
-    /** Sets who hears of progress. */
-    public Builder progress(Progress progress) {
+    /**
+     * Sets who hears, on the calling thread, how many requests have ended and how many were asked.
+     * It is called as they end, and during waits. Each round of a call counts from 0.
+     */
+    public Builder progress(BiConsumer<Integer, Integer> progress) {
       this.progress = requireNonNull(progress);
       return this;
     }

@@ -9,6 +9,8 @@ import com.google.common.collect.ImmutableSortedSet;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.fabric.internal.Graphviz;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -112,6 +114,48 @@ public final class FabricGraph {
   public Inventory inventory() {
     return RemoteDevices.inventory(
         links.stream().flatMap(link -> List.of(link, link.reversed()).stream()).toList(), problems);
+  }
+
+  /** Returns a drawing in Graphviz's DOT language, in which slow cables are red. */
+  public String toDot() {
+    Graphviz drawing = new Graphviz();
+    for (FabricNode node : nodes()) {
+      String guid = node.nodeGuid().toString();
+      drawing.node(guid, node.isSwitch() ? "box" : "ellipse", node.description(), guid);
+    }
+    for (FabricLink link : links()) {
+      // dot puts an edge's first node higher.
+      boolean turn =
+          !link.a().node().isSwitch()
+              || tiers().children(link.b().node()).contains(link.a().node());
+      FabricLink down = turn ? link.reversed() : link;
+      String rate = link.rate().map(Object::toString).orElse("");
+      drawing.edge(
+          down.a().node().nodeGuid().toString(),
+          down.b().node().nodeGuid().toString(),
+          " [taillabel="
+              + down.a().port()
+              + ", headlabel="
+              + down.b().port()
+              + (link.isSlow() ? ", color=red, label=" : ", tooltip=")
+              + Graphviz.quote(rate)
+              + "]");
+    }
+    return drawing.finish("fabric");
+  }
+
+  /**
+   * Returns the {@code topology.conf} of Slurm's {@code topology/tree} plugin. A switch has the
+   * name in its description if that is plain and its own, and else one made from its GUID. An
+   * adapter that names no {@linkplain FabricNode#hostName host} is left out, with a comment. Where
+   * no switch is above all the hosts of a subnet, one is made up, or Slurm would place no job
+   * across them.
+   *
+   * @throws RdmaException if the graph has problems, or no host: Slurm would schedule by what is
+   *     left
+   */
+  public String toSlurmTopology() {
+    return SlurmTopology.of(this);
   }
 
   Tiers tiers() {

@@ -1,16 +1,29 @@
 package io.rdmamap.fabric;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.fabric.internal.NodeRecord;
 import java.util.Optional;
 
-/** An adapter, switch or router, as the subnet administrators know it. */
-@AutoValue
-public abstract class FabricNode {
-  FabricNode() {}
+/**
+ * An adapter, switch or router, as the subnet administrators know it.
+ *
+ * @param nodeGuid the node's GUID
+ * @param systemImageGuid the GUID that the nodes of one card or chassis share
+ * @param nodeType the kind of node
+ * @param description what the node calls itself. Another machine chose it, so it can hold any
+ *     character.
+ * @param portCount how many physical ports it has, connected or not
+ * @param ports the ports that have a LID in a subnet which this host reaches, by number
+ */
+public record FabricNode(
+    Guid nodeGuid,
+    Guid systemImageGuid,
+    NodeType nodeType,
+    String description,
+    int portCount,
+    ImmutableList<FabricPort> ports) {
 
   static FabricNode create(NodeRecord record, ImmutableList<FabricPort> ports) {
     NodeType type =
@@ -20,7 +33,7 @@ public abstract class FabricNode {
           case 3 -> NodeType.ROUTER;
           default -> NodeType.UNKNOWN;
         };
-    return new AutoValue_FabricNode(
+    return new FabricNode(
         record.nodeGuid(),
         record.systemImageGuid(),
         type,
@@ -29,26 +42,8 @@ public abstract class FabricNode {
         ports);
   }
 
-  /** The node's GUID. */
-  public abstract Guid nodeGuid();
-
-  /** The GUID that the nodes of one card or chassis share. */
-  public abstract Guid systemImageGuid();
-
-  /** The kind of node. */
-  public abstract NodeType nodeType();
-
-  /** What the node calls itself. Another machine chose it, so it can hold any character. */
-  public abstract String description();
-
-  /** How many physical ports it has, connected or not. */
-  public abstract int portCount();
-
-  /** The ports that have a LID in a subnet which this host reaches, by number. */
-  public abstract ImmutableList<FabricPort> ports();
-
   /** Returns whether this is a switch. */
-  public final boolean isSwitch() {
+  public boolean isSwitch() {
     return nodeType().equals(NodeType.SWITCH);
   }
 
@@ -56,13 +51,13 @@ public abstract class FabricNode {
    * Returns the host of an adapter, from a description such as {@code node01 mlx5_0}. It is empty
    * for the factory's description, and for one that does not begin with a valid host name.
    */
-  public final Optional<String> hostName() {
+  public Optional<String> hostName() {
     return nodeType().equals(NodeType.CA) ? Descriptions.host(description()) : Optional.empty();
   }
 
   /** Returns the description in quotes, and the GUID. */
   @Override
-  public final String toString() {
+  public String toString() {
     return "\"" + description() + "\" (" + nodeGuid() + ")";
   }
 }

@@ -90,7 +90,7 @@ final class RailPatterns {
                               .orElseThrow();
                       Optional<FabricLink> link = Optional.ofNullable(rails.get(rail));
                       if (link.isPresent() || !doubted.contains(leaf.ports().get(0).via())) {
-                        odd.add(OddRail.create(host, rail, link, leaf));
+                        odd.add(new OddRail(host, rail, link, leaf));
                       }
                     }
                   });

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Writes a fabric as the {@code topology.conf} of Slurm's {@code topology/tree} plugin. */
-public final class SlurmTopology {
+final class SlurmTopology {
   private static final String BY_GUID = "switch-";
   private static final String MADE_UP = "fabric-";
 
@@ -23,16 +23,7 @@ public final class SlurmTopology {
     switches.forEach(each -> ownName(each).map(Ascii::toLowerCase).ifPresent(names::add));
   }
 
-  /**
-   * Returns the file. A switch has the name in its description if that is plain and its own, and
-   * else one made from its GUID. An adapter that names no {@linkplain FabricNode#hostName host} is
-   * left out, with a comment. Where no switch is above all the hosts of a subnet, one is made up,
-   * or Slurm would place no job across them.
-   *
-   * @throws RdmaException if the graph has problems, or no host: Slurm would schedule by what is
-   *     left
-   */
-  public static String of(FabricGraph graph) {
+  static String of(FabricGraph graph) {
     if (!graph.problems().isEmpty()) {
       Problem first = graph.problems().get(0);
       throw new RdmaException(

@@ -1,7 +1,10 @@
 package io.rdmamap.fabric;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSortedMap;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.PortId;
@@ -81,8 +84,8 @@ final class Survey {
     return subnets;
   }
 
-  List<Problem> problems() {
-    return problems.stream().sorted(Comparator.comparing(Problem::path)).toList();
+  ImmutableList<Problem> problems() {
+    return problems.stream().sorted(Comparator.comparing(Problem::path)).collect(toImmutableList());
   }
 
   /** Queues a question. If it fails, that is a problem, and the subnet is asked nothing more. */
@@ -201,7 +204,7 @@ final class Survey {
     return subnets.stream().map(Records::new).toList();
   }
 
-  List<FabricNode> nodes(NodeQuery query) {
+  ImmutableList<FabricNode> nodes(NodeQuery query) {
     Collection<FabricNode> found;
     if (query.requests().isEmpty()) {
       found = assemble(askEach(List.of(NodeRecord.all()))).nodes().values();
@@ -210,7 +213,7 @@ final class Survey {
       Set<Guid> guids = assemble(askEach(query.requests())).nodes().keySet();
       found = guids.isEmpty() ? List.of() : nodesWith(guids);
     }
-    List<FabricNode> nodes = found.stream().filter(query::matches).toList();
+    var nodes = found.stream().filter(query::matches).collect(toImmutableList());
     if (!query.isByGuid() || nodes.isEmpty() || !nodes.stream().allMatch(Survey::hasAllPorts)) {
       doubtView();
     }
@@ -290,7 +293,7 @@ final class Survey {
                             "the subnet administrator gave no link for this port: the subnet is changing, or a partition hides it")));
       }
     }
-    return LocalLinks.create(links, problems());
+    return new LocalLinks(ImmutableSortedMap.copyOf(links), problems());
   }
 
   private void askLink(Records records, int lid) {

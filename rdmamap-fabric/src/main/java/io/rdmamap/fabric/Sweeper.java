@@ -197,7 +197,7 @@ final class Sweeper {
         for (int i = 0; i < reading.size(); i++) {
           if (reading.hasMoved(i)) {
             graph
-                .linkAt(FabricLink.End.create(node, reading.port(i)).id())
+                .linkAt(new FabricLink.End(node, reading.port(i)).id())
                 .ifPresent(link -> peers.add(link.b().node().nodeGuid()));
           }
         }
@@ -247,9 +247,9 @@ final class Sweeper {
         failed |= reading.hasFailures() && subnet != null && !survey.hasFailed(subnet);
         for (int i = 0; i < reading.size(); i++) {
           if (reading.isWorthTelling(i)) {
-            FabricLink.End end = FabricLink.End.create(node, reading.port(i));
+            FabricLink.End end = new FabricLink.End(node, reading.port(i));
             errors.add(
-                PortErrors.create(
+                new PortErrors(
                     end,
                     graph.linkAt(end.id()).or(() -> before.linkAt(end.id())).map(FabricLink::b),
                     reading.values(i).toSet(),

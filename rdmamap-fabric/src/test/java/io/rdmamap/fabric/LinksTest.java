@@ -215,7 +215,7 @@ class LinksTest {
 
       assertThat(graph.tiersAbove("host70")).isEqualTo(graphOf(plain).tiersAbove("host70"));
       assertThat(graph.tiersAbove("ufm01").get(0).get(0).description()).isEqualTo("spine1");
-      String file = SlurmTopology.of(graph);
+      String file = graph.toSlurmTopology();
       assertThat(file)
           .containsMatch(
               "SwitchName=(\\S+) Nodes=ufm01\nSwitchName=spine1 Switches=leaf1,\\S+,\\1\n");
@@ -229,7 +229,7 @@ class LinksTest {
     FabricGraph part = small.fabric.graph();
 
     assertThat(part.links()).hasSize(3);
-    assertThat(assertThrows(RdmaException.class, () -> SlurmTopology.of(part)))
+    assertThat(assertThrows(RdmaException.class, () -> part.toSlurmTopology()))
         .hasMessageThat()
         .contains("mlx5_2/1");
   }

@@ -55,7 +55,7 @@ class PartitionsTest {
     assertPartial(later.problems());
     for (FabricGraph graph : List.of(fabric.graph(), later.graph())) {
       assertPartial(graph.problems());
-      assertThrows(RdmaException.class, () -> SlurmTopology.of(graph));
+      assertThrows(RdmaException.class, () -> graph.toSlurmTopology());
     }
     assertThat(assertThrows(RdmaException.class, () -> fabric.counters(stranger.guid())))
         .hasMessageThat()

@@ -8,9 +8,7 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.fabric.FabricLink;
-import io.rdmamap.fabric.Graphviz;
 import io.rdmamap.fabric.NodeQuery;
-import io.rdmamap.fabric.SlurmTopology;
 import io.rdmamap.fabric.Sweep;
 import io.rdmamap.fabric.internal.MadTransport.Datagram;
 import io.rdmamap.it.fuzz.Target;
@@ -121,11 +119,11 @@ public final class DatagramTarget implements Target {
     graph.oddRails();
     graph.inventory();
     graph.hosts().forEach(graph::tiersAbove);
-    for (String line : Graphviz.of(graph).lines().toList()) {
+    for (String line : graph.toDot().lines().toList()) {
       require(
           DOT_LINE.matcher(DOT_TEXT.matcher(line).replaceAll("T")).matches(), "it is DOT", line);
     }
-    for (String line : SlurmTopology.of(graph).lines().toList()) {
+    for (String line : graph.toSlurmTopology().lines().toList()) {
       require(SLURM_LINE.matcher(line).matches(), "it is Slurm's", line);
     }
   }

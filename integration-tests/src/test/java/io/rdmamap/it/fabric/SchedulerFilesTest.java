@@ -5,8 +5,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmamap.fabric.FabricGraph;
-import io.rdmamap.fabric.Graphviz;
-import io.rdmamap.fabric.SlurmTopology;
 import io.rdmamap.support.cli.Outcome;
 import io.rdmamap.support.fabric.SmallFabric;
 import io.rdmamap.testkit.FakeHost;
@@ -56,7 +54,7 @@ class SchedulerFilesTest {
     assumeTrue(
         Programs.run(folder, "unshare", "-n", "true").status() == 0,
         "needs root, to give slurmctld a network namespace");
-    Files.writeString(folder.resolve("topology.conf"), SlurmTopology.of(graph));
+    Files.writeString(folder.resolve("topology.conf"), graph.toSlurmTopology());
     return Programs.run(folder, Programs.script("show-topology"), String.join(",", graph.hosts()))
         .text()
         .lines()
@@ -103,7 +101,7 @@ class SchedulerFilesTest {
   void dotDrawsEachDescriptionAsText() throws Exception {
     FabricGraph graph = row(AWKWARD);
 
-    JsonNode drawing = drawn(Graphviz.of(graph));
+    JsonNode drawing = drawn(graph.toDot());
 
     assertThat(drawing.get("objects")).hasSize(graph.nodes().size());
     assertThat(drawing.get("edges")).hasSize(graph.links().size());

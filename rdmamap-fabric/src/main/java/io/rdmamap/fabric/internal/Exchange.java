@@ -2,7 +2,6 @@ package io.rdmamap.fabric.internal;
 
 import com.google.common.math.LongMath;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.internal.MadTransport.Datagram;
 import java.io.IOException;
 import java.math.RoundingMode;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -35,7 +35,7 @@ public final class Exchange {
 
   private final MadTransport transport;
   private final Limits limits;
-  private final Fabric.Progress progress;
+  private final BiConsumer<Integer, Integer> progress;
   private final long gap;
   private final long burst;
 
@@ -51,7 +51,7 @@ public final class Exchange {
   /** Whether a repeated request has ever been answered, which shows that silence may be loss. */
   private boolean lossy;
 
-  public Exchange(MadTransport transport, Limits limits, Fabric.Progress progress) {
+  public Exchange(MadTransport transport, Limits limits, BiConsumer<Integer, Integer> progress) {
     this.transport = transport;
     this.limits = limits;
     this.progress = progress;
@@ -186,7 +186,7 @@ public final class Exchange {
     long now = transport.nanos();
     if (now - nextAudit >= 0) {
       nextAudit = now + LONGEST_WAIT;
-      progress.update(ended, asked);
+      progress.accept(ended, asked);
       for (Call<?> call : List.copyOf(inFlight.values())) {
         if (call.due - now <= 0) {
           land(call);
@@ -242,6 +242,6 @@ public final class Exchange {
   private void end(Call<?> call) {
     call.agent.admitted--;
     admit(call.agent);
-    progress.update(++ended, asked);
+    progress.accept(++ended, asked);
   }
 }

@@ -17,9 +17,7 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.fabric.FabricLink;
 import io.rdmamap.fabric.FabricNode;
-import io.rdmamap.fabric.Graphviz;
 import io.rdmamap.fabric.LocalLinks;
-import io.rdmamap.fabric.SlurmTopology;
 import io.rdmamap.internal.capture.AtomicFile;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.json.internal.Json;
@@ -77,7 +75,7 @@ final class LinksCommand extends AskingCommand {
     }
     FabricGraph graph = session.ask(session.fabric()::graph);
     if (slurm || dot) {
-      write(slurm ? SlurmTopology.of(graph) : Graphviz.of(graph), output);
+      write(slurm ? graph.toSlurmTopology() : graph.toDot(), output);
     } else if (tiers) {
       tiers(graph, output);
     } else {

@@ -1,12 +1,12 @@
 package io.rdmamap.cli.internal.fabric;
 
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.fabric.Fabric;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 
 /** Shows long work on one line of a terminal, and takes the line away afterwards. */
-final class ProgressLine implements Fabric.Progress {
+final class ProgressLine implements BiConsumer<Integer, Integer> {
   private static final long PAUSE = TimeUnit.MILLISECONDS.toNanos(250);
   private static final String ERASE = "\r\033[K";
 
@@ -22,7 +22,7 @@ final class ProgressLine implements Fabric.Progress {
   }
 
   @Override
-  public synchronized void update(int ended, int asked) {
+  public synchronized void accept(Integer ended, Integer asked) {
     long now = clock.getAsLong();
     if (!running) {
       running = true;

@@ -19,7 +19,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.fabric.Graphviz;
+import io.rdmamap.fabric.internal.Graphviz;
 import io.rdmamap.json.internal.Json;
 import io.rdmamap.placement.Expectation;
 import io.rdmamap.placement.PciDistance;

@@ -20,7 +20,7 @@ class ProgressLineTest {
     AtomicLong clock = new AtomicLong();
     ProgressLine line = new ProgressLine(output, () -> clock.addAndGet(100_000_000));
     for (int ended = 1; ended <= requests; ended++) {
-      line.update(ended, requests);
+      line.accept(ended, requests);
     }
     line.clear();
     return err.toString().replace("\r\033[K", "|");

@@ -1,4 +1,4 @@
-package io.rdmamap.fabric;
+package io.rdmamap.fabric.internal;
 
 import static java.util.stream.Collectors.joining;
 
@@ -18,36 +18,6 @@ import java.util.stream.Stream;
 public final class Graphviz {
   /** A set, since the devices behind one bridge all name it. */
   private final Set<String> lines = new LinkedHashSet<>();
-
-  private Graphviz() {}
-
-  /** Returns a node for each adapter and switch, and an edge for each cable; slow ones are red. */
-  public static String of(FabricGraph graph) {
-    Graphviz drawing = new Graphviz();
-    for (FabricNode node : graph.nodes()) {
-      String guid = node.nodeGuid().toString();
-      drawing.node(guid, node.isSwitch() ? "box" : "ellipse", node.description(), guid);
-    }
-    for (FabricLink link : graph.links()) {
-      // dot puts an edge's first node higher.
-      boolean turn =
-          !link.a().node().isSwitch()
-              || graph.tiers().children(link.b().node()).contains(link.a().node());
-      FabricLink down = turn ? link.reversed() : link;
-      String rate = link.rate().map(Object::toString).orElse("");
-      drawing.edge(
-          down.a().node().nodeGuid().toString(),
-          down.b().node().nodeGuid().toString(),
-          " [taillabel="
-              + down.a().port()
-              + ", headlabel="
-              + down.b().port()
-              + (link.isSlow() ? ", color=red, label=" : ", tooltip=")
-              + quote(rate)
-              + "]");
-    }
-    return drawing.finish("fabric");
-  }
 
   /** Returns a host's PCI tree, from the NUMA nodes down to its GPUs and its RDMA devices. */
   public static String ofHost(Inventory inventory, Collection<PciFunction> gpus) {
@@ -86,7 +56,7 @@ public final class Graphviz {
     }
   }
 
-  private void node(String id, String shape, String... label) {
+  public void node(String id, String shape, String... label) {
     String text =
         Stream.of(label)
             .filter(line -> !line.isEmpty())
@@ -95,17 +65,17 @@ public final class Graphviz {
     lines.add(quote(id) + " [shape=" + shape + ", label=\"" + text + "\"]");
   }
 
-  private void edge(String from, String to, String attributes) {
+  public void edge(String from, String to, String attributes) {
     lines.add(quote(from) + " -- " + quote(to) + attributes);
   }
 
-  private String finish(String name) {
+  public String finish(String name) {
     return lines.stream()
         .map(line -> "  " + line + ";\n")
         .collect(joining("", "graph " + name + " {\n", "}\n"));
   }
 
-  private static String quote(String text) {
+  public static String quote(String text) {
     return "\"" + escape(text) + "\"";
   }
 
