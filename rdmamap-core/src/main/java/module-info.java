@@ -26,9 +26,11 @@ module io.rdmamap {
       io.rdmamap.testkit;
   exports io.rdmamap.internal.call to
       io.rdmamap.ethtool,
-      io.rdmamap.netlink;
+      io.rdmamap.netlink,
+      io.rdmamap.testkit;
   exports io.rdmamap.internal.direct to
-      io.rdmamap.fabric;
+      io.rdmamap.fabric,
+      io.rdmamap.netlink;
   exports io.rdmamap.internal.qos to
       io.rdmamap.netlink,
       io.rdmamap.testkit;
@@ -47,7 +49,5 @@ module io.rdmamap {
   uses io.rdmamap.health.RuleProvider;
 
   opens io.rdmamap.counter to
-      io.rdmamap.json;
-  opens io.rdmamap.health to
       io.rdmamap.json;
 }

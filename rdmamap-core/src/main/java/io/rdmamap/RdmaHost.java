@@ -25,8 +25,6 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.health.Evidence;
-import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.counter.SysfsSampler;
@@ -43,12 +41,12 @@ import io.rdmamap.internal.device.NetdevMapper;
 import io.rdmamap.internal.device.PciReader;
 import io.rdmamap.internal.device.TimedInventory;
 import io.rdmamap.internal.direct.DirectSource;
+import io.rdmamap.internal.direct.SourceOpener;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.settings.ClueReader;
 import io.rdmamap.placement.Endpoints;
 import io.rdmamap.placement.Expectation;
-import io.rdmamap.placement.RailClues;
 import io.rdmamap.placement.Rails;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -56,8 +54,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -290,22 +288,28 @@ public final class RdmaHost {
 
   /** As {@link #rails()}, for a host whose owner has declared something about its rails. */
   public Rails rails(Expectation expected) {
-    Inventory inventory = inventory();
-    return Rails.of(inventory, filter, expected, railClues(inventory));
+    return rails(inventory(), expected);
   }
 
   /**
-   * Reads what tells of the rails beyond an inventory of this host: one file of every PCI function,
-   * and the traffic counters of the ports that are down.
+   * As {@link #rails(Expectation)}, for an inventory of this host. Beyond that it reads one file of
+   * every PCI function, and the traffic counters of the ports that are down.
    */
-  public RailClues railClues(Inventory inventory) {
-    Set<PortId> used = ClueReader.carriedTraffic(inventory, this::counters);
-    return lookUp("PCI functions", () -> ClueReader.read(sysfs(), inventory, used));
+  public Rails rails(Inventory inventory, Expectation expected) {
+    Supervisor supervisor = source(Supervisor.class).orElse(Supervisor.NONE);
+    return Rails.of(
+        inventory,
+        filter,
+        expected,
+        ClueReader.read(this::sysfs, inventory, this::counters, supervisor));
   }
 
-  /** Reads {@link #inventory()} and all else that a policy's rules need, for it to judge. */
-  public Evidence evidence(HealthPolicy policy) {
-    return policy.look(this);
+  /**
+   * Reads {@link #inventory()} and all else that a {@code HealthPolicy} needs, for it to judge. It
+   * is the same as {@code policy.gather(host)}.
+   */
+  public <T> T evidence(Function<RdmaHost, T> policy) {
+    return policy.apply(this);
   }
 
   /** Returns any PCI function, such as a GPU. */
@@ -378,16 +382,34 @@ public final class RdmaHost {
    * it.
    */
   public Sampler sampler(CounterSelection selection, int maxOpenFiles) {
-    SysfsSampler sampler =
+    CounterSource given = source(CounterSource.class).orElse(null);
+    CounterSource own =
+        given != null ? null : source(SourceOpener.class).map(SourceOpener::open).orElse(null);
+    SysfsSampler files =
         new SysfsSampler(
             root,
             ticker,
             filter,
             selection,
-            source(CounterSource.class).orElse(null),
+            own == null ? given : own,
             source(DirectSource.class).orElse(null),
             maxOpenFiles);
-    return deadline == null ? sampler : new TimedSampler(sampler, deadline.keeper());
+    Sampler sampler = deadline == null ? files : new TimedSampler(files, deadline.keeper());
+    return own == null ? sampler : new OwningSampler(sampler, own);
+  }
+
+  private record OwningSampler(Sampler sampler, CounterSource source) implements Sampler {
+    @Override
+    public CounterSnapshot sample() {
+      return sampler.sample();
+    }
+
+    @Override
+    public void close() {
+      try (source) {
+        sampler.close();
+      }
+    }
   }
 
   private <T> T lookUp(String name, Supplier<T> work) {

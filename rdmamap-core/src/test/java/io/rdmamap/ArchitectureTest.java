@@ -1,6 +1,5 @@
 package io.rdmamap;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -25,13 +24,7 @@ class ArchitectureTest {
 
   @Test
   void packagesHaveNoCycles() {
-    // Health stands above the host, whose evidence(policy) only hands the call up.
-    slices()
-        .matching("io.(**)")
-        .should()
-        .beFreeOfCycles()
-        .ignoreDependency(equivalentTo(RdmaHost.class), resideInAnyPackage("io.rdmamap.health"))
-        .check(CORE);
+    slices().matching("io.(**)").should().beFreeOfCycles().check(CORE);
   }
 
   @Test
@@ -44,7 +37,7 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAnyPackage("io.rdmamap", "io.rdmamap.internal..", "java.nio.file..")
                 .and(resideOutsideOfPackage("io.rdmamap.internal.text"))
-                .and(resideOutsideOfPackage("io.rdmamap.internal.board"))
+                .and(resideOutsideOfPackage("io.rdmamap.internal.rails"))
                 .and(resideOutsideOfPackage("io.rdmamap.internal.match")))
         .check(CORE);
   }

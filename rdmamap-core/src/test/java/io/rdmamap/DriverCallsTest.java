@@ -129,7 +129,5 @@ class DriverCallsTest {
     assertThat(takeCalls()).isEqualTo(7);
     fake.host().evidence(HealthPolicy.standard());
     assertThat(takeCalls()).isEqualTo(22);
-    HealthPolicy.standard().gather(fake.host());
-    assertThat(takeCalls()).isEqualTo(17);
   }
 }

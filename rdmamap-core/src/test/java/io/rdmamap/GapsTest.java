@@ -73,7 +73,7 @@ class GapsTest {
     silence(errorFiles);
     HealthReport report = over(() -> {});
     assertThat(report.verdict()).isEqualTo(Verdict.HEALTHY);
-    assertThat(report.findings("link-flap").get(0).severity()).isEqualTo(Severity.SKIPPED);
+    assertThat(report.findingsOfRule("link-flap").get(0).severity()).isEqualTo(Severity.SKIPPED);
     assertThat(why(fake.host().counters(CounterSelection.named("symbol_error")), "symbol_error"))
         .isEqualTo(Reading.Reason.UNSUPPORTED);
   }

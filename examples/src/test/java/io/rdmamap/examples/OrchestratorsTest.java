@@ -25,7 +25,7 @@ class OrchestratorsTest {
       assertThat(printed.size()).isEqualTo(0);
 
       fake.remove("/dev/infiniband/rdma_cm").remove("/sys/class/misc/rdma_cm");
-      assertThat(GiveContainerDevices.arguments(fake.host(), List.of("mlx5_1"), out)).hasSize(2);
+      assertThat(GiveContainerDevices.arguments(fake.host(), List.of("mlx5_1"), out)).hasSize(1);
       assertThat(printed.toString(UTF_8)).contains("load the module rdma_ucm");
     }
   }

@@ -131,7 +131,7 @@ class DeadlineTest {
     HealthReport report = policy.judge(hung);
     assertThat(report.verdict()).isEqualTo(Verdict.FAILED);
     assertThat(report.reasons().get(0).rule()).isEqualTo("device-hung");
-    assertThat(report.findings("device-lost")).isEmpty();
+    assertThat(report.findingsOfRule("device-lost")).isEmpty();
     assertThat(report.verdict("b")).isEqualTo(Verdict.HEALTHY);
     assertThat(fake.stuckReads()).hasSize(1);
 

@@ -104,7 +104,7 @@ class UnreadPartsTest {
 
   private Finding countOfEight() {
     HealthPolicy policy = HealthPolicy.standard().toBuilder().expectActivePorts(8).build();
-    return getOnlyElement(policy.examine(fake.host()).findings("expected-ports"));
+    return getOnlyElement(policy.examine(fake.host()).findingsOfRule("expected-ports"));
   }
 
   private PortUse useOf(String device) {

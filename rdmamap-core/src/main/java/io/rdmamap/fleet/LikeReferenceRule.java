@@ -18,10 +18,9 @@ import java.util.Optional;
 record LikeReferenceRule(HostProfile reference) implements HealthRule {
   private static final String NAME = "like-reference";
   private static final Probe<HostProfile> PROFILE =
-      Probe.<HostProfile>of("profile", HostProfile.class, HostProfile::read).onlyAtTheLastLook();
+      Probe.<HostProfile>of("profile", HostProfile.class, HostProfile::read);
   private static final Probe<LeftOut> LEFT_OUT =
-      Probe.of("devices left out", LeftOut.class, (host, inventory) -> LeftOut.of(host, inventory))
-          .onlyAtTheLastLook();
+      Probe.of("devices left out", LeftOut.class, (host, inventory) -> LeftOut.of(host, inventory));
 
   @Override
   public String name() {

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.health.Words;
 import io.rdmamap.placement.Subnet;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.NetdevSettings;
@@ -17,13 +18,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Rails in one subnet each answer ARP for their own address only. */
-final class ArpRule extends SettingsRule {
-  ArpRule() {
-    super("rail-arp");
-  }
+final class ArpRule {
+  private static final String NAME = "rail-arp";
+  static final HealthRule RULE = Rule.onSettings(NAME, ArpRule::check);
 
-  @Override
-  List<Finding> check(Inspection inspection, HostSettings settings) {
+  private ArpRule() {}
+
+  private static List<Finding> check(Inspection inspection, HostSettings settings) {
     List<PortId> rails = inspection.rails().usable();
     Map<Subnet, Set<NetdevSettings>> sharing = new LinkedHashMap<>();
     boolean overIp = false;
@@ -40,7 +41,7 @@ final class ArpRule extends SettingsRule {
       }
     }
     if (sharing.isEmpty() && rails.size() > 1) {
-      return List.of(skipped("the root shows no IPv4 subnet on a rail"));
+      return List.of(Finding.skipped(NAME, "the root shows no IPv4 subnet on a rail"));
     }
     // On InfiniBand only rdma_cm resolves addresses, and NCCL and most MPIs do without it.
     Severity severity = overIp ? Severity.DEGRADED : Severity.NOTE;
@@ -54,13 +55,13 @@ final class ArpRule extends SettingsRule {
     return findings;
   }
 
-  private Optional<Finding> judge(
+  private static Optional<Finding> judge(
       Subnet subnet, List<NetdevSettings> netdevs, Severity severity, HostSettings settings) {
     String shared = Words.some(Lists.transform(netdevs, NetdevSettings::name)) + " share " + subnet;
     List<String> needed =
         settings.problems().isEmpty() ? List.of("arp_ignore") : List.of("arp_ignore", "arp_filter");
     if (!where(netdevs, arp -> !arp.keySet().containsAll(needed)).isEmpty()) {
-      return Optional.of(skipped(shared + ", but their ARP settings are not shown"));
+      return Optional.of(Finding.skipped(NAME, shared + ", but their ARP settings are not shown"));
     }
     // With a routing table for each rail, arp_filter does the work of arp_ignore.
     List<String> answering =
@@ -93,7 +94,8 @@ final class ArpRule extends SettingsRule {
     return faults.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            finding(
+            Finding.builder(
+                    NAME,
                     answering.isEmpty() ? Severity.NOTE : severity,
                     shared + ": " + String.join("; ", faults))
                 .advice("sysctl -w " + String.join(" ", fixes))

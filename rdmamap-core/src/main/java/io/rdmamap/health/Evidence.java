@@ -10,11 +10,9 @@ import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
-import io.rdmamap.queue.CqOverrun;
 import io.rdmamap.queue.KernelLog;
 import io.rdmamap.settings.HostSettings;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +27,6 @@ public final class Evidence {
   private final ImmutableMap<Class<?>, Problem> failures;
   private final @Nullable Evidence earlier;
   private final @Nullable CounterDelta delta;
-
-  private record Overruns(ImmutableList<CqOverrun> lines) {}
 
   private Evidence(
       Inventory inventory,
@@ -67,31 +63,30 @@ public final class Evidence {
         earlier);
   }
 
-  Evidence without(Class<?> type, Problem why) {
+  /**
+   * Returns this evidence with the cause for which an input that was asked for, such as the {@link
+   * KernelLog} or a {@link LinkHistory}, could not be had. The verdict is then {@code UNKNOWN} at
+   * best, while the other rules still have their say.
+   */
+  public Evidence lacking(Class<?> type, Problem why) {
     Map<Class<?>, Problem> more = new LinkedHashMap<>(failures);
     more.put(type, why);
     return new Evidence(inventory, inputs, more, earlier);
   }
 
-  /** Returns why a probe gave no input, at this moment or else at the earlier one. */
-  Optional<Problem> failure(Probe<?> probe) {
-    return Optional.ofNullable(failures.get(probe.type()))
-        .or(() -> earlier().flatMap(before -> before.failure(probe)));
-  }
-
-  /** Returns this evidence with what a search of the kernel log found, which may be nothing. */
-  public Evidence withCqOverruns(List<CqOverrun> overruns) {
-    return with(Overruns.class, new Overruns(ImmutableList.copyOf(overruns)));
+  /** Returns why an input is missing, at this moment or else at the earlier one. */
+  Optional<Problem> failure(Class<?> type) {
+    return Optional.ofNullable(failures.get(type))
+        .or(() -> earlier().flatMap(before -> before.failure(type)));
   }
 
   /** Returns this evidence with the overruns and the adapter faults of a kernel log. */
   public Evidence withKernelLog(KernelLog log) {
-    return with(KernelLog.class, log).withCqOverruns(log.cqOverruns());
+    return with(KernelLog.class, log);
   }
 
   /**
-   * Returns this evidence together with an earlier one, which rules about change need. Take both
-   * with {@link HealthPolicy#look}, since {@link HealthPolicy#gather} may read too little.
+   * Returns this evidence together with an earlier one, which rules about change need.
    *
    * @throws IllegalArgumentException if the counters of {@code earlier} were read after these
    */
@@ -113,14 +108,14 @@ public final class Evidence {
     return input(CounterSnapshot.class);
   }
 
+  /** Evidence without settings is judged as settings that show nothing. */
+  HostSettings settings() {
+    return input(HostSettings.class).orElseGet(() -> HostSettings.builder().build());
+  }
+
   /** Returns how the counters moved, if they were read at both moments. */
   public Optional<CounterDelta> delta() {
     return Optional.ofNullable(delta);
-  }
-
-  /** Returns the overruns in the kernel log, if it was searched. */
-  public Optional<ImmutableList<CqOverrun>> cqOverruns() {
-    return input(Overruns.class).map(Overruns::lines);
   }
 
   /** Returns the input that was given for a type. */

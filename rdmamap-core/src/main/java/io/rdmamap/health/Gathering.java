@@ -1,17 +1,11 @@
 package io.rdmamap.health;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
-import io.rdmamap.counter.CounterSnapshot;
-import io.rdmamap.counter.CounterSource;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,13 +18,12 @@ import java.util.function.UnaryOperator;
 record Gathering(
     DeviceFilter scope, CounterSelection counters, Duration window, List<RuleProvider> providers) {
   /**
-   * What a look left out, which its evidence does not show.
+   * What a look covered, which its evidence does not show.
    *
    * @param filter the host's own, which hides devices from the inventory
-   * @param single whether it passed over what only an interval needs
    * @param window the longest of the policy's limits on counters
    */
-  record Extent(DeviceFilter filter, boolean single, Duration window) {}
+  record Extent(DeviceFilter filter, Duration window) {}
 
   /** Returns how long a history must keep the rises of counters: an hour at least. */
   static Duration longestWindow(Evidence evidence) {
@@ -42,12 +35,16 @@ record Gathering(
         .orElse(hour);
   }
 
-  Evidence look(RdmaHost host, List<Probe<?>> probes, boolean single) {
+  Evidence look(RdmaHost given, List<Probe<?>> probes) {
+    RdmaHost host = given;
+    for (RuleProvider provider : providers) {
+      host = provider.equip(host);
+    }
     Evidence evidence =
-        Evidence.of(host.inventory(), readCounters(host))
-            .with(Extent.class, new Extent(host.filter(), single, window));
+        Evidence.of(host.inventory(), host.counters(counters))
+            .with(Extent.class, new Extent(host.filter(), window));
     // One probe serves all devices, and would lose them all by waiting for a stuck one.
-    List<String> stuck = List.copyOf(DeviceHungRule.hung(evidence).keySet());
+    List<String> stuck = List.copyOf(DeviceRules.hung(evidence).keySet());
     RdmaHost within = host.narrow(scope);
     if (!stuck.isEmpty()) {
       within = within.narrow(DeviceFilter.except(stuck.toArray(String[]::new)));
@@ -65,43 +62,19 @@ record Gathering(
     return evidence;
   }
 
-  private CounterSnapshot readCounters(RdmaHost host) {
-    if (host.source(CounterSource.class).isEmpty()) {
-      for (RuleProvider provider : providers) {
-        try (CounterSource fallback = provider.counterFallback(host).orElse(null)) {
-          if (fallback != null) {
-            return host.toBuilder()
-                .source(CounterSource.class, fallback)
-                .build()
-                .counters(counters);
-          }
-        }
-      }
-    }
-    return host.counters(counters);
-  }
-
   /** Starts a probe, and returns the step that waits for it and adds what came of it. */
   private static <T> UnaryOperator<Evidence> start(
       Probe<T> probe, RdmaHost host, Inventory inventory) {
     String path = "probe:" + probe.name();
-    Supplier<T> read = () -> read(probe, host, inventory);
+    Supplier<T> read = () -> probe.read(host, inventory);
     Supplier<T> answer = host.deadline().map(limit -> limit.start(host, path, read)).orElse(read);
     return evidence -> {
       try {
         return evidence.with(probe.type(), answer.get());
       } catch (RuntimeException | LinkageError e) {
-        return evidence.without(
+        return evidence.lacking(
             probe.type(), Problem.of(Failures.kindOf(e), path, Failures.describe(e)));
       }
     };
-  }
-
-  private static <T> T read(Probe<T> probe, RdmaHost host, Inventory inventory) {
-    try {
-      return requireNonNull(probe.reader().read(host, inventory), "the probe gave null");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -4,6 +4,7 @@ import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.internal.health.Words;
 import io.rdmamap.placement.Topology;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.PciSettings;
@@ -17,7 +18,10 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Nothing sends the traffic between a GPU and its rail round by the CPU. */
-final class GpuDirectRule extends SettingsRule {
+final class GpuDirectRule {
+  private static final String NAME = "gpu-direct";
+  static final HealthRule RULE = Rule.onSettings(NAME, GpuDirectRule::check);
+
   /** A root port and an upstream port. */
   private static final int BRIDGES_TO_A_SWITCH = 2;
 
@@ -40,25 +44,27 @@ final class GpuDirectRule extends SettingsRule {
     }
   }
 
-  GpuDirectRule() {
-    super("gpu-direct");
-  }
+  private GpuDirectRule() {}
 
-  @Override
-  List<Finding> check(Inspection inspection, HostSettings settings) {
-    List<Pair> pairs = pairs(inspection, SettingsRule.gpus(settings));
+  private static List<Finding> check(Inspection inspection, HostSettings settings) {
+    List<Pair> pairs = pairs(inspection, inspection.gpus());
     if (pairs.isEmpty()) {
       return List.of();
     }
     List<Finding> findings = new ArrayList<>();
     if (settings.peerMemory().equals(Optional.of(false))) {
       findings.add(
-          finding(Severity.NOTE, "no peer memory module is loaded, so GPUDirect depends on dma-buf")
+          Finding.builder(
+                  NAME,
+                  Severity.NOTE,
+                  "no peer memory module is loaded, so GPUDirect depends on dma-buf")
               .advice("use NVIDIA's open driver, or modprobe nvidia_peermem")
               .build());
     }
     if (settings.virtualMachine().orElse(false)) {
-      findings.add(skipped("a virtual machine needs ACS and the IOMMU, which its host sets up"));
+      findings.add(
+          Finding.skipped(
+              NAME, "a virtual machine needs ACS and the IOMMU, which its host sets up"));
       return findings;
     }
     Severity severity = settings.virtualMachine().isPresent() ? Severity.DEGRADED : Severity.NOTE;
@@ -85,7 +91,8 @@ final class GpuDirectRule extends SettingsRule {
   }
 
   /** Without a switch in common the traffic passes the CPU anyway. */
-  private List<Finding> accessControl(List<Pair> pairs, HostSettings settings, Severity severity) {
+  private static List<Finding> accessControl(
+      List<Pair> pairs, HostSettings settings, Severity severity) {
     Map<PortId, Set<PciAddress>> redirecting = new TreeMap<>();
     boolean unread = false;
     for (Pair pair : pairs.stream().filter(Pair::sharesSwitch).toList()) {
@@ -102,7 +109,8 @@ final class GpuDirectRule extends SettingsRule {
     redirecting.forEach(
         (port, bridges) ->
             findings.add(
-                finding(
+                Finding.builder(
+                        NAME,
                         severity,
                         "ACS on "
                             + Words.some(List.copyOf(bridges))
@@ -119,12 +127,12 @@ final class GpuDirectRule extends SettingsRule {
                                     .toList()))
                     .build()));
     if (unread) {
-      findings.add(skipped("ACS is shown only to a reader with CAP_SYS_ADMIN"));
+      findings.add(Finding.skipped(NAME, "ACS is shown only to a reader with CAP_SYS_ADMIN"));
     }
     return findings;
   }
 
-  private Optional<Finding> translation(
+  private static Optional<Finding> translation(
       List<Pair> pairs, HostSettings settings, Severity severity) {
     Set<PciAddress> translated = new TreeSet<>();
     boolean couldBeDirect = false;
@@ -139,7 +147,8 @@ final class GpuDirectRule extends SettingsRule {
     return translated.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            finding(
+            Finding.builder(
+                    NAME,
                     couldBeDirect ? severity : Severity.NOTE,
                     "the IOMMU translates for "
                         + Words.some(List.copyOf(translated))

@@ -9,12 +9,13 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.Sleeper;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
+import io.rdmamap.internal.call.Sleeper;
 import io.rdmamap.placement.Expectation;
 import io.rdmamap.placement.Rails;
 import java.time.Duration;
@@ -28,10 +29,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 
 /** Rules, what the host should look like, and which ports count. Immutable and thread-safe. */
-public final class HealthPolicy {
+public final class HealthPolicy implements Function<RdmaHost, Evidence> {
   private static final HealthPolicy STANDARD = standardRules().build();
 
   private final ImmutableMap<String, HealthRule> rules;
@@ -75,7 +76,18 @@ public final class HealthPolicy {
 
   private static Builder standardRules() {
     Builder builder = new Builder();
-    StandardRules.all().forEach(builder::add);
+    Iterables.concat(
+            List.of(
+                DeviceRules.all(),
+                PortRules.all(),
+                RateRules.all(),
+                RailRules.all(),
+                List.of(PcieLinkRule.RULE),
+                LinkRules.all(),
+                LogRules.all(),
+                ReadingRules.all(),
+                CounterRules.all()))
+        .forEach(builder::add);
     return builder;
   }
 
@@ -107,8 +119,8 @@ public final class HealthPolicy {
    */
   public static HealthPolicy ready() {
     Builder builder = installed().toBuilder();
-    StandardRules.forJob().forEach(builder::add);
-    return builder.build();
+    ProcessRules.all().forEach(builder::add);
+    return builder.add(GpuDirectRule.RULE).add(ArpRule.RULE).build();
   }
 
   /** Returns a builder that starts from {@link #standard()}. */
@@ -133,12 +145,7 @@ public final class HealthPolicy {
 
   /** Returns the counters that the rules need, each on its own devices, within the scope. */
   public CounterSelection counters() {
-    return countersOf(rule -> true);
-  }
-
-  private CounterSelection countersOf(Predicate<HealthRule> wanted) {
     return rules.values().stream()
-        .filter(wanted)
         .map(HealthRule::counters)
         .reduce(CounterSelection.named(), CounterSelection::or)
         .on(scope);
@@ -155,41 +162,36 @@ public final class HealthPolicy {
   }
 
   /**
-   * Returns the evidence that {@link #examine(RdmaHost)} judges. A host's deadline applies three
-   * times at most: to the inventory, to the counters, and to all probes together. It leaves out
-   * what only an interval needs, so for {@link Evidence#since} use {@link #look}.
+   * Reads all that the rules need. Any two looks can be joined with {@link Evidence#since}. A
+   * host's deadline applies to the inventory, to the counters, and to all probes together.
    */
   public Evidence gather(RdmaHost host) {
-    // One look reads counters only to find the full and the unreadable, and these fill harmlessly.
-    CounterSelection counters = countersOf(rule -> !CounterRules.isEveryday(rule.name()));
-    return look(host, counters, probe -> probe.need() != Probe.Need.INTERVAL_ONLY, true);
-  }
-
-  /** Returns the evidence that {@link #examine(RdmaHost, Duration)} judges. */
-  public Evidence gather(RdmaHost host, Duration interval) throws InterruptedException {
-    checkArgument(!interval.isNegative(), "an interval is not negative: %s", interval);
-    Evidence before =
-        look(host, counters(), probe -> probe.need() != Probe.Need.LAST_LOOK_ONLY, false);
-    host.source(Sleeper.class).orElse(time -> NANOSECONDS.sleep(time.toNanos())).sleep(interval);
-    return look(host).since(before);
-  }
-
-  /** Reads all that any rule needs, for a monitor that joins looks with {@link Evidence#since}. */
-  public Evidence look(RdmaHost host) {
-    return look(host, counters(), probe -> true, false);
-  }
-
-  private Evidence look(
-      RdmaHost host, CounterSelection counters, Predicate<Probe<?>> wanted, boolean single) {
-    List<Probe<?>> all = new ArrayList<>(probes.values());
-    all.add(Inspection.CLUES);
     Duration window =
         Streams.stream(Iterables.filter(rules.values(), CounterRule.class))
             .flatMap(CounterRule::windows)
             .max(Comparator.naturalOrder())
             .orElse(Duration.ZERO);
-    return new Gathering(scope, counters, window, providers)
-        .look(host, all.stream().filter(wanted).toList(), single);
+    return new Gathering(scope, counters(), window, providers)
+        .look(host, Lists.asList(Inspection.CLUES, probes.values().toArray(Probe<?>[]::new)));
+  }
+
+  /** Gathers evidence before and after an interval, for which it sleeps. */
+  public Evidence gather(RdmaHost host, Duration interval) throws InterruptedException {
+    checkArgument(!interval.isNegative(), "an interval is not negative: %s", interval);
+    Evidence before = gather(host);
+    host.source(Sleeper.class).orElse(time -> NANOSECONDS.sleep(time.toNanos())).sleep(interval);
+    return gather(host).since(before);
+  }
+
+  /** The same as {@link #gather(RdmaHost)}. */
+  public Evidence look(RdmaHost host) {
+    return gather(host);
+  }
+
+  /** The same as {@link #gather(RdmaHost)}, for {@link RdmaHost#evidence}. */
+  @Override
+  public Evidence apply(RdmaHost host) {
+    return gather(host);
   }
 
   /**

@@ -8,6 +8,7 @@ import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PortId;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** A verdict, and the findings that led to it. */
 @AutoValue
@@ -20,7 +21,8 @@ public abstract class HealthReport {
 
   HealthReport() {}
 
-  static HealthReport of(List<Finding> findings, List<PortId> ports) {
+  /** Returns the report that some findings about these ports amount to. */
+  public static HealthReport of(List<Finding> findings, List<PortId> ports) {
     ImmutableList<Finding> sorted = ImmutableList.sortedCopyOf(ORDER, findings);
     return new AutoValue_HealthReport(
         sorted.isEmpty() ? Verdict.HEALTHY : sorted.get(0).severity().verdict(),
@@ -46,19 +48,34 @@ public abstract class HealthReport {
 
   /** A count of ports that cannot be settled says nothing against a device that was read. */
   private static boolean blindsAll(Finding finding) {
-    return finding.severity() == Severity.UNKNOWN && !finding.rule().equals(ExpectedPortsRule.NAME);
+    return finding.severity() == Severity.UNKNOWN && !finding.rule().equals(PortRules.EXPECTED);
   }
 
   /** All findings, the most severe first, then by port. */
   public abstract ImmutableList<Finding> findings();
 
-  /** Returns the findings of one rule. */
-  public final ImmutableList<Finding> findings(String rule) {
+  /** Returns the findings of one rule, such as {@code link-flap}. */
+  public final ImmutableList<Finding> findingsOfRule(String rule) {
     return findings().stream().filter(f -> f.rule().equals(rule)).collect(toImmutableList());
+  }
+
+  /** Returns the findings about one device and its ports. */
+  public final ImmutableList<Finding> findingsOnDevice(String device) {
+    return findings().stream()
+        .filter(f -> f.device().equals(Optional.of(device)))
+        .collect(toImmutableList());
   }
 
   /** The ports that were judged; see {@link Inspection#ports}. */
   public abstract ImmutableList<PortId> portIds();
+
+  /**
+   * Returns whether every rule that the verdict needs could run. A fault may hide that one could
+   * not.
+   */
+  public final boolean isConclusive() {
+    return findings().stream().noneMatch(finding -> finding.severity() == Severity.UNKNOWN);
+  }
 
   /** Returns the findings that keep the verdict from being {@code HEALTHY}. */
   public final ImmutableList<Finding> reasons() {

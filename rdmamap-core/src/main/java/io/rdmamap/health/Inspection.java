@@ -5,7 +5,6 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.Symptom;
@@ -19,11 +18,15 @@ import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.call.Supervisor;
+import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.rails.RailClues;
+import io.rdmamap.internal.settings.ClueReader;
 import io.rdmamap.placement.Expectation;
 import io.rdmamap.placement.PortUse;
 import io.rdmamap.placement.PortUse.Purpose;
-import io.rdmamap.placement.RailClues;
 import io.rdmamap.placement.Rails;
+import io.rdmamap.settings.PciSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,7 +34,15 @@ import java.util.Set;
 /** What a rule is given: the evidence, and the ports that the policy cares about. */
 public final class Inspection {
   static final Probe<RailClues> CLUES =
-      Probe.of("PCI bus", RailClues.class, RdmaHost::railClues).onlyAtTheLastLook();
+      Probe.of(
+          "PCI bus",
+          RailClues.class,
+          (host, inventory) ->
+              ClueReader.read(
+                  () -> Sysfs.at(host.root()),
+                  inventory,
+                  host::counters,
+                  host.source(Supervisor.class).orElse(Supervisor.NONE)));
 
   private final Evidence evidence;
   private final DeviceFilter scope;
@@ -46,12 +57,12 @@ public final class Inspection {
 
   Inspection(
       Evidence evidence,
-      DeviceFilter scope,
+      DeviceFilter policyScope,
       Expectation expected,
       ImmutableList<HealthRule> rules) {
     this.rules = rules;
     this.evidence = evidence;
-    this.scope = scope;
+    this.scope = within(evidence, policyScope);
     this.changes =
         evidence
             .earlier()
@@ -65,7 +76,7 @@ public final class Inspection {
             .collect(toImmutableSet());
     this.inScope =
         evidence.inventory().ports().stream().filter(scope::includes).collect(toImmutableList());
-    this.rails = railsIn(evidence, scope, expected);
+    this.rails = railsIn(evidence, policyScope, expected);
     this.links = inScope.stream().filter(this::isLink).collect(toImmutableList());
     Set<PortId> linkIds = links.stream().map(RdmaPort::id).collect(toImmutableSet());
     this.inUse =
@@ -81,10 +92,17 @@ public final class Inspection {
   }
 
   static Rails railsIn(Evidence evidence, DeviceFilter scope, Expectation expected) {
-    // The host's own filter names devices too, and hides others from the inventory.
-    DeviceFilter hosts =
-        evidence.input(Gathering.Extent.class).map(Gathering.Extent::filter).orElse(scope);
-    return Rails.of(evidence.inventory(), scope.and(hosts), expected, cluesIn(evidence));
+    return Rails.of(evidence.inventory(), within(evidence, scope), expected, cluesIn(evidence));
+  }
+
+  /** The host's own filter names devices too, and hides others from the inventory. */
+  private static DeviceFilter within(Evidence evidence, DeviceFilter scope) {
+    return evidence
+        .input(Gathering.Extent.class)
+        .map(Gathering.Extent::filter)
+        .filter(hosts -> !hosts.equals(scope))
+        .map(scope::and)
+        .orElse(scope);
   }
 
   private static RailClues cluesIn(Evidence evidence) {
@@ -170,6 +188,19 @@ public final class Inspection {
     return rails.use(port.id()).orElseThrow();
   }
 
+  /** Returns the GPUs that are this host's own to use. */
+  List<PciFunction> gpus() {
+    return evidence.settings().pciFunctions().stream()
+        .filter(each -> each.kind() == PciSettings.Kind.GPU)
+        .map(PciSettings::function)
+        .filter(gpu -> !gpu.isHandedOver())
+        .toList();
+  }
+
+  RdmaDevice deviceOf(RdmaPort port) {
+    return evidence.inventory().device(port.id().device()).orElseThrow();
+  }
+
   RailClues clues() {
     return cluesIn(evidence);
   }
@@ -214,7 +245,8 @@ public final class Inspection {
   List<String> watchersOf(CounterInfo counter) {
     boolean hasHistory = evidence.input(LinkHistory.class).isPresent();
     return rules.stream()
-        .filter(rule -> hasHistory || !(rule instanceof LinkHistoryRule))
+        .filter(rule -> !rule.name().equals(ReadingRules.PAST))
+        .filter(rule -> hasHistory || !rule.name().equals(LinkRules.HISTORY))
         .filter(rule -> !rule.counters().select(List.of(counter)).isEmpty())
         .map(HealthRule::name)
         .toList();

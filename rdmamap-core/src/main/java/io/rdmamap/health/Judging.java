@@ -7,11 +7,11 @@ import com.google.common.collect.Lists;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.health.Words;
 import io.rdmamap.placement.Expectation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Applies a policy's rules to evidence, and adds findings for what no rule could see. */
 record Judging(
@@ -42,7 +42,7 @@ record Judging(
         .forEach(problem -> unreadDevice(problem).filter(this::isInScope).ifPresent(findings::add));
     if (inspection.portsInScope().isEmpty()) {
       findings.add(noPorts(evidence));
-    } else if (inspection.ports().isEmpty() && !rules.containsKey(ExpectedPortsRule.NAME)) {
+    } else if (inspection.ports().isEmpty() && !rules.containsKey(PortRules.EXPECTED)) {
       findings.add(Finding.builder(NO_DATA, Severity.UNKNOWN, "no port is in use").build());
     }
     return HealthReport.of(findings, Lists.transform(inspection.ports(), RdmaPort::id));
@@ -52,34 +52,18 @@ record Judging(
   private List<Finding> check(HealthRule rule, Inspection inspection) {
     List<Finding> lacks = new ArrayList<>();
     for (Probe<?> probe : probes.get(rule.name())) {
-      inspection.evidence().failure(probe).ifPresent(why -> lacks.add(lack(rule, probe, why)));
+      inspection
+          .evidence()
+          .failure(probe.type())
+          .ifPresent(why -> lacks.add(lack(rule, probe, why)));
     }
     if (lacks.isEmpty()) {
-      List<Finding> findings = rule.check(inspection);
-      if (!wasPassedOver(rule, inspection.evidence())
-          || findings.stream().noneMatch(finding -> finding.severity() == Severity.SKIPPED)) {
-        return findings;
-      }
-      lacks.add(
-          Finding.skipped(
-              rule.name(),
-              "gather(host) does not read its inputs; take both samples with look(host)"));
+      return rule.check(inspection);
     }
     rule.check(inspection).stream()
         .filter(finding -> finding.severity() != Severity.SKIPPED || finding.device().isPresent())
         .forEach(lacks::add);
     return lacks;
-  }
-
-  /** Returns whether an interval was made of a look that did not read for the rule. */
-  private boolean wasPassedOver(HealthRule rule, Evidence evidence) {
-    return evidence.earlier().isPresent()
-        && Stream.of(evidence, evidence.earlier().get())
-            .flatMap(moment -> moment.input(Gathering.Extent.class).stream())
-            .anyMatch(Gathering.Extent::single)
-        && (CounterRules.isEveryday(rule.name())
-            || probes.get(rule.name()).stream()
-                .anyMatch(probe -> probe.need() == Probe.Need.INTERVAL_ONLY));
   }
 
   private static Finding lack(HealthRule rule, Probe<?> probe, Problem why) {
@@ -96,7 +80,7 @@ record Judging(
     return problem
         .device()
         .filter(device -> problem.affects(device, Problem.Aspect.PORTS))
-        .filter(device -> !(problem.isHang() && rules.containsKey(DeviceHungRule.NAME)))
+        .filter(device -> !(problem.isHang() && rules.containsKey(DeviceRules.HUNG)))
         .map(
             device -> {
               Finding.Builder finding =

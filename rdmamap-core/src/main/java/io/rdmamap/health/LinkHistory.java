@@ -70,7 +70,7 @@ public abstract class LinkHistory {
    */
   public final LinkHistory after(Evidence evidence, Instant began, Instant now, Duration memory) {
     checkArgument(!memory.isNegative(), "a time to remember is not negative: %s", memory);
-    Optional<String> boot = SettingsRule.settingsIn(evidence).bootId();
+    Optional<String> boot = evidence.settings().bootId();
     boolean rebooted = boot.isPresent() && bootId().isPresent() && !boot.equals(bootId());
     Map<PortId, Link> links = new TreeMap<>();
     for (Link link : links()) {
@@ -78,11 +78,11 @@ public abstract class LinkHistory {
           link.lastFlap()
               .filter(at -> Duration.between(at, now).compareTo(memory) <= 0)
               .isPresent();
-      Link.Builder kept = rebooted ? Link.builder(link.portId()) : link.toBuilder();
+      Link kept = rebooted ? Link.unseen(link.portId()) : link;
       if (recent) {
-        links.put(link.portId(), kept.flaps(link.flaps()).lastFlap(link.lastFlap().get()).build());
+        links.put(link.portId(), kept.withFlaps(link.flaps(), link.lastFlap()));
       } else if (!rebooted) {
-        links.put(link.portId(), kept.flaps(0).lastFlap(null).build());
+        links.put(link.portId(), kept.withFlaps(0, Optional.empty()));
       }
     }
     // The earlier moment may be older than what is known, and would then be counted again.
@@ -103,64 +103,36 @@ public abstract class LinkHistory {
    */
   public record Rise(String counter, Instant from, Instant to, long amount) {}
 
-  /** One port's part of a history. */
-  @AutoValue
-  public abstract static class Link {
-    Link() {}
-
-    /** Starts the part of a port that has not been seen. */
-    public static Builder builder(PortId port) {
-      return new AutoValue_LinkHistory_Link.Builder()
-          .portId(port)
-          .active(false)
-          .counts(Map.of())
-          .flaps(0)
-          .rises(List.of());
+  /**
+   * One port's part of a history.
+   *
+   * @param active whether it was active when it was last seen
+   * @param counts the totals against which the next check is held; their names may change
+   * @param flaps how many flaps are remembered
+   * @param lastFlap the time of the check that noticed the last of them
+   * @param lastSeen the time of the last check that saw the port
+   * @param rises those within the last hour, or the longest window of a limit, by counter and time
+   */
+  public record Link(
+      PortId portId,
+      boolean active,
+      Map<String, Long> counts,
+      long flaps,
+      Optional<Instant> lastFlap,
+      Optional<Instant> lastSeen,
+      List<Rise> rises) {
+    /** Copies the collections. */
+    public Link {
+      counts = ImmutableMap.copyOf(counts);
+      rises = ImmutableList.copyOf(rises);
     }
 
-    /** The port. */
-    public abstract PortId portId();
+    static Link unseen(PortId port) {
+      return new Link(port, false, Map.of(), 0, Optional.empty(), Optional.empty(), List.of());
+    }
 
-    /** Whether it was active when it was last seen. */
-    public abstract boolean active();
-
-    /** The totals against which the next check is held. Their names may change. */
-    public abstract ImmutableMap<String, Long> counts();
-
-    /** The flaps that are remembered. */
-    public abstract long flaps();
-
-    /** The time of the check that noticed the last of them. */
-    public abstract Optional<Instant> lastFlap();
-
-    /** The time of the last check that saw it. */
-    public abstract Optional<Instant> lastSeen();
-
-    /** The rises within the last hour, or the longest window of a limit, by counter and time. */
-    public abstract ImmutableList<Rise> rises();
-
-    abstract Builder toBuilder();
-
-    /** Builds a part that was saved. A null argument means that the property is absent. */
-    @AutoValue.Builder
-    public abstract static class Builder {
-      Builder() {}
-
-      abstract Builder portId(PortId port);
-
-      public abstract Builder active(boolean active);
-
-      public abstract Builder counts(Map<String, Long> counts);
-
-      public abstract Builder flaps(long flaps);
-
-      public abstract Builder lastFlap(@Nullable Instant time);
-
-      public abstract Builder lastSeen(@Nullable Instant time);
-
-      public abstract Builder rises(List<Rise> rises);
-
-      public abstract Link build();
+    Link withFlaps(long count, Optional<Instant> last) {
+      return new Link(portId, active, counts, count, last, lastSeen, rises);
     }
   }
 }

@@ -39,7 +39,7 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
   void applyTo(Map<PortId, Link> links) {
     for (RdmaPort port : evidence.inventory().ports()) {
       if (!port.role().isView() && !port.state().equals(PortState.UNKNOWN)) {
-        Link before = links.getOrDefault(port.id(), Link.builder(port.id()).build());
+        Link before = links.getOrDefault(port.id(), Link.unseen(port.id()));
         if (!isOvertaken(before) || !before.counts().containsKey(GONE)) {
           links.put(port.id(), next(before, port));
         }
@@ -61,7 +61,7 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
 
   /** A port that is hidden, unreadable, or perhaps with a container or a guest, has not gone. */
   private static boolean hasGone(PortId port, Evidence evidence) {
-    HostSettings settings = SettingsRule.settingsIn(evidence);
+    HostSettings settings = evidence.settings();
     return evidence.inventory().port(port).isEmpty()
         && evidence
             .input(Gathering.Extent.class)
@@ -106,7 +106,8 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
   private static Link gone(Link link) {
     Map<String, Long> counts = new TreeMap<>(link.counts());
     counts.put(GONE, 1L);
-    return link.toBuilder().active(false).counts(counts).build();
+    return new Link(
+        link.portId(), false, counts, link.flaps(), link.lastFlap(), link.lastSeen(), link.rises());
   }
 
   /** One fall can show in the state and in several counts, so the greatest of them is taken. */
@@ -151,14 +152,14 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
     if (overtaken) {
       earlier.forEach((name, count) -> counts.merge(name, count, Math::max));
     }
-    return before.toBuilder()
-        .active(overtaken ? before.active() : Inspection.isUp(port))
-        .counts(counts)
-        .flaps(before.flaps() + flaps)
-        .lastFlap(flaps > 0 ? now : before.lastFlap().orElse(null))
-        .lastSeen(now)
-        .rises(Rises.thinned(rises, now, Gathering.longestWindow(evidence)))
-        .build();
+    return new Link(
+        port.id(),
+        overtaken ? before.active() : Inspection.isUp(port),
+        counts,
+        before.flaps() + flaps,
+        flaps > 0 ? Optional.of(now) : before.lastFlap(),
+        Optional.of(now),
+        Rises.thinned(rises, now, Gathering.longestWindow(evidence)));
   }
 
   /** All that was counted since a reset is new, but a boot is no reset. */
@@ -190,7 +191,7 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
       port.bond().get().members().stream().map(Bond.Member::netdev).forEach(names::add);
     }
     port.netdevs().stream().limit(1).forEach(names::add);
-    HostSettings settings = SettingsRule.settingsIn(evidence);
+    HostSettings settings = evidence.settings();
     return names.stream()
         .distinct()
         .flatMap(name -> settings.netdev(name).stream())

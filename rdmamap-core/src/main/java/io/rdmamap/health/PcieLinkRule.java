@@ -7,6 +7,7 @@ import io.rdmamap.device.PciLink;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.health.Words;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.PciHop;
 import java.util.ArrayList;
@@ -17,7 +18,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Every PCIe link above an adapter or a GPU has trained at what both its ends can do. */
-final class PcieLinkRule extends SettingsRule {
+final class PcieLinkRule {
+  private static final String NAME = "pcie-link";
+  static final HealthRule RULE = Rule.onSettings(NAME, PcieLinkRule::check);
+
   /**
    * A link, and what lies beneath it.
    *
@@ -51,12 +55,9 @@ final class PcieLinkRule extends SettingsRule {
     }
   }
 
-  PcieLinkRule() {
-    super("pcie-link");
-  }
+  private PcieLinkRule() {}
 
-  @Override
-  List<Finding> check(Inspection inspection, HostSettings settings) {
+  private static List<Finding> check(Inspection inspection, HostSettings settings) {
     Map<PciAddress, Load> links = new LinkedHashMap<>();
     List<PortId> without = new ArrayList<>();
     for (RdmaDevice device : inspection.devices()) {
@@ -75,13 +76,13 @@ final class PcieLinkRule extends SettingsRule {
     }
     List<Finding> findings = new ArrayList<>();
     if (!without.isEmpty()) {
-      findings.add(skipped("no PCIe link is shown for " + Words.ports(without)));
+      findings.add(Finding.skipped(NAME, "no PCIe link is shown for " + Words.ports(without)));
     } else if (links.isEmpty() && !inspection.devices().isEmpty()) {
-      findings.add(skipped("a virtual function has no PCIe link of its own"));
+      findings.add(Finding.skipped(NAME, "a virtual function has no PCIe link of its own"));
     }
     // With no port in use the verdict is worse than degraded, and must stay so.
     if (!inspection.devices().isEmpty()) {
-      for (PciFunction gpu : SettingsRule.gpus(settings)) {
+      for (PciFunction gpu : inspection.gpus()) {
         if (!hasPlaceholderLink(gpu, settings)) {
           above(gpu, settings, links).forEach(link -> link.gpus().add(gpu.address()));
         }
@@ -117,7 +118,7 @@ final class PcieLinkRule extends SettingsRule {
     return path;
   }
 
-  private Optional<Finding> judge(Load load, HostSettings settings) {
+  private static Optional<Finding> judge(Load load, HostSettings settings) {
     PciHop hop = load.hop();
     PciLink now = hop.current().orElse(null);
     PciLink own = hop.lower().maximumLink().orElse(null);
@@ -154,7 +155,8 @@ final class PcieLinkRule extends SettingsRule {
       return Optional.empty();
     }
     Finding.Builder finding =
-        finding(
+        Finding.builder(
+                NAME,
                 fault ? Severity.DEGRADED : Severity.NOTE,
                 place(load) + " runs at " + now + against + ": " + cost(load, now))
             .value(now.toString())

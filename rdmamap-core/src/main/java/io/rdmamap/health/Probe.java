@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Inventory;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /**
  * How to read one input of a rule. A rule {@linkplain HealthRule#probes declares} its probes, the
@@ -40,23 +41,14 @@ public final class Probe<T> {
     T read(RdmaHost host, Inventory inventory) throws IOException;
   }
 
-  /** The looks at which a probe is worth its cost. */
-  enum Need {
-    EVERY_LOOK,
-    INTERVAL_ONLY,
-    LAST_LOOK_ONLY
-  }
-
   private final String name;
   private final Class<T> type;
   private final Reader<T> reader;
-  private final Need need;
 
-  private Probe(String name, Class<T> type, Reader<T> reader, Need need) {
+  private Probe(String name, Class<T> type, Reader<T> reader) {
     this.name = requireNonNull(name);
     this.type = requireNonNull(type);
     this.reader = requireNonNull(reader);
-    this.need = need;
   }
 
   /**
@@ -66,17 +58,7 @@ public final class Probe<T> {
    * @param name what messages call the input, such as {@code lanes}
    */
   public static <T> Probe<T> of(String name, Class<T> type, Reader<T> reader) {
-    return new Probe<>(name, type, reader, Need.EVERY_LOOK);
-  }
-
-  /** Returns this probe for an input of which one look tells nothing, so a single look skips it. */
-  public Probe<T> onlyOverAnInterval() {
-    return new Probe<>(name, type, reader, Need.INTERVAL_ONLY);
-  }
-
-  /** Returns this probe for an input whose past is of no use, so an interval's start skips it. */
-  public Probe<T> onlyAtTheLastLook() {
-    return new Probe<>(name, type, reader, Need.LAST_LOOK_ONLY);
+    return new Probe<>(name, type, reader);
   }
 
   /** Returns what messages call the input. */
@@ -89,12 +71,13 @@ public final class Probe<T> {
     return type;
   }
 
-  Reader<T> reader() {
-    return reader;
-  }
-
-  Need need() {
-    return need;
+  /** Reads the input here and now, as a policy would. */
+  public T read(RdmaHost host, Inventory inventory) {
+    try {
+      return requireNonNull(reader.read(host, inventory), "the probe gave null");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

@@ -1,83 +1,163 @@
 package io.rdmamap.health;
 
-import static java.util.Comparator.naturalOrder;
-
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.health.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 
-/** The properties in which rails should agree. */
+/**
+ * The rules that the active rails agree in a property. The right value depends on the fabric, so it
+ * is taken to be the one that most of them have or, in a tie, the greatest.
+ */
 final class RailRules {
+  private static final String MTU = "rail-mtu";
+  private static final String FIRMWARE = "rail-firmware";
+  private static final int ROOM_FOR_HEADERS = 104;
+
+  /**
+   * A rail's value.
+   *
+   * @param kind equal for the rails that should agree
+   */
+  private record Rail(RdmaDevice device, RdmaPort port, Object kind, String value) {
+    /** Returns which of its card's sockets this is. */
+    Object socket() {
+      return List.of(device.pciAddress().map(PciAddress::function), port.number());
+    }
+  }
+
+  /** A rail, and the like rails that have the usual value. */
+  private record Odd(Rail rail, List<Rail> others) {
+    Rail usual() {
+      return others.get(0);
+    }
+  }
+
   private RailRules() {}
 
   static List<HealthRule> all() {
-    return List.of(new Mtu(), new Firmware());
+    return List.of(Rule.of(MTU, RailRules::mtu), Rule.of(FIRMWARE, RailRules::firmware));
   }
 
-  private static final class Mtu extends RailRule<Integer> {
-    private static final int ROOM_FOR_HEADERS = 104;
-
-    Mtu() {
-      super(
-          "rail-mtu",
-          "RDMA MTU",
-          "two ends that differ take the smaller, or drop packets",
-          naturalOrder());
-    }
-
-    @Override
-    Optional<Rail<Integer>> read(RdmaDevice device, RdmaPort port, Inspection inspection) {
+  private static List<Finding> mtu(Inspection inspection) {
+    List<Rail> rails = new ArrayList<>();
+    for (RdmaPort port : activeRails(inspection)) {
       Object kind =
           List.of(
               port.role(),
               port.rate()
                   .filter(rate -> port.role() != PortRole.SOFTWARE)
                   .map(LinkRate::bitsPerSecond));
-      return port.derivedMtu().stream()
-          .mapToObj(mtu -> new Rail<>(device, port, kind, mtu))
-          .findFirst();
+      port.derivedMtu()
+          .ifPresent(mtu -> rails.add(new Rail(inspection.deviceOf(port), port, kind, "" + mtu)));
     }
-
-    @Override
-    String advice(Rail<Integer> odd, Rail<Integer> usual, Inspection inspection) {
+    List<Finding> findings = new ArrayList<>();
+    for (Odd odd : oddOnes(rails)) {
       int mtu =
-          SettingsRule.settingsIn(inspection.evidence()).netdevsOf(usual.port()).stream()
+          inspection.evidence().settings().netdevsOf(odd.usual().port()).stream()
               .flatMapToInt(netdev -> netdev.mtu().stream())
               .findFirst()
-              .orElse(usual.value() + ROOM_FOR_HEADERS);
-      return "ip link set " + Words.netdev(odd.port()) + " mtu " + mtu;
+              .orElse(odd.usual().port().derivedMtu().orElseThrow() + ROOM_FOR_HEADERS);
+      findings.add(
+          finding(
+                  MTU,
+                  odd,
+                  "RDMA MTU",
+                  "two ends that differ take the smaller, or drop packets",
+                  inspection)
+              .advice("ip link set " + Words.netdev(odd.rail().port()) + " mtu " + mtu)
+              .build());
     }
+    return findings;
   }
 
-  private static final class Firmware extends RailRule<String> {
-    Firmware() {
-      super(
-          "rail-firmware",
-          "firmware",
-          "equal boards then differ in faults and defaults",
-          NaturalOrder.INSTANCE);
+  private static List<Finding> firmware(Inspection inspection) {
+    List<Rail> rails = new ArrayList<>();
+    List<PortId> unread = new ArrayList<>();
+    for (RdmaPort port : activeRails(inspection)) {
+      RdmaDevice device = inspection.deviceOf(port);
+      if (device.model().isPresent() && device.firmwareVersion().isPresent()) {
+        rails.add(new Rail(device, port, device.model(), device.firmwareVersion().get()));
+      } else if (port.role() != PortRole.SOFTWARE) {
+        unread.add(port.id());
+      }
     }
+    List<Finding> findings = new ArrayList<>();
+    if (!unread.isEmpty() && rails.size() + unread.size() > 1) {
+      findings.add(
+          Finding.skipped(
+              FIRMWARE,
+              "no firmware version, or no board or PCI ID, is shown for " + Words.ports(unread)));
+    }
+    for (Odd odd : oddOnes(rails)) {
+      findings.add(
+          finding(
+                  FIRMWARE,
+                  odd,
+                  "firmware",
+                  "equal boards then differ in faults and defaults",
+                  inspection)
+              .advice(
+                  "with the image of %s: devlink dev flash pci/%s file IMAGE, then reset the adapter"
+                      .formatted(odd.usual().value(), Words.address(odd.rail().device())))
+              .build());
+    }
+    return findings;
+  }
 
-    @Override
-    Optional<Rail<String>> read(RdmaDevice device, RdmaPort port, Inspection inspection) {
-      return device
-          .model()
-          .flatMap(board -> device.firmwareVersion().map(v -> new Rail<>(device, port, board, v)));
-    }
+  private static List<RdmaPort> activeRails(Inspection inspection) {
+    return inspection.links().stream()
+        .filter(port -> Inspection.isUp(port) && inspection.use(port).isRail())
+        .toList();
+  }
 
-    @Override
-    Optional<String> whyUnread() {
-      return Optional.of("no firmware version, or no board or PCI ID, is shown");
+  private static List<Odd> oddOnes(List<Rail> rails) {
+    List<Odd> odd = new ArrayList<>();
+    for (Collection<Rail> alike : Multimaps.index(rails, Rail::kind).asMap().values()) {
+      var bySocket = Multimaps.index(alike, Rail::socket);
+      for (Rail rail : alike) {
+        // The second sockets of several cards may lead to another network.
+        Collection<Rail> same = bySocket.get(rail.socket());
+        var byValue = Multimaps.index(same.size() > 1 ? same : alike, Rail::value);
+        String usual =
+            Collections.max(
+                byValue.keySet(),
+                Comparator.comparingInt(byValue.keys()::count)
+                    .thenComparing(Object::toString, NaturalOrder.INSTANCE));
+        if (!rail.value().equals(usual)) {
+          odd.add(new Odd(rail, byValue.get(usual)));
+        }
+      }
     }
+    return odd;
+  }
 
-    @Override
-    String advice(Rail<String> odd, Rail<String> usual, Inspection inspection) {
-      return "with the image of %s: devlink dev flash pci/%s file IMAGE, then reset the adapter"
-          .formatted(usual.value(), Words.address(odd.device()));
-    }
+  private static Finding.Builder finding(
+      String rule, Odd odd, String property, String consequence, Inspection inspection) {
+    // A rail beyond the expected number may be for something else.
+    boolean spare =
+        !inspection.isNamed(odd.rail().port())
+            && odd.others().size()
+                >= inspection.rails().expectation().count().orElse(Integer.MAX_VALUE);
+    String others = Words.ports(Lists.transform(odd.others(), other -> other.port().id()));
+    return Finding.builder(
+            rule,
+            spare ? Severity.NOTE : Severity.DEGRADED,
+            "the %s is %s, but %s on %s; %s"
+                .formatted(property, odd.rail().value(), odd.usual().value(), others, consequence))
+        .portId(odd.rail().port().id())
+        .value(odd.rail().value())
+        .limit(odd.usual().value());
   }
 }

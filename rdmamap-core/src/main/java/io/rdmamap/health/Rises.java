@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterInfo;
@@ -79,10 +80,10 @@ final class Rises {
   record Span(BigInteger rise, Duration elapsed) {}
 
   /** Returns a span that breaches a limit, from the rises that ended within its window. */
-  static Optional<Span> breach(LinkHistory.Link link, String counter, RateLimit limit) {
+  static Optional<Span> breach(LinkHistory.Link link, String counter, CounterRule.RateLimit limit) {
     BigInteger sum = BigInteger.ZERO;
     Span worst = null;
-    for (Rise rise : link.rises().reverse()) {
+    for (Rise rise : Lists.reverse(link.rises())) {
       Instant now = link.lastSeen().orElse(rise.to());
       if (rise.counter().equals(counter)
           && Duration.between(rise.to(), now).compareTo(limit.window()) < 0) {

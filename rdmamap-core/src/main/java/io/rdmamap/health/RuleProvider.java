@@ -1,9 +1,7 @@
 package io.rdmamap.health;
 
 import io.rdmamap.RdmaHost;
-import io.rdmamap.counter.CounterSource;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A {@link java.util.ServiceLoader} service by which a jar adds to {@link HealthPolicy#installed}.
@@ -12,11 +10,8 @@ public interface RuleProvider {
   /** Returns the rules, with their standard limits. Their probes must be harmless on any host. */
   List<HealthRule> rules();
 
-  /**
-   * Opens a source of the counters that a container's sysfs hides, for one look at a host that has
-   * no source of its own. The policy closes it. None, by default.
-   */
-  default Optional<CounterSource> counterFallback(RdmaHost host) {
-    return Optional.empty();
+  /** Returns a host with the sources that this jar can add to it. By default it is the same. */
+  default RdmaHost equip(RdmaHost host) {
+    return host;
   }
 }

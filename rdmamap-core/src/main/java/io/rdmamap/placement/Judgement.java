@@ -10,6 +10,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem.Aspect;
+import io.rdmamap.internal.rails.RailClues;
 import io.rdmamap.internal.text.Gigabits;
 import io.rdmamap.placement.Link.Fabric;
 import io.rdmamap.placement.PortUse.Obstacle;

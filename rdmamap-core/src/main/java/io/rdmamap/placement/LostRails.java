@@ -6,6 +6,7 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
+import io.rdmamap.internal.rails.RailClues;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

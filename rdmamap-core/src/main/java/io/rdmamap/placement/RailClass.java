@@ -10,6 +10,7 @@ import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.internal.rails.RailClues;
 import io.rdmamap.placement.Link.Fabric;
 import io.rdmamap.placement.PortUse.Obstacle;
 import java.util.ArrayList;

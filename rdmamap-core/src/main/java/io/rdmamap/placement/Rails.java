@@ -13,6 +13,7 @@ import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.internal.rails.RailClues;
 import io.rdmamap.placement.PortUse.State;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -131,7 +132,13 @@ public final class Rails {
     return of(Inventory.of(devices, List.of()), filter, Expectation.none(), RailClues.NONE);
   }
 
-  /** Returns the rails by all that is known of a host. Reads nothing. */
+  /** As {@link #of(Iterable)}, for an inventory that also says what could not be read. */
+  public static Rails of(Inventory inventory) {
+    return of(inventory, DeviceFilter.all(), Expectation.none(), RailClues.NONE);
+  }
+
+  /** For this library's readers: the rails by all that is known of a host. */
+  @SuppressWarnings("exports")
   public static Rails of(
       Inventory inventory, DeviceFilter filter, Expectation expected, RailClues clues) {
     return new Rails(inventory, filter, expected, clues);

@@ -42,11 +42,6 @@ public final class Topology {
     this.usable = Maps.uniqueIndex(links, Link::id);
   }
 
-  /** Returns the topology of these devices, in which only their {@link Rails} get work. */
-  public static Topology of(Iterable<RdmaDevice> devices) {
-    return ofRails(Rails.of(devices));
-  }
-
   /** Returns the topology in which these rails get work, such as those that a filter chose. */
   public static Topology ofRails(Rails rails) {
     return new Topology(rails);

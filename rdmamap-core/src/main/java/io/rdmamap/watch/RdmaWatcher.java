@@ -11,6 +11,7 @@ import io.rdmamap.device.Inventory;
 import io.rdmamap.device.InventoryChange;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.call.PushSource;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -307,6 +308,7 @@ public final class RdmaWatcher implements AutoCloseable {
      * Also wakes on these pushes, such as the netlink module's {@code KernelPushes.of(host)}. If
      * they cannot be had or they stop, that is one of the problems, and the turns go on.
      */
+    @SuppressWarnings("exports") // Callers only pass on what KernelPushes gave them.
     public Builder pushes(PushSource source) {
       this.pushes = requireNonNull(source);
       return this;

@@ -4,7 +4,9 @@ import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Counter;
+import io.rdmamap.device.Problem;
 import io.rdmamap.queue.KernelLog;
 import io.rdmamap.support.Examination;
 import io.rdmamap.testkit.DeviceProfile;
@@ -13,6 +15,7 @@ import io.rdmamap.testkit.Fault;
 import io.rdmamap.testkit.HostPreset;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,14 +111,15 @@ class CounterRulesTest extends Examination {
   void shortIntervalIsNotScaledUp() {
     HealthReport report = rise("symbol_error", 1, 10);
     assertThat(report.verdict()).isEqualTo(Verdict.HEALTHY);
-    assertThat(getOnlyElement(report.findings("symbol-errors")).message()).contains("too short");
+    assertThat(getOnlyElement(report.findingsOfRule("symbol-errors")).message())
+        .contains("too short");
   }
 
   @Test
   void saturatedCounterIsNotCalm() {
     fake.port("ib", 1).setCounter("port_xmit_wait", 4294967295L);
     assertThat(reasons(now())).isEmpty();
-    assertThat(now().findings("saturated-counter")).hasSize(1);
+    assertThat(now().findingsOfRule("saturated-counter")).hasSize(1);
     fake.port("ib", 1).setCounter("link_downed", 255);
     HealthReport report = over(10, () -> fake.port("ib", 1).flap());
     assertThat(getOnlyElement(report.reasons()).message()).contains("blinds link-flap");
@@ -144,7 +148,8 @@ class CounterRulesTest extends Examination {
 
   @Test
   void ruleWithoutAnIntervalSaysSo() {
-    assertThat(getOnlyElement(now().findings("link-flap")).severity()).isEqualTo(Severity.SKIPPED);
+    assertThat(getOnlyElement(now().findingsOfRule("link-flap")).severity())
+        .isEqualTo(Severity.SKIPPED);
     policy.require("link-flap");
     assertThat(reasons(now())).containsExactly("UNKNOWN link-flap");
   }
@@ -210,8 +215,8 @@ class CounterRulesTest extends Examination {
 
     Evidence logged =
         Evidence.of(fake.host().inventory())
-            .withCqOverruns(
-                KernelLog.cqOverruns(
+            .withKernelLog(
+                KernelLog.read(
                     "[ 5.000001] rxe0: cq#2 rxe_cq_post: queue full", fake.host().devices()));
     assertThat(reasons(HealthPolicy.standard().judge(logged)))
         .containsExactly("DEGRADED cq-overrun rxe0");
@@ -219,15 +224,27 @@ class CounterRulesTest extends Examination {
   }
 
   @Test
-  void anIntervalOfSingleLooksSaysWhatItDidNotRead() {
-    Evidence before = policy.build().gather(fake.host());
-    fake.advance(Duration.ofSeconds(10));
-    Evidence both = policy.build().gather(fake.host()).since(before);
-    assertThat(policy.build().judge(both).findings("work-errors").toString())
-        .isEqualTo(
-            "[SKIPPED work-errors: gather(host) does not read its inputs;"
-                + " take both samples with look(host)]");
-    assertThat(policy.build().judge(before).findings().toString()).doesNotContain("gather");
-    assertThat(over(10, () -> {}).findings("work-errors")).isEmpty();
+  void everyWayOfLookingServesAnInterval() {
+    HealthPolicy built = policy.build();
+    List<Function<RdmaHost, Evidence>> ways =
+        List.of(built::gather, built::look, host -> host.evidence(built));
+    for (Function<RdmaHost, Evidence> look : ways) {
+      Evidence before = look.apply(fake.host());
+      fake.advance(Duration.ofSeconds(1))
+          .port("roce", 1)
+          .advanceCounter("roce_adp_retrans", 20_000);
+      assertThat(reasons(built.judge(look.apply(fake.host()).since(before))))
+          .containsExactly("DEGRADED retransmissions roce");
+    }
+  }
+
+  @Test
+  void anInputThatWasAskedForAndIsLackingIsUnknown() {
+    Evidence evidence =
+        policy.build().gather(fake.host()).lacking(KernelLog.class, Problem.of("dmesg", "refused"));
+    HealthReport report = policy.build().judge(evidence);
+    assertThat(reasons(report)).containsExactly("UNKNOWN cq-overrun", "UNKNOWN adapter-log");
+    assertThat(report.isConclusive()).isFalse();
+    assertThat(report.findingsOnDevice("roce")).isEmpty();
   }
 }

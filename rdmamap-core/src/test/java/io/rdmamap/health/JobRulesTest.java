@@ -77,7 +77,7 @@ class JobRulesTest extends Examination {
   @Test
   void accessControl() {
     fake.settings().acs(false);
-    assertThat(ready().findings("gpu-direct")).isEmpty();
+    assertThat(ready().findingsOfRule("gpu-direct")).isEmpty();
     fake.settings().acs(true);
     assertThat(found(ready(), "gpu-direct")).containsExactly("DEGRADED r0", "DEGRADED r1");
     assertThat(text(ready(), "gpu-direct")).containsMatch("setpci -s \\S+ ECAP_ACS\\+6.w=0");
@@ -88,7 +88,7 @@ class JobRulesTest extends Examination {
   @Test
   void iommu() {
     fake.settings().acs(false).iommu("identity");
-    assertThat(ready().findings("gpu-direct")).isEmpty();
+    assertThat(ready().findingsOfRule("gpu-direct")).isEmpty();
     fake.settings().iommu("DMA-FQ");
     assertThat(reasons(ready())).containsExactly("DEGRADED gpu-direct");
     fake.remove("/proc/cpuinfo");
@@ -110,14 +110,14 @@ class JobRulesTest extends Examination {
   void arp() {
     fake.settings().subnet("net0", "192.0.2.0/24").subnet("net1", "198.51.100.0/24");
     fake.settings().subnet("net0", "169.254.0.0/16").subnet("net1", "169.254.0.0/16");
-    assertThat(ready().findings("rail-arp")).isEmpty();
+    assertThat(ready().findingsOfRule("rail-arp")).isEmpty();
     fake.settings().subnet("net1", "192.0.2.0/24").arp("net0", "arp_ignore", 2);
     assertThat(reasons(ready())).containsExactly("DEGRADED rail-arp");
     assertThat(text(ready(), "rail-arp")).contains("without arp_ignore, net1 may answer");
     fake.settings().arp("all", "arp_ignore", 1);
     assertThat(found(ready(), "rail-arp")).containsExactly("NOTE");
     fake.settings().arp("all", "arp_announce", 2);
-    assertThat(ready().findings("rail-arp")).isEmpty();
+    assertThat(ready().findingsOfRule("rail-arp")).isEmpty();
   }
 
   @Test

@@ -67,10 +67,10 @@ class ProbeTest extends Examination {
   void failedProbeIsItsRulesFinding(Fault fault, String finding) {
     fake.file("/fan", "stopped").fail("/fan", fault);
     policy.add(new Mine("mine", FAN));
-    assertThat(getOnlyElement(now().findings("mine")).toString()).isEqualTo(finding);
+    assertThat(getOnlyElement(now().findingsOfRule("mine")).toString()).isEqualTo(finding);
 
     Evidence given = fake.host().evidence(policy.build()).with(String.class, "running");
-    assertThat(policy.build().judge(given).findings("mine")).isEmpty();
+    assertThat(policy.build().judge(given).findingsOfRule("mine")).isEmpty();
   }
 
   @Test
@@ -89,17 +89,15 @@ class ProbeTest extends Examination {
   }
 
   @Test
-  void probeRunsAtTheLooksThatNeedIt() throws InterruptedException {
+  void probeRunsAtEveryLook() throws InterruptedException {
     List<Long> minutes = new ArrayList<>();
     Probe<Boolean> clock =
         Probe.of(
             "clock", Boolean.class, (h, seen) -> minutes.add(h.ticker().read() / MINUTE.toNanos()));
-    for (Probe<?> probe : List.of(clock, clock.onlyOverAnInterval(), clock.onlyAtTheLastLook())) {
-      HealthPolicy built = policy.add(new Mine("mine", probe)).build();
-      built.examine(fake.host());
-      built.examine(fake.host(), MINUTE);
-    }
-    assertThat(minutes).containsExactly(0L, 0L, 1L, 1L, 2L, 2L, 3L).inOrder();
+    HealthPolicy built = policy.add(new Mine("mine", clock)).build();
+    built.examine(fake.host());
+    built.examine(fake.host(), MINUTE);
+    assertThat(minutes).containsExactly(0L, 0L, 1L).inOrder();
   }
 
   @Test

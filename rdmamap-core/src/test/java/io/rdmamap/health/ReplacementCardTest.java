@@ -64,7 +64,7 @@ class ReplacementCardTest extends Examination {
     fake.file("/sys/class/infiniband/front/device/subsystem_device", "0x5200\n");
     policy.expectActivePorts(4);
     assertThat(Rails.of(fake.host().devices()).all()).hasSize(4);
-    assertThat(now().findings("rail-rate")).isEmpty();
+    assertThat(now().findingsOfRule("rail-rate")).isEmpty();
     fake.port("r1", 1).linkDown();
     assertThat(now().verdict()).isEqualTo(Verdict.FAILED);
   }

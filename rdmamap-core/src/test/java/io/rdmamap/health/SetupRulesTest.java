@@ -179,7 +179,7 @@ class SetupRulesTest extends Examination {
     assertThat(found(now(), "adapter-missing"))
         .containsExactlyElementsIn(severity == null ? List.of() : List.of(severity));
     now()
-        .findings("adapter-missing")
+        .findingsOfRule("adapter-missing")
         .forEach(f -> assertThat(f.message()).contains(Rack.adapter(1)));
   }
 
@@ -198,9 +198,9 @@ class SetupRulesTest extends Examination {
             .device(DeviceProfile.MLX5_VF, "vf", d -> d.parent("r0"))
             .ethernet("plain", "bnxt_en"));
     fake.device("vf").unplug();
-    assertThat(now().findings("adapter-missing")).isEmpty();
+    assertThat(now().findingsOfRule("adapter-missing")).isEmpty();
     policy.scope(DeviceFilter.only("r0"));
-    assertThat(now().findings("adapter-missing")).isEmpty();
+    assertThat(now().findingsOfRule("adapter-missing")).isEmpty();
 
     use(Rack.of(MLX5, 2).exclusiveNamespaces());
     fake.device("r1").unplug();
@@ -282,6 +282,7 @@ class SetupRulesTest extends Examination {
     HealthReport report = policy.build().judge(evidence);
     assertThat(found(report, "adapter-log"))
         .containsExactlyElementsIn(expected == null ? List.of() : List.of(expected));
-    assertThat(policy.build().judge(evidence.since(evidence)).findings("adapter-log")).isEmpty();
+    assertThat(policy.build().judge(evidence.since(evidence)).findingsOfRule("adapter-log"))
+        .isEmpty();
   }
 }

@@ -35,7 +35,8 @@ class StateRulesTest extends Examination {
   void aFlapInTheIntervalFailsOnceOnAnyDriver(DeviceProfile profile) {
     use(FakeHost.builder().device(profile, "nic"));
     fake.port("nic", 1).linkDown();
-    assertThat(over(10, () -> fake.port("nic", 1).linkUp()).findings("carrier-flap")).isEmpty();
+    assertThat(over(10, () -> fake.port("nic", 1).linkUp()).findingsOfRule("carrier-flap"))
+        .isEmpty();
     assertThat(reasons(over(10, () -> {}))).isEmpty();
     assertThat(reasons(over(10, () -> fake.port("nic", 1).flap())))
         .containsExactly(
@@ -172,9 +173,9 @@ class StateRulesTest extends Examination {
   @Test
   void manyErrorsSinceBootAreANote() {
     fake.port("ib", 1).setCounter("symbol_error", 50).setCounter("link_downed", 2);
-    assertThat(now().findings("past-errors")).isEmpty();
+    assertThat(now().findingsOfRule("past-errors")).isEmpty();
     fake.port("ib", 1).setCounter("symbol_error", 50_000).setCounter("link_downed", 200);
-    assertThat(getOnlyElement(now().findings("past-errors")).toString())
+    assertThat(getOnlyElement(now().findingsOfRule("past-errors")).toString())
         .matches("NOTE past-errors ib/1: .*link_downed is 200, symbol_error is 50000");
   }
 
@@ -198,7 +199,7 @@ class StateRulesTest extends Examination {
   @CsvSource({"MLX5, 5, 8, DEGRADED", "MLX5, 4, 16, DEGRADED", "MLX5_ROCE, 3, 16, NOTE"})
   void pcieLink(DeviceProfile profile, int generation, int lanes, Severity severity) {
     use(FakeHost.builder().device(profile, "nic", d -> d.pci(p -> p.link(generation, lanes))));
-    assertThat(getOnlyElement(now().findings("pcie-link")).severity()).isEqualTo(severity);
+    assertThat(getOnlyElement(now().findingsOfRule("pcie-link")).severity()).isEqualTo(severity);
   }
 
   @Test

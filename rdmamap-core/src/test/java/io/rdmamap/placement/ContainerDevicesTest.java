@@ -76,7 +76,8 @@ class ContainerDevicesTest {
     assertThat(names(ContainerDevices.of(both).withUmad()))
         .containsExactly("uverbs0", "umad0", "umad1", "umad2", "umad3", "umad4", "rdma_cm");
     assertThat(ContainerDevices.of(both).withIssm().missing()).isEmpty();
-    assertThat(Topology.of(both).nearest(pci)).containsExactly(new PortId("mlx5_0", 1));
+    assertThat(Topology.ofRails(Rails.of(both)).nearest(pci))
+        .containsExactly(new PortId("mlx5_0", 1));
   }
 
   private static RdmaPort port(String device, int number) {

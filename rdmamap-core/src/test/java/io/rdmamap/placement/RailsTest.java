@@ -80,7 +80,7 @@ class RailsTest {
 
     fake.device("mlx5_3").unplug();
     HealthPolicy policy = HealthPolicy.builder().expectActivePorts(8).build();
-    assertThat(policy.examine(fake.host()).findings("expected-ports")).hasSize(1);
+    assertThat(policy.examine(fake.host()).findingsOfRule("expected-ports")).hasSize(1);
   }
 
   private void gpus(int count) {
@@ -171,7 +171,8 @@ class RailsTest {
       fake.port("mlx5_" + i, 1).linkDown().rate("10 Gb/sec (4X SDR)");
     }
     assertThat(rails().all()).hasSize(8);
-    assertThat(Topology.of(fake.host().devices()).assign(fake.host().gpus())).isEmpty();
+    assertThat(Topology.ofRails(Rails.of(fake.host().devices())).assign(fake.host().gpus()))
+        .isEmpty();
     assertThat(expecting(1)).isEqualTo(Verdict.FAILED);
   }
 

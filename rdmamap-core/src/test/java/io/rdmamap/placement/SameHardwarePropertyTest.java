@@ -171,7 +171,7 @@ class SameHardwarePropertyTest {
     }
 
     Inventory inventory = now.inventory();
-    Topology.of(inventory.devices())
+    Topology.ofRails(Rails.of(inventory.devices()))
         .assign(host.gpus())
         .asMap()
         .forEach(

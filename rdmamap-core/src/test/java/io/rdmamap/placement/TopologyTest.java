@@ -22,7 +22,7 @@ class TopologyTest {
   }
 
   private static List<String> assigned(FakeHost fake, List<PciFunction> gpus) {
-    return Topology.of(fake.host().devices()).assign(gpus).asMap().values().stream()
+    return Topology.ofRails(Rails.of(fake.host().devices())).assign(gpus).asMap().values().stream()
         .map(ports -> ports.stream().map(PortId::device).collect(joining("+")))
         .toList();
   }
@@ -42,7 +42,7 @@ class TopologyTest {
     nic(host, "e", p -> p.numaNode(0).hostBridge(1));
     nic(host, "f", p -> p.numaNode(1));
     try (var fake = host.rxe("g", "eth0").build()) {
-      Topology topology = Topology.of(fake.host().devices());
+      Topology topology = Topology.ofRails(Rails.of(fake.host().devices()));
       PciFunction gpu = getOnlyElement(fake.host().gpus());
       assertThat(topology.distances(gpu).values().toString())
           .isEqualTo("[PIX, PXB, PXB, PHB, NODE, SYS, SYS]");
@@ -50,7 +50,7 @@ class TopologyTest {
           .containsExactlyElementsIn(IntStream.range(16, 32).boxed().toList());
 
       fake.port("a", 1).linkDown();
-      assertThat(Topology.of(fake.host().devices()).nearest(gpu).toString())
+      assertThat(Topology.ofRails(Rails.of(fake.host().devices())).nearest(gpu).toString())
           .isEqualTo("[b/1, c/1]");
     }
   }
@@ -76,7 +76,10 @@ class TopologyTest {
       host.file(folder + "device", id).file(folder + "subsystem_device", i == 0 ? upper : lower);
     }
     try (var fake = host.build()) {
-      assertThat(Topology.of(fake.host().devices()).distances(fake.host().gpus().get(0)).values())
+      assertThat(
+              Topology.ofRails(Rails.of(fake.host().devices()))
+                  .distances(fake.host().gpus().get(0))
+                  .values())
           .containsExactly(distance, distance);
     }
   }
@@ -103,7 +106,10 @@ class TopologyTest {
     var host = FakeHost.builder().gpu(p -> p.numaNode(-1));
     nic(host, "a", p -> p.numaNode(-1).hostBridge(1));
     try (var fake = host.build()) {
-      assertThat(Topology.of(fake.host().devices()).distances(fake.host().gpus().get(0)).values())
+      assertThat(
+              Topology.ofRails(Rails.of(fake.host().devices()))
+                  .distances(fake.host().gpus().get(0))
+                  .values())
           .containsExactly(PciDistance.SYS);
     }
   }

@@ -33,8 +33,7 @@ public final class PauseStormRule implements HealthRule {
   private static final PauseStormRule STANDARD = new PauseStormRule(0.1, 0.9, 1000);
 
   private static final Probe<LaneSnapshot> LANES =
-      Probe.of("lanes", LaneSnapshot.class, (host, inventory) -> LaneReader.of(host).snapshot())
-          .onlyOverAnInterval();
+      Probe.of("lanes", LaneSnapshot.class, (host, inventory) -> LaneReader.of(host).snapshot());
 
   private final double degradedFraction;
   private final double failedFraction;

@@ -28,7 +28,7 @@ class PauseStormRuleTest {
   }
 
   private List<Finding> judge(Evidence evidence) {
-    return HealthPolicy.builder().add(rule).build().judge(evidence).findings("pause-storm");
+    return HealthPolicy.builder().add(rule).build().judge(evidence).findingsOfRule("pause-storm");
   }
 
   /** The findings for ten seconds on one netdev. */

@@ -3,8 +3,12 @@ package io.rdmamap.json;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.health.Evidence;
 import io.rdmamap.health.LinkHistory;
 import io.rdmamap.internal.capture.AtomicFile;
+import io.rdmamap.internal.failure.Failures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -14,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.UnaryOperator;
 
 /**
@@ -22,9 +27,7 @@ import java.util.function.UnaryOperator;
  *
  * <pre>{@code
  * Instant began = Instant.now();
- * Evidence evidence = policy.gather(host);
- * LinkHistory history =
- *     StateFile.update(file, saved -> saved.after(evidence, began, Instant.now(), memory));
+ * Evidence evidence = StateFile.remember(file, policy.gather(host), began, Duration.ofHours(1));
  * }</pre>
  */
 public final class StateFile {
@@ -50,13 +53,30 @@ public final class StateFile {
   }
 
   /**
-   * Replaces the saved history by what a step makes of it, with no other update in between.
+   * Adds some evidence to the saved history, and returns it with that history. If the file cannot
+   * be read or written, the evidence {@linkplain Evidence#lacking says so}. A file that holds
+   * something else is left as it is.
    *
-   * @throws RdmaException if the file holds something else, which is then left as it is
+   * @param began when the host began to be read
+   * @param memory how long a link must go without a flap before its flaps are forgotten
    */
-  public static synchronized LinkHistory update(Path file, UnaryOperator<LinkHistory> step)
+  public static Evidence remember(Path file, Evidence evidence, Instant began, Duration memory)
+      throws InterruptedException {
+    UnaryOperator<LinkHistory> step = saved -> saved.after(evidence, began, Instant.now(), memory);
+    Evidence unsaved = evidence;
+    String failure = "cannot use the state: ";
+    try {
+      unsaved = evidence.with(LinkHistory.class, step.apply(read(file)));
+      failure = "cannot write the state: ";
+      return evidence.with(LinkHistory.class, update(file, step));
+    } catch (IOException | RdmaException e) {
+      return unsaved.lacking(
+          LinkHistory.class, Problem.of(file.toString(), failure + Failures.describe(e)));
+    }
+  }
+
+  private static synchronized LinkHistory update(Path file, UnaryOperator<LinkHistory> step)
       throws IOException, InterruptedException {
-    read(file); // Another program's file gets no lock beside it.
     try (FileChannel lock = openLock(Files.exists(file) ? file.toRealPath() : file)) {
       for (long end = System.nanoTime() + PATIENCE.toNanos(); lock.tryLock() == null; ) {
         if (System.nanoTime() - end > 0) {

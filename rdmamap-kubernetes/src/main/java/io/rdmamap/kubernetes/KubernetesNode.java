@@ -5,15 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
-import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.HealthReport;
-import io.rdmamap.placement.Expectation;
-import io.rdmamap.placement.RailClues;
 import io.rdmamap.placement.Rails;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -57,7 +54,7 @@ public final class KubernetesNode {
 
   /** Returns the node that has these devices, of which nothing is declared. */
   public static KubernetesNode of(Inventory inventory) {
-    return of(Rails.of(inventory, DeviceFilter.all(), Expectation.none(), RailClues.NONE));
+    return of(Rails.of(inventory));
   }
 
   /** Returns this node with a verdict, for the label and the attribute {@code health}. */

@@ -1,7 +1,6 @@
 package io.rdmamap.micrometer;
 
 import io.rdmamap.RdmaHost;
-import io.rdmamap.counter.CounterSource;
 import io.rdmamap.netlink.ConnectionCounts;
 import io.rdmamap.netlink.Listing;
 import io.rdmamap.netlink.RdmaNetlink;
@@ -23,9 +22,8 @@ final class ConnectionSource implements Source {
     netlink = RdmaNetlink.open(host);
   }
 
-  /** Returns the source of the counters that a container's sysfs hides, on the same socket. */
-  CounterSource counterFallback() {
-    return netlink.asFallback();
+  static RdmaHost withFallback(RdmaHost host) {
+    return RdmaNetlink.withFallback(host);
   }
 
   @Override

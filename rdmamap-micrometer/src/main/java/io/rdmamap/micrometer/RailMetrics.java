@@ -7,12 +7,10 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.DeviceCounters;
-import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.placement.Expectation;
-import io.rdmamap.placement.RailClues;
 import io.rdmamap.placement.Rails;
 import java.util.HashMap;
 import java.util.List;
@@ -63,9 +61,7 @@ final class RailMetrics {
           Inventory.of(
               Iterables.concat(Lists.transform(parts, Inventory::devices)),
               Iterables.concat(Lists.transform(parts, Inventory::problems)));
-      RailClues clues =
-          host.narrow(DeviceFilter.except(silent.toArray(String[]::new))).railClues(inventory);
-      rails = Rails.of(inventory, host.filter(), expected, clues);
+      rails = host.rails(inventory, expected);
     }
     if (rails.supply() != Rails.Supply.UNKNOWN) {
       readout.put(RAILS, List.of(), rails.all().size());

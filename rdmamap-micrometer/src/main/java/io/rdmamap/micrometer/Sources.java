@@ -5,14 +5,13 @@ import static io.rdmamap.micrometer.Metric.gauge;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.counter.CounterSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Reads all sources side by side under one time limit, and says how each did. Not thread-safe. */
 final class Sources {
@@ -40,7 +39,6 @@ final class Sources {
   private final Deadline deadline;
   private final Source devices;
   private final Map<String, Source> optional = new LinkedHashMap<>();
-  private final @Nullable Source netlink;
 
   Sources(Settings settings) {
     RdmaHost given = settings.host();
@@ -50,7 +48,7 @@ final class Sources {
             .deadline()
             .filter(own -> own.limit().equals(settings.timeLimit()))
             .orElseGet(() -> Deadline.of(settings.timeLimit(), threads));
-    RdmaHost.Builder host = given.toBuilder().deadline(deadline);
+    RdmaHost host = given.toBuilder().deadline(deadline).build();
     if (settings.lanes() && isPresent("io.rdmamap.ethtool.LaneReader")) {
       optional.put("lanes", new LaneSource(given));
     }
@@ -58,18 +56,12 @@ final class Sources {
       optional.put("snapshots", new SnapshotSource(settings.snapshots(), settings));
     }
     if (isPresent("io.rdmamap.netlink.RdmaNetlink")) {
-      ConnectionSource connections = new ConnectionSource(given);
-      netlink = connections;
+      host = ConnectionSource.withFallback(host);
       if (settings.connections()) {
-        optional.put("connections", connections);
+        optional.put("connections", new ConnectionSource(given));
       }
-      if (given.source(CounterSource.class).isEmpty()) {
-        host.source(CounterSource.class, connections.counterFallback());
-      }
-    } else {
-      netlink = null;
     }
-    devices = new DeviceSource(host.build(), settings);
+    devices = new DeviceSource(host, settings);
   }
 
   private static boolean isPresent(String className) {
@@ -113,9 +105,7 @@ final class Sources {
 
   void close() {
     devices.close();
-    if (netlink != null) {
-      netlink.close();
-    }
+    Optional.ofNullable(optional.get("connections")).ifPresent(Source::close);
     threads.shutdown();
   }
 }

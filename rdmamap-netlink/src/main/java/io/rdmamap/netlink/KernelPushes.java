@@ -1,8 +1,8 @@
 package io.rdmamap.netlink;
 
 import io.rdmamap.RdmaHost;
+import io.rdmamap.internal.call.PushSource;
 import io.rdmamap.netlink.internal.push.LivePushes;
-import io.rdmamap.watch.PushSource;
 
 /**
  * Wakes a watcher at once when the kernel announces that an RDMA device came, went or was renamed,
@@ -23,6 +23,7 @@ public final class KernelPushes {
    * running kernel's. Each subscription to that holds two sockets and two daemon threads; it is
    * refused if the host's root is a copy.
    */
+  @SuppressWarnings("exports") // Callers only pass it on to the watcher.
   public static PushSource of(RdmaHost host) {
     return host.source(PushSource.class).orElseGet(() -> new LivePushes(host.root()));
   }

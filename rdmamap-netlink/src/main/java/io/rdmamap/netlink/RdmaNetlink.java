@@ -9,6 +9,7 @@ import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.Supervisor;
+import io.rdmamap.internal.direct.SourceOpener;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.netlink.Sessions.Session;
 import io.rdmamap.netlink.internal.kernel.RunningKernel;
@@ -207,6 +208,14 @@ public final class RdmaNetlink implements CounterSource {
                 : new HwCounterReader(session.conversation(), session.view()).read(device, port);
     // A sampler under a deadline times the whole device, and this read with it.
     return DriverCall.Watch.CURRENT.get() != null ? sessions.use(read) : use(read);
+  }
+
+  /**
+   * Returns a host that takes over netlink the counters that its sysfs hides, as a container's
+   * does, unless it has a counter source already. There is nothing to close.
+   */
+  public static RdmaHost withFallback(RdmaHost host) {
+    return host.toBuilder().source(SourceOpener.class, () -> open(host).asFallback()).build();
   }
 
   /**

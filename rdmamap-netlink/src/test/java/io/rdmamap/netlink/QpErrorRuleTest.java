@@ -39,7 +39,7 @@ class QpErrorRuleTest {
   }
 
   private List<Finding> judge(Evidence evidence) {
-    return policy.build().judge(evidence).findings("qp-errors");
+    return policy.build().judge(evidence).findingsOfRule("qp-errors");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.rdmamap.testkit;
 
-import io.rdmamap.watch.PushSource;
+import io.rdmamap.internal.call.PushSource;
+import io.rdmamap.internal.call.PushSource.Receiver;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;

@@ -35,13 +35,13 @@ public final class Rack {
 
   /** Returns "SEVERITY device" for each finding of a rule. */
   public static List<String> found(HealthReport report, String rule) {
-    return report.findings(rule).stream()
+    return report.findingsOfRule(rule).stream()
         .map(f -> (f.severity() + " " + f.device().orElse("")).strip())
         .toList();
   }
 
   public static String text(HealthReport report, String rule) {
-    Finding finding = report.findings(rule).get(0);
+    Finding finding = report.findingsOfRule(rule).get(0);
     return finding.message() + "\n" + finding.advice().orElseThrow();
   }
 }

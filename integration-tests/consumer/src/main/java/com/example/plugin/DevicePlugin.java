@@ -13,6 +13,7 @@ import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Verdict;
 import io.rdmamap.placement.ContainerDevices;
 import io.rdmamap.placement.NcclIbHca;
+import io.rdmamap.placement.Rails;
 import io.rdmamap.placement.Topology;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ final class DevicePlugin {
   /** GetPreferredAllocation: the available devices that are nearest to a GPU. */
   List<String> prefer(String gpuAddress, List<String> available) {
     PciFunction gpu = host.pciFunction(PciAddress.parse(gpuAddress)).orElseThrow();
-    return Topology.of(only(available).devices()).nearest(gpu).stream()
+    return Topology.ofRails(Rails.of(only(available).devices())).nearest(gpu).stream()
         .map(PortId::device)
         .distinct()
         .toList();

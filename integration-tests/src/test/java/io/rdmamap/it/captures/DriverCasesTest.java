@@ -133,7 +133,7 @@ class DriverCasesTest {
     HealthReport report =
         afterSetting(host, "hfi1_1/ports/1/counters/local_link_integrity_errors", 9);
     assertThat(report.verdict()).isEqualTo(Verdict.HEALTHY);
-    assertThat(report.findings("link-replays").stream().map(each -> each.severity()))
+    assertThat(report.findingsOfRule("link-replays").stream().map(each -> each.severity()))
         .contains(Severity.NOTE);
   }
 

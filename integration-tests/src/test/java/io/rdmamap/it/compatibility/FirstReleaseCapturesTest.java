@@ -44,6 +44,9 @@ class FirstReleaseCapturesTest {
           ".*/metrics\\[\\w+]/help: .* -> \".+\"",
           // Corrected: rxe does count these, as send_err and rcvd_rnr_err, so the rules now run.
           "laptop\\S* doctor .*/skipped\\[(tx-discards|receiver-not-ready)]: .* -> absent",
+          // Corrected: a link's errors are exported once, by its PF, and a level is no counter.
+          "sriov-host\\S* metrics.*/samples\\[\\{device:mlx5_[1-5],port:1}]: .*value.:0} -> absent",
+          "every-counter metrics.*/metrics\\[rdma_hw_current_rate_total]: .* -> absent",
           // A new rule notes the pod's device that has no node. The verdict stays.
           "pod\\S* doctor .*/findings\\[0]: absent -> \\{.rule.:.port-usable.,.severity.:.NOTE.*");
 

@@ -70,8 +70,9 @@ class ReferenceTest {
   @Test
   void aTypedReferenceChecksOnlyWhatItSays() {
     HealthReport report = judge(TYPED, fake -> fake.device("mlx5_0").rename("roce0"));
-    assertThat(report.findings("like-reference")).isEmpty();
-    assertThat(judge(TYPED.replace("\n", "\r\n"), fake -> {}).findings("like-reference")).isEmpty();
+    assertThat(report.findingsOfRule("like-reference")).isEmpty();
+    assertThat(judge(TYPED.replace("\n", "\r\n"), fake -> {}).findingsOfRule("like-reference"))
+        .isEmpty();
   }
 
   @Test
@@ -84,9 +85,9 @@ class ReferenceTest {
       assertThat(policy.examine(rails).verdict()).isEqualTo(Verdict.HEALTHY);
 
       fake.device("mlx5_3").unplug();
-      assertThat(policy.examine(rails).findings("like-reference").get(0).message())
+      assertThat(policy.examine(rails).findingsOfRule("like-reference").get(0).message())
           .startsWith("mlx5_3: presence is absent");
-      assertThat(policy.examine(first).findings("like-reference").toString())
+      assertThat(policy.examine(first).findingsOfRule("like-reference").toString())
           .doesNotContain("presence");
     }
   }
@@ -107,14 +108,15 @@ class ReferenceTest {
   void aDifferenceDegradesItsDevice() {
     HealthReport report = judge(TYPED, f -> f.devices().forEach(d -> d.firmwareVersion("22.1.1")));
     assertThat(report.verdict("mlx5_1")).isEqualTo(Verdict.DEGRADED);
-    assertThat(report.findings("like-reference").get(0).limit()).hasValue("22.39.1002");
+    assertThat(report.findingsOfRule("like-reference").get(0).limit()).hasValue("22.39.1002");
   }
 
   @Test
   void aMissingDeviceDegradesTheHostAndAnExtraOneCanBeAllowed() {
     HealthReport report = judge(TYPED, fake -> fake.device("mlx5_1").unplug());
     assertThat(report.verdict()).isEqualTo(Verdict.DEGRADED);
-    assertThat(report.findings("like-reference").get(0).message()).startsWith("mlx5_1: presence");
+    assertThat(report.findingsOfRule("like-reference").get(0).message())
+        .startsWith("mlx5_1: presence");
 
     String one = TYPED.replace(" mlx5_1", "");
     assertThat(judge(one, fake -> {}).verdict()).isEqualTo(Verdict.DEGRADED);
@@ -126,7 +128,7 @@ class ReferenceTest {
     HealthReport report =
         judge(TYPED, f -> f.fail("/sys/class/infiniband/mlx5_0/fw_ver", Fault.PERMISSION_DENIED));
     assertThat(report.verdict()).isEqualTo(Verdict.UNKNOWN);
-    assertThat(report.findings("like-reference").get(0).message())
+    assertThat(report.findingsOfRule("like-reference").get(0).message())
         .contains("mlx5_0 firmwareVersion");
   }
 

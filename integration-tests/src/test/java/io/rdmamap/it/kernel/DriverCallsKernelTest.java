@@ -68,7 +68,6 @@ class DriverCallsKernelTest {
     guest.change("echo 10000 >" + LIFESPAN, "echo 10 >" + LIFESPAN);
     assertThat(calls(hca, host::inventory)).isEqualTo(7);
     assertThat(calls(hca, () -> host.evidence(HealthPolicy.standard()))).isAnyOf(21, 22);
-    assertThat(calls(hca, () -> HealthPolicy.standard().gather(host))).isAnyOf(16, 17);
   }
 
   @Test

@@ -76,7 +76,8 @@ class HungAdapterTest {
     hca.fail();
     hca.hang(Command.values());
     HealthReport report = policy.examine(host);
-    assertThat(getOnlyElement(report.findings("device-hung")).device()).hasValue(SimHca.DEVICE);
+    assertThat(getOnlyElement(report.findingsOfRule("device-hung")).device())
+        .hasValue(SimHca.DEVICE);
     assertThat(report.verdict(SimHca.DEVICE)).isEqualTo(Verdict.FAILED);
     assertThat(report.verdict("rxe0")).isEqualTo(Verdict.HEALTHY);
   }

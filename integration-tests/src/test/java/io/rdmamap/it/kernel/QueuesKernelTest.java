@@ -140,7 +140,7 @@ class QueuesKernelTest {
       Evidence after = QpErrorRule.gather(Evidence.of(host.inventory()), netlink).since(before);
 
       HealthPolicy policy = HealthPolicy.builder().add(QpErrorRule.standard()).build();
-      assertThat(getOnlyElement(policy.judge(after).findings("qp-errors")).toString())
+      assertThat(getOnlyElement(policy.judge(after).findingsOfRule("qp-errors")).toString())
           .isEqualTo(
               "DEGRADED qp-errors rxe1/1: 1 queue pair fell into error: QP "
                   + pair.number()

@@ -16,13 +16,14 @@ import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.device.NetClass;
 import io.rdmamap.internal.device.PciReader;
 import io.rdmamap.internal.device.PciTree;
 import io.rdmamap.internal.device.Values;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
-import io.rdmamap.placement.RailClues;
+import io.rdmamap.internal.rails.RailClues;
 import io.rdmamap.settings.HostSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Reads what tells of a host's rails beyond its devices. A sound port's driver is not asked. */
@@ -38,7 +40,16 @@ public final class ClueReader {
   private ClueReader() {}
 
   /** Reads the clues of the host at a root, whose inventory this is. */
-  public static RailClues read(Sysfs sysfs, Inventory inventory, Set<PortId> carriedTraffic) {
+  public static RailClues read(
+      Supplier<Sysfs> look,
+      Inventory inventory,
+      Function<CounterSelection, CounterSnapshot> counters,
+      Supervisor supervisor) {
+    Set<PortId> used = carriedTraffic(inventory, counters);
+    return supervisor.lookUp("PCI functions", () -> read(look.get(), inventory, used));
+  }
+
+  private static RailClues read(Sysfs sysfs, Inventory inventory, Set<PortId> carriedTraffic) {
     Map<PciAddress, PciFunction> working = new HashMap<>();
     inventory.devices().forEach(d -> d.pciFunction().ifPresent(f -> working.put(f.address(), f)));
     PciTree tree = new PciTree(sysfs);
@@ -80,7 +91,7 @@ public final class ClueReader {
   }
 
   /** Returns the ports that are down or have no address, and have been used since boot. */
-  public static Set<PortId> carriedTraffic(
+  private static Set<PortId> carriedTraffic(
       Inventory inventory, Function<CounterSelection, CounterSnapshot> counters) {
     List<PortId> idle =
         inventory.ports().stream().filter(ClueReader::mayBeSpare).map(RdmaPort::id).toList();

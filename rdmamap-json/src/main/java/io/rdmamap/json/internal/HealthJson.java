@@ -44,7 +44,7 @@ public final class HealthJson {
         new ArrayList<>(json.get("findings").required().list(HealthJson::readFinding));
     findings.addAll(json.get("skipped").list(HealthJson::readFinding));
     List<PortId> ports = json.get("ports").list(port -> port.text(PortId::parse));
-    var report = (HealthReport) Hidden.create(HealthReport.class, "of", findings, ports);
+    var report = HealthReport.of(findings, ports);
     checkArgument(
         report.verdict() == stated,
         "the verdict is %s, but the findings amount to %s",

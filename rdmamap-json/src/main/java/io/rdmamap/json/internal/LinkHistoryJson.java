@@ -54,14 +54,14 @@ final class LinkHistoryJson {
 
   private static Link readLink(Field json) {
     Field counts = json.get("counts");
-    return Link.builder(Json.readPortId(json))
-        .active(json.get("active").isTrue())
-        .counts(Maps.toMap(counts.keys(), key -> counts.get(key).signed()))
-        .flaps(json.get("flaps").unsigned())
-        .lastFlap(json.get("lastFlap").optional(LinkHistoryJson::instant).orElse(null))
-        .lastSeen(json.get("lastSeen").optional(LinkHistoryJson::instant).orElse(null))
-        .rises(json.get("rises").list(LinkHistoryJson::readRise))
-        .build();
+    return new Link(
+        Json.readPortId(json),
+        json.get("active").isTrue(),
+        Maps.toMap(counts.keys(), key -> counts.get(key).signed()),
+        json.get("flaps").unsigned(),
+        json.get("lastFlap").optional(LinkHistoryJson::instant),
+        json.get("lastSeen").optional(LinkHistoryJson::instant),
+        json.get("rises").list(LinkHistoryJson::readRise));
   }
 
   private static Instant instant(Field json) {

@@ -37,8 +37,7 @@ import java.util.function.Supplier;
  */
 public final class QosReader {
   static final Probe<HostQos> PROBE =
-      Probe.of("QoS settings", HostQos.class, (host, inventory) -> of(host).read(inventory))
-          .onlyAtTheLastLook();
+      Probe.of("QoS settings", HostQos.class, (host, inventory) -> of(host).read(inventory));
 
   private final RdmaHost host;
   private final QosSource source;

@@ -2,7 +2,6 @@ package io.rdmamap.cli.internal.health;
 
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.Sleeper;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.DirectOption;
 import io.rdmamap.cli.internal.host.Target;
@@ -13,10 +12,8 @@ import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.HealthRule;
-import io.rdmamap.health.Severity;
 import io.rdmamap.netlink.qos.QosRules;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -92,21 +89,15 @@ public final class DoctorCommand extends HostCommand {
   @Override
   protected int run(Target target, Output output) throws InterruptedException {
     history.start();
-    RdmaHost host =
-        direct.apply(target.host(), output::note).toBuilder()
-            .source(Sleeper.class, target::pause)
-            .build();
+    RdmaHost host = direct.apply(target.host(), output::note);
     HealthPolicy policy = policy(host, output);
-    Evidence evidence = interval == null ? policy.gather(host) : policy.gather(host, interval);
-    List<String> lacking = new ArrayList<>();
-    if (KernelLogOption.RULES.stream().anyMatch(rule -> has(policy, rule))) {
-      evidence = kernelLog.addTo(evidence, output, lacking::add);
+    Evidence evidence = policy.gather(host);
+    if (interval != null) {
+      target.pause(interval);
+      evidence = policy.gather(host).since(evidence);
     }
-    evidence = history.addTo(evidence, output, lacking::add);
-    // The other rules still have their say, but the host cannot be called healthy.
-    HealthPolicy.Builder strict = policy.toBuilder();
-    lacking.stream().filter(rule -> has(policy, rule)).forEach(strict::require);
-    HealthReport report = strict.build().judge(evidence);
+    evidence = history.addTo(kernelLog.addTo(evidence, output));
+    HealthReport report = policy.judge(evidence);
     List<Problem> problems = evidence.problems();
     if (json()) {
       output.json(DoctorOutput.json(report, policy.rails(evidence), evidence, problems));
@@ -116,7 +107,8 @@ public final class DoctorCommand extends HostCommand {
     }
     return switch (report.verdict()) {
       case HEALTHY -> 0;
-      case DEGRADED -> probe ? degradedForProbe(report) : 1;
+      // A probe must not pass a check that was not whole.
+      case DEGRADED -> !probe ? 1 : report.isConclusive() ? 0 : UNKNOWN;
       case FAILED -> 2;
       case UNKNOWN -> UNKNOWN;
     };
@@ -142,10 +134,5 @@ public final class DoctorCommand extends HostCommand {
 
   private static boolean has(HealthPolicy policy, String name) {
     return policy.rules().stream().anyMatch(rule -> rule.name().equals(name));
-  }
-
-  /** The verdict shows the fault, but a probe must not pass a check that was not whole. */
-  private static int degradedForProbe(HealthReport report) {
-    return report.reasons().stream().anyMatch(f -> f.severity() == Severity.UNKNOWN) ? UNKNOWN : 0;
   }
 }

@@ -1,6 +1,7 @@
 package io.rdmamap.cli.internal.health;
 
 import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.Evidence;
@@ -11,14 +12,11 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The option that gives the kernel log to judge. */
 final class KernelLogOption {
-  static final List<String> RULES = List.of("cq-overrun", "adapter-log");
-
   @Option(
       names = "--kernel-log",
       paramLabel = "FILE",
@@ -27,8 +25,8 @@ final class KernelLogOption {
               + " - is standard input. Keep the time stamps.")
   private @Nullable Path file;
 
-  /** Adds the log to the evidence, or names the rules that must do without. */
-  Evidence addTo(Evidence evidence, Output output, Consumer<String> lacking) {
+  /** Adds the log to the evidence, or else why it could not be read. */
+  Evidence addTo(Evidence evidence, Output output) {
     if (file == null) {
       return evidence;
     }
@@ -39,8 +37,8 @@ final class KernelLogOption {
       }
       output.note("warning: the kernel log is empty, so it was not judged");
     } catch (IOException | RdmaException e) {
-      output.note("rdmamap: cannot read " + file + ": " + Failures.describe(e));
-      RULES.forEach(lacking);
+      return evidence.lacking(
+          KernelLog.class, Problem.of(file.toString(), "cannot read it: " + Failures.describe(e)));
     }
     return evidence;
   }

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.netlink.RdmaNetlink;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ public final class HostOptions {
   /** Opens the host, with the command's own time limit if the user gave none. */
   public Target open(Duration usualTimeout) {
     Duration limit = timeout != null ? timeout : usualTimeout;
-    return NetlinkTarget.around(choose(host -> filter.narrow(timed(host, limit))));
+    return choose(host -> RdmaNetlink.withFallback(filter.narrow(timed(host, limit))));
   }
 
   /** The threads are daemons that end when idle, so that the pool needs no shutting down. */

@@ -86,7 +86,7 @@ class DoctorCommandTest {
     Path log = folder.resolve("dmesg");
     String[] args = {"--simulate=laptop", "--json", "--kernel-log=" + log};
     assertThat(doctor(args).status()).isEqualTo(3);
-    assertThat(doctor(args).err()).contains("no such file");
+    assertThat(doctor(args).out()).contains("no such file");
     Files.writeString(log, "");
     assertThat(doctor(args).json().path("skipped").findValuesAsText("rule")).contains("cq-overrun");
 

@@ -17,6 +17,7 @@ import io.rdmamap.device.RdmaPort;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Verdict;
+import io.rdmamap.placement.Rails;
 import io.rdmamap.placement.Topology;
 import io.rdmamap.support.Shared;
 import io.rdmamap.support.cli.Outcome;
@@ -121,7 +122,7 @@ class PortCasesTest {
   void gpusGetRails(String name, String ports) {
     RdmaHost host = open(name);
     assertThat(
-            Topology.of(host.devices()).assign(host.gpus()).values().stream()
+            Topology.ofRails(Rails.of(host.devices())).assign(host.gpus()).values().stream()
                 .map(PortId::toString)
                 .collect(joining(" ")))
         .isEqualTo(ports);

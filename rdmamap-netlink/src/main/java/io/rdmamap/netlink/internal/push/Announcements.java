@@ -3,10 +3,10 @@ package io.rdmamap.netlink.internal.push;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import io.rdmamap.internal.call.PushSource.Receiver;
 import io.rdmamap.netlink.internal.message.Attributes;
 import io.rdmamap.netlink.internal.message.Query;
 import io.rdmamap.netlink.internal.message.QueryFailure;
-import io.rdmamap.watch.PushSource.Receiver;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -2,12 +2,13 @@ package io.rdmamap.netlink.internal.push;
 
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.call.PushSource;
+import io.rdmamap.internal.call.PushSource.Receiver;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.internal.linux.KernelSocket;
 import io.rdmamap.internal.linux.NativeAccess;
 import io.rdmamap.internal.linux.SystemCallException;
 import io.rdmamap.internal.live.LiveSystem;
-import io.rdmamap.watch.PushSource;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

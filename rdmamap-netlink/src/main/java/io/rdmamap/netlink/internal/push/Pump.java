@@ -1,11 +1,11 @@
 package io.rdmamap.netlink.internal.push;
 
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.call.PushSource.Receiver;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.internal.linux.KernelSocket;
 import io.rdmamap.internal.linux.SystemCallException;
 import io.rdmamap.netlink.internal.message.QueryFailure;
-import io.rdmamap.watch.PushSource.Receiver;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.call.PushSource;
 import io.rdmamap.netlink.internal.message.Query;
 import io.rdmamap.netlink.internal.message.QueryFailure;
-import io.rdmamap.watch.PushSource;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

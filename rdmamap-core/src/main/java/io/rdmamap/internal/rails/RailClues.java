@@ -1,4 +1,4 @@
-package io.rdmamap.placement;
+package io.rdmamap.internal.rails;
 
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
@@ -26,7 +26,7 @@ public record RailClues(
   public static final RailClues NONE =
       new RailClues(List.of(), List.of(), List.of(), Set.of(), Set.of(), false);
 
-  boolean isBesideGpu(PciFunction adapter) {
+  public boolean isBesideGpu(PciFunction adapter) {
     return adapter.pcieSwitch().isPresent()
         && gpus.stream().anyMatch(gpu -> gpu.pcieSwitch().equals(adapter.pcieSwitch()));
   }

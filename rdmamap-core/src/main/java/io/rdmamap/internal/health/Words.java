@@ -1,4 +1,4 @@
-package io.rdmamap.health;
+package io.rdmamap.internal.health;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.Iterables;
@@ -13,53 +13,53 @@ import java.time.Duration;
 import java.util.List;
 
 /** How findings spell quantities. */
-final class Words {
-  static final String NEEDS_INTERVAL = "needs two samples, an interval apart";
-  static final String UNREAD_ADVICE =
+public final class Words {
+  public static final String NEEDS_INTERVAL = "needs two samples, an interval apart";
+  public static final String UNREAD_ADVICE =
       "check again, and if this stays, look for driver errors in the kernel log";
   private static final int MOST_NAMED = 8;
 
   private Words() {}
 
-  static String noCounterOn(List<PortId> ports) {
+  public static String noCounterOn(List<PortId> ports) {
     return "no counter for it on " + ports(ports);
   }
 
-  static String ports(List<PortId> ports) {
+  public static String ports(List<PortId> ports) {
     return some(ports);
   }
 
-  static String some(List<?> items) {
+  public static String some(List<?> items) {
     int more = items.size() - MOST_NAMED;
     return Joiner.on(", ").join(Iterables.limit(items, MOST_NAMED))
         + (more > 0 ? " and " + more + " more" : "");
   }
 
   /** Advice gets pasted into a root shell, and a name can hold nearly anything. */
-  static String shell(String word) {
+  public static String shell(String word) {
     return word.matches("[\\w./:@][\\w./:@-]*") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   /** Returns a port's netdev, for a command. */
-  static String netdev(RdmaPort port) {
+  public static String netdev(RdmaPort port) {
     return port.netdevs().isEmpty() ? "NETDEV" : shell(port.netdevs().get(0));
   }
 
   /** Returns a device's PCI address, for a command. */
-  static String address(RdmaDevice device) {
+  public static String address(RdmaDevice device) {
     return device.pciAddress().map(Object::toString).orElse("ADDRESS");
   }
 
   /** The connection manager's four folders all use the same file names. */
-  static String counter(CounterInfo info) {
+  public static String counter(CounterInfo info) {
     return info.group().isConnectionManager() ? info.toString() : info.name();
   }
 
-  static String rate(long bitsPerSecond) {
+  public static String rate(long bitsPerSecond) {
     return Gigabits.format(bitsPerSecond);
   }
 
-  static String time(Duration time) {
+  public static String time(Duration time) {
     long seconds = time.toSeconds();
     if (seconds > 0 && time.toMillisPart() == 0 && seconds % 60 == 0) {
       return seconds % 3600 == 0 ? seconds / 3600 + " h" : seconds / 60 + " min";
@@ -68,11 +68,11 @@ final class Words {
     return plain(seconds == 0 ? exact : exact.setScale(1, RoundingMode.HALF_UP)) + " s";
   }
 
-  static String state(RdmaPort port) {
+  public static String state(RdmaPort port) {
     return port.state() + " (" + port.physicalState() + ")";
   }
 
-  static String count(long count, String noun) {
+  public static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");
   }
 

@@ -1,4 +1,4 @@
-package io.rdmamap.watch;
+package io.rdmamap.internal.call;
 
 import io.rdmamap.device.RdmaException;
 

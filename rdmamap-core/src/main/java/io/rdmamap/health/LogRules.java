@@ -2,47 +2,108 @@ package io.rdmamap.health;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import io.rdmamap.counter.Change;
+import io.rdmamap.counter.CounterDelta;
+import io.rdmamap.counter.CounterSelection;
+import io.rdmamap.counter.DeviceDelta;
 import io.rdmamap.device.PciFunction;
+import io.rdmamap.internal.health.NewLines;
+import io.rdmamap.internal.health.Words;
 import io.rdmamap.queue.AdapterFault;
+import io.rdmamap.queue.CqOverrun;
 import io.rdmamap.queue.KernelLog;
 import io.rdmamap.settings.HostSettings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** No driver has logged a fault of its adapter. */
-final class AdapterLogRule implements HealthRule {
-  private static final String NAME = "adapter-log";
+/** The rules on what drivers have written to the kernel log. */
+final class LogRules {
+  private static final String OVERRUN = "cq-overrun";
+  private static final String FAULT = "adapter-log";
+
+  private static final String COUNTER = "num_cqovf";
+  private static final String ADVICE =
+      "find the application: it must poll sooner, or size its CQ for all the work that it posts";
 
   /** Most adapters of these drivers have nothing to do with RDMA. */
   private static final ImmutableSet<String> ETHERNET_DRIVERS =
       ImmutableSet.of("bnxt_en", "i40e", "ice", "ionic", "mana");
 
-  @Override
-  public String name() {
-    return NAME;
+  private LogRules() {}
+
+  static List<HealthRule> all() {
+    return List.of(
+        Rule.of(OVERRUN, LogRules::cqOverrun).reading(CounterSelection.named(COUNTER)),
+        Rule.of(FAULT, LogRules::adapterLog));
   }
 
-  @Override
-  public List<Finding> check(Inspection inspection) {
+  /** No completion queue has overrun, by the kernel log or by mlx4's counter. */
+  private static List<Finding> cqOverrun(Inspection inspection) {
+    Evidence evidence = inspection.evidence();
+    List<Finding> findings = new ArrayList<>();
+    for (DeviceDelta device :
+        evidence.delta().map(CounterDelta::devices).orElse(ImmutableList.of())) {
+      Change change = device.change(COUNTER);
+      if (change.hasRisen()) {
+        String rise = change.minimumIncrease().orElseThrow().toString();
+        findings.add(
+            overrun(Severity.DEGRADED, COUNTER + " rose by " + rise, rise)
+                .device(device.name())
+                .build());
+      }
+    }
+    if (evidence.input(KernelLog.class).isEmpty()) {
+      findings.add(Rule.lacks(OVERRUN, KernelLog.class, "the kernel log", evidence).orElseThrow());
+    }
+    doubt(OVERRUN, evidence).ifPresent(findings::add);
+    for (NewLines<CqOverrun> lines :
+        NewLines.<CqOverrun>in(
+            logged(evidence.earlier(), KernelLog::cqOverruns),
+            logged(Optional.of(evidence), KernelLog::cqOverruns),
+            CqOverrun::device,
+            CqOverrun::line,
+            CqOverrun::count)) {
+      Optional<String> device = lines.last().device();
+      Finding.Builder finding =
+          overrun(
+              device.isEmpty() && inspection.isNarrowed() ? Severity.NOTE : Severity.DEGRADED,
+              "the kernel log has "
+                  + Words.count(lines.count(), "completion queue overrun")
+                  + "; the last is: "
+                  + lines.last().line(),
+              Integer.toString(lines.count()));
+      findings.add(device.map(finding::device).orElse(finding).build());
+    }
+    return findings;
+  }
+
+  private static Finding.Builder overrun(Severity severity, String message, String value) {
+    return Finding.builder(OVERRUN, severity, message).value(value).limit("0").advice(ADVICE);
+  }
+
+  /** No driver has logged a fault of its adapter. */
+  private static List<Finding> adapterLog(Inspection inspection) {
     Evidence evidence = inspection.evidence();
     if (evidence.input(KernelLog.class).isEmpty()) {
-      return List.of(Finding.skipped(NAME, "needs the kernel log"));
+      return List.of(Rule.lacks(FAULT, KernelLog.class, "the kernel log", evidence).orElseThrow());
     }
     Stream<Finding> found =
         NewLines.<AdapterFault>in(
-                evidence,
-                moment ->
-                    moment
-                        .input(KernelLog.class)
-                        .map(KernelLog::adapterFaults)
-                        .orElse(ImmutableList.of()),
+                logged(evidence.earlier(), KernelLog::adapterFaults),
+                logged(Optional.of(evidence), KernelLog::adapterFaults),
                 fault -> List.of(fault.kind(), fault.device(), fault.pciAddress()),
                 AdapterFault::line,
                 AdapterFault::count)
             .stream()
             .map(alike -> judge(alike, inspection));
-    return Stream.concat(found, doubt(NAME, evidence).stream()).toList();
+    return Stream.concat(found, doubt(FAULT, evidence).stream()).toList();
+  }
+
+  private static <T> List<T> logged(Optional<Evidence> moment, Function<KernelLog, List<T>> lines) {
+    return moment.flatMap(evidence -> evidence.input(KernelLog.class)).map(lines).orElse(List.of());
   }
 
   /** What was found in a part of the log may be harmless, and says nothing of the rest. */
@@ -94,7 +155,7 @@ final class AdapterLogRule implements HealthRule {
         };
     Finding.Builder finding =
         Finding.builder(
-                NAME,
+                FAULT,
                 matters(last, inspection) ? Severity.DEGRADED : Severity.NOTE,
                 "the kernel log shows %s; the last of %s is: %s"
                     .formatted(words.get(0), Words.count(alike.count(), "line"), last.line()))
@@ -127,16 +188,16 @@ final class AdapterLogRule implements HealthRule {
         && (!inspection.isNarrowed()
             || fault
                 .pciAddress()
-                .flatMap(SettingsRule.settingsIn(inspection.evidence())::pciFunction)
-                .filter(adapter -> AdapterMissingRule.lacksDevice(adapter, inspection))
-                .filter(adapter -> AdapterMissingRule.isInScope(adapter, inspection))
+                .flatMap(inspection.evidence().settings()::pciFunction)
+                .filter(adapter -> DeviceRules.lacksDevice(adapter, inspection))
+                .filter(adapter -> DeviceRules.isInScope(adapter, inspection))
                 .isPresent());
   }
 
   /** Where the GPU is on the processor's package, the adapter is on the board and has no slot. */
   private static boolean isAboutNoSlot(AdapterFault fault, Inspection inspection) {
-    HostSettings settings = SettingsRule.settingsIn(inspection.evidence());
-    List<PciFunction> gpus = SettingsRule.gpus(settings);
+    HostSettings settings = inspection.evidence().settings();
+    List<PciFunction> gpus = inspection.gpus();
     return fault.kind() == AdapterFault.Kind.POWER
         && fault.line().contains("PCIe slot")
         && gpus.size() == 1

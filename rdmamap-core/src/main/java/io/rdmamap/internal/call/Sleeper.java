@@ -1,10 +1,10 @@
-package io.rdmamap;
+package io.rdmamap.internal.call;
 
 import java.time.Duration;
 
 /**
- * Lets time pass on a host. Without this {@linkplain RdmaHost.Builder#source source} the thread
- * sleeps; a simulated host moves its clock instead.
+ * Lets time pass on a host. Without this source the thread sleeps; a simulated host moves its clock
+ * instead.
  */
 public interface Sleeper {
   /** Returns when the host's ticker has moved on by this much. */

@@ -1,4 +1,4 @@
-package io.rdmamap.health;
+package io.rdmamap.internal.health;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ListMultimap;
@@ -12,21 +12,20 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /** The lines about one subject that a kernel log has, and the earlier moment's log had not. */
-record NewLines<T>(T last, int count) {
+public record NewLines<T>(T last, int count) {
   /**
    * Returns the new lines of each subject that has any.
    *
    * @param lines how many lines an entry stands for
    */
-  static <T> List<NewLines<T>> in(
-      Evidence evidence,
-      Function<Evidence, List<T>> log,
+  public static <T> List<NewLines<T>> in(
+      List<T> earlier,
+      List<T> later,
       Function<T, Object> subject,
       Function<T, String> text,
       ToLongFunction<T> lines) {
-    ListMultimap<Object, T> before =
-        Multimaps.index(evidence.earlier().map(log).orElse(List.of()), subject::apply);
-    ListMultimap<Object, T> now = Multimaps.index(log.apply(evidence), subject::apply);
+    ListMultimap<Object, T> before = Multimaps.index(earlier, subject::apply);
+    ListMultimap<Object, T> now = Multimaps.index(later, subject::apply);
     List<NewLines<T>> found = new ArrayList<>();
     for (Object key : now.keySet()) {
       between(before.get(key), now.get(key), text, lines).ifPresent(found::add);

@@ -1,8 +1,7 @@
-package io.rdmamap.health;
+package io.rdmamap.internal.health;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.queue.CqOverrun;
 import io.rdmamap.queue.KernelLog;
@@ -15,14 +14,13 @@ class NewLinesTest {
       List.of(RdmaDevice.builder("rxe0").build(), RdmaDevice.builder("rxe1").build());
 
   /** Three overruns on rxe0, then many on rxe1. */
-  private static Evidence log(int lines, boolean stamped) {
+  private static List<CqOverrun> log(int lines, boolean stamped) {
     var text = new StringBuilder();
     for (int i = 0; i < lines; i++) {
       text.append(stamped ? "[ " + i + ".000000] " : "");
       text.append(i < 3 ? "rxe0" : "rxe1").append(": cq#2 rxe_cq_post: queue full\n");
     }
-    return Evidence.of(Inventory.of(DEVICES, List.of()))
-        .withKernelLog(KernelLog.read(text, DEVICES));
+    return KernelLog.read(text, DEVICES).cqOverruns();
   }
 
   @ParameterizedTest
@@ -31,8 +29,8 @@ class NewLinesTest {
     for (boolean stamped : List.of(true, false)) {
       List<NewLines<CqOverrun>> found =
           NewLines.<CqOverrun>in(
-              log(now, stamped).since(log(before, stamped)),
-              moment -> moment.cqOverruns().orElseThrow(),
+              log(before, stamped),
+              log(now, stamped),
               CqOverrun::device,
               CqOverrun::line,
               CqOverrun::count);
