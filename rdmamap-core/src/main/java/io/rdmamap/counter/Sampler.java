@@ -19,7 +19,7 @@ public interface Sampler extends AutoCloseable {
   /**
    * How many files a sampler keeps open unless told otherwise. Each holds a page of kernel memory.
    */
-  int DEFAULT_MAX_OPEN_FILES = 2048;
+  int DEFAULT_MAX_OPEN_FILES = 16_384;
 
   /**
    * Takes a snapshot: one read for each selected counter that the hardware supports, and one for
