@@ -3,12 +3,17 @@ package io.rdmamap;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.device.DeviceReader;
+import io.rdmamap.internal.device.Devices;
+import io.rdmamap.internal.fs.Sysfs;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The RDMA devices of this machine.
@@ -36,7 +41,13 @@ public final class RdmaDevices {
    * @throws RdmaException if the configured root holds no sysfs, or the devices cannot be listed
    */
   public static ImmutableList<RdmaDevice> list() {
-    return host().devices();
+    RdmaHost override = overriding();
+    if (override != null) {
+      return override.devices();
+    }
+    // A host would load classes for all its other jobs, and look at the root once more.
+    Devices look = new Devices(Sysfs.at(root()), DeviceFilter.all());
+    return DeviceReader.read(look, look.all()).devices();
   }
 
   /**
@@ -45,17 +56,23 @@ public final class RdmaDevices {
    * @throws RdmaException if the configured root holds no sysfs
    */
   public static RdmaHost host() {
+    RdmaHost override = overriding();
+    return override != null ? override : RdmaHost.at(root());
+  }
+
+  private static @Nullable RdmaHost overriding() {
     synchronized (OVERRIDES) {
-      if (!OVERRIDES.isEmpty()) {
-        return OVERRIDES.getLast().host;
-      }
+      return OVERRIDES.isEmpty() ? null : OVERRIDES.getLast().host;
     }
+  }
+
+  private static Path root() {
     String root = System.getProperty("rdmamap.root", "");
     if (root.isBlank()) {
       root = System.getenv().getOrDefault("RDMAMAP_ROOT", "");
     }
     try {
-      return RdmaHost.at(Path.of(root.isBlank() ? "/" : root));
+      return Path.of(root.isBlank() ? "/" : root);
     } catch (InvalidPathException e) {
       throw new RdmaException("the root " + root + " is not a path: " + e.getReason(), e);
     }

@@ -2,16 +2,16 @@ package io.rdmamap.device;
 
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A bond of netdevs. A port above one stays active for as long as any member has a link. */
 @AutoValue
 public abstract class Bond {
-  private static final ImmutableSet<String> USE_ALL_MEMBERS =
-      ImmutableSet.of("802.3ad", "balance-xor", "balance-rr", "balance-tlb", "balance-alb");
+  private static final Set<String> USE_ALL_MEMBERS =
+      Set.of("802.3ad", "balance-xor", "balance-rr", "balance-tlb", "balance-alb");
 
   Bond() {}
 

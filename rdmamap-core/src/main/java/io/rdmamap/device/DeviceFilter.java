@@ -6,17 +6,18 @@ import com.google.auto.value.AutoValue;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
-import com.google.common.collect.Sets;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,21 +25,21 @@ import org.jspecify.annotations.Nullable;
  * so nothing under a device that they leave out is opened. Immutable.
  */
 public final class DeviceFilter {
-  private static final DeviceFilter ALL = new DeviceFilter(ImmutableList.of());
+  private static final DeviceFilter ALL = new DeviceFilter(List.of());
 
-  private final ImmutableList<Clause> clauses;
+  /** The JDK's collections, since a first listing would wait for Guava's classes to load. */
+  private final List<Clause> clauses;
 
   /** A port must have every one of these, so two leave none. */
-  private final ImmutableSet<LinkLayer> layers;
+  private final Set<LinkLayer> layers;
 
   private final long leastRate;
 
-  private DeviceFilter(ImmutableList<Clause> clauses) {
-    this(clauses, ImmutableSet.of(), 0);
+  private DeviceFilter(List<Clause> clauses) {
+    this(clauses, Set.of(), 0);
   }
 
-  private DeviceFilter(
-      ImmutableList<Clause> clauses, ImmutableSet<LinkLayer> layers, long leastRate) {
+  private DeviceFilter(List<Clause> clauses, Set<LinkLayer> layers, long leastRate) {
     this.clauses = clauses;
     this.layers = layers;
     this.leastRate = leastRate;
@@ -56,7 +57,7 @@ public final class DeviceFilter {
 
   /** Returns a filter that keeps only what one of the terms matches; nothing, if there are none. */
   public static DeviceFilter only(Iterable<Term> terms) {
-    return new DeviceFilter(ImmutableList.of(new Clause(false, ImmutableList.copyOf(terms))));
+    return new DeviceFilter(List.of(new Clause(false, ImmutableList.copyOf(terms))));
   }
 
   /** Returns a filter that keeps only these ports. */
@@ -71,12 +72,12 @@ public final class DeviceFilter {
 
   /** Returns a filter that keeps all but what one of the terms matches. */
   public static DeviceFilter except(Iterable<Term> terms) {
-    return new DeviceFilter(ImmutableList.of(new Clause(true, ImmutableList.copyOf(terms))));
+    return new DeviceFilter(List.of(new Clause(true, ImmutableList.copyOf(terms))));
   }
 
   /** Returns a filter that keeps the ports of one link layer, and any whose own is unreadable. */
   public static DeviceFilter linkLayer(LinkLayer layer) {
-    return new DeviceFilter(ImmutableList.of(), ImmutableSet.of(layer), 0);
+    return new DeviceFilter(List.of(), Set.of(layer), 0);
   }
 
   /**
@@ -86,7 +87,7 @@ public final class DeviceFilter {
    */
   public static DeviceFilter rateAtLeast(long bitsPerSecond) {
     checkArgument(bitsPerSecond > 0, "a least rate is positive, not %s", bitsPerSecond);
-    return new DeviceFilter(ImmutableList.of(), ImmutableSet.of(), bitsPerSecond);
+    return new DeviceFilter(List.of(), Set.of(), bitsPerSecond);
   }
 
   private static List<Term> named(String... devices) {
@@ -96,8 +97,8 @@ public final class DeviceFilter {
   /** Returns a filter that keeps what both this one and {@code other} keep. */
   public DeviceFilter and(DeviceFilter other) {
     return new DeviceFilter(
-        ImmutableList.<Clause>builder().addAll(clauses).addAll(other.clauses).build(),
-        Sets.union(layers, other.layers).immutableCopy(),
+        Stream.concat(clauses.stream(), other.clauses.stream()).toList(),
+        new LinkedHashSet<>(Stream.concat(layers.stream(), other.layers.stream()).toList()),
         Math.max(leastRate, other.leastRate));
   }
 

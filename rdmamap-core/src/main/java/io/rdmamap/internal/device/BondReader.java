@@ -1,9 +1,9 @@
 package io.rdmamap.internal.device;
 
-import com.google.common.primitives.Ints;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.Bond.MemberState;
 import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -44,13 +44,9 @@ final class BondReader {
     MemberState state = dir == null ? MemberState.UNKNOWN : state(dir);
     // Without a link the read fails, or gives -1.
     String speed = dir == null || state == MemberState.DOWN ? null : dir.text("speed");
-    Integer megabits = speed == null ? null : Ints.tryParse(speed);
+    int megabits = speed == null ? -1 : Text.index(speed);
     return Bond.Member.of(
-        name,
-        state,
-        megabits == null || megabits <= 0
-            ? OptionalLong.empty()
-            : OptionalLong.of(megabits * 1_000_000L));
+        name, state, megabits <= 0 ? OptionalLong.empty() : OptionalLong.of(megabits * 1_000_000L));
   }
 
   /** A bond that does not monitor its links calls every member up, so the netdev is asked too. */

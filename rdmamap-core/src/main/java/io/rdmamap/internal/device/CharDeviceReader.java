@@ -2,7 +2,6 @@ package io.rdmamap.internal.device;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +107,7 @@ final class CharDeviceReader {
 
   private static CharDevice.@Nullable Kind kindOf(String name) {
     for (CharDevice.Kind kind : CharDevice.Kind.values()) {
-      String prefix = Ascii.toLowerCase(kind.name());
+      String prefix = kind.name().toLowerCase(Locale.ROOT);
       if (name.startsWith(prefix) && Text.index(name.substring(prefix.length())) >= 0) {
         return kind;
       }

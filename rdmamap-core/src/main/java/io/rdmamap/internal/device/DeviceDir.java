@@ -7,6 +7,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.fs.Dir;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,6 +21,8 @@ public final class DeviceDir {
   private final String name;
   private final Dir dir;
   private @Nullable Hardware hardware;
+  private @Nullable Boolean isRxe;
+  private @Nullable String driver;
   private @Nullable List<Integer> portNumbers;
 
   DeviceDir(Devices devices, String name, Dir dir) {
@@ -71,7 +74,10 @@ public final class DeviceDir {
   List<Integer> portNumbers() {
     if (portNumbers == null) {
       Dir ports = dir.child("ports");
-      portNumbers = ports == null ? List.of() : ports.listNumbers();
+      portNumbers = new ArrayList<>();
+      for (int number : ports == null ? new int[0] : ports.listNumbers()) {
+        portNumbers.add(number);
+      }
     }
     return portNumbers;
   }
@@ -96,6 +102,13 @@ public final class DeviceDir {
 
   /** Returns the driver, judging by the tree's shape and never by the device's name. */
   public @Nullable String driver() {
+    if (driver == null) {
+      driver = findDriver();
+    }
+    return driver;
+  }
+
+  private @Nullable String findDriver() {
     if (isRxe()) {
       return "rxe";
     }
@@ -111,9 +124,17 @@ public final class DeviceDir {
         : null;
   }
 
+  /** The kernel's device on a bus is never rxe, and a miss is dear. */
+  @Nullable String parentNetdev() {
+    return !isRxe() && hardware().parent() != null ? null : dir.text("parent");
+  }
+
   /** Only rxe names its netdev in a file. */
   boolean isRxe() {
-    return dir.has("parent");
+    if (isRxe == null) {
+      isRxe = dir.has("parent");
+    }
+    return isRxe;
   }
 
   /**

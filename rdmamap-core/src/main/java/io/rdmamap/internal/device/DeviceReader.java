@@ -1,6 +1,5 @@
 package io.rdmamap.internal.device;
 
-import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
@@ -16,11 +15,9 @@ import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -35,11 +32,11 @@ public final class DeviceReader {
   private final PortNetdevs netdevs;
   private final CharDeviceReader charDevices;
 
-  DeviceReader(Devices devices, Map<String, Optional<String>> addresses) {
+  DeviceReader(Devices devices) {
     this.devices = devices;
     this.switches = new GpuSwitches(devices.sysfs());
     this.pci = new PciReader(devices.pciTree());
-    this.net = new NetClass(devices.sysfs(), addresses);
+    this.net = new NetClass(devices.sysfs());
     this.netdevs = new PortNetdevs(net);
     this.charDevices = new CharDeviceReader(devices.sysfs());
   }
@@ -48,7 +45,7 @@ public final class DeviceReader {
   public static Inventory read(Devices devices, List<DeviceDir> chosen) {
     return chosen.isEmpty()
         ? Inventory.of(List.of(), devices.sysfs().problems())
-        : new DeviceReader(devices, new HashMap<>()).read(chosen);
+        : new DeviceReader(devices).read(chosen);
   }
 
   /** Reads one more device, with only the problems that are new since the last. */
@@ -79,8 +76,8 @@ public final class DeviceReader {
   /** A node that seems to be missing may be in a folder that cannot be read. */
   private static void reportHiddenNodes(Sysfs sysfs, List<RdmaDevice> devices) {
     for (RdmaDevice device : devices) {
-      for (CharDevice node : device.charDevices()) {
-        if (!node.isPresent()) {
+      for (int i = 0; i < device.charDevices().size(); i++) {
+        if (!device.charDevices().get(i).isPresent()) {
           Dir nodes = sysfs.top().dir("dev/infiniband");
           if (nodes != null) {
             nodes.list();
@@ -125,8 +122,10 @@ public final class DeviceReader {
 
   private RdmaPort port(DeviceDir device, NodeType nodeType, PortId id, Dir dir) {
     LinkLayer layer = linkLayer(dir);
-    GidReader.Table table = GidReader.read(dir, layer, nodeType);
-    List<GidEntry> gids = table.entries();
+    PortState state =
+        Objects.requireNonNullElse(dir.parse("state", Parser.PORT_STATE), PortState.UNKNOWN);
+    GidReader table = new GidReader(dir, layer, nodeType);
+    List<GidEntry> gids = devices.isBrief() ? table.readEnough(state) : table.readAll();
     Long mask = dir.parse("cap_mask", Parser.UNSIGNED);
     PortRoles roles = netdevs.roles(device);
     Set<String> names = netdevs.all(device, id, dir, layer, gids);
@@ -138,7 +137,7 @@ public final class DeviceReader {
     return RdmaPort.builder(id)
         .role(roles.role(id.number(), dir))
         .bond(roles.bond(id.number(), dir))
-        .state(Objects.requireNonNullElse(dir.parse("state", Parser.PORT_STATE), PortState.UNKNOWN))
+        .state(state)
         .physicalState(
             Objects.requireNonNullElse(
                 dir.parse("phys_state", Parser.PHYSICAL_STATE), PhysicalState.UNKNOWN))

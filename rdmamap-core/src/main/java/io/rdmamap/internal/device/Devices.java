@@ -19,9 +19,16 @@ public final class Devices {
   private final Sysfs sysfs;
   private final DeviceFilter filter;
   private final PciTree pciTree;
+  private final boolean brief;
 
   /** Creates a finder that never opens what the filter leaves out. */
   public Devices(Sysfs sysfs, DeviceFilter filter) {
+    this(sysfs, filter, false);
+  }
+
+  /** As above; if brief, GID tables are read only until they show whether a port is usable. */
+  public Devices(Sysfs sysfs, DeviceFilter filter, boolean brief) {
+    this.brief = brief;
     this.sysfs = sysfs;
     this.filter = filter;
     this.pciTree = new PciTree(sysfs);
@@ -100,7 +107,11 @@ public final class Devices {
 
   /** Returns a finder with a look of its own, for another thread. */
   Devices anew() {
-    return new Devices(sysfs.anew(), filter);
+    return new Devices(sysfs.anew(), filter, brief);
+  }
+
+  boolean isBrief() {
+    return brief;
   }
 
   DeviceFilter filter() {

@@ -8,7 +8,10 @@ import io.rdmamap.device.GidType;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PartitionKey;
+import io.rdmamap.device.PortState;
+import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.OpenDir;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,53 +20,97 @@ import org.jspecify.annotations.Nullable;
 /** Reads a port's GID and P_Key tables. */
 public final class GidReader {
   private static final String ZERO = "0000:0000:0000:0000:0000:0000:0000:0000";
-  private static final Gid EMPTY = new Gid(0, 0);
 
-  private GidReader() {}
+  /** Opening the table's folder pays from about this many slots. */
+  private static final int MANY = 8;
 
-  /** The slots in use, and whether they are known to be all. */
-  record Table(List<GidEntry> entries, boolean isWhole) {}
+  private final Dir port;
+  private final LinkLayer layer;
+  private final boolean infiniBand;
+  private final boolean iwarp;
+  private boolean whole;
 
-  static Table read(Dir port, LinkLayer layer, NodeType nodeType) {
+  GidReader(Dir port, LinkLayer layer, NodeType nodeType) {
+    this.port = port;
+    this.layer = layer;
+    this.infiniBand = layer.equals(LinkLayer.INFINIBAND) || layer.equals(LinkLayer.UNSPECIFIED);
+    this.iwarp = nodeType.equals(NodeType.RNIC);
+  }
+
+  /** Returns whether the slots that were returned are known to be all that are in use. */
+  boolean isWhole() {
+    return whole;
+  }
+
+  /** Reads the slots in use. A table has holes, so an empty slot does not end it. */
+  List<GidEntry> readAll() {
+    return read(Integer.MAX_VALUE, false);
+  }
+
+  /**
+   * Reads until it is known whether a job can use the port: up to the first routable GID on RoCE,
+   * and the first of any kind elsewhere. No GID helps a port that is down.
+   */
+  List<GidEntry> readEnough(PortState state) {
+    return read(state.equals(PortState.DOWN) ? MANY : Integer.MAX_VALUE, layer.isKnown());
+  }
+
+  private List<GidEntry> read(int mostSlots, boolean untilUsable) {
     List<GidEntry> entries = new ArrayList<>();
     Dir gids = port.child("gids");
     if (gids == null) {
-      return new Table(entries, false);
+      return entries;
     }
+    int[] slots;
     try {
-      gids.listOrThrow();
+      slots = gids.numbersOrThrow();
     } catch (IOException e) {
       gids.reportUnlistable(e);
-      return new Table(entries, false);
+      return entries;
     }
-    List<Integer> slots = gids.listNumbers();
     // The kernel has a file for every slot, so a gap shows a partial copy.
-    boolean whole = slots.isEmpty() || slots.get(slots.size() - 1) == slots.size() - 1;
-    boolean infiniBand = layer.equals(LinkLayer.INFINIBAND) || layer.equals(LinkLayer.UNSPECIFIED);
-    boolean iwarp = nodeType.equals(NodeType.RNIC);
+    whole = slots.length == 0 || slots[slots.length - 1] == slots.length - 1;
     Dir types = infiniBand || iwarp ? null : port.dir("gid_attrs/types");
     Dir netdevs = infiniBand ? null : port.dir("gid_attrs/ndevs");
-    // A table has holes, so an empty slot does not end it.
-    for (int index : slots) {
-      String slot = Integer.toString(index);
-      Gid gid = gids.parse(slot, Parser.GID);
-      whole &= gid != null;
-      // Unused InfiniBand slots can hold the subnet prefix with no GUID.
-      if (gid == null
-          || gid.isZero()
-          || (gid.interfaceId() == 0
-              && (gid.isLinkLocal() || layer.equals(LinkLayer.INFINIBAND)))) {
-        continue;
+    int count = Math.min(slots.length, mostSlots);
+    try (OpenDir folder = count < MANY || gids.prefersStreams() ? null : OpenDir.of(gids)) {
+      for (int i = 0; i < count; i++) {
+        String slot = Integer.toString(slots[i]);
+        Gid gid = inUse(gids.attribute(slot), folder);
+        if (gid != null) {
+          entries.add(
+              GidEntry.builder(slots[i], gid)
+                  .type(iwarp ? GidType.IWARP : infiniBand ? GidType.INFINIBAND : type(types, slot))
+                  .netdev(netdevs == null ? null : netdevs.text(slot))
+                  .build());
+          count = untilUsable && (infiniBand || iwarp || isRoutable(gid)) ? i + 1 : count;
+        }
       }
-      GidType type = iwarp ? GidType.IWARP : infiniBand ? GidType.INFINIBAND : type(types, slot);
-      entries.add(
-          GidEntry.builder(index, gid)
-              .type(type)
-              .netdev(netdevs == null ? null : netdevs.text(slot))
-              .build());
     }
-    return new Table(
-        layer.isKnown() || showsRoce(entries) ? entries : withoutRoceV1(entries), whole);
+    whole &= count == slots.length;
+    return layer.isKnown() || showsRoce(entries) ? entries : withoutRoceV1(entries);
+  }
+
+  private @Nullable Gid inUse(Attribute slot, @Nullable OpenDir folder) {
+    String text = slot.textOrReport(folder);
+    if (ZERO.equals(text)) {
+      return null;
+    }
+    Gid gid = text == null ? null : slot.parse(text, Parser.GID);
+    whole &= gid != null;
+    // Unused InfiniBand slots can hold the subnet prefix with no GUID.
+    return gid == null
+            || gid.isZero()
+            || (gid.interfaceId() == 0 && (gid.isLinkLocal() || layer.equals(LinkLayer.INFINIBAND)))
+        ? null
+        : gid;
+  }
+
+  /** Outside fe80::/10 and 169.254.0.0/16. */
+  private static boolean isRoutable(Gid gid) {
+    return gid.isIpv4Mapped()
+        ? (gid.interfaceId() >>> 16 & 0xffff) != 0xa9fe
+        : gid.prefix() >>> 54 != 0xfe80 >>> 6;
   }
 
   /** InfiniBand's slots have no netdev, no IPv4 address and no second version. */
@@ -85,10 +132,6 @@ public final class GidReader {
                     ? GidEntry.builder(entry.index(), entry.gid()).build()
                     : entry)
         .toList();
-  }
-
-  static Gid parse(String text) {
-    return text.equals(ZERO) ? EMPTY : Gid.parse(text);
   }
 
   private static GidType type(@Nullable Dir types, String slot) {

@@ -1,6 +1,5 @@
 package io.rdmamap.internal.device;
 
-import com.google.common.collect.Ordering;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.internal.fs.Dir;
@@ -9,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether an adapter's PCIe switch holds a GPU, without a scan of the whole bus. */
@@ -30,26 +30,25 @@ final class GpuSwitches {
     if (folder == null || adapter.pcieSwitch().isEmpty()) {
       return false;
     }
-    Dir upstream = folder;
-    for (int i = 1; i < adapter.bridges().size(); i++) {
-      upstream = upstream.parent();
+    Boolean holds = known.get(adapter.pcieSwitch().get());
+    if (holds == null) {
+      Dir upstream = folder;
+      for (int i = 1; i < adapter.bridges().size(); i++) {
+        upstream = upstream.parent();
+      }
+      int problems = sysfs.problems().size();
+      holds = hasGpuBeneath(upstream) || sysfs.problems().size() > problems;
+      known.put(adapter.pcieSwitch().get(), holds);
     }
-    Dir top = upstream;
-    int problems = sysfs.problems().size();
-    return known.computeIfAbsent(
-        adapter.pcieSwitch().get(),
-        unused -> hasGpuBeneath(top) || sysfs.problems().size() > problems);
+    return holds;
   }
 
   private static boolean hasGpuBeneath(Dir bridge) {
     // A card's first function tells what the card is, which spares reading each of its VFs.
     Set<PciAddress> cards = new HashSet<>();
-    for (String name : Ordering.natural().sortedCopy(bridge.list())) {
+    for (String name : new TreeSet<>(bridge.listAfter(""))) {
       PciAddress address = PciAddress.tryParse(name).orElse(null);
-      Dir dir =
-          address == null || cards.contains(address.slot()) || bridge.linkName(name) != null
-              ? null
-              : bridge.child(name);
+      Dir dir = address == null || cards.contains(address.slot()) ? null : bridge.subfolder(name);
       if (dir == null || address == null) {
         continue;
       }

@@ -2,7 +2,6 @@ package io.rdmamap.internal.device;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import io.rdmamap.device.Gid;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Guid;
@@ -20,6 +19,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,24 +27,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code /sys/class/net}, each fact at most once. */
 public final class NetClass {
-  private static final String LOWER_LINK = "lower_";
   private static final int IPOIB_ADDRESS_LENGTH = 59;
 
   private final @Nullable Dir net;
-  private final Map<String, Optional<String>> shared;
-  private final Map<String, Optional<String>> addresses = new HashMap<>();
+  private final Map<String, @Nullable String> addresses = new HashMap<>();
   private final Map<String, List<String>> lowers = new HashMap<>();
   private @Nullable Map<Long, List<String>> ipoibByGuid;
 
   /** Creates a reader for one look at a root. */
   public NetClass(Sysfs sysfs) {
-    this(sysfs, new HashMap<>());
-  }
-
-  /** Creates one of several readers of a look, which have their netdevs' addresses in common. */
-  NetClass(Sysfs sysfs, Map<String, Optional<String>> shared) {
     this.net = sysfs.dir("class/net");
-    this.shared = shared;
   }
 
   /** Returns the interface with this name. */
@@ -109,14 +101,12 @@ public final class NetClass {
   }
 
   @Nullable String address(String name) {
-    Optional<String> known = shared.getOrDefault(name, addresses.get(name));
-    if (known == null) {
+    if (!addresses.containsKey(name)) {
       Dir dir = dir(name);
-      known = Optional.ofNullable(dir == null ? null : dir.text("address"));
-      // Another reader must meet a failure itself, or would not know what it lacks.
-      (known.isPresent() ? shared : addresses).put(name, known);
+      String text = dir == null ? null : dir.attribute("address").sharedText();
+      addresses.put(name, text == null || text.isEmpty() ? null : text.toLowerCase(Locale.ROOT));
     }
-    return known.isPresent() ? Ascii.toLowerCase(known.get()) : null;
+    return addresses.get(name);
   }
 
   /** Returns the port GUID that ends an IPoIB address. Its subnet prefix may be stale. */
@@ -162,12 +152,7 @@ public final class NetClass {
   }
 
   private List<String> readLowers(String name, Dir dir) {
-    List<String> found = new ArrayList<>();
-    for (String entry : dir.list()) {
-      if (entry.startsWith(LOWER_LINK)) {
-        found.add(entry.substring(LOWER_LINK.length()));
-      }
-    }
+    List<String> found = dir.listAfter("lower_");
     // An IPoIB child has no such link. On other kinds, iflink may name a veth's peer instead.
     Long guid = found.isEmpty() ? ipoibGuid(name) : null;
     String link = guid == null ? null : dir.probeText("iflink");

@@ -140,7 +140,7 @@ public final class NetdevMapper {
   private Set<String> all(DeviceDir device, PortId id, Dir port) {
     LinkLayer layer = DeviceReader.linkLayer(port);
     return netdevs.all(
-        device, id, port, layer, GidReader.read(port, layer, NodeType.UNKNOWN).entries());
+        device, id, port, layer, new GidReader(port, layer, NodeType.UNKNOWN).readAll());
   }
 
   /**
@@ -149,7 +149,7 @@ public final class NetdevMapper {
    */
   private Set<String> allMeantHere(DeviceDir device, PortId id, Dir port) {
     LinkLayer layer = DeviceReader.linkLayer(port);
-    List<GidEntry> gids = GidReader.read(port, layer, NodeType.UNKNOWN).entries();
+    List<GidEntry> gids = new GidReader(port, layer, NodeType.UNKNOWN).readAll();
     Set<String> names = netdevs.all(device, id, port, layer, gids);
     names.removeIf(name -> net.isNamesake(name, gids));
     return names;

@@ -54,7 +54,7 @@ final class Parser<T> implements Function<String, T> {
           case "physicalState" -> Values.physicalState(text);
           case "rate" -> LinkRate.parse(text);
           case "guid" -> Guid.parse(text);
-          case "gid" -> GidReader.parse(text);
+          case "gid" -> Gid.parse(text);
           case "gidType" -> GidReader.parseType(text);
           default -> throw new AssertionError(kind);
         };

@@ -12,12 +12,11 @@ import io.rdmamap.internal.fs.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads PCI functions. */
@@ -25,8 +24,8 @@ public final class PciReader {
   private static final String VF_LINK = "virtfn";
 
   private final PciTree tree;
-  private final Map<PciAddress, SortedMap<Integer, PciAddress>> virtualFunctions = new TreeMap<>();
-  private final Map<PciAddress, PciFunction> read = new TreeMap<>();
+  private final Map<PciAddress, Map<PciAddress, Integer>> virtualFunctions = new HashMap<>();
+  private final Map<PciAddress, PciFunction> read = new HashMap<>();
 
   /** Creates a reader for one look at a root. */
   public PciReader(Sysfs sysfs) {
@@ -63,7 +62,7 @@ public final class PciReader {
           dir == null ? PciFunction.builder(address) : outline(address, dir);
       if (dir != null) {
         readAttributes(dir, builder);
-        readRelations(address, dir, builder);
+        readRelations(dir, address, builder);
       }
       function = builder.build();
       read.put(address, function);
@@ -124,34 +123,30 @@ public final class PciReader {
     }
   }
 
-  private void readRelations(PciAddress address, Dir dir, PciFunction.Builder function) {
+  private void readRelations(Dir dir, PciAddress address, PciFunction.Builder function) {
     PciAddress physical = PciTree.addressOf(dir, "physfn");
     if (physical == null) {
-      function.virtualFunctions(virtualFunctionsOf(address, dir).values());
+      function.virtualFunctions(virtualFunctionsOf(address, dir).keySet());
       return;
     }
     function.physicalFunction(physical);
     Dir physicalDir = dir.child("physfn");
     if (physicalDir != null) {
-      for (Map.Entry<Integer, PciAddress> vf :
-          virtualFunctionsOf(physical, requireNonNull(tree.find(physical, physicalDir)))
-              .entrySet()) {
-        if (vf.getValue().compareTo(address) == 0) {
-          function.virtualFunctionIndex(OptionalInt.of(vf.getKey()));
-        }
-      }
+      Dir inPlace = requireNonNull(tree.find(physical, physicalDir));
+      function.virtualFunctionIndex(
+          Values.optional(virtualFunctionsOf(physical, inPlace).get(address)));
     }
   }
 
-  private SortedMap<Integer, PciAddress> virtualFunctionsOf(PciAddress address, Dir dir) {
-    SortedMap<Integer, PciAddress> found = virtualFunctions.get(address);
+  /** Returns a function's VFs with their indexes, by index. */
+  private Map<PciAddress, Integer> virtualFunctionsOf(PciAddress address, Dir dir) {
+    Map<PciAddress, Integer> found = virtualFunctions.get(address);
     if (found == null) {
-      found = new TreeMap<>();
-      for (String name : dir.list()) {
-        int index = name.startsWith(VF_LINK) ? Text.index(name.substring(VF_LINK.length())) : -1;
-        PciAddress vf = index < 0 ? null : PciTree.addressOf(dir, name);
+      found = new LinkedHashMap<>();
+      for (String index : dir.listAfter(VF_LINK)) {
+        PciAddress vf = Text.index(index) < 0 ? null : PciTree.addressOf(dir, VF_LINK + index);
         if (vf != null) {
-          found.put(index, vf);
+          found.put(vf, Text.index(index));
         }
       }
       virtualFunctions.put(address, found);

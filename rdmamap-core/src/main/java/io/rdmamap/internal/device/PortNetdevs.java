@@ -1,6 +1,5 @@
 package io.rdmamap.internal.device;
 
-
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PciAddress;
@@ -36,7 +35,7 @@ final class PortNetdevs {
   /** Returns all of them, the one that the port is bound to first. */
   Set<String> all(DeviceDir device, PortId id, Dir port, LinkLayer layer, List<GidEntry> gids) {
     Set<String> names = new LinkedHashSet<>();
-    addIfPresent(names, device.dir().text("parent"));
+    addIfPresent(names, device.parentNetdev());
     for (GidEntry entry : gids) {
       addIfPresent(names, entry.netdev().orElse(null));
     }
@@ -61,7 +60,7 @@ final class PortNetdevs {
         }
       }
     }
-    if (!names.isEmpty()) {
+    if (!names.isEmpty() && !layer.equals(LinkLayer.INFINIBAND)) {
       names.addAll(aggregated(device, names.iterator().next()));
     }
     return names;
@@ -70,7 +69,7 @@ final class PortNetdevs {
   /** Returns the ones that can be found without the GID table: no VLANs and no IPoIB. */
   Set<String> bound(DeviceDir device, int number, Dir port) {
     Set<String> names = new LinkedHashSet<>();
-    String parent = device.dir().text("parent");
+    String parent = device.parentNetdev();
     Dir slots = parent == null ? port.dir("gid_attrs/ndevs") : null;
     addIfPresent(names, slots == null ? parent : slots.probeText("0"));
     for (String name : own(device, number)) {
@@ -84,8 +83,9 @@ final class PortNetdevs {
   private void addIpoib(Set<String> names, List<GidEntry> gids) {
     for (GidEntry entry : gids) {
       List<String> upper = new ArrayList<>();
-      for (String name : net.ipoibNetdevs(entry.gid().interfaceId())) {
-        (net.lowers(name).isEmpty() ? names : upper).add(name);
+      List<String> sharing = net.ipoibNetdevs(entry.gid().interfaceId());
+      for (String name : sharing) {
+        (sharing.size() == 1 || net.lowers(name).isEmpty() ? names : upper).add(name);
       }
       names.addAll(upper);
     }

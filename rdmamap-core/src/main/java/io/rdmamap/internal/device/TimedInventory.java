@@ -14,10 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
@@ -27,9 +25,6 @@ public final class TimedInventory {
 
   /** A reader serves one thread at a time, and keeps what devices share, such as a PF's VFs. */
   private final Queue<DeviceReader> idle = new ConcurrentLinkedQueue<>();
-
-  /** To find a port's IPoIB netdevs, each reader would otherwise read every netdev's address. */
-  private final Map<String, Optional<String>> addresses = new ConcurrentHashMap<>();
 
   private TimedInventory(Devices listed) {
     this.listed = listed;
@@ -60,7 +55,7 @@ public final class TimedInventory {
 
   private Inventory read(String name) {
     DeviceReader reader = idle.poll();
-    reader = reader != null ? reader : new DeviceReader(listed.anew(), addresses);
+    reader = reader != null ? reader : new DeviceReader(listed.anew());
     Inventory inventory = reader.readNext(name);
     // One that went round a hung file remembers it as absent.
     if (inventory.problems().stream().noneMatch(p -> p.kind() == Problem.Kind.TIMED_OUT)) {

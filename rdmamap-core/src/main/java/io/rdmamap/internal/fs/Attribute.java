@@ -17,8 +17,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One file of sysfs. It can be kept open between reads, within a budget. */
@@ -31,10 +29,6 @@ public final class Attribute {
 
   private static final int PAGE = 4096;
   private static final int MOST_INTERRUPTS = 100;
-
-  /** An RDMA device's own files and its function's, which hang together; not its netdevs'. */
-  private static final Pattern OF_DEVICE =
-      Pattern.compile("(/sys/class/infiniband/[^/]+)/(?!device/.*/).*");
 
   private final Dir dir;
   private final String name;
@@ -80,9 +74,7 @@ public final class Attribute {
 
   /** A read that hangs is a problem even where its caller takes a failure for an empty value. */
   private <T> T watched(DriverCall<T> read) throws IOException {
-    String path = dir.pathOf(name);
-    Matcher device = OF_DEVICE.matcher(path);
-    String owner = device.matches() ? device.group(1) : null;
+    String owner = dir.owningDevice();
     try {
       return DriverCall.make(owner != null ? owner : dir.location() + "/" + name, read);
     } catch (StuckException e) {
@@ -90,12 +82,22 @@ public final class Attribute {
           .problems()
           .add(
               Problem.of(
-                  Problem.Kind.TIMED_OUT, owner != null ? owner : path, Failures.describe(e)));
+                  Problem.Kind.TIMED_OUT,
+                  owner != null ? owner : dir.pathOf(name),
+                  Failures.describe(e)));
       throw e;
     }
   }
 
   private ByteBuffer readNow(ByteBuffer scratch, @Nullable OpenDir folder) throws IOException {
+    if (budget == null && folder == null && scratch.hasArray() && dir.prefersStreams()) {
+      // A stream follows links, which can lead out of any root but the machine's own.
+      Path plain =
+          dir.isKernfs() && dir.sysfs().root().getNameCount() == 0 ? dir.entry(name) : null;
+      if (Io.readStart(plain != null ? plain : regularFile(), scratch) && scratch.hasRemaining()) {
+        return scratch;
+      }
+    }
     boolean interrupted = false;
     try {
       for (int attempt = 0; ; attempt++) {
@@ -146,29 +148,31 @@ public final class Attribute {
   }
 
   private FileChannel open(@Nullable OpenDir folder) throws IOException {
-    if (dir.isKernfs()) {
-      try {
-        if (folder != null) {
-          return folder.open(name);
-        }
-        Path path = dir.entry(name);
-        if (path != null) {
-          return Io.open(path);
-        }
-      } catch (NoSuchFileException | AccessDeniedException e) {
-        throw e;
-      } catch (IOException | InvalidPathException e) {
-        // Perhaps a link. The careful way follows it, or fails with the real cause.
+    try {
+      Path path = folder == null && dir.isKernfs() ? dir.entry(name) : null;
+      FileChannel file = path != null ? Io.open(path) : folder != null ? folder.open(name) : null;
+      if (file != null) {
+        return file;
       }
+    } catch (NoSuchFileException | AccessDeniedException e) {
+      if (dir.isKernfs()) {
+        throw e;
+      }
+    } catch (IOException | InvalidPathException e) {
+      // Perhaps a link. The careful way follows it, or fails with the real cause.
     }
-    // A copied tree can hold a pipe, whose open would block, or a device node.
+    return Io.open(regularFile());
+  }
+
+  /** A copied tree can hold a pipe, whose open would block, or a device node. */
+  private Path regularFile() throws IOException {
     Node node = new Resolver(dir.sysfs()).resolve(dir, name);
     if (node == null) {
       throw new NoSuchFileException(name);
     } else if (node.file() == null || !node.attributes().isRegularFile()) {
       throw new BadContentException("not a regular file");
     }
-    return Io.open(node.file());
+    return node.file();
   }
 
   /** Closes the file if it is open. A later read opens it again. */
@@ -219,15 +223,42 @@ public final class Attribute {
   }
 
   /** Returns the text; null if the file is absent, or with a problem if it cannot be read. */
-  @Nullable String textOrReport() {
+  public @Nullable String textOrReport(@Nullable OpenDir folder) {
     try {
-      return text();
-    } catch (NoSuchFileException e) {
-      return null;
+      return Text.decode(read(dir.sysfs().buffer(), folder));
     } catch (IOException e) {
-      report(e);
-      return null;
+      return reportUnlessAbsent(e);
     }
+  }
+
+  /**
+   * As {@link #textOrReport}, for a value that all threads of one look share. Each meets a failure
+   * itself, or it would not know what it lacks.
+   */
+  public @Nullable String sharedText() {
+    String[] cell = dir.sysfs().sharedText(dir.location() + "/" + name);
+    try {
+      // Waiting for another thread's read is waiting for the driver, so that is watched too.
+      return DriverCall.isWatched() ? watched(() -> fill(cell)) : fill(cell);
+    } catch (IOException e) {
+      return reportUnlessAbsent(e);
+    }
+  }
+
+  private String fill(String[] cell) throws IOException {
+    synchronized (cell) {
+      if (cell[0] == null) {
+        cell[0] = Text.decode(readNow(dir.sysfs().buffer(), null));
+      }
+      return cell[0];
+    }
+  }
+
+  private @Nullable String reportUnlessAbsent(IOException e) {
+    if (!(e instanceof NoSuchFileException)) {
+      report(e);
+    }
+    return null;
   }
 
   /**
@@ -236,7 +267,7 @@ public final class Attribute {
    * @param parser throws {@link IllegalArgumentException} with the cause
    */
   public <T> @Nullable T parse(Function<String, T> parser) {
-    String text = textOrReport();
+    String text = textOrReport(null);
     return text == null ? null : parse(text, parser);
   }
 

@@ -7,12 +7,16 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * throws, what is absent gives null quietly, and what cannot be read gives null and a problem.
  */
 public final class Dir {
+  private static final String DEVICES = "/sys/class/infiniband/";
+
   private final Sysfs sysfs;
   private final @Nullable Dir parent;
   private final String name;
@@ -59,7 +65,7 @@ public final class Dir {
     Dir top = new Dir(sysfs, null, "", null, attributes, new Entries(), "");
     Dir dir = top;
     for (int i = 0; i < path.length; i++) {
-      dir.entries.setListing(List.of(path[i]));
+      dir.entries.names = Set.of(path[i]);
       dir = dir.addChild(path[i], i == path.length - 1 ? mount : null, attributes);
     }
     return top;
@@ -143,12 +149,16 @@ public final class Dir {
   public @Nullable Dir resolveDir(String entry) throws IOException {
     Node node = new Resolver(sysfs).resolve(this, entry);
     if (node == null) {
-      entries.setFolder(entry, null);
+      entries.folders.put(entry, null);
       return null;
     } else if (node.file() != null) {
       throw new NotDirectoryException(entry);
     }
     Dir dir = node.dir();
+    entries.folders.put(entry, dir);
+    if (dir.parent == this && dir.name.equals(entry)) {
+      return dir;
+    }
     return new Dir(
         sysfs, dir.parent, dir.name, dir.location, dir.attributes, dir.entries, pathOf(entry));
   }
@@ -162,10 +172,23 @@ public final class Dir {
     }
   }
 
+  /** As {@link #child}, but a link is absent. */
+  public @Nullable Dir subfolder(String entry) {
+    Dir dir = probe(entry);
+    if (dir == null) {
+      return linkName(entry) == null ? child(entry) : null;
+    }
+    return dir.parent().entries == entries && dir.name.equals(entry) ? dir : null;
+  }
+
   /** Returns whether an entry leads anywhere, without opening it. */
   public boolean has(String entry) {
     try {
-      return new Resolver(sysfs).resolve(this, entry) != null;
+      boolean found = new Resolver(sysfs).resolve(this, entry) != null;
+      if (!found) {
+        entries.folders.put(entry, null);
+      }
+      return found;
     } catch (IOException e) {
       return false;
     }
@@ -190,6 +213,9 @@ public final class Dir {
       // A link that was shortened to ../.. does not spell the name of its folder.
       Dir target = "..".equals(spelt) || ".".equals(spelt) ? probe(entry) : null;
       return target != null ? target.name : spelt;
+    } catch (NoSuchFileException e) {
+      entries.folders.put(entry, null);
+      return null;
     } catch (IOException | UnsupportedOperationException e) {
       return null;
     }
@@ -199,13 +225,52 @@ public final class Dir {
    * Returns the entries in natural order, without what archivers and file managers leave behind.
    */
   public List<String> list() {
+    if (entries.inNaturalOrder == null) {
+      Set<String> names = names();
+      return entries.names == null ? List.of() : sort(names);
+    }
+    return entries.inNaturalOrder;
+  }
+
+  /** Returns the rest of each name that starts with a prefix, in natural order. */
+  public List<String> listAfter(String prefix) {
+    List<String> found = new ArrayList<>();
+    for (String name : names()) {
+      if (name.startsWith(prefix)) {
+        found.add(name.substring(prefix.length()));
+      }
+    }
+    found.sort(NaturalOrder.INSTANCE);
+    return found;
+  }
+
+  private Set<String> names() {
     try {
-      List<String> known = entries.listing();
-      return known != null ? known : listOrThrow();
+      return entries.names != null ? entries.names : namesAfresh();
     } catch (IOException e) {
       reportUnlistable(e);
-      return List.of();
+      return Set.of();
     }
+  }
+
+  private Set<String> namesAfresh() throws IOException {
+    if (location != null) {
+      Set<String> names = new HashSet<>();
+      for (String entry : Io.list(location)) {
+        if (!Text.isStray(entry)) {
+          names.add(entry);
+        }
+      }
+      entries.names = names;
+    }
+    return requireNonNull(entries.names);
+  }
+
+  private List<String> sort(Set<String> names) {
+    List<String> sorted = new ArrayList<>(names);
+    sorted.sort(NaturalOrder.INSTANCE);
+    entries.inNaturalOrder = sorted;
+    return sorted;
   }
 
   /** Records that this folder could not be listed. */
@@ -215,25 +280,38 @@ public final class Dir {
 
   /** As {@link #list}, but always asks afresh, and throws instead of reporting a problem. */
   public List<String> listOrThrow() throws IOException {
-    List<String> names = new ArrayList<>();
-    for (String entry : location == null ? requireNonNull(entries.listing()) : Io.list(location)) {
-      if (!Text.isStray(entry)) {
-        names.add(entry);
-      }
-    }
-    names.sort(NaturalOrder.INSTANCE);
-    entries.setListing(names);
-    return names;
+    return sort(namesAfresh());
   }
 
   /** Returns the entries that are numbers, such as ports and slots, ascending. */
-  public List<Integer> listNumbers() {
-    List<Integer> numbers = new ArrayList<>();
-    for (String entry : list()) {
-      int number = Text.index(entry);
-      if (number >= 0) {
-        numbers.add(number);
+  public int[] listNumbers() {
+    try {
+      return numbersOrThrow();
+    } catch (IOException e) {
+      reportUnlistable(e);
+      return new int[0];
+    }
+  }
+
+  /** As {@link #listNumbers}, but throws instead of reporting a problem. */
+  public int[] numbersOrThrow() throws IOException {
+    List<String> names = location == null ? List.of() : Io.list(location);
+    int[] numbers = new int[names.size()];
+    int count = 0;
+    int highest = -1;
+    for (String name : names) {
+      numbers[count] = Text.index(name);
+      highest = Math.max(highest, numbers[count]);
+      count += numbers[count] < 0 ? 0 : 1;
+    }
+    numbers = Arrays.copyOf(numbers, count);
+    // A table has every number from 0, in the order of a hash, and needs no sorting.
+    if (highest == count - 1) {
+      for (int i = 0; i < count; i++) {
+        numbers[i] = i;
       }
+    } else if (count > 1) {
+      Arrays.sort(numbers);
     }
     return numbers;
   }
@@ -245,7 +323,7 @@ public final class Dir {
 
   /** Returns an attribute's text, trimmed. A blank one counts as absent. */
   public @Nullable String text(String entry) {
-    String text = attribute(entry).textOrReport();
+    String text = attribute(entry).textOrReport(null);
     return text == null || text.isEmpty() ? null : text;
   }
 
@@ -267,13 +345,8 @@ public final class Dir {
   /** As {@link #parse}, for an attribute that never changes: one look reads it once. */
   public <T> @Nullable T parseOnce(String entry, Function<String, T> parser) {
     Attribute attribute = attribute(entry);
-    String known = entries.texts().get(entry);
-    String text = known != null ? known : attribute.textOrReport();
-    if (text == null) {
-      return null;
-    }
-    entries.texts().put(entry, text);
-    return attribute.parse(text, parser);
+    String text = attribute.sharedText();
+    return text == null ? null : attribute.parse(text, parser);
   }
 
   /** Records a problem with an entry. */
@@ -320,17 +393,31 @@ public final class Dir {
   }
 
   @Nullable Dir knownChild(String entry) {
-    return entries.folder(entry);
+    return entries.folders.get(entry);
   }
 
   Dir addChild(String entry, @Nullable Path place, BasicFileAttributes found) {
     Dir child = new Dir(sysfs, this, entry, place, found, new Entries(), pathOf(entry));
-    entries.setFolder(entry, child);
+    entries.folders.put(entry, child);
     return child;
   }
 
   boolean isKnownAbsent(String entry) {
     return entries.isKnownAbsent(entry);
+  }
+
+  /** Returns the RDMA device whose files hang with these: its own and its function's, or null. */
+  @Nullable String owningDevice() {
+    if (!path.startsWith(DEVICES)) {
+      return null;
+    }
+    int end = path.indexOf('/', DEVICES.length());
+    return end < 0 ? path : path.startsWith("/device/", end) ? null : path.substring(0, end);
+  }
+
+  /** Returns whether this JVM has read so little that an {@link OpenDir} would not pay. */
+  public boolean prefersStreams() {
+    return location != null && Io.prefersStreams(location);
   }
 
   @Nullable Path location() {

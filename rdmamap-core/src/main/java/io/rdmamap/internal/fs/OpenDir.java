@@ -2,9 +2,13 @@ package io.rdmamap.internal.fs;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
+import java.nio.file.attribute.BasicFileAttributeView;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,30 +17,43 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OpenDir implements AutoCloseable {
   private final SecureDirectoryStream<Path> stream;
+  private final boolean isKernfs;
 
-  private OpenDir(SecureDirectoryStream<Path> stream) {
+  private OpenDir(SecureDirectoryStream<Path> stream, boolean isKernfs) {
     this.stream = stream;
+    this.isKernfs = isKernfs;
   }
 
-  /** Opens a folder of real sysfs; null where that cannot be done, and paths must serve. */
+  /** Opens a folder; null where that cannot be done or does not pay, and paths must serve. */
+  @SuppressWarnings("StreamResourceLeak") // The caller closes it.
   public static @Nullable OpenDir of(Dir dir) {
     Path location = dir.location();
-    if (location == null
-        || !dir.isKernfs()
-        || location.getFileSystem() != FileSystems.getDefault()) {
+    if (location == null || location.getFileSystem() != FileSystems.getDefault()) {
       return null;
     }
     try {
-      SecureDirectoryStream<Path> stream = Io.openDirectory(location);
-      return stream == null ? null : new OpenDir(stream);
+      DirectoryStream<Path> stream = Files.newDirectoryStream(location);
+      if (stream instanceof SecureDirectoryStream<Path> secure) {
+        return new OpenDir(secure, dir.isKernfs());
+      }
+      stream.close();
     } catch (IOException e) {
-      return null;
+      // Opening the files by their paths gives the cause for each.
     }
+    return null;
   }
 
-  /** Opens a file by a name that this folder listed. */
-  FileChannel open(String name) throws IOException {
-    return Io.open(stream, Path.of(name));
+  /** Opens a file by a name that this folder listed; null if it is no regular file. */
+  @Nullable FileChannel open(String name) throws IOException {
+    Path entry = Path.of(name);
+    boolean regular =
+        isKernfs
+            || stream
+                .getFileAttributeView(
+                    entry, BasicFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+                .readAttributes()
+                .isRegularFile();
+    return regular ? (FileChannel) stream.newByteChannel(entry, Io.READ) : null;
   }
 
   @Override

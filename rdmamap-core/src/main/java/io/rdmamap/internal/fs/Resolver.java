@@ -85,8 +85,8 @@ final class Resolver {
 
   private @Nullable Node walk(Dir from, Path path) throws IOException {
     Node node = from.node();
-    for (Path part : path) {
-      String name = part.toString();
+    String text = path.toString().replace(path.getFileSystem().getSeparator(), "/");
+    for (String name : text.split("/", 0)) {
       if (node == null || node.file() != null) {
         return null;
       } else if (name.equals("..")) {

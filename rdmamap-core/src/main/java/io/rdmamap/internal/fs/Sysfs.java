@@ -1,5 +1,7 @@
 package io.rdmamap.internal.fs;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.failure.Failures;
@@ -12,7 +14,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +29,7 @@ public final class Sysfs {
 
   private final Path root;
   private final Set<Problem> problems = new LinkedHashSet<>();
+  private final Map<String, String[]> texts;
   private final Dir top;
   private final @Nullable Dir sys;
   private final ByteBuffer buffer = ByteBuffer.allocate(Attribute.SHORT_READ);
@@ -35,8 +40,12 @@ public final class Sysfs {
    * @throws RdmaException if the root does not exist or holds no sysfs
    */
   public static Sysfs at(Path root) {
+    return at(root, new ConcurrentHashMap<>());
+  }
+
+  private static Sysfs at(Path root, Map<String, String[]> texts) {
     try {
-      return new Sysfs(root);
+      return new Sysfs(root, texts);
     } catch (NoSuchFileException e) {
       throw new RdmaException("the root " + root + " does not exist", e);
     } catch (IOException e) {
@@ -45,7 +54,8 @@ public final class Sysfs {
     }
   }
 
-  private Sysfs(Path root) throws IOException {
+  private Sysfs(Path root, Map<String, String[]> texts) throws IOException {
+    this.texts = texts;
     this.root = root;
     BasicFileAttributes attributes = Io.statRoot(root);
     if (!attributes.isDirectory()) {
@@ -106,9 +116,9 @@ public final class Sysfs {
     return false;
   }
 
-  /** Returns another look at the same root. Any thread may call this. */
+  /** Returns a part of this look for another thread. Any thread may call this. */
   public Sysfs anew() {
-    return at(root);
+    return at(root, texts);
   }
 
   /** Returns the folder that stands for {@code /}. */
@@ -169,6 +179,12 @@ public final class Sysfs {
     } catch (IOException e) {
       return false;
     }
+  }
+
+  /** Returns the cell for a file's text, which is empty until some thread has read it. */
+  String[] sharedText(String file) {
+    texts.putIfAbsent(file, new String[1]);
+    return requireNonNull(texts.get(file));
   }
 
   Path root() {

@@ -1,12 +1,25 @@
 package io.rdmamap.internal.fs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
 import io.rdmamap.internal.text.Decoder;
 import java.nio.ByteBuffer;
+import java.util.Set;
 
 /** Undoes what copying does to names and values. */
 public final class Text {
   private static final int LONGEST_MESSAGE = 160;
+
+  private static final Set<String> STRAYS =
+      Set.of(
+          ".DS_Store",
+          ".gitkeep",
+          ".gitignore",
+          ".directory",
+          "__MACOSX",
+          "Thumbs.db",
+          "desktop.ini");
 
   private Text() {}
 
@@ -14,6 +27,14 @@ public final class Text {
    * Returns the bytes up to the position as text, without a byte order mark, padding or line end.
    */
   public static String decode(ByteBuffer buffer) {
+    int length = buffer.position() - 1;
+    if (buffer.hasArray() && length > 0) {
+      byte[] line = buffer.array();
+      // As the kernel prints it: ASCII at both ends, and one line end.
+      if (line[0] > ' ' && line[length - 1] > ' ' && line[length] == '\n') {
+        return new String(line, 0, length, UTF_8);
+      }
+    }
     byte[] bytes = new byte[buffer.position()];
     buffer.get(0, bytes);
     String text = Decoder.decode(bytes);
@@ -48,16 +69,6 @@ public final class Text {
   }
 
   static boolean isStray(String name) {
-    return switch (name) {
-      case ".DS_Store",
-          ".gitkeep",
-          ".gitignore",
-          ".directory",
-          "__MACOSX",
-          "Thumbs.db",
-          "desktop.ini" ->
-          true;
-      default -> name.startsWith("._") || name.endsWith("Zone.Identifier");
-    };
+    return STRAYS.contains(name) || name.startsWith("._") || name.endsWith("Zone.Identifier");
   }
 }
