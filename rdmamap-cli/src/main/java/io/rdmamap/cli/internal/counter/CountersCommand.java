@@ -4,14 +4,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.DirectOption;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Totals;
 import io.rdmamap.internal.live.LiveSystem;
-import io.rdmamap.json.internal.CountersJson;
-import io.rdmamap.json.internal.Json;
-import io.rdmamap.json.internal.TotalsJson;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -46,12 +44,12 @@ public final class CountersCommand extends HostCommand {
     Optional<List<Totals<Reading>>> totals = options.scope().map(snapshot::totals);
     options.warnOfUnmatched(snapshot, output);
     if (json()) {
-      // A copy does not move, so the time at which it was read would only make false rates.
-      ObjectNode json =
-          LiveSystem.showsRunningKernel(target.host().root())
-              ? CountersJson.timed(snapshot)
-              : CountersJson.of(snapshot);
-      totals.ifPresent(sums -> json.set("totals", TotalsJson.of(sums, Json::value)));
+      ObjectNode json = Json.tree(snapshot);
+      if (!LiveSystem.showsRunningKernel(target.host().root())) {
+        // A copy does not move, so the time at which it was read would only make false rates.
+        json.remove("taken");
+      }
+      totals.ifPresent(sums -> json.putPOJO("totals", sums));
       output.json(json);
       return 0;
     }

@@ -1,6 +1,7 @@
 package io.rdmamap.cli.internal.counter;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.counter.Counter;
@@ -12,10 +13,11 @@ import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
-import io.rdmamap.json.internal.TrafficNames;
+import io.rdmamap.counter.Traffic;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Counters and their totals, for people. */
@@ -42,7 +44,7 @@ public final class CountersText {
       for (PortCounters port : device.ports()) {
         String where = port.id().toString();
         if (showTraffic) {
-          TrafficNames.of(port.traffic())
+          named(port.traffic())
               .forEach((name, reading) -> row(where, "traffic/" + name, reading, ""));
         }
         port.counters()
@@ -65,7 +67,7 @@ public final class CountersText {
     for (Totals<Reading> sums : totals) {
       table.row(sums.name(), "ports", sums.portIds().size(), sums.portIds());
       if (showTraffic) {
-        TrafficNames.of(sums.traffic())
+        named(sums.traffic())
             .forEach(
                 (name, total) -> row(sums.name(), "traffic/" + name, total.value(), gaps(total)));
       }
@@ -73,6 +75,14 @@ public final class CountersText {
           .forEach((info, total) -> counter(sums.name(), info, total.value(), gaps(total)));
     }
     finish(output);
+  }
+
+  static <T> Map<String, T> named(Traffic<T> traffic) {
+    return ImmutableMap.of(
+        "rxBytes", traffic.rxBytes(),
+        "txBytes", traffic.txBytes(),
+        "rxPackets", traffic.rxPackets(),
+        "txPackets", traffic.txPackets());
   }
 
   static String gaps(Total<?> total) {

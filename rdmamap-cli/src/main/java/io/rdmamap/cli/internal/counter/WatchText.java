@@ -15,7 +15,6 @@ import io.rdmamap.counter.Scope;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
 import io.rdmamap.device.PortRole;
-import io.rdmamap.json.internal.TrafficNames;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -72,7 +71,7 @@ final class WatchText {
       row(
           port.id(),
           InventoryText.state(port.later().state()),
-          List.copyOf(TrafficNames.of(port.traffic()).values()),
+          List.copyOf(CountersText.named(port.traffic()).values()),
           port.rxUtilization(),
           port.txUtilization(),
           notes);
@@ -84,7 +83,7 @@ final class WatchText {
   }
 
   private void totals(Totals<Change> totals) {
-    Collection<Total<Change>> traffic = TrafficNames.of(totals.traffic()).values();
+    Collection<Total<Change>> traffic = CountersText.named(totals.traffic()).values();
     List<String> notes = new ArrayList<>();
     traffic.stream()
         .map(CountersText::gaps)

@@ -2,15 +2,13 @@ package io.rdmamap.cli.internal.event;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.InventoryChange;
 import io.rdmamap.device.Problem;
-import io.rdmamap.json.internal.Codec;
-import io.rdmamap.json.internal.Json;
 import io.rdmamap.watch.InventoryListener;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -61,8 +59,7 @@ final class EventPrinter implements InventoryListener {
         () -> {
           left--;
           if (json) {
-            ObjectNode line = Json.merge(Json.object("time", time), Codec.write(change));
-            output.jsonLine(line);
+            output.jsonLine(Json.timed(change, time));
           } else {
             output.line(time + " " + change);
           }

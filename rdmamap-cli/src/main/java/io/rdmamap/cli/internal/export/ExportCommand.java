@@ -6,6 +6,7 @@ import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.command.Version;
 import io.rdmamap.cli.internal.host.ExpectationOptions;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.PortId;
@@ -16,7 +17,6 @@ import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.internal.capture.AtomicFile;
 import io.rdmamap.internal.failure.Failures;
-import io.rdmamap.json.internal.Json;
 import io.rdmamap.kubernetes.KubernetesDocument;
 import io.rdmamap.kubernetes.KubernetesNode;
 import io.rdmamap.placement.Rails;
@@ -125,9 +125,7 @@ public final class ExportCommand {
       if (!json()) {
         return print(node.featureFile(Instant.now().plus(validity)), output);
       }
-      var object = Json.object();
-      node.labels().forEach(object::put);
-      return print(object.toPrettyString() + "\n", output);
+      return print(Json.tree(node.labels()).toPrettyString() + "\n", output);
     }
 
     private static Map<PortId, Guid> leaves(Target target, Output output) {

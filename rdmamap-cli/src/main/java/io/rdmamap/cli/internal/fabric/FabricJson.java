@@ -1,58 +1,60 @@
 package io.rdmamap.cli.internal.fabric;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.counter.Reading;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.fabric.FabricLink;
 import io.rdmamap.fabric.FabricNode;
+import io.rdmamap.fabric.FabricPort;
 import io.rdmamap.fabric.OddRail;
 import io.rdmamap.fabric.PortErrors;
 import io.rdmamap.fabric.Sweep;
-import io.rdmamap.json.internal.CountersJson;
-import io.rdmamap.json.internal.Json;
 import java.util.Map;
+import java.util.Optional;
 
 /** The JSON of the fabric's commands. */
 final class FabricJson {
   private FabricJson() {}
 
-  private static ObjectNode name(FabricNode node) {
+  private static Map<String, Object> name(FabricNode node) {
     return Json.object("nodeGuid", node.nodeGuid(), "description", node.description());
   }
 
-  private static ObjectNode end(FabricLink.End end) {
-    return name(end.node()).put("port", end.port());
+  private static Map<String, Object> end(FabricLink.End end) {
+    return Json.with(name(end.node()), "port", end.port());
   }
 
-  static ObjectNode node(FabricNode node) {
-    return Json.merge(
-        name(node),
+  static Map<String, Object> node(FabricNode node) {
+    Map<String, Object> rest =
         Json.object(
             "nodeType", node.nodeType(),
             "systemImageGuid", node.systemImageGuid(),
             "host", node.hostName(),
             "portCount", node.portCount(),
-            "ports",
-                Json.array(
-                    node.ports(),
-                    port ->
-                        Json.object(
-                            "number", port.number(),
-                            "lid", port.lid(),
-                            "portGuid", port.portGuid(),
-                            "via", port.via()))));
+            "ports", Json.array(node.ports(), FabricJson::port));
+    return Json.merge(name(node), rest);
+  }
+
+  private static Map<String, Object> port(FabricPort port) {
+    return Json.object(
+        "number", port.number(), "lid", port.lid(), "portGuid", port.portGuid(), "via", port.via());
   }
 
   /** Returns what {@code rdmamap counters} prints, with each port's node. */
   static ObjectNode counters(CounterSnapshot snapshot, Map<String, String> descriptions) {
-    ObjectNode json = CountersJson.of(snapshot);
+    ObjectNode json = Json.tree(snapshot).without("taken");
     for (JsonNode port : json.get("ports")) {
       String guid = port.get("device").asText();
       ((ObjectNode) port).put("nodeGuid", guid).put("description", descriptions.get(guid));
@@ -60,11 +62,11 @@ final class FabricJson {
     return json;
   }
 
-  static ObjectNode link(FabricLink link) {
+  static Map<String, Object> link(FabricLink link) {
     return Json.object(
         "a", end(link.a()),
         "b", end(link.b()),
-        "state", Json.known(link.state(), PortState.UNKNOWN),
+        "state", Optional.of(link.state()).filter(PortState::isKnown),
         "rate", link.rate(),
         "bitsPerSecond", link.rate().map(LinkRate::bitsPerSecond),
         "width", link.rate().map(LinkRate::width),
@@ -73,26 +75,23 @@ final class FabricJson {
         "slow", link.rate().flatMap(known -> link.bestRate()).map(known -> link.isSlow()));
   }
 
-  static ObjectNode localLink(PortId port, FabricLink link, CounterSnapshot snapshot) {
-    ObjectNode json = link(link);
-    json.withObjectProperty("a").put("device", port.device());
-    json.withObjectProperty("a").set("counters", countersAt(link.a(), snapshot));
-    json.withObjectProperty("b").set("counters", countersAt(link.b(), snapshot));
+  static Map<String, Object> localLink(PortId port, FabricLink link, CounterSnapshot snapshot) {
+    Map<String, Object> json = link(link);
+    Map<String, Object> near = Json.with(end(link.a()), "device", port.device());
+    json.put("a", Json.with(near, "counters", countersAt(link.a(), snapshot)));
+    json.put("b", Json.with(end(link.b()), "counters", countersAt(link.b(), snapshot)));
     return json;
   }
 
-  private static JsonNode countersAt(FabricLink.End end, CounterSnapshot snapshot) {
-    return Json.value(
-        snapshot.port(end.id().portId()).map(port -> values(port.group(CounterGroup.PORT))));
+  private static Optional<Object> countersAt(FabricLink.End end, CounterSnapshot snapshot) {
+    return snapshot.port(end.id().portId()).map(port -> values(port.group(CounterGroup.PORT)));
   }
 
-  private static ObjectNode values(CounterSet counters) {
-    ObjectNode json = Json.object();
-    counters.counters().forEach(each -> json.set(each.name(), Json.value(each.reading())));
-    return json;
+  private static Map<String, Reading> values(CounterSet set) {
+    return set.counters().stream().collect(toImmutableMap(Counter::name, Counter::reading));
   }
 
-  static ObjectNode oddRail(OddRail rail) {
+  static Map<String, Object> oddRail(OddRail rail) {
     return Json.object(
         "host", rail.host(),
         "rail", rail.rail(),
@@ -100,7 +99,7 @@ final class FabricJson {
         "usualSwitch", name(rail.usualSwitch()));
   }
 
-  static ObjectNode tiers(String host, FabricGraph graph) {
+  static Map<String, Object> tiers(String host, FabricGraph graph) {
     return Json.object(
         "host",
         host,
@@ -108,27 +107,27 @@ final class FabricJson {
         Json.array(graph.tiersAbove(host), tier -> Json.array(tier, FabricJson::name)));
   }
 
-  static ObjectNode errors(Sweep sweep) {
+  static Map<String, Object> errors(Sweep sweep) {
     return Json.object(
         "ports", Json.array(sweep.errors(), FabricJson::port),
-        "problems", Json.problems(sweep.problems()));
+        "problems", sweep.problems());
   }
 
-  static ObjectNode moved(Sweep sweep) {
+  static Map<String, Object> moved(Sweep sweep) {
     return Json.object(
-        "ports", Json.array(sweep.moved(), port -> port(port).set("moved", changes(port))),
+        "ports", Json.array(sweep.moved(), port -> Json.with(port(port), "moved", changes(port))),
         "addedNodes", Json.array(sweep.addedNodes(), FabricJson::name),
         "removedNodes", Json.array(sweep.removedNodes(), FabricJson::name),
         "addedLinks", Json.array(sweep.addedLinks(), FabricJson::ends),
         "removedLinks", Json.array(sweep.removedLinks(), FabricJson::ends),
-        "problems", Json.problems(sweep.problems()));
+        "problems", sweep.problems());
   }
 
-  private static ObjectNode ends(FabricLink link) {
+  private static Map<String, Object> ends(FabricLink link) {
     return Json.object("a", end(link.a()), "b", end(link.b()));
   }
 
-  private static ObjectNode port(PortErrors port) {
+  private static Map<String, Object> port(PortErrors port) {
     return Json.merge(
         end(port.end()),
         Json.object(
@@ -141,14 +140,9 @@ final class FabricJson {
                     .toList()));
   }
 
-  private static ObjectNode changes(PortErrors port) {
-    ObjectNode json = Json.object();
-    port.moved()
-        .forEach(
-            (name, change) ->
-                json.set(
-                    name,
-                    Json.object("kind", change.kind(), "increase", change.minimumIncrease())));
-    return json;
+  private static Map<String, Object> changes(PortErrors port) {
+    return Maps.transformValues(
+        port.moved(),
+        change -> Json.object("kind", change.kind(), "increase", change.minimumIncrease()));
   }
 }

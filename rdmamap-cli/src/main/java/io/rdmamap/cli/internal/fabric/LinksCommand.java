@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Booleans;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.counter.CounterGroup;
@@ -20,7 +21,6 @@ import io.rdmamap.fabric.FabricNode;
 import io.rdmamap.fabric.LocalLinks;
 import io.rdmamap.internal.capture.AtomicFile;
 import io.rdmamap.internal.failure.Failures;
-import io.rdmamap.json.internal.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -106,7 +106,7 @@ final class LinksCommand extends AskingCommand {
           Json.object(
               "links", Json.array(links, FabricJson::link),
               "oddRails", Json.array(graph.oddRails(), FabricJson::oddRail),
-              "problems", Json.problems(graph.problems())));
+              "problems", graph.problems()));
       return;
     }
     Table table = new Table("A", "NAME", "B", "NAME", "RATE", "NOTE");
@@ -148,7 +148,7 @@ final class LinksCommand extends AskingCommand {
       output.json(
           Json.object(
               "hosts", Json.array(graph.hosts(), host -> FabricJson.tiers(host, graph)),
-              "problems", Json.problems(graph.problems())));
+              "problems", graph.problems()));
       return;
     }
     Table table = new Table("HOST", ">TIER", "SWITCHES");
@@ -178,7 +178,7 @@ final class LinksCommand extends AskingCommand {
                   cables.links().entrySet(),
                   cable -> FabricJson.localLink(cable.getKey(), cable.getValue(), counters)),
               "problems",
-              Json.problems(problems)));
+              problems));
       return;
     }
     cables

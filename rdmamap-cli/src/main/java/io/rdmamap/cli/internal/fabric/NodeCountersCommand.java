@@ -9,8 +9,6 @@ import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.fabric.FabricNode;
 import io.rdmamap.fabric.FabricNodes;
-import io.rdmamap.json.internal.Json;
-import io.rdmamap.json.internal.TotalsJson;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -52,7 +50,7 @@ final class NodeCountersCommand extends AskingCommand {
               .collect(toImmutableMap(node -> node.nodeGuid().toString(), FabricNode::description));
       ObjectNode json = FabricJson.counters(snapshot, names);
       if (total != null) {
-        json.set("totals", TotalsJson.of(snapshot.totals(total), Json::value));
+        json.putPOJO("totals", snapshot.totals(total));
       }
       output.json(json);
       return;

@@ -1,11 +1,11 @@
 package io.rdmamap.cli.internal.fabric;
 
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.fabric.FabricNode;
 import io.rdmamap.fabric.FabricNodes;
 import io.rdmamap.fabric.FabricPort;
-import io.rdmamap.json.internal.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -28,7 +28,7 @@ final class NodesCommand extends AskingCommand {
       output.json(
           Json.object(
               "nodes", Json.array(found.nodes(), FabricJson::node),
-              "problems", Json.problems(found.problems())));
+              "problems", found.problems()));
       return;
     }
     Table table =

@@ -2,18 +2,17 @@ package io.rdmamap.cli.internal.fleet;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.rdmamap.cli.internal.command.Subcommand;
 import io.rdmamap.cli.internal.host.HostOptions;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fleet.Difference;
 import io.rdmamap.fleet.FleetComparison;
 import io.rdmamap.fleet.HostProfile;
-import io.rdmamap.json.internal.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -103,7 +102,7 @@ public final class CompareCommand extends Subcommand {
         .toString();
   }
 
-  private static JsonNode toJson(FleetComparison fleet, Map<String, String> failures) {
+  private static Object toJson(FleetComparison fleet, Map<String, String> failures) {
     return Json.object(
         "groups",
         Json.array(fleet.groups(), hosts -> Json.object("hosts", hosts)),
@@ -116,11 +115,14 @@ public final class CompareCommand extends Subcommand {
             failures.entrySet(), f -> Json.object("host", f.getKey(), "message", f.getValue())));
   }
 
-  private static JsonNode toJson(String host, Difference odd) {
-    return Json.object("host", host, "device", odd.device(), "port", odd.port())
-        .put("property", odd.property())
-        .put("value", odd.value())
-        .put("usual", odd.usual());
+  private static Object toJson(String host, Difference odd) {
+    return Json.object(
+        "host", host,
+        "device", odd.device(),
+        "port", odd.port(),
+        "property", odd.property(),
+        "value", odd.value(),
+        "usual", odd.usual());
   }
 
   private static void print(FleetComparison fleet, Map<String, HostProfile> hosts, Output output) {

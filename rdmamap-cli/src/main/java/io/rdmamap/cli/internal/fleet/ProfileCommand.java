@@ -2,9 +2,9 @@ package io.rdmamap.cli.internal.fleet;
 
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.fleet.HostProfile;
-import io.rdmamap.json.internal.Json;
 import picocli.CommandLine.Command;
 
 /** {@code rdmamap profile}. */

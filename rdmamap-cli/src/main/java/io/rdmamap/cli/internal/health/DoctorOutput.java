@@ -2,18 +2,15 @@ package io.rdmamap.cli.internal.health;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
-import com.google.common.collect.Lists;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Units;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Severity;
-import io.rdmamap.json.internal.HealthJson;
-import io.rdmamap.json.internal.Json;
 import io.rdmamap.placement.Rails;
 import java.util.List;
 
@@ -23,13 +20,16 @@ final class DoctorOutput {
 
   static ObjectNode json(
       HealthReport report, Rails rails, Evidence evidence, List<Problem> problems) {
-    return Json.merge(
-        HealthJson.of(report, Lists.transform(evidence.inventory().devices(), RdmaDevice::name)),
-        Json.object(
-            "rails", rails.all(),
-            "usableRails", rails.usable(),
-            "intervalSeconds", evidence.delta().map(delta -> Units.seconds(delta.elapsed())),
-            "problems", Json.problems(problems)));
+    List<Object> devices =
+        Json.array(
+            evidence.inventory().devices(),
+            each -> Json.object("name", each.name(), "verdict", report.verdict(each.name())));
+    return Json.tree(report)
+        .putPOJO("devices", devices)
+        .putPOJO("rails", rails.all())
+        .putPOJO("usableRails", rails.usable())
+        .put("intervalSeconds", evidence.delta().map(d -> Units.seconds(d.elapsed())).orElse(null))
+        .putPOJO("problems", problems);
   }
 
   private static List<Finding> findings(HealthReport report, boolean skipped) {

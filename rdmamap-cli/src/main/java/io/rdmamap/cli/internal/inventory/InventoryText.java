@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
+import io.rdmamap.cli.internal.output.Units;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.GidEntry;
@@ -17,7 +18,6 @@ import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.json.internal.PciJson;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -103,8 +103,8 @@ public final class InventoryText {
     property(output, "adapter type", device.hcaType());
     property(output, "hardware revision", device.hardwareRevision());
     property(output, "PCI address", device.pciAddress());
-    property(output, "PCI vendor", pci.flatMap(function -> PciJson.id(function.vendorId())));
-    property(output, "PCI device", pci.flatMap(function -> PciJson.id(function.deviceId())));
+    property(output, "PCI vendor", pci.flatMap(f -> Units.pciId(f.vendorId())).map("0x"::concat));
+    property(output, "PCI device", pci.flatMap(f -> Units.pciId(f.deviceId())).map("0x"::concat));
     property(output, "PCI link", pci.flatMap(PciFunction::currentLink));
     property(output, "NUMA node", device.numaNode());
     property(output, "physical function", pci.flatMap(PciFunction::physicalFunction));

@@ -8,7 +8,6 @@ import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
-import io.rdmamap.json.internal.InventoryJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,7 +41,7 @@ public final class ListCommand extends HostCommand {
     RdmaHost host = target.host();
     Inventory inventory = netdev == null ? host.inventory() : behind(netdev, host);
     if (json()) {
-      output.json(InventoryJson.of(inventory));
+      output.json(inventory);
       return 0;
     }
     if (inventory.devices().isEmpty() && netdev != null) {

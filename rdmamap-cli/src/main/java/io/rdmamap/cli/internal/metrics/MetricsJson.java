@@ -1,6 +1,5 @@
 package io.rdmamap.cli.internal.metrics;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -10,8 +9,8 @@ import io.prometheus.metrics.model.snapshots.DataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.InfoSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.device.Problem;
-import io.rdmamap.json.internal.Json;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -20,19 +19,18 @@ final class MetricsJson {
   private MetricsJson() {}
 
   /** The metrics become JSON one by one, as the result is written. */
-  static ObjectNode of(List<PrometheusMeterRegistry> names, List<Problem> problems) {
-    Iterable<ObjectNode> metrics =
+  static Object of(List<PrometheusMeterRegistry> names, List<Problem> problems) {
+    Iterable<Object> metrics =
         Iterables.concat(
             Lists.transform(
                 names,
                 name ->
                     Iterables.transform(
                         name.getPrometheusRegistry().scrape(), MetricsJson::metric)));
-    ObjectNode json = Json.object().putPOJO("metrics", metrics.iterator());
-    return json.set("problems", Json.problems(problems));
+    return Json.object("metrics", metrics.iterator(), "problems", problems);
   }
 
-  private static ObjectNode metric(MetricSnapshot metric) {
+  private static Object metric(MetricSnapshot metric) {
     boolean isCounter = metric instanceof CounterSnapshot;
     String suffix = isCounter ? "_total" : metric instanceof InfoSnapshot ? "_info" : "";
     return Json.object(
@@ -46,8 +44,8 @@ final class MetricsJson {
         Json.array(metric.getDataPoints(), MetricsJson::sample));
   }
 
-  private static ObjectNode sample(DataPointSnapshot point) {
-    ObjectNode labels = Json.object();
+  private static Object sample(DataPointSnapshot point) {
+    var labels = Json.object();
     point.getLabels().forEach(label -> labels.put(label.getName(), label.getValue()));
     double value = value(point);
     return Json.object(

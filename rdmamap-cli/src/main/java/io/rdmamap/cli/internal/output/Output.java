@@ -1,10 +1,8 @@
 package io.rdmamap.cli.internal.output;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Strings;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.text.Printable;
-import io.rdmamap.json.internal.JsonText;
 import java.io.PrintWriter;
 import java.util.Collection;
 
@@ -83,13 +81,14 @@ public final class Output {
     problems.forEach(problem -> note("warning: " + problem));
   }
 
-  public void json(JsonNode node) {
-    JsonText.writeIndented(node, out);
+  public void json(Object value) {
+    Json.write(value, true, out);
     out.print("\n");
   }
 
-  public void jsonLine(JsonNode node) {
-    out.print(JsonText.line(node) + "\n");
+  public void jsonLine(Object value) {
+    Json.write(value, false, out);
+    out.print("\n");
   }
 
   public void clearScreen() {

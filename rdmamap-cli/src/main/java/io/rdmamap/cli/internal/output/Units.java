@@ -2,7 +2,9 @@ package io.rdmamap.cli.internal.output;
 
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 
 /** Spells quantities for people. */
 public final class Units {
@@ -31,6 +33,11 @@ public final class Units {
 
   public static String percent(OptionalDouble share) {
     return share.isEmpty() ? "-" : String.format(Locale.ROOT, "%.1f%%", share.getAsDouble() * 100);
+  }
+
+  /** Returns a PCI vendor or device ID as four hexadecimal digits. */
+  public static Optional<String> pciId(OptionalInt id) {
+    return id.stream().mapToObj(value -> String.format(Locale.ROOT, "%04x", value)).findFirst();
   }
 
   public static double seconds(Duration duration) {

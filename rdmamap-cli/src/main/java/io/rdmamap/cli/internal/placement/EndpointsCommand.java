@@ -2,7 +2,6 @@ package io.rdmamap.cli.internal.placement;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.net.InetAddresses;
@@ -10,12 +9,12 @@ import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.device.GidType;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortState;
-import io.rdmamap.json.internal.Json;
 import io.rdmamap.placement.Endpoint;
 import io.rdmamap.placement.Endpoints;
 import io.rdmamap.placement.GidPolicy;
@@ -82,11 +81,11 @@ public final class EndpointsCommand extends HostCommand {
     Endpoints search = narrow(all.value());
     List<Endpoint> found = search.list();
     if (json()) {
-      ObjectNode result = Json.object("endpoints", Json.array(found, EndpointsCommand::toJson));
+      var result = Json.object("endpoints", Json.array(found, EndpointsCommand::toJson));
       if (explain) {
-        result.set("explanation", Json.value(search.explain()));
+        result.put("explanation", search.explain());
       }
-      output.json(result.set("problems", Json.problems(inventory.problems())));
+      output.json(Json.with(result, "problems", inventory.problems()));
       return 0;
     }
     if (inventory.devices().isEmpty()) {
@@ -128,13 +127,13 @@ public final class EndpointsCommand extends HostCommand {
     return subnets.stream().map(Subnet::parse).toArray(Subnet[]::new);
   }
 
-  private static ObjectNode toJson(Endpoint endpoint) {
+  private static Object toJson(Endpoint endpoint) {
     return Json.object(
         "device", endpoint.portId().device(),
         "port", endpoint.portId().number(),
         "gidIndex", endpoint.gidIndex(),
         "netdev", endpoint.netdev(),
-        "address", endpoint.address(),
+        "address", endpoint.address().map(InetAddresses::toAddrString),
         "gid", endpoint.gid().gid(),
         "type", Optional.of(endpoint.gid().type()).filter(GidType::isKnown),
         "state", Optional.of(endpoint.state()).filter(PortState::isKnown),

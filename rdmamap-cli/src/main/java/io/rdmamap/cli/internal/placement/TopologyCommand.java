@@ -2,7 +2,6 @@ package io.rdmamap.cli.internal.placement;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ListMultimap;
 import io.rdmamap.Answer;
@@ -10,6 +9,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.ExpectationOptions;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.device.Inventory;
@@ -20,7 +20,6 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.fabric.internal.Graphviz;
-import io.rdmamap.json.internal.Json;
 import io.rdmamap.placement.Expectation;
 import io.rdmamap.placement.PciDistance;
 import io.rdmamap.placement.PortUse;
@@ -90,7 +89,7 @@ public final class TopologyCommand extends HostCommand {
               "lostRails", rails.lost().values(),
               "ncclIbHca", rails.ncclIbHca(rails.all()),
               "ucxNetDevices", rails.ucxNetDevices(rails.all()),
-              "problems", Json.problems(inventory.problems())));
+              "problems", inventory.problems()));
       return 0;
     }
     if (inventory.ports().isEmpty()) {
@@ -129,33 +128,20 @@ public final class TopologyCommand extends HostCommand {
                     "no PCI function " + address + " under " + host.root()));
   }
 
-  private static ObjectNode toJson(
+  private static Object toJson(
       PciFunction gpu, Topology topology, Rails rails, List<PortId> assigned) {
-    ObjectNode distances = Json.object();
-    topology
-        .distances(gpu)
-        .forEach((port, distance) -> distances.put(port.toString(), distance.name()));
     return Json.object(
-        "pciAddress",
-        gpu.address(),
-        "numaNode",
-        gpu.numaNode(),
-        "localCpus",
-        gpu.localCpus(),
-        "distances",
-        distances,
-        "nearest",
-        topology.nearest(gpu),
-        "assigned",
-        assigned,
-        "ncclIbHca",
-        rails.ncclIbHca(assigned),
-        "ucxNetDevices",
-        rails.ucxNetDevices(assigned));
+        "pciAddress", gpu.address(),
+        "numaNode", gpu.numaNode(),
+        "localCpus", gpu.localCpus(),
+        "distances", topology.distances(gpu),
+        "nearest", topology.nearest(gpu),
+        "assigned", assigned,
+        "ncclIbHca", rails.ncclIbHca(assigned),
+        "ucxNetDevices", rails.ucxNetDevices(assigned));
   }
 
-  private static ObjectNode toJson(
-      RdmaPort port, Inventory inventory, Topology topology, Rails rails) {
+  private static Object toJson(RdmaPort port, Inventory inventory, Topology topology, Rails rails) {
     RdmaDevice device = inventory.device(port.id().device()).orElseThrow();
     Optional<PortUse> use = rails.use(port.id());
     return Json.object(

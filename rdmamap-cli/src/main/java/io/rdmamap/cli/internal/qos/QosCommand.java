@@ -5,8 +5,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.json.internal.QosJson;
 import io.rdmamap.netlink.qos.QosReader;
 import io.rdmamap.qos.HostQos;
 import io.rdmamap.qos.RoceTraffic;
@@ -52,7 +52,7 @@ public final class QosCommand extends HostCommand {
     HostQos qos = netdevs.isEmpty() ? reader.read() : reader.readNetdevs(netdevs);
     List<RoceTraffic> traffic = trafficClass == null ? qos.traffic() : qos.traffic(trafficClass);
     if (json()) {
-      output.json(QosJson.of(qos, traffic));
+      output.json(Json.tree(qos).putPOJO("traffic", traffic));
     } else if (netdevs.isEmpty() && host.deviceNames().isEmpty()) {
       reportNoDevices(host, output);
     } else {

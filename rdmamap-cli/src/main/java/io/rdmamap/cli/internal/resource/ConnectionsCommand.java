@@ -1,11 +1,11 @@
 package io.rdmamap.cli.internal.resource;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
-import io.rdmamap.json.internal.Json;
-import io.rdmamap.json.internal.ResourcesJson;
 import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.ConnectionState;
 import io.rdmamap.netlink.Listing;
@@ -72,10 +72,9 @@ public final class ConnectionsCommand extends HostCommand {
     if (json()) {
       output.json(
           Json.object(
-              "connections",
-                  Json.array(rows, row -> ResourcesJson.connection(row.id, row.devices, merged)),
+              "connections", Json.array(rows, row -> toJson(row, merged)),
               "completeDevices", all.completeDevices(),
-              "problems", Json.problems(all.problems())));
+              "problems", all.problems()));
       return failed ? FAILED : 0;
     }
     if (!rows.isEmpty()) {
@@ -93,6 +92,11 @@ public final class ConnectionsCommand extends HostCommand {
   }
 
   private record Row(Connection id, List<String> devices) {}
+
+  private static ObjectNode toJson(Row row, boolean merged) {
+    ObjectNode json = Json.tree(row.id).putPOJO("devices", row.devices);
+    return merged && row.id.isWildcardListener() ? json.putNull("device").putNull("id") : json;
+  }
 
   private static Table table(List<Row> rows) {
     var table = new Table("PROTO", "DEVICE", "NETDEV", "LOCAL", "PEER", "STATE", ">QP", "PROCESS");

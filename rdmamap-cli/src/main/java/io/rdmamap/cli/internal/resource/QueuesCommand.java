@@ -1,14 +1,12 @@
 package io.rdmamap.cli.internal.resource;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.Problem;
-import io.rdmamap.json.internal.Json;
-import io.rdmamap.json.internal.ResourcesJson;
 import io.rdmamap.netlink.CompletionQueue;
 import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.Listing;
@@ -24,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -82,7 +81,7 @@ public final class QueuesCommand extends HostCommand {
     Shown shown = choose(all, counts, inState);
 
     if (json()) {
-      output.json(json(shown).set("problems", Json.problems(problems)));
+      output.json(Json.with(json(shown), "problems", problems));
     } else if (counts.entries().isEmpty() && problems.isEmpty()) {
       reportNoDevices(target.host(), output);
     } else {
@@ -132,18 +131,13 @@ public final class QueuesCommand extends HostCommand {
         .toList();
   }
 
-  private ObjectNode json(Shown shown) {
-    ObjectNode json =
-        Json.object(
-            "processes", Json.array(shown.totals, ResourcesJson::totals),
-            "devices", Json.array(shown.counts, ResourcesJson::counts));
-    return summary
-        ? json
-        : json.setAll(
-            Json.object(
-                "queuePairs", Json.array(shown.queuePairs, ResourcesJson::queuePair),
-                "completionQueues",
-                    Json.array(shown.completionQueues, ResourcesJson::completionQueue),
-                "memoryRegions", Json.array(shown.memoryRegions, ResourcesJson::memoryRegion)));
+  private Map<String, Object> json(Shown shown) {
+    Map<String, Object> json = Json.object("processes", shown.totals, "devices", shown.counts);
+    if (!summary) {
+      json.put("queuePairs", shown.queuePairs);
+      json.put("completionQueues", shown.completionQueues);
+      json.put("memoryRegions", shown.memoryRegions);
+    }
+    return json;
   }
 }

@@ -4,15 +4,14 @@ import static com.google.common.truth.Truth.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmamap.cli.internal.output.Destination;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSnapshot;
-import io.rdmamap.json.internal.DeltaJson;
 import io.rdmamap.testkit.FakeHost;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -31,7 +30,7 @@ class WatchTest {
         .table(delta, Optional.empty())
         .print(new Output(new PrintWriter(out), new PrintWriter(out), Destination.PIPE));
     assertThat(out.toString()).containsMatch("mlx5_0/1 .* 50.0 Gb/s .* 50.0% .* symbol_error \\+3");
-    JsonNode port = DeltaJson.of(delta, List.of(), Optional.empty()).at("/ports/0");
+    JsonNode port = Json.tree(delta).at("/ports/0");
     assertThat(port.at("/traffic/rxBytes/perSecond").asDouble()).isEqualTo(6.25e9);
     assertThat(port.at("/changes/counters~1symbol_error/increase").asInt()).isEqualTo(3);
   }
