@@ -47,6 +47,7 @@ final class Io {
    *
    * @return false if it cannot be opened, of which only a channel tells the cause
    */
+  @SuppressWarnings("ByteBufferBackingArray") // Every buffer here is from allocate().
   static boolean readStart(Path file, ByteBuffer into) throws IOException {
     streamed++;
     try (FileInputStream in = new FileInputStream(file.toString())) {

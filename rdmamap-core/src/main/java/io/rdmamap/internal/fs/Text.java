@@ -26,6 +26,7 @@ public final class Text {
   /**
    * Returns the bytes up to the position as text, without a byte order mark, padding or line end.
    */
+  @SuppressWarnings("ByteBufferBackingArray") // Every buffer here is from allocate().
   public static String decode(ByteBuffer buffer) {
     int length = buffer.position() - 1;
     if (buffer.hasArray() && length > 0) {
