@@ -1,6 +1,7 @@
 package io.rdmamap.device;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.auto.value.AutoValue;
 import com.google.common.base.Joiner;
@@ -149,6 +150,16 @@ public final class DeviceFilter {
       }
     }
     return false;
+  }
+
+  /** Returns the names that the filter gives in full, of the devices to keep. */
+  public ImmutableSet<String> names() {
+    return clauses.stream()
+        .filter(clause -> !clause.excluding())
+        .flatMap(clause -> clause.terms().stream())
+        .filter(term -> !term.prefix() && includesDevice(term.name()))
+        .map(Term::name)
+        .collect(toImmutableSet());
   }
 
   @Override

@@ -8,6 +8,7 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import io.rdmamap.counter.Change;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterChange;
@@ -200,10 +201,12 @@ public final class CounterRule implements HealthRule {
     Evidence evidence = inspection.evidence();
     Set<PortId> unjudged =
         inspection.ports().stream().map(RdmaPort::id).collect(toCollection(HashSet::new));
+    // A rail that has since died is no better for it.
+    Set<PortId> judged = Sets.union(Set.copyOf(unjudged), Set.copyOf(inspection.rails().all()));
     for (LinkHistory.Link link :
         evidence.input(LinkHistory.class).map(LinkHistory::links).orElse(ImmutableList.of())) {
       PortId id = link.portId();
-      if (!unjudged.contains(id) || !LinkStep.wasSeenTwice(link)) {
+      if (!judged.contains(id) || !LinkStep.wasSeenTwice(link)) {
         continue;
       }
       for (CounterInfo info :

@@ -211,7 +211,13 @@ public final class Inspection {
 
   /** Returns what it means for the host that a port which is meant to work does not. */
   Severity faultOf(RdmaPort port) {
-    return isNamed(port) || (rails.isOnRail(port.id()) && rails.supply() == Rails.Supply.TOO_FEW)
+    // Without a number, an expected rate holds for every rail, and a dead one has none.
+    boolean needed =
+        rails.supply() == Rails.Supply.TOO_FEW
+            || (rails.expectation().rate().isPresent()
+                && rails.expectation().count().isEmpty()
+                && use(port).state() == PortUse.State.DEAD);
+    return isNamed(port) || (rails.isOnRail(port.id()) && needed)
         ? Severity.FAILED
         : Severity.DEGRADED;
   }

@@ -6,6 +6,7 @@ import io.rdmamap.device.Bond;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
@@ -18,9 +19,11 @@ import io.rdmamap.settings.NetdevSettings;
 import io.rdmamap.settings.PciSettings;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -37,6 +40,7 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
   private static final String PLACE = "link/slot/";
 
   void applyTo(Map<PortId, Link> links) {
+    followRenames(links);
     for (RdmaPort port : evidence.inventory().ports()) {
       if (!port.role().isView() && !port.state().equals(PortState.UNKNOWN)) {
         Link before = links.getOrDefault(port.id(), Link.unseen(port.id()));
@@ -47,7 +51,42 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
     }
     links.replaceAll(
         (id, link) ->
-            link.active() && !isOvertaken(link) && hasGone(id, evidence) ? gone(link) : link);
+            link.active() && !isOvertaken(link) && hasGone(link, evidence) ? gone(link) : link);
+  }
+
+  /** A port's history belongs to its place on the bus, whatever its device is called. */
+  private void followRenames(Map<PortId, Link> links) {
+    Map<Object, PortId> current = new HashMap<>();
+    for (RdmaDevice device : evidence.inventory().devices()) {
+      device.ports().stream()
+          .filter(
+              port ->
+                  !port.role().isView()
+                      && !Inspection.isVirtual(device)
+                      && device.pciAddress().isPresent())
+          .forEach(port -> current.put(List.of(device.pciAddress(), port.number()), port.id()));
+    }
+    Set<PortId> taken = Set.copyOf(current.values());
+    List<Link> moved = new ArrayList<>();
+    for (Link link : List.copyOf(links.values())) {
+      PortId was = link.portId();
+      // A history of 0.2.0 has no time, and knows a card but not its function.
+      if (placeOf(link).isPresent() && link.lastSeen().isPresent() && !isOvertaken(link)) {
+        PortId lost = taken.contains(was) ? new PortId(was.device() + "~", was.number()) : was;
+        PortId id = current.getOrDefault(List.of(placeOf(link), was.number()), lost);
+        links.remove(was);
+        moved.add(
+            new Link(
+                id,
+                link.active(),
+                link.counts(),
+                link.flaps(),
+                link.lastFlap(),
+                link.lastSeen(),
+                link.rises()));
+      }
+    }
+    moved.forEach(link -> links.put(link.portId(), link));
   }
 
   /** Another check saw the link while this one ran, so either may have the newer values. */
@@ -60,7 +99,8 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
   }
 
   /** A port that is hidden, unreadable, or perhaps with a container or a guest, has not gone. */
-  private static boolean hasGone(PortId port, Evidence evidence) {
+  private static boolean hasGone(Link link, Evidence evidence) {
+    PortId port = link.portId();
     HostSettings settings = evidence.settings();
     return evidence.inventory().port(port).isEmpty()
         && evidence
@@ -71,12 +111,16 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
         && !settings.namespaceMode().equals(Optional.of(HostSettings.NamespaceMode.EXCLUSIVE))
         && settings.pciFunctions().stream()
             .filter(each -> each.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE)
-            .noneMatch(each -> each.function().isHandedOver());
+            .map(PciSettings::function)
+            .filter(
+                pci ->
+                    placeOf(link).filter(at -> !at.slot().equals(pci.address().slot())).isEmpty())
+            .noneMatch(PciFunction::isHandedOver);
   }
 
   /** Returns the PCI function of a port that was active, and that no device serves now. */
   static Optional<PciAddress> emptiedPlace(Link link, Evidence evidence) {
-    if (!link.counts().containsKey(GONE) || !hasGone(link.portId(), evidence)) {
+    if (!link.counts().containsKey(GONE) || !hasGone(link, evidence)) {
       return Optional.empty();
     }
     return placeOf(link)
@@ -117,12 +161,7 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
     boolean overtaken = isOvertaken(before);
     Map<String, Long> counts = new TreeMap<>(before.counts());
     boolean returned = counts.remove(GONE) != null && adapter;
-    // Names can move between cards, and one card's totals say nothing of another's.
     Optional<PciAddress> place = device.pciAddress().filter(at -> adapter);
-    if (place.isPresent()
-        && !placeOf(before).orElse(place.get()).slot().equals(place.get().slot())) {
-      counts.clear();
-    }
     Map<String, Long> earlier = Map.copyOf(counts);
     counts.keySet().removeIf(name -> name.startsWith(PLACE) || name.startsWith(Rises.TOTAL));
     place.ifPresent(at -> counts.put(PLACE + at, 1L));

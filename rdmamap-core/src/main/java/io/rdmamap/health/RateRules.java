@@ -3,6 +3,7 @@ package io.rdmamap.health;
 import io.rdmamap.device.InventoryChange;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.LinkRate;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.health.Words;
 import io.rdmamap.placement.PortUse;
@@ -70,7 +71,7 @@ final class RateRules {
 
   private static Optional<Finding> judge(RdmaPort port, long least, Inspection inspection) {
     // Beside eight fast rails, a ninth port for storage may be slow.
-    boolean matters = inspection.use(port).isRail() || inspection.isNamed(port);
+    boolean matters = inspection.use(port).isRail();
     // A slow rail does not fail the host while an unread one may make up the count.
     boolean inDoubt = inspection.rails().supply() == Rails.Supply.UNKNOWN;
     Severity fault = inDoubt && !inspection.isNamed(port) ? Severity.UNKNOWN : Severity.FAILED;
@@ -107,11 +108,24 @@ final class RateRules {
     if (inspection.rails().expectation().rate().isPresent()) {
       return List.of();
     }
-    return inspection.links().stream()
-        .filter(port -> inspection.use(port).isRail())
-        .filter(port -> inspection.use(port).state() == PortUse.State.SLOW)
-        .map(port -> slow(port, inspection.rails().usualRate(port.id()).orElseThrow()))
-        .toList();
+    List<Finding> findings = new ArrayList<>();
+    for (RdmaPort port : inspection.ports()) {
+      PortUse use = inspection.use(port);
+      if (use.isRail() && use.state() == PortUse.State.SLOW) {
+        findings.add(slow(port, inspection.rails().usualRate(port.id()).orElseThrow()));
+      } else if (use.isRail()
+          && port.isActive()
+          && port.rate().isEmpty()
+          && inspection.rails().usualRate(port.id()).isPresent()
+          && inspection.evidence().inventory().lacks(port.id(), Problem.Aspect.RATE)) {
+        findings.add(
+            Finding.builder(RAIL_RATE, Severity.UNKNOWN, "the rail's rate could not be read")
+                .portId(port.id())
+                .advice(Words.UNREAD_ADVICE)
+                .build());
+      }
+    }
+    return findings;
   }
 
   private static Finding slow(RdmaPort port, long usual) {

@@ -2,6 +2,7 @@ package io.rdmamap.placement;
 
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.RdmaDevice;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -22,8 +23,9 @@ final class Chips {
           Map.entry(0x15b3_1011, 56), // Connect-IB
           Map.entry(0x15b3_1013, 100), // ConnectX-4
           Map.entry(0x15b3_1015, 50), // ConnectX-4 Lx
+          Map.entry(0x15b3_1016, 50), // Its VF, as a guest has it.
           Map.entry(0x15b3_1017, 100), // ConnectX-5
-          Map.entry(0x15b3_1018, 100), // Its VF, as a guest has it.
+          Map.entry(0x15b3_1018, 100), // Its VF.
           Map.entry(0x15b3_1019, 100),
           Map.entry(0x15b3_101b, 200), // ConnectX-6
           Map.entry(0x15b3_101c, 200), // Its VF.
@@ -36,7 +38,12 @@ final class Chips {
           Map.entry(0x14e4_16d7, 25), // Broadcom BCM57414
           Map.entry(0x14e4_16d8, 10), // BCM57416
           Map.entry(0x14e4_1750, 200), // Thor
+          Map.entry(0x14e4_1751, 100),
           Map.entry(0x14e4_1760, 400), // Thor 2
+          Map.entry(0x1d0f_efa0, 100), // The least of any EFA.
+          Map.entry(0x1d0f_efa1, 100),
+          Map.entry(0x1d0f_efa2, 100),
+          Map.entry(0x1d0f_efa3, 100),
           Map.entry(0x1dd8_1002, 400), // Pensando, as on Pollara
           Map.entry(0x8086_1592, 100), // E810-C
           Map.entry(0x8086_159b, 25), // E810-XXV
@@ -62,6 +69,23 @@ final class Chips {
     return pci.vendorId().isPresent() && pci.deviceId().isPresent()
         ? Optional.of(pci.vendorId().getAsInt() << 16 | pci.deviceId().getAsInt())
         : Optional.empty();
+  }
+
+  /**
+   * Returns what a port of these like links can do, or 0 if nothing tells. Cheaper boards of a chip
+   * have fewer PCIe lanes, or share them among more ports.
+   */
+  static long capability(List<Link> alike) {
+    Link any = alike.get(0);
+    long listed = topRate(of(any.device()));
+    long cables = alike.stream().map(Link::socket).distinct().count() * any.cables();
+    long share =
+        any.device()
+            .pciFunction()
+            .flatMap(PciFunction::maximumLink)
+            .map(pcie -> pcie.bitsPerSecond() / cables)
+            .orElse(listed);
+    return Math.max(Math.min(listed, share), alike.stream().mapToLong(Link::speed).max().orElse(0));
   }
 
   /** Returns the most bits per second of one port of a chip, or 0 if it is not known. */

@@ -1,11 +1,16 @@
 package io.rdmamap.placement;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Multiset;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.LinkLayer;
+import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
@@ -23,9 +28,11 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.SortedMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,42 +44,91 @@ final class Judgement {
   private final Expectation expected;
   private final RailClues clues;
   private final RailClass railClass;
-  private final ImmutableListMultimap<Object, Link> byCard;
   private final Map<PortId, String> reasons = new HashMap<>();
   private final Map<PortId, Link> rails = new LinkedHashMap<>();
   private final IdentityHashMap<List<Link>, Long> usualSpeeds = new IdentityHashMap<>();
   private final boolean anyAddress;
+  private final SortedMap<PciAddress, String> lost;
+
+  /** The most rails that one GPU's switch counts for. */
+  private final int share;
 
   Judgement(
       Inventory inventory,
       DeviceFilter filter,
       Expectation expected,
       RailClues clues,
-      List<Link> links,
-      RailClass railClass) {
+      List<Link> links) {
     this.inventory = inventory;
     this.expected = expected;
     this.clues = clues;
-    this.railClass = railClass;
-    this.byCard = Multimaps.index(links, Link::card);
-    links.forEach(link -> sort(link, filter));
-    if (expected.namedRails().isEmpty()) {
-      dropOtherSockets();
-    }
+    Map<PortId, String> otherSockets = OtherSockets.of(links, clues.carriedTraffic());
+    RailClues bus = mayMeanLostRails(filter) ? clues : RailClues.NONE;
+    this.railClass =
+        new RailClass(
+            links.stream().filter(link -> !otherSockets.containsKey(link.id())).toList(),
+            portless(filter, bus),
+            bus);
+    links.forEach(link -> sort(link, filter, otherSockets.get(link.id())));
+    LostRails search = new LostRails(links, rails.values(), railClass, bus);
+    this.lost = search.reasons();
+    this.share = share(search.switches());
     this.anyAddress = rails.values().stream().anyMatch(link -> link.obstacle() == null);
     expected.count().ifPresent(this::dropSpares);
   }
 
-  private void sort(Link link, DeviceFilter filter) {
+  /**
+   * A device's name goes with it. So a list of names is taken to mean a lost rail if one of its
+   * names is missing, or if it has only prefixes and they match every adapter that there is.
+   */
+  private boolean mayMeanLostRails(DeviceFilter filter) {
+    if (filter.includesDevice("") || !filter.names().isEmpty()) {
+      return filter.includesDevice("")
+          || filter.names().stream().anyMatch(name -> inventory.device(name).isEmpty());
+    }
+    Set<PciAddress> kept =
+        inventory.devices().stream()
+            .filter(device -> filter.includesDevice(device.name()))
+            .flatMap(device -> device.pciAddress().stream())
+            .collect(toSet());
+    return clues.otherAdapters().stream().allMatch(pci -> kept.contains(pci.address()));
+  }
+
+  /** Returns the adapters that may be rails, though they show no port that could be read. */
+  private List<PciFunction> portless(DeviceFilter filter, RailClues bus) {
+    Set<PciAddress> unread =
+        inventory.devices().stream()
+            .filter(device -> filter.includesDevice(device.name()))
+            .filter(
+                device ->
+                    device.ports().stream()
+                        .allMatch(
+                            port ->
+                                port.linkLayer().equals(LinkLayer.UNKNOWN)
+                                    && device.model().isEmpty()))
+            .flatMap(device -> device.pciAddress().stream())
+            .collect(toSet());
+    return Stream.concat(
+            bus.bareAdapters().stream().filter(pci -> !filter.selectsByLink()),
+            bus.otherAdapters().stream().filter(pci -> unread.contains(pci.address())))
+        .toList();
+  }
+
+  private void sort(Link link, DeviceFilter filter, @Nullable String otherSocket) {
     Set<PortId> declared = expected.namedRails();
     boolean rail = true;
     String reason;
     if (!declared.isEmpty()) {
       rail = declared.contains(link.id()) || declared.contains(link.port().id());
       reason = rail ? "it is expected by name" : "it is not among the ports that are expected";
+    } else if (otherSocket != null) {
+      rail = false;
+      reason = otherSocket;
     } else if (filter.namesDeviceOf(link.id())) {
       reason = "the filter names it";
-    } else if (filter.selectsByRate() && link.fabric() == railClass.fabric()) {
+    } else if (filter.selectsByRate()
+        && expected.count().isEmpty()
+        && link.fabric() == railClass.fabric()) {
       reason = "it is as fast as the filter asks";
     } else {
       rail = railClass.includes(link);
@@ -87,43 +143,6 @@ final class Judgement {
   private void drop(Link link, String reason) {
     rails.remove(link.id());
     reasons.put(link.id(), reason);
-  }
-
-  /** A socket that is idle on every card is spare, and one that is slower on all is for storage. */
-  private void dropOtherSockets() {
-    for (Collection<Link> alike :
-        Multimaps.index(rails.values(), link -> List.of(link.model(), link.socket()))
-            .asMap()
-            .values()) {
-      if (alike.stream().allMatch(Judgement::isIdle)
-          && alike.stream().flatMap(this::otherSockets).anyMatch(this::showsUse)) {
-        alike.stream()
-            .filter(link -> !showsUse(link))
-            .forEach(link -> drop(link, "it is a spare socket, which no card of its model uses"));
-      } else if (alike.size() > 1 && alike.stream().allMatch(this::isSlowerThanItsCard)) {
-        alike.forEach(link -> drop(link, "this socket is slower than the rail's on every card"));
-      }
-    }
-  }
-
-  private Stream<Link> otherSockets(Link link) {
-    return byCard.get(link.card()).stream().filter(other -> !other.socket().equals(link.socket()));
-  }
-
-  private static boolean isIdle(Link link) {
-    return link.hasSignal()
-        ? link.obstacle() == Obstacle.NO_ADDRESS
-        : !link.port().state().equals(PortState.UNKNOWN);
-  }
-
-  private boolean showsUse(Link link) {
-    return !isIdle(link) || clues.carriedTraffic().contains(link.port().id());
-  }
-
-  private boolean isSlowerThanItsCard(Link link) {
-    return link.hasSignal()
-        && link.speed() > 0
-        && otherSockets(link).anyMatch(other -> other.speed() > link.speed());
   }
 
   /** Whoever declares a number of rails, and has it, has said that the others are not needed. */
@@ -150,24 +169,30 @@ final class Judgement {
     return states;
   }
 
-  /** Counts rails. Extra cards on one GPU's switch do not make up for a rail on another's. */
-  int count(Set<State> states) {
-    Collection<Collection<Link>> switches =
-        Multimaps.index(
-                rails.values(), link -> link.pcieSwitch().filter(at -> railClass.isByPosition()))
-            .asMap()
-            .values();
-    int wanted = Math.min(expected.count().orElse(rails.size()), rails.size());
-    int share = switches.stream().mapToInt(Collection::size).min().orElse(0);
-    while (countUpTo(share, switches, link -> true) < wanted) {
-      share++;
-    }
-    return countUpTo(share, switches, link -> states.contains(state(link)));
+  /** Extra cards on one GPU's switch do not make up for a rail on another's, dead or lost. */
+  private int share(List<Optional<PciAddress>> ofLostRails) {
+    Multiset<Optional<PciAddress>> built = HashMultiset.create(ofLostRails);
+    rails.values().forEach(link -> built.add(link.pcieSwitch()));
+    int[] sizes = built.entrySet().stream().mapToInt(Multiset.Entry::getCount).toArray();
+    int wanted = Math.min(expected.count().orElse(built.size()), built.size());
+    return !railClass.isByPosition()
+        ? built.size()
+        : IntStream.iterate(IntStream.of(sizes).min().orElse(0), most -> most + 1)
+            .filter(most -> IntStream.of(sizes).map(size -> Math.min(size, most)).sum() >= wanted)
+            .findFirst()
+            .orElseThrow();
   }
 
-  private static int countUpTo(
-      int most, Collection<Collection<Link>> groups, Predicate<Link> test) {
-    return groups.stream().mapToInt(g -> (int) g.stream().filter(test).limit(most).count()).sum();
+  int count(Set<State> states) {
+    return Multimaps.index(rails.values(), Link::pcieSwitch).asMap().values().stream()
+        .mapToInt(
+            on ->
+                (int) on.stream().filter(link -> states.contains(state(link))).limit(share).count())
+        .sum();
+  }
+
+  SortedMap<PciAddress, String> lost() {
+    return lost;
   }
 
   Collection<Link> rails() {

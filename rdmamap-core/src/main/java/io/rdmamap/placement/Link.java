@@ -13,8 +13,10 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.placement.PortUse.Obstacle;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,6 +99,11 @@ record Link(RdmaDevice device, RdmaPort port, RdmaPort way, @Nullable Obstacle o
         .filter(speed -> speed < rate)
         .max()
         .orElse(hasSignal() ? rate : rate / cables());
+  }
+
+  /** Returns the best rate among the links that are up. */
+  static OptionalLong liveSpeed(Collection<Link> links) {
+    return links.stream().filter(Link::hasSignal).mapToLong(Link::speed).filter(s -> s > 0).max();
   }
 
   boolean isBond() {

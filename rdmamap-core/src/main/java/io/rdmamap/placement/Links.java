@@ -1,5 +1,7 @@
 package io.rdmamap.placement;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.rdmamap.device.DeviceFilter;
@@ -15,12 +17,11 @@ import io.rdmamap.placement.PortUse.Obstacle;
 import io.rdmamap.placement.PortUse.Purpose;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,18 @@ final class Links {
     own.stream()
         .filter(link -> link.port().role() != PortRole.VIRTUAL_FUNCTION)
         .forEach(link -> byCard.put(link.card(), link));
+    // A VF can be told to stay up without a cable.
+    own.replaceAll(
+        link ->
+            link.port().role() == PortRole.VIRTUAL_FUNCTION
+                    && link.obstacle() == null
+                    && parent(link, byCard.get(link.card()))
+                        .filter(
+                            pf ->
+                                pf.obstacle() == Obstacle.NOT_ACTIVE && pf.port().state().isKnown())
+                        .isPresent()
+                ? link.with(Obstacle.NOT_ACTIVE)
+                : link);
     ListMultimap<PortId, Link> followers = ArrayListMultimap.create();
     for (Link vf : virtual) {
       parent(vf, byCard.get(vf.card()))
@@ -98,19 +111,19 @@ final class Links {
 
   /**
    * A netdev gives itself an address when DHCP fails. Hosts that are cabled back to back do so by
-   * design, so it is an obstacle only where most links of the model have a routable one.
+   * design, so it is an obstacle only where a like link has a routable one.
    */
   private void markSelfAssigned() {
     Predicate<Link> addressed =
         link ->
             link.obstacle() == null && link.fabric() == Fabric.ROCE && !link.way().gids().isEmpty();
-    Map<Object, Integer> lead = new HashMap<>();
-    links.stream()
-        .filter(addressed)
-        .forEach(link -> lead.merge(link.model(), isRoutable(link) ? 1 : -1, Integer::sum));
+    Function<Link, Object> kind =
+        link -> List.of(link.model(), link.socket(), link.device().besideGpu());
+    Set<Object> routed =
+        links.stream().filter(addressed).filter(Links::isRoutable).map(kind).collect(toSet());
     links.replaceAll(
         link ->
-            addressed.test(link) && !isRoutable(link) && lead.getOrDefault(link.model(), 0) > 0
+            addressed.test(link) && !isRoutable(link) && routed.contains(kind.apply(link))
                 ? link.with(Obstacle.NO_ADDRESS)
                 : link);
   }

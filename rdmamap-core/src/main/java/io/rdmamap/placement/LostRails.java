@@ -7,6 +7,7 @@ import com.google.common.collect.SetMultimap;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.internal.rails.RailClues;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -29,11 +30,12 @@ final class LostRails {
   private final Set<PciAddress> shown = new HashSet<>();
   private final Set<Object> mergedCards = new HashSet<>();
   private final SortedMap<PciAddress, String> lost = new TreeMap<>();
+  private final List<Optional<PciAddress>> switches = new ArrayList<>();
 
-  private LostRails(List<Link> links, Collection<Link> rails, boolean byPosition, RailClues clues) {
+  LostRails(List<Link> links, Collection<Link> rails, RailClass railClass, RailClues clues) {
     this.rails = rails;
     this.clues = clues;
-    this.byPosition = byPosition;
+    this.byPosition = railClass.isByPosition();
     for (Link rail : rails) {
       rail.device()
           .pciFunction()
@@ -50,23 +52,27 @@ final class LostRails {
         mergedCards.add(link.card());
       }
     }
+    for (PciFunction adapter : clues.bareAdapters()) {
+      if (isLikeARail(adapter) || railClass.deviceless().contains(adapter)) {
+        lost.put(
+            adapter.address(),
+            "the adapter " + adapter.address() + " is a rail's, but has no RDMA device");
+        switches.add(adapter.pcieSwitch());
+      }
+    }
+    if (byPosition) {
+      compareSwitches();
+    }
   }
 
   /** Returns why each is taken to be lost, by the address of its adapter or else of its switch. */
-  static SortedMap<PciAddress, String> find(
-      List<Link> links, Collection<Link> rails, RailClass railClass, RailClues clues) {
-    LostRails search = new LostRails(links, rails, railClass.isByPosition(), clues);
-    for (PciFunction adapter : clues.bareAdapters()) {
-      if (search.isLikeARail(adapter) || railClass.deviceless().contains(adapter)) {
-        search.lost.put(
-            adapter.address(),
-            "the adapter " + adapter.address() + " is a rail's, but has no RDMA device");
-      }
-    }
-    if (railClass.isByPosition()) {
-      search.compareSwitches();
-    }
-    return search.lost;
+  SortedMap<PciAddress, String> reasons() {
+    return lost;
+  }
+
+  /** Returns the switch of each. */
+  List<Optional<PciAddress>> switches() {
+    return switches;
   }
 
   /** A card's second function may be meant to do without RDMA, so the number counts too. */
@@ -100,6 +106,7 @@ final class LostRails {
               .filter(other -> gpus.count(other) <= gpus.count(each))
               .count();
       if (fuller >= LEAST_WITNESSES && 2 * fuller > gpus.elementSet().size()) {
+        switches.add(Optional.of(each));
         lost.put(
             each,
             "the GPUs' PCIe switch %s has fewer rails than most of the others, so it has lost one"

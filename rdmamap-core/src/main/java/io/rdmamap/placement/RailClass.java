@@ -1,6 +1,5 @@
 package io.rdmamap.placement;
 
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableListMultimap;
@@ -9,7 +8,6 @@ import com.google.common.collect.SetMultimap;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.rails.RailClues;
 import io.rdmamap.placement.Link.Fabric;
 import io.rdmamap.placement.PortUse.Obstacle;
@@ -22,11 +20,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Finds the links that a host was built to run jobs on: the fastest class of the adapters beside a
@@ -42,46 +38,66 @@ final class RailClass {
           .thenComparing(Group::fabric, Comparator.reverseOrder())
           .thenComparingInt(Group::cards)
           .thenComparing(group -> group.links().stream().noneMatch(Link::isBond))
-          .thenComparingLong(group -> liveSpeed(group.links()).orElse(group.capability()));
+          .thenComparingLong(group -> Link.liveSpeed(group.links()).orElse(group.capability()));
 
-  /** A class, which has no links if none of its adapters has a device that could be read. */
-  private record Group(
-      Fabric fabric, long capability, int cards, List<Link> links, List<PciFunction> deviceless) {}
+  private record Group(Fabric fabric, long capability, int cards, List<Link> links) {}
 
   private final Function<Link, Object> kind;
   private final ImmutableListMultimap<Object, Link> byKind;
   private final Map<Object, Long> capabilities = new HashMap<>();
-  private final boolean byPosition;
+  private final boolean nearGpus;
+  private final List<PciFunction> deviceless;
   private final List<Group> chosen;
+  private final List<Link> members;
   private final Set<Object> chosenKinds = new HashSet<>();
   private final Set<PortId> replacements = new HashSet<>();
 
   /**
    * Chooses among links.
    *
-   * @param deviceless adapters that may be rails too, though they show no port to go by
+   * @param portless adapters that may be rails too, though they show no port to go by
    */
-  RailClass(List<Link> links, List<PciFunction> deviceless, RailClues clues) {
+  RailClass(List<Link> links, List<PciFunction> portless, RailClues clues) {
     kind = kinds(links);
     byKind = Multimaps.index(links, kind::apply);
     // A pod's rails are the best of what it was given.
     List<Link> open = narrowed(links, link -> link.obstacle() != Obstacle.NO_NODE);
-    List<PciFunction> strangers = strangers(deviceless, links, clues);
-    byPosition =
-        open.stream().anyMatch(link -> link.device().besideGpu())
-            || strangers.stream().anyMatch(clues::isBesideGpu);
-    List<Group> groups = groups(open.stream().filter(this::isPlaced).toList());
-    int cards = choose(groups).stream().mapToInt(Group::cards).sum();
-    // Away from the GPUs it takes more to set aside the devices that there are.
-    groups.addAll(
-        groupsOf(
-            strangers.stream().filter(pci -> !byPosition || clues.isBesideGpu(pci)).toList(),
-            byPosition ? cards : cards + 1));
-    chosen = choose(groups);
-    chosen.forEach(group -> group.links().forEach(link -> chosenKinds.add(kind.apply(link))));
-    if (byPosition) {
-      findReplacements(links, deviceless);
+    nearGpus = open.stream().anyMatch(link -> link.device().besideGpu());
+    List<Group> best = choose(groups(open.stream().filter(this::isPlaced).toList()));
+    deviceless =
+        Multimaps.asMap(
+                Multimaps.index(portless, pci -> List.of(Chips.of(pci), clues.isBesideGpu(pci))))
+            .values()
+            .stream()
+            .filter(alike -> outrank(alike, clues.isBesideGpu(alike.get(0)), best))
+            .flatMap(List::stream)
+            .toList();
+    chosen = deviceless.isEmpty() ? best : List.of();
+    members = chosen.stream().flatMap(group -> group.links().stream()).toList();
+    members.forEach(link -> chosenKinds.add(kind.apply(link)));
+    if (!chosen.isEmpty()) {
+      findReplacements(links, portless, clues);
     }
+  }
+
+  /** Returns whether adapters that show no port are the rails, rather than the best that do. */
+  private boolean outrank(List<PciFunction> alike, boolean near, List<Group> best) {
+    Optional<Integer> chip = Chips.of(alike.get(0));
+    long rate = Chips.topRate(chip);
+    int cards = count(alike, pci -> pci.address().slot());
+    int others = best.stream().mapToInt(Group::cards).sum();
+    long otherRate = best.stream().mapToLong(Group::capability).max().orElse(0);
+    boolean sameChip =
+        best.stream()
+            .flatMap(group -> group.links().stream())
+            .anyMatch(link -> Chips.of(link.device()).equals(chip));
+    if (near != nearGpus) {
+      return near && (sameChip || rate >= Math.max(1, otherRate)) && cards >= Math.min(2, others);
+    }
+    // Away from the GPUs it takes more, above all for makers whose cards often run without RDMA.
+    boolean mellanox = alike.get(0).vendorId().orElse(0) == Chips.MELLANOX;
+    int least = near ? others : mellanox ? others + 1 : OUTNUMBERS * Math.max(1, others);
+    return !sameChip && rate >= Math.max(1, otherRate) && cards >= least;
   }
 
   /** Returns those that pass a test, or all if none does. */
@@ -92,7 +108,7 @@ final class RailClass {
   /** A partial copy of sysfs shows no model, and then only its rate sets an Ethernet port apart. */
   private static Function<Link, Object> kinds(List<Link> links) {
     long fastest =
-        liveSpeed(
+        Link.liveSpeed(
                 links.stream()
                     .filter(link -> link.model().isEmpty() && !link.fabric().isForClusters())
                     .toList())
@@ -104,29 +120,11 @@ final class RailClass {
             link.model(),
             link.model().isEmpty()
                 && !link.fabric().isForClusters()
-                && liveSpeed(List.of(link)).orElse(fastest) < fastest);
-  }
-
-  private static OptionalLong liveSpeed(Collection<Link> links) {
-    return links.stream().filter(Link::hasSignal).mapToLong(Link::speed).filter(s -> s > 0).max();
-  }
-
-  /**
-   * Returns the adapters of a chip of which no device shows. Away from the GPUs only Mellanox's
-   * count, since other makers' are often run without RDMA.
-   */
-  private static List<PciFunction> strangers(
-      List<PciFunction> deviceless, List<Link> links, RailClues clues) {
-    Set<Optional<Integer>> seen =
-        links.stream().map(link -> Chips.of(link.device())).collect(toSet());
-    return deviceless.stream()
-        .filter(pci -> !seen.contains(Chips.of(pci)) && Chips.topRate(Chips.of(pci)) > 0)
-        .filter(pci -> clues.isBesideGpu(pci) || pci.vendorId().orElse(0) == Chips.MELLANOX)
-        .toList();
+                && Link.liveSpeed(List.of(link)).orElse(fastest) < fastest);
   }
 
   private boolean isPlaced(Link link) {
-    return !byPosition || link.device().besideGpu();
+    return !nearGpus || link.device().besideGpu();
   }
 
   private List<Group> groups(List<Link> links) {
@@ -135,25 +133,12 @@ final class RailClass {
     for (List<Link> alike : Multimaps.asMap(Multimaps.index(links, kind::apply)).values()) {
       Link any = alike.get(0);
       long known = capability(any);
-      // Doubt is not health: a dead cluster adapter of an unknown model may well be the fastest.
-      long capability = known == 0 && any.fabric().isForClusters() ? best : known;
-      groups.add(new Group(any.fabric(), capability, count(alike, Link::card), alike, List.of()));
+      int cards = count(alike, Link::card);
+      // Doubt is not health: dead adapters of an unknown model may well be the fastest.
+      long capability = known == 0 && (any.fabric().isForClusters() || cards > 1) ? best : known;
+      groups.add(new Group(any.fabric(), capability, cards, alike));
     }
     return groups;
-  }
-
-  private static List<Group> groupsOf(List<PciFunction> strangers, int leastCards) {
-    return Multimaps.asMap(Multimaps.index(strangers, Chips::of)).values().stream()
-        .map(
-            alike ->
-                new Group(
-                    Fabric.UNKNOWN,
-                    Chips.topRate(Chips.of(alike.get(0))),
-                    count(alike, pci -> pci.address().slot()),
-                    List.of(),
-                    alike))
-        .filter(group -> group.cards() >= leastCards)
-        .toList();
   }
 
   private static <T> int count(Collection<T> items, Function<T, Object> key) {
@@ -162,20 +147,7 @@ final class RailClass {
 
   /** Returns what a port of a link's class can do, or 0 if nothing tells. */
   private long capability(Link link) {
-    return capabilities.computeIfAbsent(kind.apply(link), key -> capability(byKind.get(key)));
-  }
-
-  /** Cheaper boards of a chip have fewer PCIe lanes, or share them among more ports. */
-  private static long capability(List<Link> alike) {
-    RdmaDevice device = alike.get(0).device();
-    long listed = Chips.topRate(Chips.of(device));
-    long share =
-        device
-            .pciFunction()
-            .flatMap(PciFunction::maximumLink)
-            .map(pcie -> pcie.bitsPerSecond() / count(alike, Link::socket) / alike.get(0).cables())
-            .orElse(listed);
-    return Math.max(Math.min(listed, share), alike.stream().mapToLong(Link::speed).max().orElse(0));
+    return capabilities.computeIfAbsent(kind.apply(link), key -> Chips.capability(byKind.get(key)));
   }
 
   private static List<Group> choose(List<Group> groups) {
@@ -189,35 +161,60 @@ final class RailClass {
             .filter(group -> 2 * group.capability() >= fastest.capability())
             .toList();
     Group best = many.isEmpty() ? fastest : Collections.max(many, RANK);
-    return groups.stream().filter(group -> RANK.compare(group, best) == 0).toList();
+    return groups.stream()
+        .filter(group -> RANK.compare(group, best) == 0 || isSecondSource(group, best))
+        .toList();
   }
 
-  /** A card of another model is a rail if it is as capable and fills a gap on a GPU's switch. */
-  private void findReplacements(List<Link> links, List<PciFunction> deviceless) {
-    List<Link> rails = links.stream().filter(this::isOfTheClass).toList();
-    if (rails.isEmpty()) {
-      return;
-    }
-    Link rail = rails.get(0);
-    SetMultimap<Optional<PciAddress>, Object> cards = HashMultimap.create();
-    rails.forEach(each -> cards.put(each.pcieSwitch(), each.card()));
-    int room = cards.asMap().values().stream().mapToInt(Collection::size).max().orElse(0);
-    deviceless.stream()
+  /** Boards of one chip from two sellers are one class, where there are nearly as many of each. */
+  private static boolean isSecondSource(Group group, Group best) {
+    Link one = group.links().get(0);
+    Link other = best.links().get(0);
+    return 2 * group.cards() > best.cards()
+        && group.fabric() == best.fabric()
+        && group.capability() == best.capability()
+        && one.isBond() == other.isBond()
+        && Chips.of(one.device()).isPresent()
+        && Chips.of(one.device()).equals(Chips.of(other.device()))
+        && Link.liveSpeed(group.links()).orElse(Long.MAX_VALUE)
+            >= Link.liveSpeed(best.links()).orElse(0);
+  }
+
+  /**
+   * A card of another class is a rail if it is as capable and fills a gap: on a GPU's switch or,
+   * where position tells nothing, in a set of one card for each GPU.
+   */
+  private void findReplacements(List<Link> links, List<PciFunction> portless, RailClues clues) {
+    Link rail = chosen.get(0).links().get(0);
+    Function<Optional<PciAddress>, Object> place = at -> nearGpus ? at : "anywhere";
+    SetMultimap<Object, Object> cards = HashMultimap.create();
+    links.stream()
+        .filter(this::isOfTheClass)
+        .forEach(each -> cards.put(place.apply(each.pcieSwitch()), each.card()));
+    int most = cards.asMap().values().stream().mapToInt(Collection::size).max().orElse(0);
+    int room = nearGpus ? most : most >= 4 && clues.gpus().size() == most + 1 ? most + 1 : 0;
+    portless.stream()
         .filter(pci -> Chips.of(pci).equals(Chips.of(rail.device())))
-        .forEach(pci -> cards.put(pci.pcieSwitch(), pci.address().slot()));
+        .forEach(pci -> cards.put(place.apply(pci.pcieSwitch()), pci.address().slot()));
     for (Link link : links) {
+      Set<Object> there = cards.get(place.apply(link.pcieSwitch()));
       if (isPlaced(link)
           && !isOfTheClass(link)
-          && link.fabric() == rail.fabric()
-          && link.isBond() == rail.isBond()
-          && capability(link) >= capability(rail)
-          && sockets(link) == sockets(rail)
-          && (cards.get(link.pcieSwitch()).size() < room
-              || cards.containsEntry(link.pcieSwitch(), link.card()))) {
-        cards.put(link.pcieSwitch(), link.card());
+          && canStandIn(link, rail)
+          && (there.size() < room || there.contains(link.card()))) {
+        there.add(link.card());
         replacements.add(link.id());
       }
     }
+  }
+
+  /** A rail's own board that came up in another mode, or without its bond, is a dead rail. */
+  private boolean canStandIn(Link link, Link rail) {
+    return (link.fabric() == rail.fabric()
+            && link.isBond() == rail.isBond()
+            && capability(link) >= capability(rail)
+            && sockets(link) == sockets(rail))
+        || (!link.hasSignal() && link.model().isPresent() && link.model().equals(rail.model()));
   }
 
   private int sockets(Link link) {
@@ -236,7 +233,7 @@ final class RailClass {
   private boolean isUnreadTwin(Link link) {
     return (link.fabric() == Fabric.UNKNOWN && link.model().isEmpty())
         || ((isPlaced(link) || link.model().isEmpty())
-            && links().anyMatch(rail -> mayBeAlike(link, rail)));
+            && members.stream().anyMatch(rail -> mayBeAlike(link, rail)));
   }
 
   private static boolean mayBeAlike(Link link, Link rail) {
@@ -251,22 +248,20 @@ final class RailClass {
         : unreadModel && link.fabric() == rail.fabric() && link.port().role() == rail.port().role();
   }
 
-  private Stream<Link> links() {
-    return chosen.stream().flatMap(group -> group.links().stream());
-  }
-
   /** Returns the links that a link should be as fast as. */
   List<Link> peers(Link link) {
-    return replacements.contains(link.id()) ? links().toList() : byKind.get(kind.apply(link));
+    return replacements.contains(link.id()) || isOfTheClass(link)
+        ? members
+        : byKind.get(kind.apply(link));
   }
 
   /** Returns the adapters that outrank every device, and so are the rails. */
   List<PciFunction> deviceless() {
-    return chosen.stream().flatMap(group -> group.deviceless().stream()).toList();
+    return deviceless;
   }
 
   boolean isByPosition() {
-    return byPosition;
+    return nearGpus;
   }
 
   Fabric fabric() {
@@ -276,19 +271,21 @@ final class RailClass {
   /** Returns why a link is a rail, or is none. */
   String reason(Link link) {
     if (isOfTheClass(link)) {
-      return byPosition
+      return nearGpus
           ? "it is of the fastest class of adapter that shares a PCIe switch with a GPU"
           : "it is of the fastest class of adapter";
     } else if (includes(link)) {
       return isUnreadTwin(link)
           ? "it may be of the rails' class"
-          : "it takes a rail's place on a GPU's PCIe switch";
+          : "it fills a gap among the rails";
+    } else if (chosen.isEmpty()) {
+      return "the rails are adapters that have no RDMA device, or could not be read";
     } else if (!isPlaced(link)) {
       return "it shares no PCIe switch with a GPU, as the rails do";
-    } else if (link.fabric() != fabric() && fabric() != Fabric.UNKNOWN) {
+    } else if (link.fabric() != fabric()) {
       return "it is on " + link.fabric().words + ", and the rails on " + fabric().words;
     }
-    return link.isBond() && links().noneMatch(Link::isBond)
+    return link.isBond() && members.stream().noneMatch(Link::isBond)
         ? "it is a bond, and the rails are not"
         : "it is of another model than the rails, which are faster or more";
   }

@@ -2,7 +2,6 @@ package io.rdmamap.placement;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
@@ -10,7 +9,6 @@ import com.google.common.collect.Sets;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciAddress;
-import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.rails.RailClues;
@@ -26,7 +24,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The ports that a job should use, and how each port of the host is doing. Health, placement,
@@ -68,10 +65,7 @@ public final class Rails {
     Predicate<PortId> named = id -> filter.namesDeviceOf(id) || expected.namedRails().contains(id);
     Links found = new Links(inventory.devices(), filter, named, clues);
     List<Link> links = found.links();
-    // A device's name goes with it, so a filter that lists names cannot have meant a lost one.
-    RailClues bus = filter.includesDevice("") ? clues : RailClues.NONE;
-    RailClass railClass = new RailClass(links, deviceless(links, filter, bus), bus);
-    Judgement judgement = new Judgement(inventory, filter, expected, clues, links, railClass);
+    Judgement judgement = new Judgement(inventory, filter, expected, clues, links);
 
     Map<PortId, PortUse> all = new HashMap<>();
     links.forEach(link -> all.put(link.id(), judgement.use(link)));
@@ -98,22 +92,7 @@ public final class Rails {
     this.lost =
         expected.declaresRails() && supply == Supply.ENOUGH
             ? ImmutableSortedMap.of()
-            : ImmutableSortedMap.copyOfSorted(
-                LostRails.find(links, judgement.rails(), railClass, bus));
-  }
-
-  /** Returns the adapters that may be rails, though they show no port that could be read. */
-  private static List<PciFunction> deviceless(
-      List<Link> links, DeviceFilter filter, RailClues clues) {
-    Set<PciAddress> unread =
-        links.stream()
-            .filter(link -> link.fabric() == Link.Fabric.UNKNOWN)
-            .flatMap(link -> link.function().stream())
-            .collect(toSet());
-    return Stream.concat(
-            clues.bareAdapters().stream().filter(pci -> !filter.selectsByLink()),
-            clues.otherAdapters().stream().filter(pci -> unread.contains(pci.address())))
-        .toList();
+            : ImmutableSortedMap.copyOfSorted(judgement.lost());
   }
 
   /**

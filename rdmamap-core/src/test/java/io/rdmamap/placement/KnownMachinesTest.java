@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The builds of well-known machines. Devices whose names begin with r are their rails. */
@@ -158,6 +159,100 @@ class KnownMachinesTest {
       fake.port("r1", 1).linkDown();
       assertThat(fake.host().rails(Expectation.none().withCount(8)).supply())
           .isEqualTo(Rails.Supply.TOO_FEW);
+    }
+  }
+
+  private static Verdict verdict(FakeHost fake, String ports, String rate) {
+    return HealthPolicy.builder()
+        .expect(Expectation.parse(ports, rate))
+        .build()
+        .examine(fake.host())
+        .verdict();
+  }
+
+  @Test
+  void anExtraCardDoesNotMakeUpForALostRailEither() {
+    try (FakeHost fake =
+        new Machine("", 8, 4).cards("r", 9, MLX5_ROCE, "0x1021", 1, 400).host.build()) {
+      fake.device("r1").unplug();
+      assertThat(verdict(fake, "8", "400")).isEqualTo(Verdict.FAILED);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, 0x101d, MLX5_ROCE", "4, 0x1760, IRDMA_ROCE", "0, 0x1760, IRDMA_ROCE"})
+  void railsThatAllLostTheirDevicesAreNotReplaced(int switches, String chip, DeviceProfile other) {
+    DeviceProfile profile = other == MLX5_ROCE ? MLX5_ROCE : BNXT_RE;
+    Machine machine = new Machine("", 4, switches).cards("r", 4, profile, chip, 1, 100);
+    try (FakeHost fake =
+        machine.cards("far", 1, other, other == MLX5_ROCE ? chip : "0x159b", 1, 25).host.build()) {
+      IntStream.range(0, 4).forEach(i -> fake.device("r" + i).unplug());
+      assertThat(fake.host().rails().lost()).hasSize(4);
+      assertThat(verdict(fake, "", "")).isEqualTo(Verdict.FAILED);
+    }
+  }
+
+  @Test
+  void slowerSecondPortsStayStorageWhenTheRailsDie() {
+    try (FakeHost fake =
+        new Machine("", 4, 2).cards("r", 4, MLX5_ROCE, "0x101d", 2, 100).host.build()) {
+      IntStream.of(1, 3, 5, 7).forEach(i -> fake.port("r" + i, 1).rate("50 Gb/sec (2X EDR)"));
+      assertThat(verdict(fake, "4", "100")).isEqualTo(Verdict.HEALTHY);
+      for (int i = 0; i < 8; i += 2) {
+        fake.port("r" + i, 1).transmit(4096).linkDown().rate("40 Gb/sec (4X QDR)");
+        assertThat(verdict(fake, "", "")).isEqualTo(i < 6 ? Verdict.DEGRADED : Verdict.FAILED);
+        assertThat(verdict(fake, "4", "")).isEqualTo(Verdict.FAILED);
+      }
+    }
+  }
+
+  @Test
+  void aSpareSocketInInfiniBandModeOutranksNothing() {
+    FakeHost.Builder host = new Machine("", 2, 2).cards("r", 2, MLX5_ROCE, "0x101b", 1, 100).host;
+    List.of("r0", "r1")
+        .forEach(card -> host.device(MLX5, card + "b", d -> d.sameAdapterAs(card).portDown(1)));
+    try (FakeHost fake = host.build()) {
+      assertThat(verdict(fake, "2", "100")).isEqualTo(Verdict.HEALTHY);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, 4", "0, 1"})
+  void railsFromTwoSellersAreAllRails(int switches, int others) {
+    FakeHost.Builder host = new Machine("", 8, switches).cards("r", 8, MLX5, "0x1021", 1, 400).host;
+    IntStream.range(0, others).forEach(i -> host.alter("r" + i, d -> d.file("board_id", "DEL36")));
+    try (FakeHost fake = host.build()) {
+      assertThat(verdict(fake, "8", "400")).isEqualTo(Verdict.HEALTHY);
+      fake.device("r0").unplug();
+      assertThat(fake.host().rails().usable()).hasSize(7);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'=r0,r1,r2,r3', 1", "r, 1", "^r0, 1", "'=r0,r1', 0"})
+  void aFilterHidesOnlyALostRailThatItCannotHaveMeant(String list, int lost) {
+    try (FakeHost fake =
+        new Machine("", 4, 2).cards("r", 4, MLX5_ROCE, "0x1021", 1, 400).host.build()) {
+      fake.device("r3").unplug();
+      assertThat(fake.host().narrow(NcclIbHca.parse(list)).rails().lost()).hasSize(lost);
+    }
+  }
+
+  @Test
+  void aStoragePortThatIsRequiredNeedNotBeAsFastAsTheRails() {
+    try (FakeHost fake = FakeHost.of(HostPreset.GPU_NODE)) {
+      assertThat(verdict(fake, "8,mlx5_bond_0/1", "400")).isEqualTo(Verdict.HEALTHY);
+      fake.port("mlx5_bond_0", 1).linkDown();
+      assertThat(verdict(fake, "8,mlx5_bond_0/1", "400")).isEqualTo(Verdict.FAILED);
+    }
+  }
+
+  @Test
+  void aNamedVfOnADeadCableFails() {
+    try (FakeHost fake = FakeHost.of(HostPreset.SRIOV_HOST)) {
+      assertThat(verdict(fake, "mlx5_1/1", "")).isEqualTo(Verdict.HEALTHY);
+      fake.file("/sys/class/infiniband/mlx5_0/ports/1/state", "1: DOWN\n");
+      assertThat(verdict(fake, "mlx5_1/1", "")).isEqualTo(Verdict.FAILED);
     }
   }
 

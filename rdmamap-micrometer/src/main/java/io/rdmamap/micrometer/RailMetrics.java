@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts the rails, from the devices as they were last described. Not thread-safe. */
 final class RailMetrics {
   private static final Metric RAILS =
-      gauge("rdma.rails", null, "Rails that the host has, whether or not they work.");
+      gauge("rdma.rails", null, "Rails that have a port, whether or not it works.");
   private static final Metric USABLE =
       gauge("rdma.rails.usable", null, "Rails that a job can use.");
   private static final Metric EXPECTED =

@@ -102,6 +102,21 @@ class LinkHistoryTest extends Examination {
   }
 
   @Test
+  void aHistoryFollowsAPortThroughRenames() {
+    use(FakeHost.builder().mlx5("a").device(DeviceProfile.MLX5, "b", d -> d.sameAdapterAs("a")));
+    fake.port("a", 1).setCounter("symbol_error", 500);
+    assertThat(checkAt(0)).isEmpty();
+    fake.device("a").rename("x");
+    assertThat(checkAt(1)).isEmpty();
+    fake.device("b").rename("a");
+    fake.device("x").rename("b");
+    assertThat(checkAt(2)).isEmpty();
+
+    fake.port("b", 1).advanceCounter("symbol_error", 500).transmit(4096).linkDown();
+    assertThat(checkAt(3)).contains("FAILED symbol-errors b");
+  }
+
+  @Test
   void aStateOfTheLastReleaseOpens() {
     use(FakeHost.builder().mlx5("ib"));
     history =
