@@ -26,7 +26,7 @@ import io.rdmamap.cli.internal.qos.QosCommand;
 import io.rdmamap.cli.internal.resource.ConnectionsCommand;
 import io.rdmamap.cli.internal.resource.QueuesCommand;
 import io.rdmamap.cli.internal.settings.SettingsCommand;
-import io.rdmamap.internal.capture.AtomicFile;
+import io.rdmamap.json.StateFile;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -80,7 +80,7 @@ public final class Main {
   /** Runs the command and exits with its status. */
   public static void main(String[] args) {
     warmUp(args);
-    Runtime.getRuntime().addShutdownHook(new Thread(AtomicFile::abandonAll));
+    Runtime.getRuntime().addShutdownHook(new Thread(StateFile::abandonWrites));
     // No option has these types, and picocli would load some fifty classes to convert them.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);

@@ -15,6 +15,7 @@ import io.rdmamap.fabric.internal.Limits;
 import io.rdmamap.fabric.internal.MadSource;
 import io.rdmamap.fabric.internal.MadTransport;
 import io.rdmamap.fabric.internal.UmadTransport;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -244,6 +245,15 @@ public final class Fabric implements AutoCloseable {
     public Builder administratorKey(long key) {
       this.key = key;
       return this;
+    }
+
+    /**
+     * Reads that key now from a file, which holds the number alone or is opensm's configuration.
+     *
+     * @throws IllegalArgumentException if the file does not hold exactly one key
+     */
+    public Builder administratorKey(Path file) {
+      return administratorKey(KeyFile.read(file));
     }
 
     /**

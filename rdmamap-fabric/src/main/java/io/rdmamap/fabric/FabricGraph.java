@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedSet;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.internal.Graphviz;
@@ -142,6 +143,11 @@ public final class FabricGraph {
               + "]");
     }
     return drawing.finish("fabric");
+  }
+
+  /** Draws a host's PCI tree for Graphviz, from the NUMA nodes down to its GPUs and its devices. */
+  public static String hostToDot(Inventory inventory, Collection<PciFunction> gpus) {
+    return Graphviz.ofHost(inventory, gpus);
   }
 
   /**

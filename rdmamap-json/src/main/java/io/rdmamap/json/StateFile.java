@@ -91,6 +91,35 @@ public final class StateFile {
     }
   }
 
+  /**
+   * Replaces any file that other programs read, such as a metrics or features file, as the state is
+   * replaced: in one step, in UTF-8, and with its owner and permissions.
+   *
+   * @param pieces the text, which is asked for as it is written
+   * @throws RdmaException if it cannot be written, in which case the file stays as it was
+   */
+  public static void replace(Path file, Iterable<String> pieces) {
+    try {
+      AtomicFile.write(
+          file,
+          out -> {
+            for (String piece : pieces) {
+              out.write(piece);
+            }
+          });
+    } catch (IOException e) {
+      throw Failures.cannotWrite(file, e);
+    }
+  }
+
+  /**
+   * For a shutdown hook: removes the temporary files of the library's writes in progress, a
+   * capture's too, and refuses further writes.
+   */
+  public static void abandonWrites() {
+    AtomicFile.abandonAll();
+  }
+
   /** The state is replaced at each update, so a lock on that file would guard nothing. */
   private static FileChannel openLock(Path file) throws IOException {
     Path lock = file.resolveSibling("." + file.getFileName() + ".lock");

@@ -1,6 +1,7 @@
 package io.rdmamap.cli.internal.export;
 
 import com.google.common.collect.Maps;
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.command.Version;
@@ -15,15 +16,13 @@ import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.LocalLinks;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
-import io.rdmamap.internal.capture.AtomicFile;
-import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.kubernetes.KubernetesDocument;
 import io.rdmamap.kubernetes.KubernetesNode;
 import io.rdmamap.placement.Rails;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -78,16 +77,8 @@ public final class ExportCommand {
     }
 
     final int print(String text, Output output) {
-      if (file == null) {
-        output.out().print(text);
-        return 0;
-      }
-      try {
-        AtomicFile.write(file, out -> out.write(text));
-        return 0;
-      } catch (IOException e) {
-        throw Failures.cannotWrite(file, e);
-      }
+      output.write(file, List.of(text));
+      return 0;
     }
   }
 
@@ -121,16 +112,16 @@ public final class ExportCommand {
     @Override
     protected int run(Target target, Output output) {
       KubernetesNode node = judged(target.host(), output);
-      node = node.withLeafSwitches(fabric ? leaves(target, output) : Map.of());
+      node = node.withLeafSwitches(fabric ? leaves(target.host(), output) : Map.of());
       if (!json()) {
         return print(node.featureFile(Instant.now().plus(validity)), output);
       }
       return print(Json.tree(node.labels()).toPrettyString() + "\n", output);
     }
 
-    private static Map<PortId, Guid> leaves(Target target, Output output) {
+    private static Map<PortId, Guid> leaves(RdmaHost host, Output output) {
       try {
-        LocalLinks local = target.within("fabric", () -> localLinks(target.host()));
+        LocalLinks local = Deadline.within(host, "fabric", () -> localLinks(host));
         local.problems().forEach(problem -> output.note("rdmamap: could not read " + problem));
         return Maps.transformValues(
             Maps.filterValues(local.links(), link -> link.b().node().isSwitch()),

@@ -67,7 +67,7 @@ abstract class AskingCommand extends HostCommand {
       builder.timeout(nodeTimeout);
     }
     if (keyFile != null) {
-      builder.administratorKey(KeyFile.read(keyFile));
+      builder.administratorKey(keyFile);
     }
     try (Fabric fabric = builder.open()) {
       run(new Session(fabric, target, progress), output);

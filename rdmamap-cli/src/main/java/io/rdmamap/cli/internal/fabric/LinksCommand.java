@@ -19,9 +19,6 @@ import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.fabric.FabricLink;
 import io.rdmamap.fabric.FabricNode;
 import io.rdmamap.fabric.LocalLinks;
-import io.rdmamap.internal.capture.AtomicFile;
-import io.rdmamap.internal.failure.Failures;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -75,7 +72,7 @@ final class LinksCommand extends AskingCommand {
     }
     FabricGraph graph = session.ask(session.fabric()::graph);
     if (slurm || dot) {
-      write(slurm ? graph.toSlurmTopology() : graph.toDot(), output);
+      output.write(file, List.of(slurm ? graph.toSlurmTopology() : graph.toDot()));
     } else if (tiers) {
       tiers(graph, output);
     } else {
@@ -83,18 +80,6 @@ final class LinksCommand extends AskingCommand {
     }
     if (!json()) {
       output.problems(graph.problems());
-    }
-  }
-
-  private void write(String text, Output output) {
-    if (file == null || file.toString().equals("-")) {
-      output.out().print(text);
-      return;
-    }
-    try {
-      AtomicFile.write(file, out -> out.write(text));
-    } catch (IOException e) {
-      throw Failures.cannotWrite(file, e);
     }
   }
 

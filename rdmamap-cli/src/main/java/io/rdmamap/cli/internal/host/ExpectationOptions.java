@@ -2,7 +2,6 @@ package io.rdmamap.cli.internal.host;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.rdmamap.internal.text.Gigabits;
 import io.rdmamap.placement.Expectation;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +27,11 @@ public final class ExpectationOptions {
   public Expectation expectation() {
     checkArgument(ports.stream().noneMatch(String::isBlank), "--expect-ports has an empty value");
     Expectation declared = Expectation.parse(String.join(",", ports), "");
-    return rate == null ? declared : declared.withRate(Gigabits.parse(rate));
+    return rate == null ? declared : declared.withRate(bitsPerSecond(rate));
+  }
+
+  static long bitsPerSecond(String gigabits) {
+    checkArgument(!gigabits.isBlank(), "expected a rate in Gb/s, such as 400 or 2.5, not \"\"");
+    return Expectation.parse("", gigabits).rate().orElseThrow();
   }
 }

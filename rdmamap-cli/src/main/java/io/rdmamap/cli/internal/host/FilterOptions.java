@@ -11,7 +11,6 @@ import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
-import io.rdmamap.internal.text.Gigabits;
 import io.rdmamap.placement.NcclIbHca;
 import io.rdmamap.placement.UcxNetDevices;
 import java.util.ArrayList;
@@ -60,8 +59,9 @@ final class FilterOptions {
     filter = nccl == null ? filter : filter.and(NcclIbHca.parse(nccl));
     filter = ucx == null ? filter : filter.and(UcxNetDevices.parse(ucx));
     filter = linkLayer == null ? filter : filter.and(DeviceFilter.linkLayer(layer(linkLayer)));
-    filter =
-        minRate == null ? filter : filter.and(DeviceFilter.rateAtLeast(Gigabits.parse(minRate)));
+    if (minRate != null) {
+      filter = filter.and(DeviceFilter.rateAtLeast(ExpectationOptions.bitsPerSecond(minRate)));
+    }
     return filter.equals(host.filter()) ? host : host.toBuilder().filter(filter).build();
   }
 

@@ -2,9 +2,12 @@ package io.rdmamap.cli.internal.output;
 
 import com.google.common.base.Strings;
 import io.rdmamap.device.Problem;
-import io.rdmamap.internal.text.Printable;
+import io.rdmamap.json.StateFile;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.Collection;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Where a command writes. Text from the host stays text: control characters are shown escaped. */
 public final class Output {
@@ -24,6 +27,7 @@ public final class Output {
   }
 
   private static final String CSI = "\033[";
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   private final PrintWriter out;
   private final PrintWriter err;
@@ -67,13 +71,13 @@ public final class Output {
   }
 
   public void line(String text, Style style) {
-    out.print(styled(Printable.escape(text), style) + "\n");
+    out.print(styled(escape(text), style) + "\n");
   }
 
   /** Writes a line to standard error. */
   public void note(String text) {
     out.flush();
-    err.print(Printable.escape(text) + "\n");
+    err.print(escape(text) + "\n");
     err.flush();
   }
 
@@ -91,6 +95,15 @@ public final class Output {
     out.print("\n");
   }
 
+  /** Replaces a file in one step. With no file, or {@code -}, it writes to standard output. */
+  public void write(@Nullable Path file, Iterable<String> pieces) {
+    if (file == null || file.toString().equals("-")) {
+      pieces.forEach(out::print);
+    } else {
+      StateFile.replace(file, pieces);
+    }
+  }
+
   public void clearScreen() {
     out.print(CSI + "H" + CSI + "2J");
   }
@@ -103,6 +116,17 @@ public final class Output {
   /** Returns whether output was lost. A reader that closes its pipe has simply seen enough. */
   public boolean hasFailed() {
     return !flush() && destination == Destination.FILE;
+  }
+
+  /** Spells out what could move the cursor, break a line or reorder it, as in {@code \x1b}. */
+  static String escape(String text) {
+    return UNPRINTABLE
+        .matcher(text)
+        .replaceAll(
+            found -> {
+              int c = found.group().codePointAt(0);
+              return (Character.isISOControl(c) ? "\\\\x%02x" : "\\\\u%04x").formatted(c);
+            });
   }
 
   public String styled(String escaped, Style style) {

@@ -3,7 +3,6 @@ package io.rdmamap.cli.internal.output;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Joiner;
-import io.rdmamap.internal.text.Printable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -43,7 +42,7 @@ public final class Table {
             .map(
                 value ->
                     value instanceof Cell cell ? cell : new Cell(text(value), Output.Style.PLAIN))
-            .map(cell -> new Cell(Printable.escape(cell.text), cell.style))
+            .map(cell -> new Cell(Output.escape(cell.text), cell.style))
             .toList());
   }
 

@@ -19,7 +19,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.fabric.internal.Graphviz;
+import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.placement.Expectation;
 import io.rdmamap.placement.PciDistance;
 import io.rdmamap.placement.PortUse;
@@ -70,7 +70,7 @@ public final class TopologyCommand extends HostCommand {
     Rails rails = judged.value();
     Inventory inventory = withProblemsOf(found, withProblemsOf(judged, rails.inventory()));
     if (dot) {
-      output.out().print(Graphviz.ofHost(inventory, gpus));
+      output.out().print(FabricGraph.hostToDot(inventory, gpus));
       output.problems(inventory.problems());
       return 0;
     }

@@ -1,4 +1,4 @@
-package io.rdmamap.cli.internal.fabric;
+package io.rdmamap.fabric;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;

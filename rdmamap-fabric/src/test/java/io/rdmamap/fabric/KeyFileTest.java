@@ -1,4 +1,4 @@
-package io.rdmamap.cli.internal.fabric;
+package io.rdmamap.fabric;
 
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_16;
