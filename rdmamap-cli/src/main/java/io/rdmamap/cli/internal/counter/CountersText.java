@@ -1,9 +1,9 @@
 package io.rdmamap.cli.internal.counter;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
+import io.rdmamap.cli.internal.output.Units;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSet;
@@ -102,8 +102,7 @@ public final class CountersText {
     }
     int scale = info.unit().bytes().orElse(1);
     String unit = scale > 1 && reading.isAvailable() ? "units of " + scale + " bytes" : "";
-    String kind =
-        info.kind() == CounterInfo.Kind.COUNTER ? "" : Ascii.toLowerCase(info.kind().name());
+    String kind = info.kind() == CounterInfo.Kind.COUNTER ? "" : Units.word(info.kind());
     row(where, info.toString(), reading, join(unit, kind, note));
   }
 

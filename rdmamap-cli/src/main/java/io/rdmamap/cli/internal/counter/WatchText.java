@@ -66,7 +66,7 @@ final class WatchText {
       PortRole role = port.later().role();
       List<String> notes =
           role.isView() && !everyCounter
-              ? List.of("(" + InventoryText.role(role) + ")")
+              ? List.of("(" + Units.word(role) + ")")
               : moving(port.changes());
       row(
           port.id(),

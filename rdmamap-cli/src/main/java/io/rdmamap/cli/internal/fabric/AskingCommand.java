@@ -6,7 +6,7 @@ import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.fabric.Fabric;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -14,9 +14,9 @@ import picocli.CommandLine.Option;
 abstract class AskingCommand extends HostCommand {
   /** An open fabric. Questions go through {@link #ask}, so that no answer lands on the progress. */
   record Session(Fabric fabric, Target target, ProgressLine progress) {
-    <T> T ask(Supplier<T> question) {
+    <T> T ask(Function<Fabric, T> question) {
       try {
-        return question.get();
+        return question.apply(fabric);
       } finally {
         progress.clear();
       }

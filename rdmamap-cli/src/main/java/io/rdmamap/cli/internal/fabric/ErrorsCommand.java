@@ -6,6 +6,7 @@ import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.counter.Change;
 import io.rdmamap.counter.Counter;
+import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.PortErrors;
 import io.rdmamap.fabric.Sweep;
 import java.time.Duration;
@@ -41,7 +42,7 @@ final class ErrorsCommand extends AskingCommand {
   @Override
   void run(Session session, Output output) throws InterruptedException {
     checkArgument(count == null || count > 0, "--count must be at least 1, not %s", count);
-    Sweep sweep = session.ask(session.fabric()::sweep);
+    Sweep sweep = session.ask(Fabric::sweep);
     if (interval == null && count == null) {
       if (json()) {
         output.json(FabricJson.errors(sweep));
@@ -54,7 +55,7 @@ final class ErrorsCommand extends AskingCommand {
     for (long n = 0; (count == null || n < count) && output.flush(); n++) {
       session.target().pause(interval == null ? USUAL_INTERVAL : interval);
       Sweep earlier = sweep;
-      sweep = session.ask(() -> session.fabric().sweep(earlier));
+      sweep = session.ask(fabric -> fabric.sweep(earlier));
       if (json()) {
         output.jsonLine(FabricJson.moved(sweep));
       } else {
@@ -84,9 +85,7 @@ final class ErrorsCommand extends AskingCommand {
         }
       }
     }
-    if (!table.isEmpty()) {
-      table.print(output);
-    }
+    table.printIfAny(output);
     output.line(
         "Nodes: "
             + sweep.graph().nodes().size()

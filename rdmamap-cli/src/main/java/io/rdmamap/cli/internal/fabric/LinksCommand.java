@@ -1,10 +1,10 @@
 package io.rdmamap.cli.internal.fabric;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Booleans;
 import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
@@ -15,6 +15,7 @@ import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem;
+import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.fabric.FabricLink;
 import io.rdmamap.fabric.FabricNode;
@@ -70,7 +71,7 @@ final class LinksCommand extends AskingCommand {
       local(session, output);
       return;
     }
-    FabricGraph graph = session.ask(session.fabric()::graph);
+    FabricGraph graph = session.ask(Fabric::graph);
     if (slurm || dot) {
       output.write(file, List.of(slurm ? graph.toSlurmTopology() : graph.toDot()));
     } else if (tiers) {
@@ -104,9 +105,7 @@ final class LinksCommand extends AskingCommand {
           link.rate(),
           new Table.Cell(fault(link), Output.Style.WARNING));
     }
-    if (!table.isEmpty()) {
-      table.print(output);
-    }
+    table.printIfAny(output);
     var oddRails = graph.oddRails();
     oddRails.forEach(rail -> output.line(rail.toString(), Output.Style.WARNING));
     output.line(
@@ -147,8 +146,8 @@ final class LinksCommand extends AskingCommand {
   }
 
   private void local(Session session, Output output) {
-    LocalLinks cables = session.ask(session.fabric()::localLinks);
-    CounterSnapshot counters = session.ask(() -> session.fabric().counters(cables.ends()));
+    LocalLinks cables = session.ask(Fabric::localLinks);
+    CounterSnapshot counters = session.ask(fabric -> fabric.counters(cables.ends()));
     List<Problem> problems =
         Stream.concat(
                 cables.problems().stream(),
@@ -156,29 +155,20 @@ final class LinksCommand extends AskingCommand {
             .distinct()
             .toList();
     if (json()) {
-      output.json(
-          Json.object(
-              "links",
-              Json.array(
-                  cables.links().entrySet(),
-                  cable -> FabricJson.localLink(cable.getKey(), cable.getValue(), counters)),
-              "problems",
-              problems));
+      var links =
+          Maps.transformEntries(
+              cables.links(), (port, link) -> FabricJson.localLink(port, link, counters));
+      output.json(Json.object("links", links.values(), "problems", problems));
       return;
     }
-    cables
-        .links()
-        .forEach(
-            (port, link) -> {
-              output.line(
-                  Stream.of(port + " goes to " + link.b(), Table.text(link.rate()), fault(link))
-                      .filter(text -> !text.isEmpty())
-                      .collect(joining(", ")),
-                  Output.Style.HEADING);
-              bothEnds(countersOf(link.a(), counters), countersOf(link.b(), counters))
-                  .print(output);
-              output.line("");
-            });
+    for (var cable : cables.links().entrySet()) {
+      FabricLink link = cable.getValue();
+      String heading = cable.getKey() + " goes to " + link.b() + ", " + Table.text(link.rate());
+      output.line(
+          heading + (fault(link).isEmpty() ? "" : ", " + fault(link)), Output.Style.HEADING);
+      bothEnds(countersOf(link.a(), counters), countersOf(link.b(), counters)).print(output);
+      output.line("");
+    }
     output.line("Counters at 0 on both ends are not shown.");
     output.problems(problems);
   }

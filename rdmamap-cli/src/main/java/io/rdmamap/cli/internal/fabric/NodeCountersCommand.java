@@ -43,7 +43,7 @@ final class NodeCountersCommand extends AskingCommand {
   @Override
   void run(Session session, Output output) {
     FabricNodes found = option.find(session);
-    CounterSnapshot snapshot = session.ask(() -> session.fabric().counters(option.query()));
+    CounterSnapshot snapshot = session.ask(fabric -> fabric.counters(option.query()));
     if (json()) {
       Map<String, String> names =
           found.nodes().stream()

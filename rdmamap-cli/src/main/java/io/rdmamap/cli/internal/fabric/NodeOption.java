@@ -21,6 +21,6 @@ final class NodeOption {
   /** Returns at least one node. */
   FabricNodes find(AskingCommand.Session session) {
     NodeQuery query = query();
-    return session.ask(() -> session.fabric().requireNodes(query));
+    return session.ask(fabric -> fabric.requireNodes(query));
   }
 }

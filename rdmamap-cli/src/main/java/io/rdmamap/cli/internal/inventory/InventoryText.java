@@ -2,7 +2,6 @@ package io.rdmamap.cli.internal.inventory;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.cli.internal.output.Output;
@@ -14,7 +13,6 @@ import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PciFunction;
-import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
@@ -63,22 +61,17 @@ public final class InventoryText {
             device.driver(),
             device.pciAddress(),
             device.numaNode(),
-            role(port.role()));
+            Units.word(port.role()));
       }
     }
     return table;
-  }
-
-  /** Returns a role in words. */
-  public static String role(PortRole role) {
-    return Ascii.toLowerCase(role.name()).replace('_', '-');
   }
 
   private static String describe(Bond bond) {
     return bond.netdev()
         + bond.mode().map(mode -> " (" + mode + ")").orElse("")
         + bond.members().stream()
-            .map(member -> member.netdev() + " " + Ascii.toLowerCase(member.state().name()))
+            .map(member -> member.netdev() + " " + Units.word(member.state()))
             .collect(joining(", ", ": ", ""));
   }
 
@@ -125,7 +118,7 @@ public final class InventoryText {
 
   private static void details(RdmaPort port, Output output) {
     output.line("  port " + port.number(), Output.Style.HEADING);
-    property(output, "  role", role(port.role()));
+    property(output, "  role", Units.word(port.role()));
     property(output, "  bond", port.bond().map(InventoryText::describe));
     property(output, "  state", port.state() + ", " + port.physicalState());
     property(output, "  link layer", port.linkLayer());

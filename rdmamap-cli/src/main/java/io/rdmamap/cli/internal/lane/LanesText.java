@@ -33,12 +33,8 @@ final class LanesText {
   private LanesText() {}
 
   static void print(LanesReport report, RoceLanes roce, boolean all, boolean raw, Output output) {
-    boolean first = true;
     for (LanesReport.Entry entry : report.entries()) {
-      if (!first) {
-        output.line("");
-      }
-      first = false;
+      output.gap();
       print(entry, roce, all, output);
       if (raw) {
         entry.lanes().statistics().entries().forEach(statistic -> output.line("     " + statistic));
@@ -79,9 +75,7 @@ final class LanesText {
     }
     Table table =
         entry.delta().map(delta -> rates(delta, labels)).orElseGet(() -> totals(lanes, labels));
-    if (!table.isEmpty()) {
-      table.print(output);
-    }
+    table.printIfAny(output);
     if (!hidden.isEmpty()) {
       output.line("All zero: priority " + Table.text(hidden) + ". --all shows every priority.");
     }

@@ -33,6 +33,7 @@ public final class Output {
   private final PrintWriter err;
   private final Destination destination;
   private final Destination ofErrors;
+  private boolean begun;
 
   public Output(PrintWriter out, PrintWriter err, Destination destination) {
     this(out, err, destination, destination);
@@ -72,6 +73,14 @@ public final class Output {
 
   public void line(String text, Style style) {
     out.print(styled(escape(text), style) + "\n");
+  }
+
+  /** Starts a section: all but the first get an empty line before them. */
+  public void gap() {
+    if (begun) {
+      line("");
+    }
+    begun = true;
   }
 
   /** Writes a line to standard error. */

@@ -63,6 +63,13 @@ public final class Table {
     return value.toString();
   }
 
+  /** Prints the table unless it has only its headings. */
+  public void printIfAny(Output output) {
+    if (!isEmpty()) {
+      print(output);
+    }
+  }
+
   public void print(Output output) {
     print(output, true);
   }

@@ -1,10 +1,15 @@
 package io.rdmamap.cli.internal.output;
 
+import com.google.common.base.Ascii;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /** Spells quantities for people. */
 public final class Units {
@@ -38,6 +43,25 @@ public final class Units {
   /** Returns a PCI vendor or device ID as four hexadecimal digits. */
   public static Optional<String> pciId(OptionalInt id) {
     return id.stream().mapToObj(value -> String.format(Locale.ROOT, "%04x", value)).findFirst();
+  }
+
+  /** Returns a constant as, for example, {@code virtual-function}. */
+  public static String word(Enum<?> constant) {
+    return Ascii.toLowerCase(constant.name()).replace('_', '-');
+  }
+
+  /** Spells ascending numbers as taskset takes them: 0-15, 32-47. */
+  public static List<String> ranges(Collection<Integer> numbers) {
+    Set<Integer> all = Set.copyOf(numbers);
+    List<String> ranges = new ArrayList<>();
+    int first = 0;
+    for (int number : numbers) {
+      first = all.contains(number - 1) ? first : number;
+      if (!all.contains(number + 1)) {
+        ranges.add((first == number ? "" : first + "-") + number);
+      }
+    }
+    return ranges;
   }
 
   public static double seconds(Duration duration) {

@@ -2,7 +2,6 @@ package io.rdmamap.cli.internal.placement;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ListMultimap;
 import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
@@ -12,6 +11,7 @@ import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
+import io.rdmamap.cli.internal.output.Units;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -119,13 +119,9 @@ public final class TopologyCommand extends HostCommand {
 
   private static PciFunction find(RdmaHost host, PciAddress address) {
     Answer<Optional<PciFunction>> found = Answer.of(host, h -> h.pciFunction(address));
-    return found
-        .value()
-        .or(found::requireComplete)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "no PCI function " + address + " under " + host.root()));
+    Optional<PciFunction> function = found.value().or(found::requireComplete);
+    checkArgument(function.isPresent(), "no PCI function %s under %s", address, host.root());
+    return function.get();
   }
 
   private static Object toJson(
@@ -169,8 +165,8 @@ public final class TopologyCommand extends HostCommand {
             port.state(),
             device.pciAddress(),
             device.numaNode(),
-            ranges(topology.localCpus(port.id())),
-            use.map(each -> Ascii.toLowerCase(each.purpose().name())),
+            Units.ranges(topology.localCpus(port.id())),
+            use.map(PortUse::purpose).map(Units::word),
             use.map(PortUse::reason));
       }
     }
@@ -197,22 +193,9 @@ public final class TopologyCommand extends HostCommand {
                 String.valueOf(distances.get(port.id())),
                 own.contains(port.id()) ? Output.Style.GOOD : Output.Style.PLAIN));
       }
-      row.addAll(List.of(gpu.numaNode(), ranges(gpu.localCpus()), own));
+      row.addAll(List.of(gpu.numaNode(), Units.ranges(gpu.localCpus()), own));
       table.row(row.toArray());
     }
     return table;
-  }
-
-  /** Spells ascending CPUs as taskset takes them: 0-15, 32-47. */
-  private static List<String> ranges(List<Integer> cpus) {
-    List<String> ranges = new ArrayList<>();
-    int start = 0;
-    for (int i = 0; i < cpus.size(); i++) {
-      if (i + 1 == cpus.size() || cpus.get(i + 1) != cpus.get(i) + 1) {
-        ranges.add(cpus.get(start) + (i == start ? "" : "-" + cpus.get(i)));
-        start = i + 1;
-      }
-    }
-    return ranges;
   }
 }

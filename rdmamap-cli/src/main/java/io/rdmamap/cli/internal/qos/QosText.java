@@ -1,12 +1,12 @@
 package io.rdmamap.cli.internal.qos;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
+import io.rdmamap.cli.internal.output.Units;
 import io.rdmamap.device.PortId;
 import io.rdmamap.qos.EtsClass;
 import io.rdmamap.qos.HostQos;
@@ -29,12 +29,8 @@ final class QosText {
       output.line("No port runs on an Ethernet netdev here, and these settings are Ethernet's.");
     }
     ListMultimap<String, RoceTraffic> byNetdev = Multimaps.index(traffic, RoceTraffic::netdev);
-    boolean first = true;
     for (NetdevQos netdev : qos.netdevs().values()) {
-      if (!first) {
-        output.line("");
-      }
-      first = false;
+      output.gap();
       print(netdev, byNetdev.get(netdev.netdev()), output);
     }
     for (PortQos port : qos.ports().values()) {
@@ -52,7 +48,7 @@ final class QosText {
     qos.whyNoDcb().ifPresent(why -> output.line("No DCB settings: " + why + "."));
     List<String> facts = new ArrayList<>();
     qos.trust().ifPresent(trust -> facts.add("Trust: " + trust));
-    qos.globalPause().ifPresent(pause -> facts.add("Global pause: " + lower(pause)));
+    qos.globalPause().ifPresent(pause -> facts.add("Global pause: " + Units.word(pause)));
     qos.managedByFirmware().ifPresent(is -> facts.add("Set by: " + (is ? "firmware" : "host")));
     qos.pfcDelay().ifPresent(delay -> facts.add("PFC delay: " + delay));
     qos.cnpDscp().ifPresent(dscp -> facts.add("CNP DSCP: " + dscp));
@@ -97,28 +93,17 @@ final class QosText {
   private static String scheduling(EtsClass ets) {
     return ets.algorithm() == EtsClass.Algorithm.ETS
         ? "ets " + ets.percent() + "%"
-        : lower(ets.algorithm());
+        : Units.word(ets.algorithm());
   }
 
   /** As {@code 0-7,26}. */
   private static String dscps(NetdevQos qos, int priority) {
     Set<Integer> mapped = Maps.filterValues(qos.dscpToPriority(), to -> to == priority).keySet();
-    List<String> runs = new ArrayList<>();
-    int first = 0;
-    for (int dscp : mapped) {
-      first = mapped.contains(dscp - 1) ? first : dscp;
-      if (!mapped.contains(dscp + 1)) {
-        runs.add((first == dscp ? "" : first + "-") + dscp);
-      }
-    }
+    List<String> runs = Units.ranges(mapped);
     int all = qos.dscpToPriority().size();
     if (all > 0 && all < 64 && qos.defaultPriority().orElse(-1) == priority) {
       runs.add("others");
     }
     return String.join(",", runs);
-  }
-
-  private static String lower(Enum<?> constant) {
-    return Ascii.toLowerCase(constant.name()).replace('_', '-');
   }
 }

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -96,17 +97,13 @@ public final class QueuesCommand extends HostCommand {
   /** A process is shown whole if a filter names any of its threads. */
   private Shown choose(Resources all, Listing<ResourceCounts> counts, Predicate<QpState> inState) {
     Set<Owner> named = new HashSet<>();
-    Iterables.concat(
-            Iterables.transform(all.connections(), Connection::owner),
-            Iterables.transform(all.queuePairs(), QueuePair::owner),
-            Iterables.transform(all.completionQueues(), CompletionQueue::owner),
-            Iterables.transform(all.memoryRegions(), MemoryRegion::owner))
-        .forEach(
-            owner -> {
-              if (owners.keeps(owner)) {
-                named.add(owner.wholeProcess());
-              }
-            });
+    Stream.of(
+            all.connections().entries().stream().map(Connection::owner),
+            all.queuePairs().entries().stream().map(QueuePair::owner),
+            all.completionQueues().entries().stream().map(CompletionQueue::owner),
+            all.memoryRegions().entries().stream().map(MemoryRegion::owner))
+        .flatMap(each -> each.filter(owners::keeps))
+        .forEach(owner -> named.add(owner.wholeProcess()));
     List<QueuePair> pairs =
         ofOwners(named, all.queuePairs(), QueuePair::owner).stream()
             .filter(qp -> inState.test(qp.state()))

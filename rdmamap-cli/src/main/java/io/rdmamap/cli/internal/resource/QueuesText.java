@@ -23,17 +23,12 @@ final class QueuesText {
                 processes(shown.totals()),
                 queuePairs(shown.queuePairs()),
                 completionQueues(shown.completionQueues()));
-    boolean printed = false;
-    for (Table table : tables) {
-      if (!table.isEmpty()) {
-        if (printed) {
-          output.line("");
-        }
-        table.print(output);
-        printed = true;
-      }
+    List<Table> filled = tables.stream().filter(table -> !table.isEmpty()).toList();
+    for (Table table : filled) {
+      output.gap();
+      table.print(output);
     }
-    return printed;
+    return !filled.isEmpty();
   }
 
   private static Table processes(List<OwnerTotals> all) {
