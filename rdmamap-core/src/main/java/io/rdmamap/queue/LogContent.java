@@ -69,11 +69,8 @@ final class LogContent {
     characters += line.length();
     notText += NOT_TEXT.countIn(line);
     binary += BINARY.countIn(line);
-    String start =
-        Ascii.truncate(line, LONGEST_QUOTE, "")
-            .replace('\ufeff', ' ')
-            .replace('\u00a0', ' ')
-            .strip();
+    String start = Ascii.truncate(line, LONGEST_QUOTE, "").replace('\u00a0', ' ').strip();
+
     if (start.isEmpty() || FRAME.matcher(start).matches()) {
       return;
     }

@@ -1,6 +1,5 @@
 package io.rdmamap.ethtool;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
@@ -8,15 +7,11 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.text.Decoder;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BOMInputStream;
 
 /** A netdev's raw statistics, in the driver's order, duplicates included. Immutable. */
 @AutoValue
@@ -71,25 +66,12 @@ public abstract class Statistics {
       if (bytes.length > MAX_TEXT_BYTES) {
         throw EthtoolException.tooLarge(origin);
       }
-      return StatisticsParser.parse(decode(bytes), origin);
+      return StatisticsParser.parse(Decoder.decode(bytes), origin);
     } catch (IOException e) {
       throw unreadable(origin, e);
     } catch (Decoder.NotText e) {
       throw new EthtoolException(
           EthtoolException.Reason.NO_STATISTICS, String.valueOf(e.getMessage()), e);
-    }
-  }
-
-  @SuppressWarnings("deprecation") // Hadoop and Spark bring a Commons IO that has no builder.
-  private static String decode(byte[] bytes) throws IOException {
-    try (BOMInputStream in =
-        new BOMInputStream(
-            new ByteArrayInputStream(bytes),
-            ByteOrderMark.UTF_16LE,
-            ByteOrderMark.UTF_16BE,
-            ByteOrderMark.UTF_32LE,
-            ByteOrderMark.UTF_32BE)) {
-      return IOUtils.toString(in, in.hasBOM() ? in.getBOMCharsetName() : UTF_8.name());
     }
   }
 

@@ -2,6 +2,7 @@ package io.rdmamap.ethtool;
 
 import com.google.common.base.CharMatcher;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.text.Decoder;
 import io.rdmamap.internal.text.Printable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -19,8 +20,8 @@ final class StatisticsParser {
 
   private static final CharMatcher SPACE = PastedLine.SPACE;
 
-  /** Byte order marks, zero-width spaces and DOS's end of file. */
-  private static final CharMatcher INVISIBLE = CharMatcher.anyOf("\ufeff\u200b\u001a");
+  /** Zero-width spaces and DOS's end of file. */
+  private static final CharMatcher INVISIBLE = CharMatcher.anyOf("\u200b\u001a");
 
   /** Colours from {@code grep --color}, and the other sequences that {@code script} records. */
   private static final Pattern ESCAPES = Pattern.compile("\\e\\[[0-?]*+[ -/]*+[@-~]");
@@ -57,7 +58,7 @@ final class StatisticsParser {
     }
     var parser = new StatisticsParser(origin);
     // Without its NULs, UTF-16 that has no byte order mark reads as it should.
-    text.replace("\0", "").lines().forEach(parser::line);
+    Decoder.withoutMarks(text).replace("\0", "").lines().forEach(parser::line);
     return parser.finish(text);
   }
 

@@ -13,12 +13,11 @@ import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.LinkHistory;
+import io.rdmamap.internal.live.BootId;
 import io.rdmamap.json.RdmaJson;
 import io.rdmamap.spark.Messages.Answer;
 import io.rdmamap.spark.Messages.Poll;
 import io.rdmamap.spark.Messages.Reply;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,23 +56,15 @@ final class HostAgent {
     this.policy = settings.policy();
     this.host = host;
     this.metrics = new HostMetrics(registry);
-    this.machine = rootsBootId().or(() -> bootId(Path.of("/"))).orElse(executor);
+    // Pods of one node have names of their own, but one boot ID.
+    this.machine = rootsBootId().or(() -> BootId.of(Path.of("/"))).orElse(executor);
   }
 
   private Optional<String> rootsBootId() {
     try {
-      return bootId(host.get().root());
+      return BootId.of(host.get().root());
     } catch (RdmaException e) {
       return Optional.empty(); // The verdict and the survey give the cause.
-    }
-  }
-
-  /** Pods of one node have names of their own, but one boot ID. */
-  private static Optional<String> bootId(Path root) {
-    try {
-      return Optional.of(Files.readString(root.resolve("proc/sys/kernel/random/boot_id")).strip());
-    } catch (IOException e) {
-      return Optional.empty();
     }
   }
 

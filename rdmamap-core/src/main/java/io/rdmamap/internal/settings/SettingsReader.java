@@ -12,6 +12,7 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.live.BootId;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.HostSettings.NamespaceMode;
 import io.rdmamap.settings.PciSettings;
@@ -52,7 +53,6 @@ public final class SettingsReader {
             inventory.devices().stream().filter(d -> filter.includesDevice(d.name())).toList());
     List<RdmaPort> ports =
         inventory.ports().stream().filter(port -> filter.includesPort(port.id())).toList();
-    Dir random = view.sysfs().top().dir("proc/sys/kernel/random");
     return HostSettings.builder()
         .netdevs(NetdevReader.read(sysfs, view, ports))
         .pciFunctions(pci)
@@ -60,7 +60,7 @@ public final class SettingsReader {
         .namespaceMode(namespaceMode(sysfs))
         .peerMemory(peerMemory(sysfs))
         .virtualMachine(virtualMachine(sysfs, view, pci))
-        .bootId(random == null ? null : random.text("boot_id"))
+        .bootId(BootId.in(view.sysfs()).orElse(null))
         .showsDeviceNodes(showsDev(sysfs))
         .problems(
             Sets.union(

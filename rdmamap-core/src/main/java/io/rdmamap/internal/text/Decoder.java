@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Chars;
+import com.google.common.primitives.Ints;
 import io.rdmamap.device.RdmaException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +16,7 @@ import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 
-/** The core's one decoder: UTF-8, or UTF-16 with its mark. It guesses nothing. */
+/** The one decoder: UTF-8, or UTF-16 and UTF-32 with their marks. It guesses nothing. */
 public final class Decoder {
   private static final int TAR_MARK_AT = 257;
   private static final int HEAD = TAR_MARK_AT + 6;
@@ -40,12 +42,17 @@ public final class Decoder {
 
   private Decoder() {}
 
-  /** Returns the text, in which a mark may remain. */
+  /** Returns the text, {@link #withoutMarks}. */
   public static String decode(byte[] bytes) {
-    return new String(bytes, charsetOf(bytes));
+    return withoutMarks(new String(bytes, charsetOf(bytes)));
   }
 
-  /** Returns the text of a stream; see {@link #unpack}. */
+  /** Removes byte order marks, which stand in the middle of a text that was joined from files. */
+  public static String withoutMarks(String text) {
+    return text.replace("\ufeff", "");
+  }
+
+  /** Returns the text of a stream, in which marks may remain; see {@link #unpack}. */
   public static Reader reader(InputStream bytes, String what) throws IOException {
     PushbackInputStream in = unpack(bytes, what);
     return new InputStreamReader(in, charsetOf(peek(in)));
@@ -76,8 +83,12 @@ public final class Decoder {
   }
 
   private static Charset charsetOf(byte[] head) {
-    int mark = head.length < 2 ? 0 : (head[0] & 0xff) << 8 | (head[1] & 0xff);
-    return mark == 0xfeff || mark == 0xfffe ? UTF_16 : UTF_8;
+    int four = head.length < 4 ? 0 : Ints.fromByteArray(head);
+    if (four == 0xfeff || four == 0xfffe0000) {
+      return Charset.forName("UTF-32");
+    }
+    int two = head.length < 2 ? 0 : Chars.fromByteArray(head);
+    return two == 0xfeff || two == 0xfffe ? UTF_16 : UTF_8;
   }
 
   private static byte[] peek(PushbackInputStream in) throws IOException {

@@ -8,8 +8,7 @@ import java.util.regex.Pattern;
  * between prompts, or quoted in a mail. Give it each line in turn.
  */
 public final class Pasted {
-  private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\ufeff'));
-  private static final CharMatcher QUOTING = PADDING.or(CharMatcher.anyOf(">|"));
+  private static final CharMatcher QUOTING = CharMatcher.whitespace().or(CharMatcher.anyOf(">|"));
 
   /** What a shell, ssh or Markdown puts after a command's output. */
   private static final Pattern TRAILER =
@@ -30,7 +29,7 @@ public final class Pasted {
 
   /** Returns the next line, trimmed, and without quoting if it is one of the document's. */
   public String clean(String raw) {
-    String line = PADDING.trimFrom(raw);
+    String line = CharMatcher.whitespace().trimFrom(Decoder.withoutMarks(raw));
     String unquoted = QUOTING.trimLeadingFrom(line);
     if (!begun && firstLine.matcher(unquoted).matches()) {
       begun = true;

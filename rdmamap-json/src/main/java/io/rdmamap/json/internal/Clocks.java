@@ -1,6 +1,7 @@
 package io.rdmamap.json.internal;
 
 import com.google.common.base.Suppliers;
+import io.rdmamap.internal.live.BootId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,12 +52,9 @@ final class Clocks {
     return name.text().equals(BOOT.get()) ? LOCAL : name.text();
   }
 
+  /** With no ID, only this process is known to share the clock. */
   private static String bootId() {
-    try {
-      return Files.readString(Path.of("/proc/sys/kernel/random/boot_id")).strip();
-    } catch (IOException e) {
-      return UUID.randomUUID().toString(); // Only this process is known to share the clock.
-    }
+    return BootId.of(Path.of("/")).orElseGet(() -> UUID.randomUUID().toString());
   }
 
   private static long namespaceOffset() {

@@ -10,8 +10,8 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.base.CharMatcher;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.text.Decoder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -58,7 +58,7 @@ public final class JsonText {
   public static JsonNode parse(String text) {
     checkLength(text.length());
     // Files.readString keeps a byte-order mark.
-    String bare = CharMatcher.is('\ufeff').trimLeadingFrom(text);
+    String bare = Decoder.withoutMarks(text);
     return parse(() -> MAPPER.createParser(bare));
   }
 
