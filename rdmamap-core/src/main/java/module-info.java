@@ -37,15 +37,21 @@ module io.rdmamap {
   exports io.rdmamap.internal.live to
       io.rdmamap.ethtool,
       io.rdmamap.fabric,
+      io.rdmamap.json,
       io.rdmamap.linux,
+      io.rdmamap.netlink;
+  exports io.rdmamap.internal.section to
+      io.rdmamap.ethtool,
       io.rdmamap.netlink;
   exports io.rdmamap.internal.text to
       io.rdmamap.ethtool,
+      io.rdmamap.json,
       io.rdmamap.micrometer;
   exports io.rdmamap.internal.capture to
       io.rdmamap.json,
       io.rdmamap.testkit;
 
+  uses io.rdmamap.capture.CaptureSection;
   uses io.rdmamap.health.RuleProvider;
 
   opens io.rdmamap.counter to

@@ -2,11 +2,12 @@
 module io.rdmamap.ethtool {
   requires transitive io.rdmamap;
   requires io.rdmamap.linux;
-  requires org.apache.commons.io;
   requires static transitive org.jspecify;
 
   exports io.rdmamap.ethtool;
 
+  provides io.rdmamap.capture.CaptureSection with
+      io.rdmamap.ethtool.internal.LanesInCapture;
   provides io.rdmamap.health.RuleProvider with
       io.rdmamap.ethtool.internal.Rules;
 

@@ -14,6 +14,9 @@ module io.rdmamap.netlink {
   exports io.rdmamap.netlink.internal.nldev to
       io.rdmamap.testkit;
 
+  provides io.rdmamap.capture.CaptureSection with
+      io.rdmamap.netlink.internal.ConnectionsInCapture,
+      io.rdmamap.netlink.internal.QosInCapture;
   provides io.rdmamap.health.RuleProvider with
       io.rdmamap.netlink.internal.Rules;
 

@@ -28,9 +28,12 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /**
@@ -41,6 +44,8 @@ import java.util.function.Supplier;
  * <pre>{@code
  * Capture.builder(RdmaDevices.host()).masked().take().writeTo(Path.of("node17.capture"));
  * }</pre>
+ *
+ * <p>It also holds what the modules present can read: lanes, connections and quality of service.
  *
  * <p>Taking one reads every attribute, counter, GID slot and P_Key of the devices that the host's
  * filter keeps, once each: some hundreds of firmware commands a port. Under a {@link Deadline} it
@@ -75,7 +80,7 @@ public final class Capture {
         builder.masked ? TreeMasker.mask(walk.entries(), pseudonyms) : walk.entries();
 
     List<CaptureSection> wanted = new ArrayList<>(List.of(new AddressSection(walk.netdevs())));
-    wanted.addAll(builder.sections.values());
+    wanted.addAll(withInstalled(builder.sections.values()));
     Map<String, List<String>> lines = new LinkedHashMap<>();
     for (CaptureSection section : wanted) {
       try {
@@ -91,6 +96,16 @@ public final class Capture {
     problems = ImmutableList.copyOf(found);
     // Better to hear of a limit now, while the host is at hand to capture in parts.
     CaptureReader.checkLimits("this host's capture", writer.lines());
+  }
+
+  /** The sections of the modules present, by name, and then the caller's, which may replace one. */
+  private static Collection<CaptureSection> withInstalled(Collection<CaptureSection> given) {
+    Map<String, CaptureSection> installed = new TreeMap<>();
+    ServiceLoader.load(CaptureSection.class, Capture.class.getClassLoader())
+        .forEach(section -> installed.put(section.name(), section));
+    Map<String, CaptureSection> all = new LinkedHashMap<>(installed);
+    given.forEach(section -> all.put(section.name(), section));
+    return all.values();
   }
 
   private static DeviceFilter byName(RdmaHost host, List<Problem> leftOut) {
@@ -125,7 +140,7 @@ public final class Capture {
     return comments;
   }
 
-  /** Captures a host's files and interface addresses, unmasked. */
+  /** Captures a host, unmasked. */
   public static Capture of(RdmaHost host) {
     return builder(host).take();
   }
@@ -139,7 +154,7 @@ public final class Capture {
    * Returns the host that a capture file shows: one moment, held in memory, with nothing to close.
    * The file may be gzipped, and have other text before and after the capture.
    *
-   * @param sections what to replay beside the files and addresses, such as lanes
+   * @param sections your own; those of the modules present are replayed anyway
    * @throws RdmaException if the file is refused, with the line and the cause
    */
   public static RdmaHost replay(Path file, CaptureSection... sections) {
@@ -165,7 +180,7 @@ public final class Capture {
         RdmaHost.builder()
             .root(new ReplayFileSystem(capture.root()).getPath("/"))
             .source(InterfaceAddresses.class, netdev -> addresses.getOrDefault(netdev, List.of()));
-    for (CaptureSection section : sections) {
+    for (CaptureSection section : withInstalled(List.of(sections))) {
       capture.load(section.name(), lines -> section.replay(lines, host));
     }
     return host.build();
@@ -236,7 +251,7 @@ public final class Capture {
       return this;
     }
 
-    /** Adds a section. Its name must be well formed, and not in use. */
+    /** Adds a section, in place of a module's of that name. The name must be well formed. */
     public Builder section(CaptureSection section) {
       String name = section.name();
       checkArgument(

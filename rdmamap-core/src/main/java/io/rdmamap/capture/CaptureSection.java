@@ -3,7 +3,10 @@ package io.rdmamap.capture;
 import io.rdmamap.RdmaHost;
 import java.util.List;
 
-/** Adds what is not in files, such as priority lanes, to a capture. */
+/**
+ * Adds what is not in files, such as priority lanes, to a capture. A jar that provides one as a
+ * {@link java.util.ServiceLoader} service adds it to every capture and replay.
+ */
 public interface CaptureSection {
   /**
    * The section's name: lower-case letters, digits, dots and hyphens. If the lines' form ever

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.rdmamap.capture.Capture;
 import io.rdmamap.cli.internal.command.HostCommand;
-import io.rdmamap.cli.internal.host.CaptureTarget;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.json.internal.Json;
@@ -49,7 +48,6 @@ public final class CaptureCommand extends HostCommand {
       throw new IllegalArgumentException("a capture is not JSON; with --json, name a file");
     }
     Capture.Builder builder = Capture.builder(target.host());
-    CaptureTarget.sections().forEach(builder::section);
     Capture capture = (mask ? builder.masked() : builder).take();
     if (toOutput) {
       try {

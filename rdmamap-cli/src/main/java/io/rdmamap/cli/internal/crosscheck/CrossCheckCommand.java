@@ -9,7 +9,6 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.crosscheck.Comparison.Result;
-import io.rdmamap.cli.internal.host.CaptureTarget;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
@@ -51,9 +50,7 @@ public final class CrossCheckCommand extends HostCommand {
     Path destination = requireNonNull(file);
     checkArgument(!destination.toString().equals("-"), "name a file for the capture");
     CrossCheck check = new CrossCheck(toolsFor(target.host()));
-    Capture.Builder builder = Capture.builder(target.host()).masked().section(check);
-    CaptureTarget.sections().forEach(builder::section);
-    Capture capture = builder.take();
+    Capture capture = Capture.builder(target.host()).masked().section(check).take();
     capture.writeTo(destination);
 
     List<Comparison> all = check.comparisons();

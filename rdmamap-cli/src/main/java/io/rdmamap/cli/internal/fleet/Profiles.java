@@ -3,8 +3,6 @@ package io.rdmamap.cli.internal.fleet;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
-import io.rdmamap.capture.CaptureSection;
-import io.rdmamap.cli.internal.host.CaptureTarget;
 import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaException;
@@ -89,8 +87,7 @@ public final class Profiles {
     }
     String text = Decoder.decode(bytes);
     if (has(text, CAPTURE)) {
-      CaptureSection[] sections = CaptureTarget.sections().toArray(new CaptureSection[0]);
-      return of(Capture.replay(new ByteArrayInputStream(bytes), path.toString(), sections));
+      return of(Capture.replay(new ByteArrayInputStream(bytes), path.toString()));
     }
     boolean isProfile = has(text, PROFILE);
     String json = isProfile ? "" : Pasted.extract(text, JSON);

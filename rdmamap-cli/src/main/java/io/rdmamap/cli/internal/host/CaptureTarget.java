@@ -2,38 +2,23 @@ package io.rdmamap.cli.internal.host;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
-import io.rdmamap.capture.CaptureSection;
-import io.rdmamap.ethtool.LaneReader;
-import io.rdmamap.netlink.RdmaNetlink;
-import io.rdmamap.netlink.qos.QosReader;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 
 /** A capture that is replayed. */
-public final class CaptureTarget implements Target {
+final class CaptureTarget implements Target {
   private final AtomicLong nanos = new AtomicLong();
   private final String name;
   private final RdmaHost host;
 
   CaptureTarget(Path file, UnaryOperator<RdmaHost> narrow) {
     boolean piped = file.toString().equals("-");
-    CaptureSection[] sections = sections().toArray(new CaptureSection[0]);
-    RdmaHost replayed =
-        piped
-            ? Capture.replay(System.in, "standard input", sections)
-            : Capture.replay(file, sections);
+    RdmaHost replayed = piped ? Capture.replay(System.in, "standard input") : Capture.replay(file);
     this.name = piped ? "on standard input" : file.toString();
     this.host = narrow.apply(replayed.toBuilder().clock(nanos::get).build());
-  }
-
-  /** What the other modules add to a capture. */
-  public static List<CaptureSection> sections() {
-    return List.of(
-        LaneReader.captureSection(), RdmaNetlink.captureSection(), QosReader.captureSection());
   }
 
   @Override
