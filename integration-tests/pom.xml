@@ -100,7 +100,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <!-- For Junit5Test and OldCommonsIoTest. These cannot be dependencies beside the new ones. -->
+            <!-- For Junit5Test. It cannot be a dependency beside the new JUnit. -->
             <id>old-versions</id>
             <phase>process-test-classes</phase>
             <goals>
@@ -114,13 +114,6 @@
                   <version>1.14.5</version>
                   <outputDirectory>${project.build.directory}</outputDirectory>
                   <destFileName>junit-5.jar</destFileName>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>commons-io</groupId>
-                  <artifactId>commons-io</artifactId>
-                  <version>2.5</version>
-                  <outputDirectory>${project.build.directory}</outputDirectory>
-                  <destFileName>old-commons-io.jar</destFileName>
                 </artifactItem>
               </artifactItems>
             </configuration>

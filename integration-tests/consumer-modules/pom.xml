@@ -76,11 +76,6 @@
             <version>1.2</version>
           </dependency>
           <dependency>
-            <groupId>commons-io</groupId>
-            <artifactId>commons-io</artifactId>
-            <version>2.5</version>
-          </dependency>
-          <dependency>
             <groupId>net.java.dev.jna</groupId>
             <artifactId>jna-jpms</artifactId>
             <version>5.8.0</version>

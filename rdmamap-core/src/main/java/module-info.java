@@ -40,6 +40,8 @@ module io.rdmamap {
       io.rdmamap.json,
       io.rdmamap.linux,
       io.rdmamap.netlink;
+  exports io.rdmamap.internal.memory to
+      io.rdmamap.testkit;
   exports io.rdmamap.internal.section to
       io.rdmamap.ethtool,
       io.rdmamap.netlink;

@@ -22,7 +22,6 @@ import io.rdmamap.internal.capture.HostWalk;
 import io.rdmamap.internal.capture.Pseudonyms;
 import io.rdmamap.internal.capture.TreeMasker;
 import io.rdmamap.internal.failure.Failures;
-import io.rdmamap.internal.replay.ReplayFileSystem;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -178,7 +177,7 @@ public final class Capture {
     Map<String, List<InetAddress>> addresses = capture.addresses();
     RdmaHost.Builder host =
         RdmaHost.builder()
-            .root(new ReplayFileSystem(capture.root()).getPath("/"))
+            .root(capture.replay())
             .source(InterfaceAddresses.class, netdev -> addresses.getOrDefault(netdev, List.of()));
     for (CaptureSection section : withInstalled(List.of(sections))) {
       capture.load(section.name(), lines -> section.replay(lines, host));

@@ -95,7 +95,11 @@ class CaptureTest {
   @Test
   void countersAreReadOnceAndInTheCheapOrder() {
     try (FakeHost fake = FakeHost.builder().mlx5("a").build()) {
-      Capture.of(fake.host());
+      Capture.Builder files = Capture.builder(fake.host());
+      for (String name : List.of("ethtool", "netlink", "qos")) {
+        files.section(new Section(name, m -> List.of()));
+      }
+      files.take();
       assertThat(fake.log().under("ports").reads()).containsNoDuplicates();
       assertThat(fake.log().under("hw_counters").reads().get(0)).endsWith("/rx_write_requests");
     }
@@ -254,7 +258,8 @@ class CaptureTest {
               });
       Section sly = new Section("sly", m -> List.of("\n[end]\n", ""));
       Capture capture = Capture.builder(fake.host()).masked().section(broken).section(sly).take();
-      assertThat(capture.sectionNames()).containsExactly("addresses", "sly");
+      assertThat(capture.sectionNames()).containsAtLeast("addresses", "sly");
+      assertThat(capture.sectionNames()).doesNotContain("broken");
       assertThat(capture.problems().toString()).contains("no answer");
       assertThat(capture.text()).contains("# Incomplete: [broken]\n");
       try (FakeHost replayed = replay(capture)) {

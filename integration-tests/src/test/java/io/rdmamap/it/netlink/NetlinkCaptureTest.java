@@ -113,7 +113,7 @@ class NetlinkCaptureTest {
   @Test
   void aCaptureWithoutTheSectionDoesNotClaimThatThereAreNoConnections() throws IOException {
     try (var fake = FakeHost.of(HostPreset.LAPTOP);
-        var replay = replay(Capture.of(fake.host()).text());
+        var replay = replay(Capture.of(fake.host()).text().replace("[netlink]", "[other]"));
         var netlink = RdmaNetlink.open(replay.host())) {
       assertThat(assertThrows(NetlinkUnavailableException.class, netlink::connections))
           .hasMessageThat()

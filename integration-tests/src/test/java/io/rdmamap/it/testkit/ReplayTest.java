@@ -39,20 +39,12 @@ class ReplayTest {
 
   @TempDir Path temp;
 
-  private static RdmaHost replay(Capture capture) {
-    return Capture.replay(
-        new ByteArrayInputStream(capture.text().getBytes(UTF_8)),
-        "it",
-        LaneReader.captureSection(),
-        RdmaNetlink.captureSection());
+  private static RdmaHost replay(String capture) {
+    return Capture.replay(new ByteArrayInputStream(capture.getBytes(UTF_8)), "it");
   }
 
   private static RdmaHost replayAll(RdmaHost host) {
-    return replay(
-        Capture.builder(host)
-            .section(LaneReader.captureSection())
-            .section(RdmaNetlink.captureSection())
-            .take());
+    return replay(Capture.of(host).text());
   }
 
   private static List<Object> overNetlink(RdmaHost host) {
@@ -109,7 +101,9 @@ class ReplayTest {
   @Test
   void aMissingSectionIsNotAnEmptyOne() {
     try (FakeHost fake = FakeHost.of(HostPreset.ROCE_SERVER);
-        RdmaNetlink netlink = RdmaNetlink.open(replay(Capture.of(fake.host())))) {
+        RdmaNetlink netlink =
+            RdmaNetlink.open(
+                replay(Capture.of(fake.host()).text().replace("[netlink]", "[other]")))) {
       assertThat(assertThrows(RdmaException.class, netlink::connections))
           .hasMessageThat()
           .contains("no netlink section");

@@ -8,6 +8,7 @@ import com.google.common.collect.Multimaps;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.device.RdmaException;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,11 @@ public record CaptureFile(String name, CapturedFile root, Map<String, Section> s
 
   /** The lines of a named section, and where its heading and each of them stand in the file. */
   public record Section(int heading, ImmutableList<String> lines, ImmutableList<Integer> numbers) {}
+
+  /** Returns the root of a file system that answers as the host did. */
+  public Path replay() {
+    return new ReplayProvider(root).root();
+  }
 
   /** Returns the files one by one. Each call builds the list. */
   public List<Entry> entries() {

@@ -1,18 +1,18 @@
 package io.rdmamap.testkit.internal.fs;
 
-import static io.rdmamap.testkit.internal.fs.LayerPath.unwrap;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.google.common.collect.Lists;
+import io.rdmamap.internal.memory.MemoryAttributes;
+import io.rdmamap.internal.memory.MemoryAttributes.FileType;
+import io.rdmamap.internal.memory.MemoryProvider;
 import io.rdmamap.testkit.internal.fs.Access.Kind;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.channels.FileChannel;
-import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.AccessMode;
 import java.nio.file.CopyOption;
 import java.nio.file.DirectoryStream;
-import java.nio.file.FileStore;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -20,37 +20,34 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.FileAttributeView;
-import java.nio.file.spi.FileSystemProvider;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Passes each operation to jimfs, after logging it and applying the faults of its file. */
-final class LayerProvider extends FileSystemProvider {
+final class LayerProvider extends MemoryProvider {
   private final Tree tree;
-  private final LayerFileSystem layer;
-  private final FileSystemProvider jimfs;
+  private final FileSystem jimfs;
 
-  LayerProvider(Tree tree, LayerFileSystem layer, FileSystemProvider jimfs) {
+  LayerProvider(Tree tree, FileSystem jimfs) {
     this.tree = tree;
-    this.layer = layer;
     this.jimfs = jimfs;
   }
 
+  private Path unwrap(Path path) {
+    return jimfs.getPath(path.toString());
+  }
+
   /** Logs an access, and returns the attributes if a reader can reach the file. */
-  private LayerAttributes reach(Kind kind, Path path, LinkOption... options) throws IOException {
+  private MemoryAttributes reach(Kind kind, Path path, LinkOption... options) throws IOException {
     String name = log(kind, path);
     BasicFileAttributes attributes;
     try {
-      attributes = jimfs.readAttributes(unwrap(path), BasicFileAttributes.class, options);
+      attributes = Files.readAttributes(unwrap(path), BasicFileAttributes.class, options);
     } catch (NoSuchFileException e) {
       throw parentIsDenied(unwrap(path)) ? new AccessDeniedException(name) : e;
     }
@@ -60,7 +57,15 @@ final class LayerProvider extends FileSystemProvider {
     } else if (Failure.UNREACHABLE.equals(fault)) {
       throw new AccessDeniedException(name);
     }
-    return new LayerAttributes(attributes, name);
+    FileType type = attributes.isDirectory() ? FileType.FOLDER : FileType.LINK;
+    if (attributes.isRegularFile()) {
+      type = name.startsWith("/dev/") ? FileType.DEVICE_NODE : FileType.FILE;
+    }
+    long size =
+        type == FileType.FILE && name.startsWith("/sys/")
+            ? MemoryAttributes.PAGE
+            : attributes.size();
+    return new MemoryAttributes(attributes.fileKey(), type, size, attributes.lastModifiedTime());
   }
 
   private boolean parentIsDenied(Path path) throws IOException {
@@ -72,17 +77,17 @@ final class LayerProvider extends FileSystemProvider {
     return Failure.DENIED.equals(fault) || Failure.UNREACHABLE.equals(fault);
   }
 
-  private void checkOpens(LayerAttributes file) throws IOException {
+  private void checkOpens(Path path, MemoryAttributes file) throws IOException {
     Failure fault = tree.fault(file.fileKey());
     if (Failure.DENIED.equals(fault)) {
-      throw new AccessDeniedException(file.path());
+      throw new AccessDeniedException(path.toString());
     } else if (fault != null && fault.stage() == Failure.Stage.OPEN) {
-      throw new FileSystemException(file.path(), null, fault.message());
+      throw new FileSystemException(path.toString(), null, fault.message());
     }
   }
 
   private String log(Kind kind, Path path) {
-    String name = unwrap(path).toAbsolutePath().toString();
+    String name = path.toAbsolutePath().toString();
     tree.record(new Access(kind, name));
     return name;
   }
@@ -97,69 +102,58 @@ final class LayerProvider extends FileSystemProvider {
       Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
       throws IOException {
     synchronized (tree) {
-      if (options.contains(StandardOpenOption.WRITE)
-          || options.contains(StandardOpenOption.APPEND)) {
-        return jimfs.newFileChannel(written(path), options, attributes);
+      if (isWriting(options)) {
+        return FileChannel.open(written(path), options, attributes);
       }
-      LayerAttributes file =
+      MemoryAttributes file =
           options.contains(NOFOLLOW_LINKS)
               ? reach(Kind.OPEN, path, NOFOLLOW_LINKS)
               : reach(Kind.OPEN, path);
-      checkOpens(file);
-      FileChannel inner = jimfs.newFileChannel(unwrap(path), options);
-      var channel = new AttributeChannel(tree, inner, file.fileKey(), file.path(), file.size());
-      tree.opened(channel);
+      checkOpens(path, file);
+      String name = path.toAbsolutePath().toString();
+      var channel = new AttributeChannel(tree, FileChannel.open(unwrap(path), options), name, file);
+      tree.opened(channel, name);
       return channel;
     }
-  }
-
-  @Override
-  public SeekableByteChannel newByteChannel(
-      Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
-      throws IOException {
-    return newFileChannel(path, options, attributes);
   }
 
   @Override
   public DirectoryStream<Path> newDirectoryStream(
       Path directory, DirectoryStream.Filter<? super Path> filter) throws IOException {
     synchronized (tree) {
-      LayerAttributes attributes = reach(Kind.LIST, directory);
-      checkOpens(attributes);
-      List<Path> entries = new ArrayList<>();
-      try (DirectoryStream<Path> stream = Files.newDirectoryStream(unwrap(directory))) {
-        for (Path entry : stream) {
-          Path wrapped = new LayerPath(layer, entry);
-          boolean hidden = tree.hasFaults() && Failure.HIDDEN.equals(tree.fault(Tree.key(entry)));
-          if (!hidden && filter.accept(wrapped)) {
-            entries.add(wrapped);
-          }
+      checkOpens(directory, reach(Kind.LIST, directory));
+      List<String> names = new ArrayList<>();
+      for (Node entry : new Node(tree, unwrap(directory)).entries()) {
+        if (!Failure.HIDDEN.equals(entry.fault())) {
+          names.add(entry.name());
         }
       }
+      Object handle = new Object();
       // kernfs lists in hash order. jimfs sorts, which would hide a reader that forgets to.
-      Collections.reverse(entries);
-      var listing = new EntryStream(tree, attributes.path(), entries);
-      tree.opened(listing);
-      return listing;
+      var entries = listing(directory, Lists.reverse(names), filter, () -> tree.closed(handle));
+      tree.opened(handle, directory.toAbsolutePath().toString());
+      return entries;
     }
   }
 
   @Override
-  public <A extends BasicFileAttributes> A readAttributes(
-      Path path, Class<A> type, LinkOption... options) throws IOException {
-    if (type != BasicFileAttributes.class) {
-      throw new UnsupportedOperationException("only basic attributes are simulated");
-    }
+  protected MemoryAttributes stat(Path path, LinkOption... options) throws IOException {
     synchronized (tree) {
-      return type.cast(reach(Kind.STAT, path, options));
+      return reach(Kind.STAT, path, options);
     }
+  }
+
+  @Override
+  protected String realPath(Path path, LinkOption... options) throws IOException {
+    checkAccess(path);
+    return unwrap(path).toRealPath(options).toString();
   }
 
   @Override
   public Map<String, Object> readAttributes(Path path, String names, LinkOption... options)
       throws IOException {
-    BasicFileAttributes basic = readAttributes(path, BasicFileAttributes.class, options);
-    Map<String, Object> values = new HashMap<>(jimfs.readAttributes(unwrap(path), names, options));
+    BasicFileAttributes basic = stat(path, options);
+    Map<String, Object> values = new HashMap<>(Files.readAttributes(unwrap(path), names, options));
     values.replace("size", basic.size());
     values.replace("isRegularFile", basic.isRegularFile());
     values.replace("isOther", basic.isOther());
@@ -169,9 +163,9 @@ final class LayerProvider extends FileSystemProvider {
   @Override
   public void checkAccess(Path path, AccessMode... modes) throws IOException {
     synchronized (tree) {
-      LayerAttributes file = reach(Kind.STAT, path);
+      MemoryAttributes file = reach(Kind.STAT, path);
       if (modes.length > 0 && Failure.DENIED.equals(tree.fault(file.fileKey()))) {
-        throw new AccessDeniedException(file.path());
+        throw new AccessDeniedException(path.toString());
       }
     }
   }
@@ -180,7 +174,7 @@ final class LayerProvider extends FileSystemProvider {
   public Path readSymbolicLink(Path link) throws IOException {
     synchronized (tree) {
       reach(Kind.STAT, link, NOFOLLOW_LINKS);
-      return new LayerPath(layer, jimfs.readSymbolicLink(unwrap(link)));
+      return link.getFileSystem().getPath(Files.readSymbolicLink(unwrap(link)).toString());
     }
   }
 
@@ -191,69 +185,44 @@ final class LayerProvider extends FileSystemProvider {
 
   @Override
   public void createDirectory(Path directory, FileAttribute<?>... attributes) throws IOException {
-    jimfs.createDirectory(written(directory), attributes);
+    Files.createDirectory(written(directory), attributes);
   }
 
   @Override
   public void createSymbolicLink(Path link, Path target, FileAttribute<?>... attributes)
       throws IOException {
-    jimfs.createSymbolicLink(written(link), unwrap(target), attributes);
+    Files.createSymbolicLink(written(link), unwrap(target), attributes);
   }
 
   @Override
   public void copy(Path source, Path target, CopyOption... options) throws IOException {
-    jimfs.copy(unwrap(source), written(target), options);
+    Files.copy(unwrap(source), written(target), options);
   }
 
   @Override
   public void move(Path source, Path target, CopyOption... options) throws IOException {
-    jimfs.move(written(source), written(target), options);
+    Files.move(written(source), written(target), options);
   }
 
   @Override
   public void setAttribute(Path path, String name, Object value, LinkOption... options)
       throws IOException {
-    jimfs.setAttribute(written(path), name, value, options);
-  }
-
-  @Override
-  public <V extends FileAttributeView> @Nullable V getFileAttributeView(
-      Path path, Class<V> type, LinkOption... options) {
-    return jimfs.getFileAttributeView(unwrap(path), type, options);
+    Files.setAttribute(written(path), name, value, options);
   }
 
   @Override
   public boolean isSameFile(Path first, Path second) throws IOException {
-    return second instanceof LayerPath && jimfs.isSameFile(unwrap(first), unwrap(second));
+    return first.getFileSystem().equals(second.getFileSystem())
+        && Files.isSameFile(unwrap(first), unwrap(second));
   }
 
   @Override
-  public boolean isHidden(Path path) throws IOException {
-    return jimfs.isHidden(unwrap(path));
+  protected boolean isOpen() {
+    return jimfs.isOpen();
   }
 
   @Override
-  public FileStore getFileStore(Path path) throws IOException {
-    return jimfs.getFileStore(unwrap(path));
-  }
-
-  @Override
-  public String getScheme() {
-    return jimfs.getScheme();
-  }
-
-  @Override
-  public FileSystem newFileSystem(URI uri, Map<String, ?> environment) {
-    throw new UnsupportedOperationException("use FakeHost.builder()");
-  }
-
-  @Override
-  public FileSystem getFileSystem(URI uri) {
-    throw new UnsupportedOperationException("use FakeHost.root()");
-  }
-
-  @Override
-  public Path getPath(URI uri) {
-    throw new UnsupportedOperationException("use FakeHost.root()");
+  protected boolean isReadOnly() {
+    return false;
   }
 }

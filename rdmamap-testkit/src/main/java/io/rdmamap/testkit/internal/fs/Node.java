@@ -6,6 +6,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,15 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A place in a {@link Tree}, from the kernel's side: nothing done here is logged or fails by fault.
  * It uses streams, which unlike channels survive an interrupt.
  */
-public final class Node {
-  private final Tree tree;
-  private final Path path;
-
-  Node(Tree tree, Path path) {
-    this.tree = tree;
-    this.path = path;
-  }
-
+public record Node(Tree tree, Path path) {
   public Node at(String relative) {
     return new Node(tree, path.resolve(relative));
   }
@@ -64,16 +57,13 @@ public final class Node {
 
   /** The entries in name order; none if this is not a directory. */
   public ImmutableList<Node> children() {
-    return get(
-        () -> {
-          ImmutableList.Builder<Node> children = ImmutableList.builder();
-          if (Files.isDirectory(path)) {
-            try (DirectoryStream<Path> stream = Files.newDirectoryStream(path)) {
-              stream.forEach(child -> children.add(new Node(tree, child)));
-            }
-          }
-          return children.build();
-        });
+    return get(() -> Files.isDirectory(path) ? entries() : ImmutableList.of());
+  }
+
+  ImmutableList<Node> entries() throws IOException {
+    try (DirectoryStream<Path> stream = Files.newDirectoryStream(path)) {
+      return ImmutableList.copyOf(Iterables.transform(stream, child -> new Node(tree, child)));
+    }
   }
 
   /** The value without its surrounding space; empty if the file is missing or holds an error. */
@@ -253,16 +243,6 @@ public final class Node {
         throw new UncheckedIOException(e.getMessage(), e);
       }
     }
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Node that && path.equals(that.path);
-  }
-
-  @Override
-  public int hashCode() {
-    return path.hashCode();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.rdmamap.testkit.internal.fs;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import java.io.IOException;
@@ -14,7 +15,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,25 +40,17 @@ public final class Tree implements AutoCloseable {
           .build();
 
   private final FileSystem jimfs = Jimfs.newFileSystem(CONFIGURATION);
-  private final LayerFileSystem layer;
+  private final LayerProvider layer;
   private final Consumer<Access> log;
   private final Map<Object, Failure> faults = new HashMap<>();
-  private final Set<Handle> handles = new LinkedHashSet<>();
+  private final Map<Object, String> handles = new LinkedHashMap<>();
   private final Set<Object> hung = new HashSet<>();
   private final List<String> stuck = new ArrayList<>();
   private volatile @Nullable Thread unlogged;
 
-  /** An open file or directory stream. */
-  interface Handle {
-    String path();
-
-    /** Tells the handle that the file with this key has been deleted. */
-    default void deleted(Object key) {}
-  }
-
   public Tree(Consumer<Access> log) {
     this.log = log;
-    this.layer = new LayerFileSystem(this, jimfs);
+    this.layer = new LayerProvider(this, jimfs);
   }
 
   public Node root() {
@@ -66,12 +59,12 @@ public final class Tree implements AutoCloseable {
 
   /** The root as readers see it: with faults, sysfs's sizes and the log. */
   public Path readersRoot() {
-    return layer.getPath("/");
+    return layer.root();
   }
 
   /** The paths of the files and directory streams that readers have not closed. */
   public synchronized ImmutableList<String> openHandles() {
-    return handles.stream().map(Handle::path).collect(ImmutableList.toImmutableList());
+    return ImmutableList.copyOf(handles.values());
   }
 
   /** Runs the simulated kernel's own look through {@link #readersRoot()}, which is not logged. */
@@ -91,11 +84,11 @@ public final class Tree implements AutoCloseable {
     }
   }
 
-  synchronized void opened(Handle handle) {
-    handles.add(handle);
+  synchronized void opened(Object handle, String path) {
+    handles.put(handle, path);
   }
 
-  synchronized void closed(Handle handle) {
+  synchronized void closed(Object handle) {
     handles.remove(handle);
   }
 
@@ -154,7 +147,7 @@ public final class Tree implements AutoCloseable {
     Files.delete(path);
     faults.remove(key);
     setHung(key, false);
-    for (Handle handle : handles) {
+    for (AttributeChannel handle : Iterables.filter(handles.keySet(), AttributeChannel.class)) {
       handle.deleted(key);
     }
   }

@@ -1,33 +1,32 @@
-package io.rdmamap.internal.replay;
+package io.rdmamap.internal.memory;
 
 import com.google.common.collect.Lists;
-import io.rdmamap.internal.capture.CapturedFile;
 import java.nio.file.FileStore;
 import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.WatchService;
 import java.nio.file.attribute.UserPrincipalLookupService;
-import java.nio.file.spi.FileSystemProvider;
 import java.util.List;
 import java.util.Set;
 
-/** The tree of one capture. It is immutable, so it is thread-safe and is never closed. */
-public final class ReplayFileSystem extends FileSystem {
-  private final ReplayProvider provider;
+/** All its behaviour is in its provider. */
+final class MemoryFileSystem extends FileSystem {
+  private final MemoryProvider provider;
 
-  public ReplayFileSystem(CapturedFile root) {
-    this.provider = new ReplayProvider(root);
+  MemoryFileSystem(MemoryProvider provider) {
+    this.provider = provider;
   }
 
   @Override
   public Path getPath(String first, String... more) {
-    return ReplayPath.parse(
+    return MemoryPath.parse(
         this, more.length == 0 ? first : String.join("/", Lists.asList(first, more)));
   }
 
   @Override
-  public FileSystemProvider provider() {
+  public MemoryProvider provider() {
     return provider;
   }
 
@@ -38,12 +37,12 @@ public final class ReplayFileSystem extends FileSystem {
 
   @Override
   public boolean isOpen() {
-    return true;
+    return provider.isOpen();
   }
 
   @Override
   public boolean isReadOnly() {
-    return true;
+    return provider.isReadOnly();
   }
 
   @Override
@@ -68,7 +67,7 @@ public final class ReplayFileSystem extends FileSystem {
 
   @Override
   public PathMatcher getPathMatcher(String pattern) {
-    throw new UnsupportedOperationException();
+    return FileSystems.getDefault().getPathMatcher(pattern);
   }
 
   @Override

@@ -1,34 +1,49 @@
-package io.rdmamap.internal.replay;
+package io.rdmamap.internal.memory;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.rdmamap.internal.capture.CapturedFile;
-import io.rdmamap.internal.capture.Entry.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
+import org.jspecify.annotations.Nullable;
 
-/** An open file of a capture. */
-final class ReplayChannel extends FileChannel {
-  private final CapturedFile file;
-  private final byte[] content;
+/**
+ * A file open for reading, as in sysfs: a read at offset 0 asks for a fresh value and may fail, and
+ * later offsets continue the old one.
+ */
+public abstract class MemoryChannel extends FileChannel {
+  private final long size;
+  private volatile byte @Nullable [] value;
   private long position;
 
-  ReplayChannel(CapturedFile file) {
-    this.file = file;
-    this.content = file.kind() == Kind.FILE ? file.text().getBytes(UTF_8) : new byte[0];
+  protected MemoryChannel(long size) {
+    this.size = size;
+  }
+
+  /** Returns the file's content now. */
+  protected abstract byte[] fetch() throws IOException;
+
+  /** Makes the next read fetch, whatever its offset. */
+  protected final void forget() {
+    value = null;
   }
 
   @Override
   public int read(ByteBuffer into, long from) throws IOException {
-    if (file.kind() == Kind.UNREADABLE) {
-      throw new IOException(file.text());
-    } else if (from >= content.length) {
+    if (!isOpen()) {
+      throw new ClosedChannelException();
+    }
+    byte[] content = value;
+    if (from == 0 || content == null) {
+      forget();
+      content = fetch();
+      value = content;
+    }
+    if (from >= content.length) {
       return -1;
     }
     int count = (int) Math.min(into.remaining(), content.length - from);
@@ -37,31 +52,36 @@ final class ReplayChannel extends FileChannel {
   }
 
   @Override
-  public int read(ByteBuffer into) throws IOException {
+  public synchronized int read(ByteBuffer into) throws IOException {
     int count = read(into, position);
     position += Math.max(count, 0);
     return count;
   }
 
   @Override
-  public long read(ByteBuffer[] into, int offset, int length) {
-    throw new UnsupportedOperationException();
+  public long read(ByteBuffer[] into, int offset, int length) throws IOException {
+    for (int i = offset; i < offset + length; i++) {
+      if (into[i].hasRemaining()) {
+        return read(into[i]);
+      }
+    }
+    return 0;
   }
 
   @Override
-  public long position() {
+  public synchronized long position() {
     return position;
   }
 
   @Override
-  public FileChannel position(long to) {
+  public synchronized FileChannel position(long to) {
     position = to;
     return this;
   }
 
   @Override
   public long size() {
-    return content.length;
+    return size;
   }
 
   @Override
@@ -85,9 +105,7 @@ final class ReplayChannel extends FileChannel {
   }
 
   @Override
-  public void force(boolean metadata) {
-    throw new NonWritableChannelException();
-  }
+  public void force(boolean metadata) {}
 
   @Override
   public long transferFrom(ReadableByteChannel from, long at, long count) {
@@ -95,8 +113,9 @@ final class ReplayChannel extends FileChannel {
   }
 
   @Override
-  public long transferTo(long at, long count, WritableByteChannel to) {
-    throw new UnsupportedOperationException();
+  public long transferTo(long at, long count, WritableByteChannel to) throws IOException {
+    ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(count, size));
+    return read(buffer, at) <= 0 ? 0 : to.write(buffer.flip());
   }
 
   @Override
@@ -115,5 +134,5 @@ final class ReplayChannel extends FileChannel {
   }
 
   @Override
-  protected void implCloseChannel() {}
+  protected void implCloseChannel() throws IOException {}
 }
