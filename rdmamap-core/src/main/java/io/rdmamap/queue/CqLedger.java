@@ -51,7 +51,7 @@ public final class CqLedger {
    * @param depth the queue pair's {@code max_send_wr}, at most 2<sup>24</sup>
    */
   public SendLedger sendQueue(String name, int depth) {
-    return new SendLedger(new WorkQueue(this, "send queue", name, depth));
+    return new SendLedger(this, name, depth);
   }
 
   /**
@@ -60,7 +60,7 @@ public final class CqLedger {
    * @param depth the queue pair's {@code max_recv_wr}, at most 2<sup>24</sup>
    */
   public ReceiveLedger receiveQueue(String name, int depth) {
-    return new ReceiveLedger(new WorkQueue(this, "receive queue", name, depth));
+    return new ReceiveLedger(this, name, depth);
   }
 
   /** The name that it was given. */

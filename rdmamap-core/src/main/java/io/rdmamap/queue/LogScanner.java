@@ -86,7 +86,7 @@ final class LogScanner {
       if (message != null) {
         Optional<String> name = wording.namesDevice() ? message.lastWord() : Optional.empty();
         overruns.add(
-            CqOverrun.of(
+            new CqOverrun(
                 message.device(name, devices),
                 wording.driver(),
                 message.pciAddress(),
@@ -96,7 +96,8 @@ final class LogScanner {
                     : OptionalLong.of(Long.parseLong(message.match().group(1), wording.radix())),
                 message.uptime(),
                 number,
-                message.line()));
+                message.line(),
+                1));
         return true;
       }
     }
@@ -113,14 +114,15 @@ final class LogScanner {
       LogMessage message = LogMessage.find(wording.pattern(), tidy, line).orElse(null);
       if (message != null) {
         faults.add(
-            AdapterFault.of(
+            new AdapterFault(
                 wording.kind(),
                 message.device(message.lastWord(), devices),
                 wording.driver(),
                 message.pciAddress(),
                 message.uptime(),
                 number,
-                message.line()));
+                message.line(),
+                1));
         return;
       }
     }

@@ -5,21 +5,21 @@ package io.rdmamap.queue;
  * allocation-free.
  */
 public final class ReceiveLedger extends WorkLedger implements AutoCloseable {
-  ReceiveLedger(WorkQueue queue) {
-    super(queue);
+  ReceiveLedger(CqLedger cq, String name, int depth) {
+    super(cq, "receive queue", name, depth);
   }
 
   /** Returns what {@link #tryPost} would answer now, and records nothing. */
   public Admission check(int count) {
-    synchronized (queue.lock) {
-      return queue.check(count, true, Admission.RECEIVE_QUEUE_FULL);
+    synchronized (lock) {
+      return check(count, true, Admission.RECEIVE_QUEUE_FULL);
     }
   }
 
   /** Records receives if all of them fit. Post them only if the answer is {@link Admission#OK}. */
   public Admission tryPost(int count) {
-    synchronized (queue.lock) {
-      return queue.tryPost(count, true, Admission.RECEIVE_QUEUE_FULL);
+    synchronized (lock) {
+      return tryPost(count, true, Admission.RECEIVE_QUEUE_FULL);
     }
   }
 
@@ -29,8 +29,8 @@ public final class ReceiveLedger extends WorkLedger implements AutoCloseable {
    * @throws IllegalStateException if fewer receives are outstanding
    */
   public void completed(int count) {
-    synchronized (queue.lock) {
-      queue.releaseOldest(count);
+    synchronized (lock) {
+      releaseOldest(count);
     }
   }
 

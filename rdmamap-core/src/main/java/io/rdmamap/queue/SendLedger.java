@@ -15,15 +15,15 @@ public final class SendLedger extends WorkLedger implements AutoCloseable {
 
   private int oldest;
 
-  SendLedger(WorkQueue queue) {
-    super(queue);
-    this.signalled = new boolean[queue.depth];
+  SendLedger(CqLedger cq, String name, int depth) {
+    super(cq, "send queue", name, depth);
+    this.signalled = new boolean[depth];
   }
 
   /** Returns what {@link #tryPost(int, boolean)} would answer now, and records nothing. */
   public Admission check(int count, boolean lastSignalled) {
-    synchronized (queue.lock) {
-      return queue.check(count, lastSignalled, Admission.SEND_QUEUE_FULL);
+    synchronized (lock) {
+      return check(count, lastSignalled, Admission.SEND_QUEUE_FULL);
     }
   }
 
@@ -34,9 +34,9 @@ public final class SendLedger extends WorkLedger implements AutoCloseable {
 
   /** Records a chain of sends, of which only the last may be signalled, if all of it fits. */
   public Admission tryPost(int count, boolean lastSignalled) {
-    synchronized (queue.lock) {
-      int first = queue.outstanding;
-      Admission answer = queue.tryPost(count, lastSignalled, Admission.SEND_QUEUE_FULL);
+    synchronized (lock) {
+      int first = outstanding;
+      Admission answer = tryPost(count, lastSignalled, Admission.SEND_QUEUE_FULL);
       if (answer.isOk()) {
         for (int i = 0; i < count; i++) {
           signalled[slot(first + i)] = lastSignalled && i == count - 1;
@@ -54,14 +54,14 @@ public final class SendLedger extends WorkLedger implements AutoCloseable {
    * @throws IllegalStateException if no signalled send is outstanding
    */
   public int completed() {
-    synchronized (queue.lock) {
-      for (int i = 0; i < queue.outstanding; i++) {
+    synchronized (lock) {
+      for (int i = 0; i < outstanding; i++) {
         if (signalled[slot(i)]) {
           release(i + 1);
           return i + 1;
         }
       }
-      throw new IllegalStateException("no signalled send can have completed on " + queue);
+      throw new IllegalStateException("no signalled send can have completed on " + this);
     }
   }
 
@@ -72,7 +72,7 @@ public final class SendLedger extends WorkLedger implements AutoCloseable {
    * @throws IllegalStateException if no send is outstanding
    */
   public void failed() {
-    synchronized (queue.lock) {
+    synchronized (lock) {
       release(1);
     }
   }
@@ -83,15 +83,15 @@ public final class SendLedger extends WorkLedger implements AutoCloseable {
    * @throws IllegalStateException if fewer are outstanding
    */
   public void cancel(int count) {
-    synchronized (queue.lock) {
-      queue.checkOutstanding(count);
-      int left = queue.outstanding - count;
-      queue.set(left, left > 0 && !signalled[slot(left - 1)]);
+    synchronized (lock) {
+      checkOutstanding(count);
+      int left = outstanding - count;
+      set(left, left > 0 && !signalled[slot(left - 1)]);
     }
   }
 
   private void release(int count) {
-    queue.releaseOldest(count);
+    releaseOldest(count);
     oldest = slot(count);
   }
 
