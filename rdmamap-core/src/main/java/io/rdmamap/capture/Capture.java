@@ -94,7 +94,7 @@ public final class Capture {
     sections = ImmutableList.copyOf(lines.keySet());
     problems = ImmutableList.copyOf(found);
     // Better to hear of a limit now, while the host is at hand to capture in parts.
-    CaptureReader.checkLimits("this host's capture", writer.lines());
+    writer.checkLimits("this host's capture");
   }
 
   /** The sections of the modules present, by name, and then the caller's, which may replace one. */

@@ -24,10 +24,6 @@ public record CaptureFile(String name, CapturedFile root, Map<String, Section> s
   static final String FILES = "files";
   static final String END = "end";
   static final Pattern SECTION_NAME = Pattern.compile("[a-z][a-z0-9.-]{0,63}");
-  static final int MAX_BYTES = 64 << 20;
-  static final int MAX_ENTRIES = 2_000_000;
-  static final int MAX_DEPTH = 64;
-  static final int MAX_PATH = 4096;
 
   /** The lines of a named section, and where its heading and each of them stand in the file. */
   public record Section(int heading, ImmutableList<String> lines, ImmutableList<Integer> numbers) {}

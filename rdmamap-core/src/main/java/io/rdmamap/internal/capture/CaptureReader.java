@@ -5,7 +5,6 @@ import static io.rdmamap.internal.capture.CaptureFile.refusal;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Streams;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.text.Decoder;
@@ -33,7 +32,7 @@ public final class CaptureReader {
       Pattern.compile(CaptureFile.MAGIC + "\\h+(?<version>[1-9][0-9]{0,8})");
   private static final String END = "[" + CaptureFile.END + "]";
 
-  private final EntryParser entries;
+  private final EntryParser entries = new EntryParser();
   private final ImmutableMap.Builder<String, CaptureFile.Section> sections = ImmutableMap.builder();
   private final Set<String> headings = new HashSet<>();
   private final List<String> lines = new ArrayList<>();
@@ -48,9 +47,7 @@ public final class CaptureReader {
   private String section = "";
   private int heading;
 
-  private CaptureReader(EntryParser entries) {
-    this.entries = entries;
-  }
+  private CaptureReader() {}
 
   /** Reads a file, which may be gzipped. */
   public static CaptureFile read(Path file) {
@@ -63,8 +60,8 @@ public final class CaptureReader {
 
   /** Reads no more than the size limit from {@code in}, and leaves it open. */
   public static CaptureFile read(String name, InputStream in) throws IOException {
-    byte[] bytes = Decoder.unpack(in, name).readNBytes(CaptureFile.MAX_BYTES + 1);
-    checkSize(name, bytes.length);
+    byte[] bytes = Decoder.unpack(in, name).readNBytes(Limits.MAX_BYTES + 1);
+    Limits.checkSize(name, bytes.length);
     return parse(name, Decoder.decode(bytes));
   }
 
@@ -75,24 +72,9 @@ public final class CaptureReader {
         Failures.kindOf(e), "cannot read the capture " + source + ": " + why, e);
   }
 
-  public static void checkSize(String name, long bytes) {
-    if (bytes > CaptureFile.MAX_BYTES) {
-      throw new RdmaException(name + " is larger than a capture's limit of 64 MiB");
-    }
-  }
-
-  /** Refuses a capture that was just written if it is past a limit, in little memory. */
-  public static void checkLimits(String name, Iterable<String> lines) {
-    checkSize(name, Streams.stream(lines).mapToLong(line -> line.length() + 1).sum());
-    parse(name, lines.iterator(), new EntryParser(/* expandsRanges= */ false));
-  }
-
   public static CaptureFile parse(String name, String text) {
-    return parse(name, text.lines().iterator(), new EntryParser(/* expandsRanges= */ true));
-  }
-
-  private static CaptureFile parse(String name, Iterator<String> lines, EntryParser entries) {
-    CaptureReader reader = new CaptureReader(entries);
+    Iterator<String> lines = text.lines().iterator();
+    CaptureReader reader = new CaptureReader();
     Pasted pasted = new Pasted(FIRST_LINE);
     int number = 0;
     while (lines.hasNext()) {

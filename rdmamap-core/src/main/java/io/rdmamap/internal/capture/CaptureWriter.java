@@ -1,8 +1,8 @@
 package io.rdmamap.internal.capture;
 
-import com.google.common.base.Joiner;
-import com.google.common.collect.Iterables;
+import com.google.common.base.CharMatcher;
 import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.device.RdmaException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,48 +17,76 @@ import java.util.Set;
  * diff well. Immutable.
  */
 public final class CaptureWriter {
-  private final List<String> head = new ArrayList<>();
+  private static final CharMatcher SLASH = CharMatcher.is('/');
+
+  private final StringBuilder head = new StringBuilder();
   private final List<Entry> files;
-  private final List<String> tail = new ArrayList<>();
+  private final StringBuilder tail = new StringBuilder();
+  private final int folders;
 
   public CaptureWriter(
       List<String> comments, Collection<Entry> entries, Map<String, List<String>> sections) {
-    head.add(CaptureFile.MAGIC + " " + CaptureFile.VERSION);
+    head.append(CaptureFile.MAGIC + " " + CaptureFile.VERSION + "\n");
     for (String comment : comments) {
       String quoted = Escapes.quoted(comment);
-      head.add("# " + quoted.substring(1, quoted.length() - 1));
+      head.append("# ").append(quoted, 1, quoted.length() - 1).append('\n');
     }
-    heading(head, CaptureFile.FILES);
-    List<Entry> sorted = withoutImpliedDirectories(entries);
-    Comparator<String> folders = (a, b) -> a.equals(b) ? 0 : NaturalOrder.INSTANCE.compare(a, b);
+    head.append(heading(CaptureFile.FILES));
+    Set<String> parents = parentsOf(entries);
+    folders = parents.size();
+    List<Entry> sorted = new ArrayList<>(entries);
+    sorted.removeIf(e -> e.kind() == Entry.Kind.DIRECTORY && parents.contains(e.path()));
+    Comparator<String> byFolder = (a, b) -> a.equals(b) ? 0 : NaturalOrder.INSTANCE.compare(a, b);
     sorted.sort(
-        Comparator.comparing(Entry::parent, folders)
+        Comparator.comparing(Entry::parent, byFolder)
             .thenComparing(Entry::name, NaturalOrder.INSTANCE));
     files = Ranges.fold(sorted);
     sections.forEach(
         (name, lines) -> {
-          heading(tail, name);
-          lines.forEach(line -> tail.add(Escapes.quoted(line)));
+          tail.append(heading(name));
+          lines.forEach(line -> Escapes.quoted(tail, line).append('\n'));
         });
-    heading(tail, CaptureFile.END);
-  }
-
-  /** Returns the lines without their ends. A file's is made when it is asked for. */
-  public Iterable<String> lines() {
-    return Iterables.concat(head, Iterables.transform(files, CaptureWriter::line), tail);
+    tail.append(heading(CaptureFile.END));
   }
 
   public void writeTo(Appendable out) throws IOException {
-    for (String line : lines()) {
-      out.append(line).append('\n');
+    StringBuilder line = new StringBuilder();
+    out.append(head);
+    for (Entry file : files) {
+      out.append(print(file, line));
     }
+    out.append(tail);
   }
 
   public String text() {
-    return Joiner.on('\n').appendTo(new StringBuilder(), lines()).append('\n').toString();
+    StringBuilder text = new StringBuilder(head);
+    StringBuilder line = new StringBuilder();
+    files.forEach(file -> text.append(print(file, line)));
+    return text.append(tail).toString();
   }
 
-  private static List<Entry> withoutImpliedDirectories(Collection<Entry> entries) {
+  /** Throws {@link RdmaException} if a reader would refuse the capture for its size. */
+  public void checkLimits(String name) {
+    StringBuilder line = new StringBuilder();
+    long bytes = head.length() + tail.length();
+    Limits limits = new Limits();
+    try {
+      limits.count(folders, 0);
+      for (Entry file : files) {
+        bytes += print(file, line).length();
+        limits.count(
+            file.count(), file.text().length() + (file.count() > 1 ? file.parent().length() : 0));
+        int start = line.indexOf("/");
+        int end = file.kind().hasText ? line.indexOf(" ", start) : line.length() - 1;
+        Limits.checkPath(end - start, SLASH.countIn(file.parent()) + 1);
+      }
+    } catch (IllegalArgumentException e) {
+      throw new RdmaException(name + ": " + e.getMessage(), e);
+    }
+    Limits.checkSize(name, bytes);
+  }
+
+  private static Set<String> parentsOf(Collection<Entry> entries) {
     Set<String> parents = new HashSet<>();
     for (Entry entry : entries) {
       String parent = entry.parent();
@@ -66,28 +94,24 @@ public final class CaptureWriter {
         parent = Entry.parentOf(parent);
       }
     }
-    List<Entry> needed = new ArrayList<>(entries);
-    needed.removeIf(e -> e.kind() == Entry.Kind.DIRECTORY && parents.contains(e.path()));
-    return needed;
+    return parents;
   }
 
-  private static String line(Entry entry) {
-    StringBuilder out = new StringBuilder(entry.kind().keyword).append(' ');
+  /** Replaces the content of {@code line}, which serves for all of a capture's many. */
+  private static StringBuilder print(Entry entry, StringBuilder line) {
+    line.setLength(0);
+    Escapes.path(line.append(entry.kind().keyword).append(' '), entry.parent()).append('/');
     if (entry.count() == 1) {
-      out.append(Escapes.path(entry.path()));
+      Escapes.path(line, entry.name());
     } else {
-      out.append(Escapes.path(entry.parent()));
       int last = Integer.parseInt(entry.name()) + entry.count() - 1;
-      out.append("/{").append(entry.name()).append("..").append(last).append('}');
+      line.append('{').append(entry.name()).append("..").append(last).append('}');
     }
-    if (entry.kind().hasText) {
-      out.append(' ').append(Escapes.quoted(entry.text()));
-    }
-    return out.toString();
+    return (entry.kind().hasText ? Escapes.quoted(line.append(' '), entry.text()) : line)
+        .append('\n');
   }
 
-  private static void heading(List<String> lines, String name) {
-    lines.add("");
-    lines.add("[" + name + "]");
+  private static String heading(String name) {
+    return "\n[" + name + "]\n";
   }
 }

@@ -2,12 +2,12 @@ package io.rdmamap.internal.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Interner;
 import io.rdmamap.internal.capture.Entry.Kind;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.OpenDir;
 import io.rdmamap.internal.fs.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,22 +18,29 @@ import java.nio.file.NotDirectoryException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns files, links and folders into entries, at their real paths and with their failures. */
 final class Copier {
-  private record Place(String parent, String name) {}
+  private record Place(String parent, String name) {
+    Entry entry(Kind kind, String text) {
+      return new Entry(kind, parent, name, text, 1);
+    }
+  }
 
   private final Map<Place, Entry> entries = new LinkedHashMap<>();
   private final Interner<String> strings;
   private final Map<String, List<String>> listings = new HashMap<>();
+  private final Map<Dir, String> paths = new IdentityHashMap<>();
+  private final Map<Place, Dir> folders = new HashMap<>();
   private final Set<String> tables = new HashSet<>();
   private final ByteBuffer scratch = ByteBuffer.allocate(Attribute.SHORT_READ);
 
@@ -45,8 +52,14 @@ final class Copier {
     return List.copyOf(entries.values());
   }
 
-  static String pathOf(Dir dir) {
-    return dir.isTop() ? "" : pathOf(dir.parent()) + "/" + dir.name();
+  /** Returns the path that passes through no link. */
+  String pathOf(Dir dir) {
+    String path = dir.isTop() ? "" : paths.get(dir);
+    if (path == null) {
+      path = strings.intern(pathOf(dir.parent()) + "/" + dir.name());
+      paths.put(dir, path);
+    }
+    return path;
   }
 
   /** Records a folder, and returns its names; none if it is absent or cannot be listed. */
@@ -54,7 +67,7 @@ final class Copier {
     return dir == null
         ? List.of()
         : listings.computeIfAbsent(
-            strings.intern(pathOf(dir)),
+            pathOf(dir),
             path -> {
               List<String> names = list(dir, path);
               names.replaceAll(strings::intern); // The folder remembers this very list.
@@ -78,16 +91,19 @@ final class Copier {
   /** Records the way to a folder, links included, and returns it; null if there is none. */
   @Nullable Dir folder(@Nullable Dir from, String relative) {
     Dir dir = from;
-    for (String name : Splitter.on('/').split(relative)) {
+    for (String name : relative.split("/", -1)) {
       dir = dir == null ? null : child(dir, name);
     }
     return dir;
   }
 
   private @Nullable Dir child(Dir holder, String name) {
-    String path = pathOf(holder) + "/" + name;
-    String target = holder.linkTarget(name);
-    Dir dir = null;
+    Place place = new Place(pathOf(holder), name);
+    Dir dir = folders.get(place);
+    if (dir != null) {
+      return dir;
+    }
+    String target = holder.isLink(name) ? holder.linkTarget(name) : null;
     try {
       dir = holder.resolveDir(name);
     } catch (NotDirectoryException e) {
@@ -97,30 +113,31 @@ final class Copier {
       list(holder);
       if (target != null) {
         // Some folder on the link's way is closed, so the link stands for it.
-        add(Kind.DENIED_DIRECTORY, path, "");
+        add(Kind.DENIED_DIRECTORY, holder, name, "");
       }
       return null;
     } catch (IOException e) {
       // It dangles or loops, and is recorded as it is.
     }
     if (dir != null && !dir.isTop()) {
-      String found = pathOf(dir);
-      once(found, () -> new Entry(Kind.DIRECTORY, found, ""));
+      folders.put(place, dir);
+      Place found = new Place(pathOf(dir.parent()), dir.name());
+      entries.putIfAbsent(found, found.entry(Kind.DIRECTORY, ""));
     }
     if (target != null) {
-      add(Kind.LINK, path, dir == null ? inside(holder, target) : relative(holder, dir));
+      add(Kind.LINK, holder, name, dir == null ? inside(holder, target) : relative(holder, dir));
     }
     return dir;
   }
 
-  private static String inside(Dir holder, String target) {
+  private String inside(Dir holder, String target) {
     return EntryParser.leavesRoot(pathOf(holder), target)
         ? target.replaceAll("(^|/)(\\.\\.(/|$))+", "/")
         : target;
   }
 
   /** As kernfs spells a link: up to the common folder, then down to the target's own name. */
-  private static String relative(Dir from, Dir to) {
+  private String relative(Dir from, Dir to) {
     if (to.isTop()) {
       return "/";
     }
@@ -135,21 +152,30 @@ final class Copier {
 
   /** Records the plain files of a folder whose names are wanted. */
   void files(@Nullable Dir dir, Predicate<String> wanted) {
-    for (String name : list(dir)) {
-      if (dir != null
-          && wanted.test(name)
-          && dir.linkName(name) == null
-          && dir.probe(name) == null) {
-        file(dir, name);
-      }
+    if (dir != null) {
+      readAll(dir, name -> wanted.test(name) && dir.isPlain(name), this::put);
     }
   }
 
   /** Records every entry of a folder that should hold only files, in the cheapest way. */
   void attributes(@Nullable Dir dir) {
-    for (String name : list(dir)) {
-      if (dir != null) {
-        file(dir, name);
+    if (dir != null) {
+      readAll(dir, name -> true, this::put);
+    }
+  }
+
+  /** Reads the wanted files that are not recorded yet. */
+  private void readAll(Dir dir, Predicate<String> wanted, Consumer<Entry> sink) {
+    List<String> names = list(dir);
+    try (OpenDir open = OpenDir.of(dir)) {
+      for (String name : names) {
+        Place place = new Place(pathOf(dir), name);
+        if (!entries.containsKey(place) && wanted.test(name)) {
+          Entry entry = read(place, () -> content(dir.attribute(name).read(scratch, open)));
+          if (entry != null) {
+            sink.accept(entry);
+          }
+        }
       }
     }
   }
@@ -162,14 +188,11 @@ final class Copier {
     Set<String> texts = new LinkedHashSet<>();
     if (dir != null && tables.add(pathOf(dir))) {
       List<Entry> slots = new ArrayList<>();
-      for (String name : list(dir)) {
-        Entry slot = read(dir, name);
-        if (slot != null) {
-          slots.add(slot);
-          texts.add(textOf(slot));
-        }
+      readAll(dir, name -> true, slots::add);
+      for (Entry slot : Ranges.fold(slots)) {
+        put(slot);
+        texts.add(textOf(slot));
       }
-      Ranges.fold(slots).forEach(this::put);
     }
     return texts;
   }
@@ -178,12 +201,9 @@ final class Copier {
    * Records a file, reading it at most once, and returns its trimmed text; empty if it has none.
    */
   String file(Dir dir, String name) {
-    Entry entry = once(pathOf(dir) + "/" + name, () -> read(dir, name));
+    Entry entry =
+        once(new Place(pathOf(dir), name), () -> content(dir.attribute(name).read(scratch)));
     return entry == null ? "" : textOf(entry);
-  }
-
-  private @Nullable Entry read(Dir dir, String name) {
-    return read(pathOf(dir) + "/" + name, () -> content(dir.attribute(name).read(scratch)));
   }
 
   /** Gives the text that stands for a file. */
@@ -192,32 +212,31 @@ final class Copier {
   }
 
   /** Records a file by what a reader makes of it, or by how that fails. */
-  void text(String path, Reader reader) {
-    once(path, () -> read(path, reader));
+  void text(String folder, String name, Reader reader) {
+    once(new Place(folder, name), reader);
   }
 
   /** Records a link in place of an entry and whatever was recorded beneath it. */
   void replaceWithLink(Dir holder, String name, String target) {
     String path = pathOf(holder) + "/" + name;
     entries.keySet().removeIf(place -> (place.parent() + "/").startsWith(path + "/"));
-    add(Kind.LINK, path, target);
+    add(Kind.LINK, holder, name, target);
   }
 
   void emptyFolder(String path) {
     add(Kind.DIRECTORY, path, "");
   }
 
-  private static @Nullable Entry read(String path, Reader reader) {
+  private static @Nullable Entry read(Place place, Reader reader) {
     try {
-      return new Entry(Kind.FILE, path, reader.read());
+      return place.entry(Kind.FILE, reader.read());
     } catch (NoSuchFileException e) {
       return null;
     } catch (AccessDeniedException e) {
-      return new Entry(Kind.DENIED, path, "");
+      return place.entry(Kind.DENIED, "");
     } catch (IOException e) {
-      return new Entry(
+      return place.entry(
           e instanceof FileSystemException ? Kind.UNOPENABLE : Kind.UNREADABLE,
-          path,
           Failures.describe(e));
     }
   }
@@ -227,16 +246,14 @@ final class Copier {
   }
 
   private static String content(ByteBuffer read) {
-    byte[] bytes = new byte[read.position()];
-    read.get(0, bytes);
-    String text = new String(bytes, UTF_8);
+    String text = new String(read.array(), 0, read.position(), UTF_8);
     return text.indexOf('\ufffd') < 0 ? text : Text.decode(read) + "\n";
   }
 
   /** Records that a device node exists, without opening it. */
   void node(@Nullable Dir dir, String name) {
     if (dir != null && dir.has(name)) {
-      add(Kind.NODE, pathOf(dir) + "/" + name, "");
+      add(Kind.NODE, dir, name, "");
     }
   }
 
@@ -244,15 +261,15 @@ final class Copier {
     put(new Entry(kind, path, text));
   }
 
-  /** Returns the entry at a path, making it first if there is none. */
-  private @Nullable Entry once(String path, Supplier<@Nullable Entry> maker) {
-    String parent = Entry.parentOf(path);
-    Entry entry = entries.get(new Place(parent, path.substring(parent.length() + 1)));
-    if (entry == null) {
-      entry = maker.get();
-      if (entry != null) {
-        put(entry);
-      }
+  private void add(Kind kind, Dir holder, String name, String text) {
+    put(new Entry(kind, pathOf(holder), name, text, 1));
+  }
+
+  /** Returns the entry at a place, reading it first if there is none. */
+  private @Nullable Entry once(Place place, Reader reader) {
+    Entry entry = entries.containsKey(place) ? entries.get(place) : read(place, reader);
+    if (entry != null) {
+      put(entry);
     }
     return entry;
   }

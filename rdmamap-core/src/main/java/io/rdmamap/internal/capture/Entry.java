@@ -7,12 +7,9 @@ import com.google.common.collect.Interner;
  * text is its content, its target or its error, by kind.
  */
 public record Entry(Kind kind, String parent, String name, String text, int count) {
-  Entry(Kind kind, String path, String text, int count) {
-    this(kind, parentOf(path), path.substring(path.lastIndexOf('/') + 1), text, count);
-  }
-
+  /** Makes the entry of one file at a path. */
   Entry(Kind kind, String path, String text) {
-    this(kind, path, text, 1);
+    this(kind, parentOf(path), path.substring(path.lastIndexOf('/') + 1), text, 1);
   }
 
   /** What a path is, and how access to it failed. The keywords are part of the format. */

@@ -23,14 +23,7 @@ final class EntryParser {
   /** Most names and values come again for each device. */
   private final Map<String, String> strings = new HashMap<>();
 
-  private final boolean expandsRanges;
-  private long expandedSize;
-  private long files;
-
-  /** A parser that does not expand ranges counts their files, and keeps only the first. */
-  EntryParser(boolean expandsRanges) {
-    this.expandsRanges = expandsRanges;
-  }
+  private final Limits limits = new Limits();
 
   CapturedFile root() {
     if (!root.children().containsKey("sys")) {
@@ -53,10 +46,10 @@ final class EntryParser {
         kind.hasText ? " and quoted text" : " and nothing more");
     String text = kind.hasText ? shared(Escapes.unquote(fields.get(2))) : "";
     String path = fields.get(1);
-    checkArgument(path.length() <= CaptureFile.MAX_PATH, "the path has over 4096 characters");
+    Limits.checkPath(path.length(), 0);
     Matcher range = RANGE.matcher(path);
     if (!range.find()) {
-      reserve(1, text);
+      limits.count(1, text.length());
       String whole = checked(unescape(path));
       String parent = Entry.parentOf(whole);
       checkTarget(kind, parent, text);
@@ -70,11 +63,11 @@ final class EntryParser {
     int last = Integer.parseInt(range.group(2));
     checkArgument(first <= last, "the range %s..%s runs backwards", first, last);
     String parent = Entry.parentOf(checked(unescape(path.substring(0, range.start())) + "/0"));
-    reserve(last - first + 1, parent + text);
+    limits.count(last - first + 1, parent.length() + text.length());
     checkTarget(kind, parent, text);
     CapturedFile folder = folder(parent, number);
     CapturedFile each = CapturedFile.stated(kind, text, number);
-    for (int i = first; i <= (expandsRanges ? last : first); i++) {
+    for (int i = first; i <= last; i++) {
       add(
           folder,
           Integer.toString(i),
@@ -99,19 +92,6 @@ final class EntryParser {
             + Arrays.stream(Kind.values()).map(kind -> kind.keyword).toList());
   }
 
-  /** Refuses before a range is expanded, so that a short line cannot fill the memory. */
-  private void reserve(long count, String text) {
-    files += count;
-    checkArgument(
-        files <= CaptureFile.MAX_ENTRIES,
-        "the capture holds more than the limit of %s files",
-        CaptureFile.MAX_ENTRIES);
-    expandedSize += count * text.length();
-    checkArgument(
-        expandedSize <= 4L * CaptureFile.MAX_BYTES,
-        "the capture's ranges expand to more than the limit of 256 MiB");
-  }
-
   private static String unescape(String path) {
     checkArgument(
         CharMatcher.anyOf("{}").matchesNoneOf(path),
@@ -128,18 +108,14 @@ final class EntryParser {
         parts.lastIndexOf("") == 0 && !parts.contains(".") && path.indexOf('\0') < 0,
         "the path %s has a part that is empty, a dot or holds NUL",
         shown);
-    checkArgument(
-        parts.size() - 1 <= CaptureFile.MAX_DEPTH,
-        "the path %s is deeper than the limit of %s",
-        shown,
-        CaptureFile.MAX_DEPTH);
+    Limits.checkPath(0, parts.size() - 1);
     return path;
   }
 
   private static void checkTarget(Kind kind, String folder, String target) {
     if (kind == Kind.LINK) {
       checkArgument(
-          !target.isEmpty() && target.length() <= CaptureFile.MAX_PATH && target.indexOf('\0') < 0,
+          !target.isEmpty() && target.length() <= Limits.MAX_PATH && target.indexOf('\0') < 0,
           "a link's target must have 1 to 4096 characters, and no NUL");
       checkArgument(
           !leavesRoot(folder, target), "the link to %s leaves the root", Escapes.excerpt(target));
@@ -152,7 +128,7 @@ final class EntryParser {
     for (String name : Splitter.on('/').omitEmptyStrings().split(path)) {
       CapturedFile next = folder.children().get(name);
       if (next == null) {
-        reserve(1, "");
+        limits.count(1, 0);
         next = CapturedFile.impliedFolder(line);
         folder.children().put(shared(name), next);
       }
@@ -169,7 +145,7 @@ final class EntryParser {
       checkArgument(
           !earlier.isStated && file.isDirectory(), "line %s already has this path", earlier.line);
       earlier.state(file);
-      files--;
+      limits.count(-1, 0);
     }
   }
 

@@ -11,12 +11,16 @@ final class Escapes {
   private Escapes() {}
 
   static String quoted(String text) {
-    return '"' + escape(text, "") + '"';
+    return quoted(new StringBuilder(), text).toString();
+  }
+
+  static StringBuilder quoted(StringBuilder out, String text) {
+    return escape(out.append('"'), text, "").append('"');
   }
 
   /** A path has no quotes, so it must not hold a space, or braces that would read as a range. */
-  static String path(String path) {
-    return escape(path, " {}");
+  static StringBuilder path(StringBuilder out, String path) {
+    return escape(out, path, " {}");
   }
 
   /** A piece of a bad line, fit for a message. */
@@ -24,8 +28,7 @@ final class Escapes {
     return text.length() > EXCERPT ? quoted(text.substring(0, EXCERPT)) + "..." : quoted(text);
   }
 
-  private static String escape(String text, String also) {
-    StringBuilder out = new StringBuilder(text.length() + 2);
+  private static StringBuilder escape(StringBuilder out, String text, String also) {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       switch (c) {
@@ -41,7 +44,7 @@ final class Escapes {
         }
       }
     }
-    return out.toString();
+    return out;
   }
 
   static String unquote(String quoted) {

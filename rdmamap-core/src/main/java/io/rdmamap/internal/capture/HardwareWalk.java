@@ -83,7 +83,7 @@ final class HardwareWalk {
   }
 
   private void copy(@Nullable Dir device) {
-    if (device == null || !done.add(Copier.pathOf(device))) {
+    if (device == null || !done.add(copier.pathOf(device))) {
       return;
     }
     copier.files(device, FILES::contains);
@@ -108,7 +108,8 @@ final class HardwareWalk {
   private void accessControl(Dir bridge) {
     if (copier.list(bridge).contains(AccessControl.FILE)) {
       copier.text(
-          Copier.pathOf(bridge) + "/" + AccessControl.FILE,
+          copier.pathOf(bridge),
+          AccessControl.FILE,
           () -> AccessControl.standIn(AccessControl.read(bridge)));
     }
   }

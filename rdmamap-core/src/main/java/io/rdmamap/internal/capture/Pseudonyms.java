@@ -18,11 +18,14 @@ public final class Pseudonyms {
   private static final Pattern IN_NAME =
       Pattern.compile("(?<=[a-z]x)(?:[0-9a-f]{16}|[0-9a-f]{12})(?![0-9a-f])");
 
+  private static final Pattern GROUPS =
+      Pattern.compile("\\p{XDigit}{2}(:\\p{XDigit}{2}){0,31}|\\p{XDigit}{4}(:\\p{XDigit}{4}){0,7}");
   private static final ImmutableSet<Long> LOCAL_PREFIXES =
       ImmutableSet.of(0L, 0xfe800000L, 0xfec00000L);
   private static final long MAC_BITS = 0xffff_ffff_ffffL;
   private static final long LOCAL_BIT = 2L << 40;
 
+  private final Matcher inName = IN_NAME.matcher("");
   private final Map<String, Map<Object, Integer>> seen = new HashMap<>();
   private final Map<List<Object>, Long> flips = new HashMap<>();
 
@@ -118,19 +121,19 @@ public final class Pseudonyms {
 
   /** Replaces the identifiers inside device and netdev names, wherever the text has them. */
   public synchronized String names(String text) {
-    Matcher matcher = IN_NAME.matcher(text);
-    return matcher.replaceAll(
-        found -> {
-          int digits = found.group().length();
-          long value = HexFormat.fromHexDigitsToLong(found.group());
-          return HexFormat.of().toHexDigits(digits == 12 ? mac(value) : id(value), digits);
-        });
+    return inName
+        .reset(text)
+        .replaceAll(
+            found -> {
+              int digits = found.group().length();
+              long value = HexFormat.fromHexDigitsToLong(found.group());
+              return HexFormat.of().toHexDigits(digits == 12 ? mac(value) : id(value), digits);
+            });
   }
 
   /** A GUID, GID or hardware address in groups of hex digits; "masked" for other text. */
   public synchronized String groups(String text) {
-    if (!text.matches(
-        "([0-9a-fA-F]{2}(:[0-9a-fA-F]{2}){0,31})|([0-9a-fA-F]{4}(:[0-9a-fA-F]{4}){0,7})")) {
+    if (!GROUPS.matcher(text).matches()) {
       return text.isEmpty() ? "" : "masked";
     }
     byte[] original = HexFormat.of().parseHex(text.replace(":", ""));

@@ -1,6 +1,6 @@
 package io.rdmamap.internal.capture;
 
-import com.google.common.primitives.Ints;
+import io.rdmamap.internal.fs.Text;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,15 +34,11 @@ final class Ranges {
   }
 
   private static boolean follows(Entry first, int count, Entry next) {
-    if (next.kind() != first.kind() || !next.text().equals(first.text())) {
-      return false;
-    }
-    String name = first.name();
-    Integer number = name.length() > 6 ? null : Ints.tryParse(name);
-    return number != null
-        && number >= 0
-        && number.toString().equals(name)
-        && next.parent().equals(first.parent())
-        && next.name().equals(Integer.toString(number + count));
+    int number = Text.index(first.name());
+    return number >= 0
+        && Text.index(next.name()) == number + count
+        && next.kind() == first.kind()
+        && next.text().equals(first.text())
+        && next.parent().equals(first.parent());
   }
 }

@@ -17,17 +17,14 @@ record SettingsMasker(Pseudonyms pseudonyms) {
       Pattern.compile("(/sys/fs/cgroup(?:/unified|/(?:[a-z_,]+,)?rdma(?:,[a-z_,]+)?)?+(?=/))(.*)");
   private static final Pattern CGROUP_LINE = Pattern.compile("(?m)^(\\d+:[^:]*:)(.*)$");
 
-  String path(Entry entry) {
-    boolean folder = entry.kind() == Entry.Kind.DIRECTORY;
-    Matcher cgroup = CGROUP_PATH.matcher(folder ? entry.path() : entry.parent());
-    return cgroup.matches()
-        ? cgroup.group(1) + cgroups(cgroup.group(2)) + (folder ? "" : "/" + entry.name())
-        : entry.path();
+  String folder(String path) {
+    Matcher cgroup = CGROUP_PATH.matcher(path);
+    return cgroup.matches() ? cgroup.group(1) + cgroups(cgroup.group(2)) : path;
   }
 
   /** Returns the masked text of a file; empty if it is not one of these. */
   Optional<String> value(Entry entry, String text) {
-    return switch (entry.path()) {
+    return switch (entry.parent().startsWith("/proc/") ? entry.path() : "") {
       case "/proc/self/cgroup" ->
           Optional.of(
               CGROUP_LINE

@@ -87,7 +87,8 @@ final class SettingsWalk {
       @Nullable Dir dir, String savedIn, ProcFile file, UnaryOperator<Stream<String>> kept) {
     if (dir != null) {
       copier.text(
-          savedIn + "/" + file.file(),
+          savedIn,
+          file.file(),
           () ->
               kept.apply(file.lines(dir).stream())
                   .map(line -> line + "\n")

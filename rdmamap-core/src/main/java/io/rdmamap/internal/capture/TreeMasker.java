@@ -1,8 +1,6 @@
 package io.rdmamap.internal.capture;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Interner;
-import com.google.common.collect.Interners;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,17 +15,20 @@ public final class TreeMasker {
       ImmutableSet.of("node_guid", "sys_image_guid", "address");
 
   /** What says nothing about which machine this is, once names are masked. */
-  private static final Pattern HARMLESS =
+  private final Matcher harmlessName =
       Pattern.compile(
-          "node_type|fw_ver|hca_type|hw_rev|board_id|parent|uevent|ibdev|dev|state|phys_state|rate"
-              + "|link_layer|lid|sm_lid|cap_mask|vendor|device|class|revision|subsystem_(vendor|device)"
-              + "|local_cpulist|(current|max)_link_speed|dev_id|flags|operstate|mode|slaves|pkey"
-              + "|mii_status|trust|default_roce_mode"
-              + "|phys_port_name|netns_mode"
-              + "|type|config|sys_vendor|product_name|cpuinfo|limits|status|rdma\\.(max|current)");
+              "node_type|fw_ver|hca_type|hw_rev|board_id|parent|uevent|ibdev|dev|state|phys_state|rate"
+                  + "|link_layer|lid|sm_lid|cap_mask|vendor|device|class|revision|subsystem_(vendor|device)"
+                  + "|local_cpulist|(current|max)_link_speed|dev_id|flags|operstate|mode|slaves|pkey"
+                  + "|mii_status|trust|default_roce_mode"
+                  + "|phys_port_name|netns_mode"
+                  + "|type|config|sys_vendor|product_name|cpuinfo|limits|status|rdma\\.(max|current)")
+          .matcher("");
 
-  private static final Pattern HARMLESS_FOLDER =
-      Pattern.compile(".*/(counters(_ext)?|hw_counters|cm_[a-z_]+|pkeys|gid_attrs/(types|ndevs))");
+  private final Matcher smallNumber = Pattern.compile("-?[0-9]{0,9}").matcher("");
+  private final Matcher harmlessFolder =
+      Pattern.compile(".*/(counters(_ext)?|hw_counters|cm_[a-z_]+|pkeys|gid_attrs/(types|ndevs))")
+          .matcher("");
 
   private static final ImmutableSet<String> DRIVERS_DESCRIPTIONS =
       ImmutableSet.of("", "rxe", "Software iWARP stack", "Broadcom NetXtreme-C/E RoCE Driver HCA");
@@ -38,6 +39,7 @@ public final class TreeMasker {
 
   private final Pseudonyms pseudonyms;
   private final SettingsMasker settings;
+  private final Map<String, String> folders = new HashMap<>();
   private final Map<String, String> descriptions = new HashMap<>();
   private final Set<String> iwarpDevices = new HashSet<>();
 
@@ -55,8 +57,7 @@ public final class TreeMasker {
         masker.iwarpDevices.add(entry.parent());
       }
     }
-    Interner<String> strings = Interners.newStrongInterner();
-    return entries.stream().map(entry -> masker.mask(entry).sharing(strings)).toList();
+    return entries.stream().map(masker::mask).toList();
   }
 
   private Entry mask(Entry entry) {
@@ -68,7 +69,15 @@ public final class TreeMasker {
     } else {
       text = pseudonyms.names(text);
     }
-    return new Entry(entry.kind(), pseudonyms.names(settings.path(entry)), text, entry.count());
+    if (entry.kind() == Entry.Kind.DIRECTORY && entry.count() == 1) {
+      return new Entry(entry.kind(), folder(entry.path()), text);
+    }
+    return new Entry(
+        entry.kind(), folder(entry.parent()), pseudonyms.names(entry.name()), text, entry.count());
+  }
+
+  private String folder(String path) {
+    return folders.computeIfAbsent(path, unused -> pseudonyms.names(settings.folder(path)));
   }
 
   private String value(Entry entry, String value) {
@@ -97,9 +106,9 @@ public final class TreeMasker {
       return description(value);
     }
     boolean harmless =
-        HARMLESS.matcher(name).matches()
-            || HARMLESS_FOLDER.matcher(entry.parent()).matches()
-            || (!name.contains("serial") && value.matches("-?[0-9]{0,9}"));
+        harmlessName.reset(name).matches()
+            || harmlessFolder.reset(entry.parent()).matches()
+            || (!name.contains("serial") && smallNumber.reset(value).matches());
     return harmless ? pseudonyms.names(value) : "masked";
   }
 

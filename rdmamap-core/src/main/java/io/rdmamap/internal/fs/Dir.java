@@ -194,6 +194,27 @@ public final class Dir {
     }
   }
 
+  /** Returns whether an entry is a link. Asking that first spares most entries an exception. */
+  public boolean isLink(String entry) {
+    BasicFileAttributes found = stat(entry);
+    return found != null && found.isSymbolicLink();
+  }
+
+  /** Returns whether an entry is not known to be a link or a folder. */
+  public boolean isPlain(String entry) {
+    BasicFileAttributes found = stat(entry);
+    return found == null || !(found.isSymbolicLink() || found.isDirectory());
+  }
+
+  private @Nullable BasicFileAttributes stat(String entry) {
+    try {
+      Path place = isKnownAbsent(entry) ? null : entry(entry);
+      return place == null ? null : Io.stat(place);
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
   /** Returns a link's target as it is spelt; null if this is no link. */
   public @Nullable String linkTarget(String entry) {
     try {

@@ -11,11 +11,11 @@ import org.junit.jupiter.api.Test;
 
 class RangesTest {
   private static Entry slots(int first, int count, String text) {
-    return new Entry(Entry.Kind.FILE, "/t/" + first, text, count);
+    return new Entry(Entry.Kind.FILE, "/t", Integer.toString(first), text, count);
   }
 
-  private static String text(Entry... entries) {
-    return new CaptureWriter(List.of(), List.of(entries), Map.of()).text();
+  private static CaptureWriter writer(Entry... entries) {
+    return new CaptureWriter(List.of(), List.of(entries), Map.of());
   }
 
   @Test
@@ -29,20 +29,16 @@ class RangesTest {
 
   @Test
   void rangesThatMaskingMadeAlikeAreWrittenAsOne() {
-    assertThat(text(slots(0, 1, "a"), slots(1, 4, "a"), slots(5, 5, "a")))
+    assertThat(writer(slots(0, 1, "a"), slots(1, 4, "a"), slots(5, 5, "a")).text())
         .contains("\nfile /t/{0..9} \"a\"\n");
   }
 
   @Test
   void theLimitCountsEveryFileOfARange() {
-    int half = CaptureFile.MAX_ENTRIES / 2;
-    CaptureReader.checkLimits(
-        "c", text(slots(0, half, "a"), slots(half, half - 1, "b")).lines().toList());
-    String tooMany = text(slots(0, half, "a"), slots(half, half + 1, "b"));
-    assertThat(
-            assertThrows(
-                RdmaException.class,
-                () -> CaptureReader.checkLimits("c", tooMany.lines().toList())))
+    int half = Limits.MAX_ENTRIES / 2;
+    writer(slots(0, half, "a"), slots(half, half - 1, "b")).checkLimits("c");
+    CaptureWriter tooMany = writer(slots(0, half, "a"), slots(half, half + 1, "b"));
+    assertThat(assertThrows(RdmaException.class, () -> tooMany.checkLimits("c")))
         .hasMessageThat()
         .contains("more than the limit");
   }
