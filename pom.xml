@@ -211,6 +211,15 @@
   </dependencies>
 
   <build>
+    <testResources>
+      <testResource>
+        <directory>src/test/resources</directory>
+      </testResource>
+      <!-- For the modules that compile the testkit's sources. -->
+      <testResource>
+        <directory>${test.kit}/../resources</directory>
+      </testResource>
+    </testResources>
     <pluginManagement>
       <plugins>
         <plugin>

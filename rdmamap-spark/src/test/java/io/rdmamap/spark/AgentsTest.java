@@ -153,7 +153,7 @@ class AgentsTest {
   @Test
   void theVerdictAndTheTasksGoByTheHostsRails() throws Exception {
     for (int seed = 0; seed < 6; seed++) {
-      ServerLayout layout = ServerLayout.random(seed).with(ServerLayout.Extra.values());
+      ServerLayout layout = ServerLayout.random(seed).withEveryOtherCard();
       List<PortId> left = layout.rails().subList(1, layout.rails().size());
       try (FakeHost server = layout.build()) {
         server.port(layout.rails().get(0).device(), 1).linkDown();

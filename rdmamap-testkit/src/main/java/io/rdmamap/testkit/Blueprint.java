@@ -1,5 +1,7 @@
 package io.rdmamap.testkit;
 
+import io.rdmamap.internal.capture.CaptureFile;
+import io.rdmamap.testkit.internal.sysfs.NetLayout;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,7 +37,7 @@ final class Blueprint {
   int number;
 
   @Nullable HostPreset preset;
-  @Nullable Replay capture;
+  @Nullable CaptureFile capture;
   boolean containerView;
   boolean exclusiveNamespaces;
 

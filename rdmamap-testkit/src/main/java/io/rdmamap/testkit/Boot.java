@@ -2,17 +2,15 @@ package io.rdmamap.testkit;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.collect.ClassToInstanceMap;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.MutableClassToInstanceMap;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.internal.call.PushSource;
 import io.rdmamap.internal.call.Sleeper;
 import io.rdmamap.testkit.internal.PluginContext;
-import io.rdmamap.testkit.internal.PluginContext.TrafficListener;
 import io.rdmamap.testkit.internal.Plugins;
+import io.rdmamap.testkit.internal.sysfs.Identity;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -20,13 +18,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** Brings a blueprint to life: files, then addresses and links, then the optional modules. */
-final class Boot implements PluginContext {
+final class Boot {
   private static final Duration PRESET_UPTIME = Duration.ofMinutes(1);
 
   private final Blueprint blueprint;
@@ -35,8 +30,6 @@ final class Boot implements PluginContext {
   private final FakeHost fake = new FakeHost(machine);
   private final RdmaHost.Builder host =
       RdmaHost.builder().root(fake.root()).clock(fake.ticker()::read);
-
-  private final ClassToInstanceMap<Object> attachments = MutableClassToInstanceMap.create();
 
   private Boot(Blueprint blueprint) {
     this.blueprint = blueprint;
@@ -68,7 +61,7 @@ final class Boot implements PluginContext {
       checkArgument(
           !blueprint.hasHardware() && !blueprint.exclusiveNamespaces && blueprint.number == 0,
           "a capture is a whole host: change its files, but add no preset, device, netdev or number");
-      blueprint.capture.write(machine);
+      Replay.write(blueprint.capture, machine);
     }
     machine.discoverDevices();
     addAddresses(portNetdevs);
@@ -82,16 +75,22 @@ final class Boot implements PluginContext {
     }
     // A capture says which addresses were seen, whatever it has of their interfaces.
     boolean replay = blueprint.capture != null;
-    source(
+    host.source(
         InterfaceAddresses.class,
         name -> {
           FakeNetdev netdev = new FakeNetdev(machine, name);
           return replay ? netdev.addresses() : netdev.visibleAddresses();
         });
-    source(Sleeper.class, fake::advance);
-    source(PushSource.class, machine.pushes);
-    source(Plugins.Attachments.class, () -> attachments);
-    Plugins.PRESENT.forEach(plugin -> plugin.install(this));
+    host.source(Sleeper.class, fake::advance);
+    host.source(PushSource.class, machine.pushes);
+    var context =
+        new PluginContext(
+            machine.tree, machine.clock, machine.trafficListeners, blueprint.capture, host);
+    context.attach(FakeHost.class, fake);
+    if (blueprint.preset != null) {
+      context.attach(HostPreset.class, blueprint.preset);
+    }
+    Plugins.installAll(context);
     fake.finish(host.build());
     if (blueprint.preset != null) {
       fake.advance(PRESET_UPTIME);
@@ -132,62 +131,5 @@ final class Boot implements PluginContext {
   /** From the range for documentation, then from the larger one for benchmarks. */
   private InetAddress defaultAddress(int n) {
     return identity.address(InetAddresses.fromInteger(n < 255 ? 0xc0000200 + n : 0xc6120000 + n));
-  }
-
-  @Override
-  public FakeHost fake() {
-    return fake;
-  }
-
-  @Override
-  public Object lock() {
-    return machine.tree;
-  }
-
-  @Override
-  public <T> T unlogged(Supplier<T> look) {
-    return machine.tree.unlogged(look);
-  }
-
-  @Override
-  public void awaitFirmware(FakeDevice device) {
-    device.awaitFirmware();
-  }
-
-  @Override
-  public Optional<HostPreset> preset() {
-    return Optional.ofNullable(blueprint.preset);
-  }
-
-  @Override
-  public boolean isReplay() {
-    return blueprint.capture != null;
-  }
-
-  @Override
-  public void loadSection(String name, Consumer<List<String>> loader) {
-    if (blueprint.capture != null) {
-      blueprint.capture.loadSection(name, loader);
-    }
-  }
-
-  @Override
-  public <T> void attach(Class<T> type, T entry) {
-    attachments.putInstance(type, entry);
-  }
-
-  @Override
-  public <T> void source(Class<T> type, T source) {
-    host.source(type, source);
-  }
-
-  @Override
-  public void onAdvance(Consumer<Duration> listener) {
-    machine.clock.onAdvance(listener);
-  }
-
-  @Override
-  public void onTraffic(TrafficListener listener) {
-    machine.run(() -> machine.trafficListeners.add(listener));
   }
 }

@@ -1,6 +1,8 @@
 package io.rdmamap.testkit;
 
 import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.sysfs.ClassDevices;
+import io.rdmamap.testkit.internal.sysfs.Driver;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the character devices' classes, and their nodes in /dev/infiniband. */

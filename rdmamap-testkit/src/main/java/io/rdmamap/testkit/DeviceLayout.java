@@ -13,10 +13,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
-import io.rdmamap.testkit.Driver.Transport;
-import io.rdmamap.testkit.NetLayout.Kind;
-import io.rdmamap.testkit.NetLayout.Netdev;
 import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.sysfs.ClassDevices;
+import io.rdmamap.testkit.internal.sysfs.Driver;
+import io.rdmamap.testkit.internal.sysfs.Driver.Transport;
+import io.rdmamap.testkit.internal.sysfs.GidTable;
+import io.rdmamap.testkit.internal.sysfs.Names;
+import io.rdmamap.testkit.internal.sysfs.NetLayout.Kind;
+import io.rdmamap.testkit.internal.sysfs.NetLayout.Netdev;
+import io.rdmamap.testkit.internal.sysfs.PciModel;
+import io.rdmamap.testkit.internal.sysfs.PortLayout;
+import io.rdmamap.testkit.internal.sysfs.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -55,7 +62,9 @@ final class DeviceLayout {
     checkArgument(!child || spec.sibling == null, "%s is on its parent's adapter already", name);
     String other = child ? spec.parent : spec.sibling;
     adapter = other == null ? null : host.earlier(other, name);
-    driver = child ? Driver.of(parentProfile(requireNonNull(adapter))) : Driver.of(spec);
+    // A virtual function or sub-function has no row: it is like its parent.
+    String row = spec.switchdev ? "SWITCHDEV" : spec.internal ? "NVSWITCH" : spec.profile.name();
+    driver = new Driver(child ? parentProfile(requireNonNull(adapter)).name() : row);
     ports = spec.ports == 0 ? driver.ports : spec.ports;
     rate = requireNonNullElse(spec.rate, child ? requireNonNull(adapter).rate : driver.rate);
     checkSettings();
@@ -209,7 +218,7 @@ final class DeviceLayout {
     if (driver.pci == null && driver.transport == Transport.ROCE) {
       dir.put("parent", netdevs.get(0));
     }
-    PortLayout.writeHwCounters(dir, driver.deviceHwCounters);
+    PortLayout.writeHwCounters(dir, driver.counters("deviceHwCounters"));
     List<String> used = new ArrayList<>();
     for (int number = 1; number <= ports; number++) {
       writePort(dir, number);
@@ -244,7 +253,7 @@ final class DeviceLayout {
   }
 
   private void writePlanes(String device) {
-    Driver planes = Driver.planes();
+    Driver planes = new Driver("PLANES");
     Node dir = writeAttributes(device);
     int lid = host.nextLid();
     for (int number = 1; number <= planes.ports; number++) {

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkNotNull;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.testkit.internal.sysfs.Names;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -9,6 +9,8 @@ import com.google.common.primitives.Ints;
 import io.rdmamap.testkit.internal.fs.Failure;
 import io.rdmamap.testkit.internal.fs.Node;
 import io.rdmamap.testkit.internal.fs.Subtree;
+import io.rdmamap.testkit.internal.sysfs.CounterFiles;
+import io.rdmamap.testkit.internal.sysfs.Names;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -127,11 +129,6 @@ public final class FakeDevice {
   /** Ends every hang of the device's files. */
   public FakeDevice release() {
     return change(() -> dir().setHung(false));
-  }
-
-  /** Blocks while the firmware hangs. */
-  void awaitFirmware() {
-    machine.run(() -> dir.at("ports").awaitRelease());
   }
 
   /** Renames the device. Its identity and its open files carry over, as in the kernel. */

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkNotNull;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
+import io.rdmamap.testkit.internal.sysfs.Identity;
 import java.util.function.Consumer;
 import java.util.function.Function;
 

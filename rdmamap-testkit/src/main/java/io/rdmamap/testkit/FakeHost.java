@@ -11,9 +11,14 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.internal.capture.CaptureFile;
+import io.rdmamap.internal.capture.CaptureReader;
 import io.rdmamap.settings.ProcessLimits;
-import io.rdmamap.testkit.NetLayout.Kind;
+import io.rdmamap.testkit.internal.fs.DiskCopy;
 import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.sysfs.Identity;
+import io.rdmamap.testkit.internal.sysfs.Names;
+import io.rdmamap.testkit.internal.sysfs.NetLayout.Kind;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -338,7 +343,7 @@ public final class FakeHost implements AutoCloseable {
      * @throws io.rdmamap.device.RdmaException if the file is refused, with the line and the cause
      */
     public Builder capture(Path file) {
-      return capture(Replay.read(file));
+      return capture(CaptureReader.read(file));
     }
 
     /** As {@link #capture(Path)}, for what {@link Class#getResource} returns. */
@@ -346,7 +351,7 @@ public final class FakeHost implements AutoCloseable {
       return capture(Replay.read(checkNotNull(resource, "the capture resource was not found")));
     }
 
-    private Builder capture(Replay capture) {
+    private Builder capture(CaptureFile capture) {
       checkState(blueprint.capture == null, "the host already has a capture");
       blueprint.capture = capture;
       return this;

@@ -7,6 +7,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Longs;
 import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.sysfs.GidTable;
+import io.rdmamap.testkit.internal.sysfs.Spelling;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;

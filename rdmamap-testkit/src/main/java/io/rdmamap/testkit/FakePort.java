@@ -6,9 +6,16 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.sysfs.CounterFiles;
+import io.rdmamap.testkit.internal.sysfs.GidTable;
+import io.rdmamap.testkit.internal.sysfs.LinkViews;
+import io.rdmamap.testkit.internal.sysfs.TrafficMeter;
+import io.rdmamap.testkit.internal.time.Accrual;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -248,7 +255,9 @@ public final class FakePort {
         () -> {
           if (bytes > 0 || packets > 0) {
             (rx ? rxMeter : txMeter).count(counters(), device.driver(), bytes, packets);
-            machine.trafficListeners.forEach(listener -> listener.moved(this, rx, bytes, packets));
+            List<String> netdevs = Lists.transform(physicalNetdevs(), FakeNetdev::name);
+            machine.trafficListeners.forEach(
+                listener -> listener.moved(netdevs, rx, bytes, packets));
           }
         });
   }

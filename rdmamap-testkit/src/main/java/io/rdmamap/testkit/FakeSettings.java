@@ -6,6 +6,7 @@ import com.google.common.net.InetAddresses;
 import io.rdmamap.placement.Subnet;
 import io.rdmamap.settings.ProcessLimits;
 import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.sysfs.Names;
 import java.net.Inet4Address;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -3,6 +3,9 @@ package io.rdmamap.testkit;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.sysfs.Identity;
+import io.rdmamap.testkit.internal.sysfs.NetLayout;
+import io.rdmamap.testkit.internal.sysfs.PciModel;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -43,7 +46,7 @@ final class HostLayout {
       pci.add("GPU " + i, blueprint.gpus.get(i), PciModel.GPU);
     }
     for (Blueprint.Nic nic : blueprint.nics) {
-      Node function = pci.add(nic.netdev(), nic.pci(), PciModel.ethernet(nic.driver())).dir();
+      Node function = pci.add(nic.netdev(), nic.pci(), PciModel.of(nic.driver())).dir();
       net.addEthernet(nic.netdev(), function, 1, 10_000);
     }
     for (DeviceSpec spec : blueprint.devices) {

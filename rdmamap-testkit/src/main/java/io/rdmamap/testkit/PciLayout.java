@@ -1,11 +1,12 @@
 package io.rdmamap.testkit;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static io.rdmamap.testkit.Spelling.hex;
+import static io.rdmamap.testkit.internal.sysfs.Spelling.hex;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.sysfs.PciModel;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -11,32 +11,22 @@ import io.rdmamap.testkit.internal.fs.Node;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Reads a capture, and makes a host's tree from it. */
 final class Replay {
-  private final CaptureFile capture;
+  private Replay() {}
 
-  private Replay(CaptureFile capture) {
-    this.capture = capture;
-  }
-
-  static Replay read(Path file) {
-    return new Replay(CaptureReader.read(file));
-  }
-
-  static Replay read(URL resource) {
+  static CaptureFile read(URL resource) {
     try (InputStream in = resource.openStream()) {
-      return new Replay(CaptureReader.read(resource.toString(), in));
+      return CaptureReader.read(resource.toString(), in);
     } catch (IOException e) {
       throw CaptureReader.cannotRead(resource, e);
     }
   }
 
-  void write(Machine machine) {
+  static void write(CaptureFile capture, Machine machine) {
     List<Entry> entries = capture.entries();
     for (Entry entry : entries) {
       Node node = machine.root.at(entry.path());
@@ -62,11 +52,5 @@ final class Replay {
     capture
         .addresses()
         .forEach((netdev, all) -> machine.addresses.put(netdev, new ArrayList<>(all)));
-  }
-
-  void loadSection(String name, Consumer<List<String>> loader) {
-    if (capture.sections().containsKey(name)) {
-      capture.load(name, loader);
-    }
   }
 }

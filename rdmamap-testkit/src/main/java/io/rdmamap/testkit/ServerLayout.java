@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ServerLayout {
   /** A card that is no rail. Each sits on a root port of its own. */
-  public enum Extra {
+  private enum Extra {
     /** Two bonded RoCE ports of 100 Gb/s. */
     STORAGE_BOND,
     /** A RoCE port of 25 Gb/s. */
@@ -104,9 +104,17 @@ public final class ServerLayout {
     return new ServerLayout(seed, null, 0);
   }
 
-  /** Returns this layout with these other cards, in place of its own. */
-  public ServerLayout with(Extra... others) {
-    return new ServerLayout(seed, List.of(others), naming);
+  /**
+   * Returns this layout with every kind of card that is no rail, in place of its own: a storage
+   * bond, a management port, and two cards of the rails' model, one at half their rate.
+   */
+  public ServerLayout withEveryOtherCard() {
+    return new ServerLayout(seed, List.of(Extra.values()), naming);
+  }
+
+  /** Returns this layout with no card but the rails'. */
+  public ServerLayout withRailsOnly() {
+    return new ServerLayout(seed, List.of(), naming);
   }
 
   /** Returns the same hardware, found in another order and so under other names. */

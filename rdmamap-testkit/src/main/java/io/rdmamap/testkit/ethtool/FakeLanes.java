@@ -9,7 +9,7 @@ import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.Statistics;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakeNetdev;
-import io.rdmamap.testkit.FakePort;
+import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.internal.PluginContext;
 import io.rdmamap.testkit.internal.Plugins;
 import java.util.HashMap;
@@ -35,6 +35,10 @@ public final class FakeLanes {
 
   private static final long BACKGROUND_TX = 25_000_000;
 
+  static {
+    Plugins.register(FakeLanes.class, FakeLanes::install);
+  }
+
   private final PluginContext context;
   private final FakeHost fake;
   private final Object lock;
@@ -43,14 +47,14 @@ public final class FakeLanes {
 
   private FakeLanes(PluginContext context) {
     this.context = context;
-    this.fake = context.fake();
+    this.fake = context.get(FakeHost.class);
     this.lock = context.lock();
     this.replay = context.isReplay();
   }
 
   /** The lanes of this host; the same object each time. */
   public static FakeLanes on(FakeHost fake) {
-    return Plugins.attached(fake, FakeLanes.class);
+    return PluginContext.of(fake.host()).get(FakeLanes.class);
   }
 
   /**
@@ -92,10 +96,9 @@ public final class FakeLanes {
   }
 
   /** A bond spreads traffic evenly over its members. */
-  private void carry(FakePort port, boolean rx, long bytes, long packets) {
-    List<FakeNetdev> members = port.physicalNetdevs();
+  private void carry(List<String> members, boolean rx, long bytes, long packets) {
     for (int i = 0; i < members.size(); i++) {
-      netdev(members.get(i).name())
+      netdev(members.get(i))
           .carryRdma(
               rx ? Direction.RX : Direction.TX,
               part(bytes, i, members.size()),
@@ -107,7 +110,7 @@ public final class FakeLanes {
     return whole / parts + (index < whole % parts ? 1 : 0);
   }
 
-  static void install(PluginContext context) {
+  private static void install(PluginContext context) {
     var lanes = new FakeLanes(context);
     context.attach(FakeLanes.class, lanes);
     context.source(EthtoolSource.class, lanes::statistics);
@@ -115,8 +118,8 @@ public final class FakeLanes {
     context.onAdvance(step -> lanes.nics.values().forEach(nic -> nic.advance(step)));
     context.loadSection(
         LaneReader.captureSection().name(), lines -> SectionLoader.load(lines, lanes));
-    if (context.preset().isPresent()) {
-      for (FakeNetdev netdev : context.fake().netdevs()) {
+    if (context.find(HostPreset.class).isPresent()) {
+      for (FakeNetdev netdev : context.get(FakeHost.class).netdevs()) {
         lanes.netdev(netdev.name()).flow(0, BACKGROUND_RX, BACKGROUND_TX);
       }
     }

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.fabric.internal.MadSource;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.internal.PluginContext;
 import io.rdmamap.testkit.internal.Plugins;
@@ -15,6 +16,10 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** A fake host, as a fabric sees it. The fabric's lock is always taken before the host's. */
 final class Member {
+  static {
+    Plugins.register(Member.class, Member::install);
+  }
+
   private final PluginContext context;
   private final AtomicReference<FakeFabric> fabric = new AtomicReference<>();
 
@@ -22,12 +27,19 @@ final class Member {
     this.context = context;
   }
 
+  /** Gives each fake host simulated umad nodes, so that none ever asks a real fabric. */
+  private static void install(PluginContext context) {
+    Member member = new Member(context);
+    context.source(MadSource.class, () -> new Wire(member));
+    context.attach(Member.class, member);
+  }
+
   static Member of(FakeHost host) {
-    return Plugins.attached(host, Member.class);
+    return PluginContext.of(host.host()).get(Member.class);
   }
 
   FakeHost host() {
-    return context.fake();
+    return context.get(FakeHost.class);
   }
 
   boolean hasNothingToAsk() {

@@ -1,61 +1,116 @@
 package io.rdmamap.testkit.internal;
 
-import io.rdmamap.testkit.FakeDevice;
-import io.rdmamap.testkit.FakeHost;
-import io.rdmamap.testkit.FakePort;
-import io.rdmamap.testkit.HostPreset;
+import com.google.common.collect.ClassToInstanceMap;
+import com.google.common.collect.MutableClassToInstanceMap;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.internal.capture.CaptureFile;
+import io.rdmamap.testkit.internal.fs.Node;
+import io.rdmamap.testkit.internal.fs.Tree;
+import io.rdmamap.testkit.internal.time.FakeClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link Plugin} may know and do.
- *
- * <p>Listeners run under {@link #lock()}. Guard a plugin's own state with that monitor too, and
- * there is no lock order to get wrong.
+ * What the simulation of an optional module may know of a host, and do to it. It is one of the
+ * host's sources. Listeners run under {@link #lock()}: guard a plugin's own state with that monitor
+ * too, and there is no lock order to get wrong.
  */
-public interface PluginContext {
-  /** The host. Its handles and ticker work now; {@code host()} works once all are installed. */
-  FakeHost fake();
+public final class PluginContext {
+  /** Carries the context among a host's sources, whose keys must be interfaces. */
+  private interface Source {
+    PluginContext context();
+  }
+
+  /** Hears of a port's RDMA traffic, steady flows included, on the netdevs that carry it. */
+  public interface TrafficListener {
+    void moved(List<String> netdevs, boolean rx, long bytes, long packets);
+  }
+
+  private final Tree tree;
+  private final FakeClock clock;
+  private final List<TrafficListener> trafficListeners;
+  private final @Nullable CaptureFile capture;
+  private final RdmaHost.Builder host;
+  private final ClassToInstanceMap<Object> attached = MutableClassToInstanceMap.create();
+
+  public PluginContext(
+      Tree tree,
+      FakeClock clock,
+      List<TrafficListener> trafficListeners,
+      @Nullable CaptureFile capture,
+      RdmaHost.Builder host) {
+    this.tree = tree;
+    this.clock = clock;
+    this.trafficListeners = trafficListeners;
+    this.capture = capture;
+    this.host = host.source(Source.class, () -> this);
+  }
+
+  /** Returns the context of a simulated host. */
+  public static PluginContext of(RdmaHost host) {
+    return host.source(Source.class).orElseThrow().context();
+  }
+
+  /** Keeps an object with the host: its {@code FakeHost}, its preset, or a plugin's controls. */
+  public <T> void attach(Class<T> type, T object) {
+    attached.putInstance(type, object);
+  }
+
+  public <T> Optional<T> find(Class<T> type) {
+    return Optional.ofNullable(attached.getInstance(type));
+  }
+
+  public <T> T get(Class<T> type) {
+    return find(type)
+        .orElseThrow(
+            () -> new IllegalStateException(type.getSimpleName() + " needs its rdmamap module"));
+  }
 
   /** The monitor that guards the whole simulated host. */
-  Object lock();
+  public Object lock() {
+    return tree;
+  }
 
   /** Runs a plugin's own look at the host's files, which the access log must not show. */
-  <T> T unlogged(Supplier<T> look);
+  public <T> T unlogged(Supplier<T> look) {
+    return tree.unlogged(look);
+  }
 
   /** Blocks while a device's firmware hangs, and lets go of {@link #lock()} meanwhile. */
-  void awaitFirmware(FakeDevice device);
-
-  /** The preset that the host started from, so that a plugin can furnish it. */
-  Optional<HostPreset> preset();
+  public void awaitFirmware(String device) {
+    Node ports = tree.root().at("sys/class/infiniband").at(device).at("ports");
+    if (ports.exists()) {
+      ports.real().awaitRelease();
+    }
+  }
 
   /** Whether the host was loaded from a capture, where a plugin must invent nothing. */
-  boolean isReplay();
+  public boolean isReplay() {
+    return capture != null;
+  }
 
-  /**
-   * Gives {@code loader} the lines of a section, if the host was loaded from a capture that has it.
-   * If the loader throws {@link IllegalArgumentException}, the capture is refused with its message
-   * and the number of the line that it fetched last.
-   */
-  void loadSection(String name, Consumer<List<String>> loader);
+  /** As {@link CaptureFile#load}, if the host was loaded from a capture that has the section. */
+  public void loadSection(String name, Consumer<List<String>> loader) {
+    if (capture != null && capture.sections().containsKey(name)) {
+      capture.load(name, loader);
+    }
+  }
 
-  /** Keeps an entry object, for its {@code on(fake)} to find with {@link Plugins#attached}. */
-  <T> void attach(Class<T> type, T entry);
-
-  /** Adds a source to {@code fake.host()}, keyed by its interface. */
-  <T> void source(Class<T> type, T source);
+  /** Adds a source to the host, keyed by its interface. */
+  public <T> void source(Class<T> type, T source) {
+    host.source(type, source);
+  }
 
   /** Calls {@code listener} after each step of the clock, with the length of the step. */
-  void onAdvance(Consumer<Duration> listener);
+  public void onAdvance(Consumer<Duration> listener) {
+    clock.onAdvance(listener);
+  }
 
-  /** Calls {@code listener} for all RDMA traffic of any port, steady flows included. */
-  void onTraffic(TrafficListener listener);
-
-  /** Hears of traffic. */
-  interface TrafficListener {
-    void moved(FakePort port, boolean rx, long bytes, long packets);
+  public void onTraffic(TrafficListener listener) {
+    trafficListeners.add(listener);
   }
 }

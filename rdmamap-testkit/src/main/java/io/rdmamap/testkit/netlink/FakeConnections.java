@@ -14,7 +14,7 @@ import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
-import io.rdmamap.testkit.internal.Plugins;
+import io.rdmamap.testkit.internal.PluginContext;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -42,7 +42,7 @@ public final class FakeConnections {
 
   /** Returns the host's one simulation. */
   public static FakeConnections on(FakeHost fake) {
-    return Plugins.attached(fake, FakeConnections.class);
+    return PluginContext.of(fake.host()).get(FakeConnections.class);
   }
 
   /** Listens on an address such as {@code 0.0.0.0:4420}, on each device that is plugged in now. */

@@ -9,7 +9,9 @@ import io.rdmamap.netlink.NetlinkUnavailableException;
 import io.rdmamap.netlink.Owner;
 import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.internal.PluginContext;
+import io.rdmamap.testkit.internal.Plugins;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -23,6 +25,10 @@ import java.util.Optional;
 
 /** The state behind the simulated sockets. Callers hold {@link #lock}. */
 final class Kernel implements NetlinkSource {
+  static {
+    Plugins.register(Kernel.class, Kernel::install);
+  }
+
   final Object lock;
   final FakeHost fake;
   final boolean isReplay;
@@ -43,9 +49,23 @@ final class Kernel implements NetlinkSource {
   Kernel(PluginContext context) {
     this.context = context;
     this.lock = context.lock();
-    this.fake = context.fake();
+    this.fake = context.get(FakeHost.class);
     this.isReplay = context.isReplay();
     this.isAvailable = !isReplay;
+  }
+
+  private static void install(PluginContext context) {
+    var kernel = new Kernel(context);
+    var connections = new FakeConnections(kernel);
+    context.source(NetlinkSource.class, kernel);
+    context.attach(FakeConnections.class, connections);
+    if (context.isReplay()) {
+      context.loadSection("netlink", new SectionLoader(kernel, connections)::load);
+    } else {
+      context
+          .find(HostPreset.class)
+          .ifPresent(preset -> Presets.furnish(preset, context.get(FakeHost.class), connections));
+    }
   }
 
   List<DeviceState> devices() {
@@ -151,7 +171,7 @@ final class Kernel implements NetlinkSource {
       synchronized (lock) {
         checkState(!closed, "the socket is closed");
         Replies replies = new Replies(Kernel.this, datagram);
-        replies.firmwareAsked().ifPresent(state -> context.awaitFirmware(state.device));
+        replies.firmwareAsked().ifPresent(state -> context.awaitFirmware(state.device.name()));
         pending.addAll(context.unlogged(replies::datagrams));
       }
     }

@@ -44,6 +44,10 @@ public final class FakeQos {
   private static final int LOSSLESS_PRIORITY = 3;
   private static final int LOSSLESS_CLASS = 106;
 
+  static {
+    Plugins.register(FakeQos.class, FakeQos::install);
+  }
+
   private final PluginContext context;
   private final FakeHost fake;
   private final Map<String, Supplier<NetdevQos>> changed = new HashMap<>();
@@ -51,13 +55,13 @@ public final class FakeQos {
 
   private FakeQos(PluginContext context) {
     this.context = context;
-    this.fake = context.fake();
+    this.fake = context.get(FakeHost.class);
     this.initial = context.isReplay() ? QosSection.read(List.of()) : this::usual;
   }
 
   /** The settings of this host; the same object each time. */
   public static FakeQos on(FakeHost fake) {
-    return Plugins.attached(fake, FakeQos.class);
+    return PluginContext.of(fake.host()).get(FakeQos.class);
   }
 
   /** Changes what a netdev's driver answers. For ECN, which is in files, see {@link #ecn}. */
@@ -160,12 +164,12 @@ public final class FakeQos {
         .build();
   }
 
-  static void install(PluginContext context) {
+  private static void install(PluginContext context) {
     var qos = new FakeQos(context);
     context.attach(FakeQos.class, qos);
     context.source(QosSource.class, qos::query);
     context.loadSection(QosSection.NAME, lines -> qos.initial = QosSection.read(lines));
-    if (context.preset().equals(Optional.of(HostPreset.ROCE_SERVER))) {
+    if (context.find(HostPreset.class).equals(Optional.of(HostPreset.ROCE_SERVER))) {
       for (String device : List.of("mlx5_0", "mlx5_1")) {
         qos.cmTrafficClass(qos.fake.port(device, 1), LOSSLESS_CLASS);
       }

@@ -21,7 +21,6 @@ import io.rdmamap.support.cli.Outcome;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.ServerLayout;
-import io.rdmamap.testkit.ServerLayout.Extra;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -118,9 +117,10 @@ class LayoutPropertiesTest {
   @ParameterizedTest
   @MethodSource("layouts")
   void otherPortsNamesAndOrderChangeNothing(ServerLayout layout) {
-    ServerLayout crowded = layout.with(Extra.values()).shuffled(layout.gpus());
+    ServerLayout crowded = layout.withEveryOtherCard().shuffled(layout.gpus());
 
-    assertThat(decline(crowded, layout.gpus())).isEqualTo(decline(layout.with(), layout.gpus()));
+    assertThat(decline(crowded, layout.gpus()))
+        .isEqualTo(decline(layout.withRailsOnly(), layout.gpus()));
   }
 
   @ParameterizedTest

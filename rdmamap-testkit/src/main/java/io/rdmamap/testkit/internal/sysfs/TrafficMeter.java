@@ -1,9 +1,9 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.sysfs;
 
 import com.google.common.collect.ImmutableList;
 
 /** Turns one direction's traffic into whichever counters the port's driver has. */
-final class TrafficMeter {
+public final class TrafficMeter {
   private static final int MTU = 4096;
 
   /** A pair of counter files, and the bytes in their unit; 0 counts packets. */
@@ -41,15 +41,15 @@ final class TrafficMeter {
   /** Bytes so far, modulo the MTU: what a counter of words or flits has not yet counted. */
   private long remainder;
 
-  TrafficMeter(boolean rx) {
+  public TrafficMeter(boolean rx) {
     this.rx = rx;
   }
 
-  static long packetsIn(long bytes) {
+  public static long packetsIn(long bytes) {
     return bytes / MTU + (bytes % MTU == 0 ? 0 : 1);
   }
 
-  void count(CounterFiles files, String driver, long bytes, long packets) {
+  public void count(CounterFiles files, String driver, long bytes, long packets) {
     for (Row row : ROWS) {
       // hfi1 reports flits of 8 bytes where others report words of 4.
       int unit =

@@ -1,4 +1,4 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.sysfs;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -10,22 +10,22 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Refuses names that the kernel would refuse. */
-final class Names {
+public final class Names {
   private Names() {}
 
-  static String device(String name) {
+  public static String device(String name) {
     return check("device", name, 63, CharMatcher.anyOf("/\0"));
   }
 
-  static String netdev(String name) {
+  public static String netdev(String name) {
     return check("netdev", name, 15, CharMatcher.anyOf("/:\0").or(CharMatcher.whitespace()));
   }
 
-  static ImmutableList<String> netdevs(String... names) {
+  public static ImmutableList<String> netdevs(String... names) {
     return Arrays.stream(names).map(Names::netdev).collect(ImmutableList.toImmutableList());
   }
 
-  static String driver(String name) {
+  public static String driver(String name) {
     return check("driver", name, 63, CharMatcher.anyOf("/\0"));
   }
 
@@ -46,7 +46,7 @@ final class Names {
   }
 
   /** Returns a path without its leading slash. */
-  static String path(String path) {
+  public static String path(String path) {
     List<String> parts = Splitter.on('/').omitEmptyStrings().splitToList(path);
     checkArgument(
         !parts.isEmpty() && !parts.contains("..") && !parts.contains("."),

@@ -1,4 +1,4 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.sysfs;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** The counter files of one port or device. The files are the only state, so captures work too. */
-final class CounterFiles {
+public final class CounterFiles {
   private static final ImmutableList<String> PLAIN_GROUPS =
       ImmutableList.of("counters", "counters_ext", "hw_counters");
   private static final String LIFESPAN = "lifespan";
@@ -22,21 +22,21 @@ final class CounterFiles {
   private final Node oldCmDir;
   private final String driver;
 
-  CounterFiles(String owner, Node dir, Node oldCmDir, String driver) {
+  public CounterFiles(String owner, Node dir, Node oldCmDir, String driver) {
     this.owner = owner;
     this.dir = dir;
     this.oldCmDir = oldCmDir;
     this.driver = driver;
   }
 
-  long get(String name) {
+  public long get(String name) {
     Node file = find(name);
     OptionalLong value = number(file);
     checkState(value.isPresent(), "%s of %s holds no number; set it first", name, owner);
     return value.getAsLong();
   }
 
-  void set(String name, long value) {
+  public void set(String name, long value) {
     Node file = find(name);
     checkArgument(
         Long.compareUnsigned(value, maximum(file)) <= 0,
@@ -47,7 +47,7 @@ final class CounterFiles {
     write(file, value);
   }
 
-  void advance(String name, long amount) {
+  public void advance(String name, long amount) {
     checkArgument(amount >= 0, "cannot advance %s by %s", name, amount);
     add(find(name), get(name), amount);
   }
@@ -58,7 +58,7 @@ final class CounterFiles {
     number(file).ifPresent(value -> add(file, value, amount));
   }
 
-  void countLinkDown() {
+  public void countLinkDown() {
     // mlx4 answers for an Ethernet port itself, and fills in nothing but data and packets.
     if (!driver.startsWith("mlx4") || !dir.at("link_layer").text().orElse("").equals("Ethernet")) {
       advanceIfPresent("counters/link_downed", 1);
@@ -67,7 +67,7 @@ final class CounterFiles {
     advanceIfPresent("hw_counters/SwLinkDown,32", 1);
   }
 
-  void reset() {
+  public void reset() {
     for (Node group : groups()) {
       for (Node file : group.children()) {
         if (!file.name().equals(LIFESPAN) && number(file).isPresent()) {
@@ -77,7 +77,7 @@ final class CounterFiles {
     }
   }
 
-  ImmutableMap<String, Long> hwCounters() {
+  public ImmutableMap<String, Long> hwCounters() {
     ImmutableMap.Builder<String, Long> values = ImmutableMap.builder();
     for (Node file : dir.at("hw_counters").children()) {
       if (!file.name().equals(LIFESPAN)) {
@@ -88,7 +88,7 @@ final class CounterFiles {
   }
 
   /** The directories that a container's view lacks. */
-  List<Node> groups() {
+  public List<Node> groups() {
     List<Node> groups = new ArrayList<>();
     PLAIN_GROUPS.forEach(group -> groups.add(dir.at(group)));
     for (String group : CounterNames.CM_GROUPS) {

@@ -1,4 +1,4 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.sysfs;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -12,45 +12,45 @@ import java.util.Map;
 import java.util.UUID;
 
 /** What sets one host of a fleet apart: each number has its own ranges of GUIDs and addresses. */
-final class Identity {
+public final class Identity {
   static final int MOST_HOSTS = 4096;
 
   private final int index;
   private final Map<Integer, Integer> subnets = new HashMap<>();
 
-  Identity(int number) {
+  public Identity(int number) {
     this.index = check(number) - 1;
   }
 
-  static int check(int number) {
+  public static int check(int number) {
     checkArgument(
         number >= 1 && number <= MOST_HOSTS, "%s is not from 1 to %s", number, MOST_HOSTS);
     return number;
   }
 
-  String hostName() {
+  public String hostName() {
     return String.format(Locale.ROOT, "node%02d", index + 1);
   }
 
-  String bootId() {
+  public String bootId() {
     return new UUID(0x4000, 0x8000_0000_0000_0001L + index).toString();
   }
 
-  long guid(long ofFirstHost) {
+  public long guid(long ofFirstHost) {
     return ofFirstHost + ((long) index << 20);
   }
 
-  long mac(long ofFirstHost) {
+  public long mac(long ofFirstHost) {
     return ofFirstHost + ((long) index << 12);
   }
 
   /** A subnet has too few LIDs for the largest fleets, where they repeat. */
-  int lid(int ofFirstHost) {
+  public int lid(int ofFirstHost) {
     return (ofFirstHost - 1 + 32 * index) % 0xbfff + 1;
   }
 
   /** Gives a host a /24 of 10.0.0.0/8 for each of the first host's, as a routed fabric does. */
-  InetAddress address(InetAddress ofFirstHost) {
+  public InetAddress address(InetAddress ofFirstHost) {
     if (index == 0) {
       return ofFirstHost;
     } else if (ofFirstHost instanceof Inet4Address) {

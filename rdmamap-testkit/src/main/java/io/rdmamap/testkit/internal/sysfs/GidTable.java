@@ -1,4 +1,4 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.sysfs;
 
 import static com.google.common.base.Preconditions.checkState;
 
@@ -10,19 +10,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A port's GID table, kept as the kernel keeps it: first free slot, and no renumbering. */
-final class GidTable {
+public final class GidTable {
   private final Node gids;
   private final Node types;
   private final Node netdevs;
 
-  GidTable(Node port) {
+  public GidTable(Node port) {
     gids = port.at("gids");
     types = port.at("gid_attrs/types");
     netdevs = port.at("gid_attrs/ndevs");
   }
 
   /** Writes a table whose first slots hold the default GID, once for each type. */
-  void create(int slots, String defaultGid, List<String> gidTypes, @Nullable String netdev) {
+  public void create(int slots, String defaultGid, List<String> gidTypes, @Nullable String netdev) {
     gids.create();
     types.create();
     netdevs.create();
@@ -36,16 +36,16 @@ final class GidTable {
   }
 
   /** The netdev of the default GID. */
-  Optional<String> netdev() {
+  public Optional<String> netdev() {
     return netdevs.at("0").text().filter(name -> !name.isEmpty());
   }
 
   /** Whether addresses become GIDs here. An iWARP port has a netdev too, but one fixed GID. */
-  boolean isRoce() {
+  public boolean isRoce() {
     return netdev().isPresent() && gids.at("0").text().orElse("").startsWith("fe80:");
   }
 
-  void add(String gid, String netdev) {
+  public void add(String gid, String netdev) {
     if (!slotsOf(gid, netdev).isEmpty()) {
       return;
     }
@@ -67,7 +67,7 @@ final class GidTable {
   }
 
   /** Empties the slots of an address, and says whether it had any. Default GIDs stay. */
-  boolean remove(String gid, String netdev) {
+  public boolean remove(String gid, String netdev) {
     List<String> slots = slotsOf(gid, netdev);
     if (!slots.contains("0")) {
       slots.forEach(this::clear);
@@ -75,7 +75,7 @@ final class GidTable {
     return !slots.isEmpty();
   }
 
-  void clear() {
+  public void clear() {
     gids.children().forEach(slot -> clear(slot.name()));
   }
 

@@ -1,4 +1,4 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.sysfs;
 
 import com.google.common.primitives.Longs;
 import io.rdmamap.testkit.internal.fs.Node;
@@ -9,18 +9,18 @@ import java.util.List;
  * Keeps the ports that show one link in step, as mlx5 does by answering them from one query. It
  * goes by the tree's shape, so that it also serves a capture.
  */
-final class LinkViews {
+public final class LinkViews {
   private LinkViews() {}
 
   /** Returns whether a port is one of a device in switchdev mode, which has no GID table. */
-  static boolean isSwitchdev(Node port) {
+  public static boolean isSwitchdev(Node port) {
     return !port.at("gids/0").exists()
         && port.at("gids").exists()
         && port.parent().children().size() > 1;
   }
 
   /** Returns the {@code phys_port_name} of a switchdev port's netdev. */
-  static String switchPort(Node port) {
+  public static String switchPort(Node port) {
     int number = Integer.parseInt(port.name());
     int each = port.parent().children().size() / functions(port).size();
     int function = (number - 1) / each;
@@ -28,7 +28,7 @@ final class LinkViews {
   }
 
   /** Returns the PCI functions that a port's device serves: several, in a multiport switch. */
-  static List<Node> functions(Node port) {
+  public static List<Node> functions(Node port) {
     Node own = port.parent().parent().at("device");
     int ports = port.parent().children().size();
     // A function has a netdev for each of its ports but the first.
@@ -49,7 +49,7 @@ final class LinkViews {
   }
 
   /** Returns whether a port only repeats another, and so has no traffic of its own. */
-  static boolean isView(Node port) {
+  public static boolean isView(Node port) {
     return (isSwitchdev(port) && switchPort(port).startsWith("pf")) || isPlane(port);
   }
 
@@ -58,7 +58,7 @@ final class LinkViews {
   }
 
   /** Shows what has happened to a port on those that repeat it. */
-  static void repeat(Node port) {
+  public static void repeat(Node port) {
     if (isSwitchdev(port)) {
       port.parent().children().forEach(other -> copyCounters(port, other, 1));
     } else if (port.at("cap_mask").text().orElse("").equals(Driver.MULTIPLANE_CAPABILITIES)) {

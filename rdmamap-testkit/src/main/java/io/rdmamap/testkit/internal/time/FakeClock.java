@@ -1,4 +1,4 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.time;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A clock that moves when told to, or behind another clock, and lets traffic accrue as it does. */
-final class FakeClock extends Ticker {
+public final class FakeClock extends Ticker {
   /** A reader that takes the time at every port should not pay for a step at each. */
   private static final long SHORTEST_FOLLOWING_STEP = Duration.ofMillis(10).toNanos();
 
@@ -20,17 +20,17 @@ final class FakeClock extends Ticker {
   private @Nullable Ticker leader;
   private long leaderTime;
 
-  FakeClock(Object lock) {
+  public FakeClock(Object lock) {
     this.lock = lock;
   }
 
-  void onAdvance(Consumer<Duration> listener) {
+  public void onAdvance(Consumer<Duration> listener) {
     synchronized (lock) {
       listeners.add(listener);
     }
   }
 
-  void advance(Duration step) {
+  public void advance(Duration step) {
     checkArgument(!step.isNegative(), "a monotonic clock cannot go back by %s", step.negated());
     synchronized (lock) {
       now = Math.addExact(now, step.toNanos());
@@ -38,7 +38,7 @@ final class FakeClock extends Ticker {
     }
   }
 
-  void follow(Ticker newLeader) {
+  public void follow(Ticker newLeader) {
     synchronized (lock) {
       leaderTime = newLeader.read();
       leader = newLeader;

@@ -1,20 +1,20 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.time;
 
 import java.math.BigInteger;
 import java.time.Duration;
 
 /** A steady rate, paid out in whole units. Fractions carry over, so short steps lose nothing. */
-final class Accrual {
+public final class Accrual {
   private static final BigInteger SECOND = BigInteger.valueOf(1_000_000_000);
 
   private final BigInteger perSecond;
   private BigInteger carried = BigInteger.ZERO;
 
-  Accrual(long perSecond) {
+  public Accrual(long perSecond) {
     this.perSecond = BigInteger.valueOf(perSecond);
   }
 
-  long over(Duration step) {
+  public long over(Duration step) {
     BigInteger[] split =
         perSecond
             .multiply(BigInteger.valueOf(step.toNanos()))

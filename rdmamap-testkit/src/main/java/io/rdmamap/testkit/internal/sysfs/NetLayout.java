@@ -1,4 +1,4 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.sysfs;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -14,10 +14,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the net class, and gives out names, indexes and MAC addresses. */
-final class NetLayout {
+public final class NetLayout {
   private static final long FIRST_MAC = 0x02_00_5e_00_00_00L;
 
-  enum Kind {
+  public enum Kind {
     ETHERNET,
     IPOIB,
     BOND,
@@ -25,7 +25,7 @@ final class NetLayout {
     MACVLAN
   }
 
-  record Netdev(String name, Kind kind, Node dir, int index, long mac) {}
+  public record Netdev(String name, Kind kind, Node dir, int index, long mac) {}
 
   private final Identity identity;
   private final Node sys;
@@ -34,7 +34,7 @@ final class NetLayout {
   private final Map<String, Netdev> masters = new HashMap<>();
 
   /** Automatic names keep off {@code chosenNames}. */
-  NetLayout(Node sys, Set<String> chosenNames, Identity identity) {
+  public NetLayout(Node sys, Set<String> chosenNames, Identity identity) {
     this.identity = identity;
     this.sys = sys;
     this.taken = new HashSet<>(chosenNames);
@@ -43,7 +43,7 @@ final class NetLayout {
         .put("flags", "0x9");
   }
 
-  String freeName(String prefix) {
+  public String freeName(String prefix) {
     int n = 0;
     while (!taken.add(prefix + n)) {
       n++;
@@ -51,11 +51,11 @@ final class NetLayout {
     return prefix + n;
   }
 
-  boolean has(String name) {
+  public boolean has(String name) {
     return netdevs.containsKey(name);
   }
 
-  Netdev get(String name, String user) {
+  public Netdev get(String name, String user) {
     Netdev netdev = netdevs.get(name);
     if (netdev == null) {
       throw new IllegalArgumentException(
@@ -65,17 +65,17 @@ final class NetLayout {
   }
 
   /** The netdev that a RoCE port's default GIDs name: the bond, if its own is in one. */
-  Netdev masterOrSelf(Netdev netdev) {
+  public Netdev masterOrSelf(Netdev netdev) {
     return masters.getOrDefault(netdev.name(), netdev);
   }
 
-  Netdev addEthernet(String name, @Nullable Node parent, int port, long megabits) {
+  public Netdev addEthernet(String name, @Nullable Node parent, int port, long megabits) {
     Netdev netdev = add(name, Kind.ETHERNET, parent, nextMac());
     netdev.dir().put("dev_port", port - 1).put("speed", megabits).put("duplex", "full");
     return netdev;
   }
 
-  Netdev addIpoib(String name, Node parent, int port, long portGuid, long megabits) {
+  public Netdev addIpoib(String name, Node parent, int port, long portGuid, long megabits) {
     Netdev netdev = add(name, Kind.IPOIB, parent, 0);
     netdev
         .dir()
@@ -91,7 +91,7 @@ final class NetLayout {
     return netdev;
   }
 
-  void addUpper(Kind kind, String name, List<String> lowerNames) {
+  public void addUpper(Kind kind, String name, List<String> lowerNames) {
     ImmutableList<Netdev> lowers =
         lowerNames.stream().map(lower -> get(lower, name)).collect(ImmutableList.toImmutableList());
     Netdev first = lowers.get(0);

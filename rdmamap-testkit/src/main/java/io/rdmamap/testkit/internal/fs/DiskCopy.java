@@ -1,9 +1,7 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.fs;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.rdmamap.testkit.internal.fs.Node;
-import io.rdmamap.testkit.internal.fs.Subtree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -12,16 +10,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A host's files in a real folder. */
-final class DiskCopy {
+public final class DiskCopy {
   private final Path folder;
   private @Nullable Subtree written;
 
-  DiskCopy(Path folder) {
+  public DiskCopy(Path folder) {
     this.folder = folder;
   }
 
   /** Writes what differs from the time before. The first time, the folder must be empty or new. */
-  void update(Node root) {
+  public void update(Node root) {
     try {
       if (written == null) {
         try (Stream<Path> entries = Files.list(Files.createDirectories(folder))) {

@@ -1,4 +1,4 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.time;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -21,7 +21,8 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Runs tasks by a simulated clock, on the thread that moves the clock. */
-final class FakeScheduler extends AbstractExecutorService implements ScheduledExecutorService {
+public final class FakeScheduler extends AbstractExecutorService
+    implements ScheduledExecutorService {
   private final Object lock;
   private final FakeClock clock;
   private final Queue<Task<?>> tasks =
@@ -30,13 +31,13 @@ final class FakeScheduler extends AbstractExecutorService implements ScheduledEx
   private long scheduled;
   private volatile boolean shutDown;
 
-  FakeScheduler(Object lock, FakeClock clock) {
+  public FakeScheduler(Object lock, FakeClock clock) {
     this.lock = lock;
     this.clock = clock;
   }
 
   /** Moves the clock on, stopping at each task that falls due. Tasks run without the lock. */
-  void advance(Duration time) {
+  public void advance(Duration time) {
     checkArgument(!time.isNegative(), "a monotonic clock cannot go back by %s", time.negated());
     long left = time.toNanos();
     while (true) {
