@@ -44,7 +44,7 @@ public final class Text {
         && (text.charAt(end - 1) == '\0' || Character.isWhitespace(text.charAt(end - 1)))) {
       end--;
     }
-    return text.substring(end > 0 && text.charAt(0) == '\uFEFF' ? 1 : 0, end).strip();
+    return text.substring(0, end).strip();
   }
 
   /** Returns the number that a name such as a port's spells in the kernel's way, or -1. */
