@@ -68,7 +68,7 @@ public final class CaptureWriter {
   /** Throws {@link RdmaException} if a reader would refuse the capture for its size. */
   public void checkLimits(String name) {
     StringBuilder line = new StringBuilder();
-    long bytes = head.length() + tail.length();
+    long bytes = (long) head.length() + tail.length();
     Limits limits = new Limits();
     try {
       limits.count(folders, 0);

@@ -39,7 +39,7 @@ final class Copier {
   private final Map<Place, Entry> entries = new LinkedHashMap<>();
   private final Interner<String> strings;
   private final Map<String, List<String>> listings = new HashMap<>();
-  private final Map<Dir, String> paths = new IdentityHashMap<>();
+  private final IdentityHashMap<Dir, String> paths = new IdentityHashMap<>();
   private final Map<Place, Dir> folders = new HashMap<>();
   private final Set<String> tables = new HashSet<>();
   private final ByteBuffer scratch = ByteBuffer.allocate(Attribute.SHORT_READ);
@@ -246,7 +246,7 @@ final class Copier {
   }
 
   private static String content(ByteBuffer read) {
-    String text = new String(read.array(), 0, read.position(), UTF_8);
+    String text = new String(read.array(), read.arrayOffset(), read.position(), UTF_8);
     return text.indexOf('\ufffd') < 0 ? text : Text.decode(read) + "\n";
   }
 
