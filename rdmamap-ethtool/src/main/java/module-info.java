@@ -10,7 +10,4 @@ module io.rdmamap.ethtool {
       io.rdmamap.ethtool.internal.LanesInCapture;
   provides io.rdmamap.health.RuleProvider with
       io.rdmamap.ethtool.internal.Rules;
-
-  opens io.rdmamap.ethtool to
-      io.rdmamap.json;
 }

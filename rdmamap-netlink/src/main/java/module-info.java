@@ -19,7 +19,4 @@ module io.rdmamap.netlink {
       io.rdmamap.netlink.internal.QosInCapture;
   provides io.rdmamap.health.RuleProvider with
       io.rdmamap.netlink.internal.Rules;
-
-  opens io.rdmamap.netlink to
-      io.rdmamap.json;
 }

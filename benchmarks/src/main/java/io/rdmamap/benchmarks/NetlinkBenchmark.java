@@ -8,11 +8,15 @@ import io.rdmamap.netlink.ConnectionState;
 import io.rdmamap.netlink.Listing;
 import io.rdmamap.netlink.NetlinkSource;
 import io.rdmamap.netlink.Owner;
+import io.rdmamap.netlink.PortSpace;
 import io.rdmamap.netlink.QpType;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.netlink.FakeConnections;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
@@ -46,14 +50,18 @@ public class NetlinkBenchmark {
     for (int i = 0; i < ids; i++) {
       String peer = i % 2 == 0 ? "198.51.100." + i % 251 : "[2001:db8::" + i % 251 + "]";
       connections.add(
-          Connection.builder("rxe0", ConnectionState.CONNECT)
-              .port(1)
-              .source(CmAddress.parse((i % 2 == 0 ? "192.0.2.1" : "[2001:db8::1]") + ":4420"))
-              .destination(CmAddress.parse(peer + ":" + (1024 + i % 60_000)))
-              .qpNumber(17 + i)
-              .qpType(QpType.RC)
-              .owner(Owner.process(1000 + i % 64, "server"))
-              .build());
+          new Connection(
+              "rxe0",
+              OptionalInt.of(1),
+              Optional.empty(),
+              OptionalLong.empty(),
+              ConnectionState.CONNECT,
+              PortSpace.TCP,
+              Optional.of(CmAddress.parse((i % 2 == 0 ? "192.0.2.1" : "[2001:db8::1]") + ":4420")),
+              Optional.of(CmAddress.parse(peer + ":" + (1024 + i % 60_000))),
+              OptionalInt.of(17 + i),
+              Optional.of(QpType.RC),
+              Owner.process(1000 + i % 64, "server")));
     }
     var replay = new ReplayedNetlink(fake.host().source(NetlinkSource.class).orElseThrow());
     netlink = RdmaNetlink.open(fake.host().toBuilder().source(NetlinkSource.class, replay).build());

@@ -43,17 +43,17 @@ final class LaneComparison {
   private LanesDelta delta() {
     Function<Lane, FlowDelta> rx = laneDeltas(Direction.RX);
     Function<Lane, FlowDelta> tx = laneDeltas(Direction.TX);
-    return LanesDelta.create(
+    return new LanesDelta(
         elapsed,
         later.lanes().stream()
-            .map(lane -> LaneDelta.create(lane.priority(), rx.apply(lane), tx.apply(lane)))
+            .map(lane -> new LaneDelta(lane.priority(), rx.apply(lane), tx.apply(lane)))
             .collect(toImmutableList()),
         global(Direction.RX),
         global(Direction.TX));
   }
 
   private FlowDelta global(Direction direction) {
-    return FlowDelta.create(
+    return new FlowDelta(
         changes(earlier.globalPause(direction), later.globalPause(direction)),
         OptionalDouble.empty(),
         OptionalDouble.empty());
@@ -71,7 +71,7 @@ final class LaneComparison {
     double packets = aliased ? Double.NaN : total(whole, LaneMetric.PACKETS);
     return lane -> {
       var changes = byLane.getOrDefault(lane, ImmutableMap.of());
-      return FlowDelta.create(
+      return new FlowDelta(
           changes,
           share(changes, LaneMetric.BYTES, bytes),
           share(changes, LaneMetric.PACKETS, packets));

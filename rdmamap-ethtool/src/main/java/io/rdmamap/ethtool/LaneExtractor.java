@@ -1,6 +1,7 @@
 package io.rdmamap.ethtool;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.Spellings.Meaning;
@@ -74,7 +75,7 @@ final class LaneExtractor {
       Flow rx = flow(priority, Direction.RX);
       Flow tx = flow(priority, Direction.TX);
       if (!rx.readings().isEmpty() || !tx.readings().isEmpty()) {
-        lanes.add(Lane.create(priority, rx, tx));
+        lanes.add(new Lane(priority, rx, tx));
       }
     }
     return Lanes.create(
@@ -88,6 +89,7 @@ final class LaneExtractor {
 
   private Flow flow(int slot, Direction direction) {
     var side = new Side(slot, direction);
-    return Flow.create(readings.getOrDefault(side, Map.of()), aliased.contains(side));
+    return new Flow(
+        Maps.immutableEnumMap(readings.getOrDefault(side, Map.of())), aliased.contains(side));
   }
 }

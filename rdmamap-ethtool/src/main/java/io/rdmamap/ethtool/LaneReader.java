@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -16,7 +17,6 @@ import io.rdmamap.device.Netdev;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.EthtoolException.Reason;
-import io.rdmamap.ethtool.LaneSnapshot.Stamp;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.Supervisor;
 import java.io.IOException;
@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Supplier;
 
 /**
@@ -135,7 +134,8 @@ public final class LaneReader {
   /** One snapshot in the making. */
   private final class Pass {
     private final Map<String, Lanes> netdevs = new HashMap<>();
-    private final Map<String, Stamp> stamps = new HashMap<>();
+    private final Map<String, Long> nanos = new HashMap<>();
+    private final Map<String, Integer> indexes = new HashMap<>();
     private final Map<String, EthtoolException> failures = new HashMap<>();
     private final Map<PortId, PortLanes> ports = new HashMap<>();
     private final List<Problem> problems = new ArrayList<>();
@@ -153,7 +153,7 @@ public final class LaneReader {
       boolean none = lanes.values().stream().allMatch(l -> l.lanes().isEmpty());
       ports.put(
           port,
-          PortLanes.create(
+          new PortLanes(
               port,
               names,
               lanes,
@@ -172,10 +172,8 @@ public final class LaneReader {
       }
       try {
         Lanes lanes = lanesOrNone(name);
-        long nanos = host.ticker().read();
-        stamps.put(
-            name,
-            new Stamp(nanos, host.netdev(name).map(Netdev::index).orElse(OptionalInt.empty())));
+        nanos.put(name, host.ticker().read());
+        host.netdev(name).ifPresent(found -> found.index().ifPresent(i -> indexes.put(name, i)));
         netdevs.put(name, lanes);
         lanes
             .problems()
@@ -226,12 +224,14 @@ public final class LaneReader {
     }
 
     LaneSnapshot snapshot() {
-      return LaneSnapshot.create(
-          netdevs,
-          ports,
-          Maps.transformValues(failures, EthtoolException::reason),
-          problems,
-          stamps);
+      return new LaneSnapshot(
+          ImmutableSortedMap.copyOf(netdevs),
+          ImmutableSortedMap.copyOf(ports),
+          ImmutableSortedMap.copyOf(Maps.transformValues(failures, EthtoolException::reason)),
+          ImmutableList.copyOf(problems),
+          ImmutableMap.copyOf(nanos),
+          ImmutableMap.copyOf(indexes),
+          "");
     }
   }
 }

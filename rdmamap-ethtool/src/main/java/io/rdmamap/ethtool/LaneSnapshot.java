@@ -1,68 +1,44 @@
 package io.rdmamap.ethtool;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
-/** The lanes of several netdevs, each read once, and the ports above them. Immutable. */
-@AutoValue
-public abstract class LaneSnapshot {
-  /**
-   * When a netdev was read, by the host's ticker, and its interface index then. The clock is empty
-   * for the running kernel's; rdmamap-json names any other.
-   */
-  record Stamp(long nanos, OptionalInt index, Object clock) {
-    Stamp(long nanos, OptionalInt index) {
-      this(nanos, index, "");
-    }
+/**
+ * The lanes of several netdevs, each read once, and the ports above them.
+ *
+ * @param netdevs the netdevs that answered, those with no lanes or no statistics included
+ * @param ports the ports that were asked for
+ * @param failures the netdevs that could not be read. {@link #problems()} has the messages.
+ * @param problems what could not be read, each under the path {@code /sys/class/net/NETDEV}
+ * @param nanos when each of the netdevs was read, by the host's ticker
+ * @param indexes the interface index of each of them that showed one
+ * @param clock equal for snapshots whose times can be compared. The running kernel's is the empty
+ *     string.
+ */
+public record LaneSnapshot(
+    ImmutableSortedMap<String, Lanes> netdevs,
+    ImmutableSortedMap<PortId, PortLanes> ports,
+    ImmutableSortedMap<String, EthtoolException.Reason> failures,
+    ImmutableList<Problem> problems,
+    ImmutableMap<String, Long> nanos,
+    ImmutableMap<String, Integer> indexes,
+    Object clock) {
+  /** Puts the netdevs in natural order. */
+  public LaneSnapshot {
+    netdevs = ImmutableSortedMap.copyOf(netdevs, NaturalOrder.INSTANCE);
+    failures = ImmutableSortedMap.copyOf(failures, NaturalOrder.INSTANCE);
   }
-
-  LaneSnapshot() {}
-
-  /** For rdmamap-json. */
-  static Stamp stamp(long nanos, OptionalInt index, Object clock) {
-    return new Stamp(nanos, index, clock);
-  }
-
-  static LaneSnapshot create(
-      Map<String, Lanes> netdevs,
-      Map<PortId, PortLanes> ports,
-      Map<String, EthtoolException.Reason> failures,
-      List<Problem> problems,
-      Map<String, Stamp> stamps) {
-    return new AutoValue_LaneSnapshot(
-        ImmutableSortedMap.copyOf(netdevs, NaturalOrder.INSTANCE),
-        ImmutableSortedMap.copyOf(ports),
-        ImmutableSortedMap.copyOf(failures, NaturalOrder.INSTANCE),
-        ImmutableList.copyOf(problems),
-        ImmutableMap.copyOf(stamps));
-  }
-
-  /** The netdevs that answered, those with no lanes or no statistics included. */
-  public abstract ImmutableSortedMap<String, Lanes> netdevs();
-
-  /** The ports that were asked for. */
-  public abstract ImmutableSortedMap<PortId, PortLanes> ports();
-
-  /** The netdevs that could not be read. {@link #problems()} has the messages. */
-  public abstract ImmutableSortedMap<String, EthtoolException.Reason> failures();
-
-  /** What could not be read, each under the path {@code /sys/class/net/NETDEV}. */
-  public abstract ImmutableList<Problem> problems();
-
-  abstract ImmutableMap<String, Stamp> stamps();
 
   /**
    * How each of {@link #netdevs()} moved since an earlier snapshot of the same host. A renamed
@@ -72,7 +48,7 @@ public abstract class LaneSnapshot {
    * @throws IllegalArgumentException if the other snapshot is the later one, or of another host or
    *     boot
    */
-  public final ImmutableSortedMap<String, LanesDelta> since(LaneSnapshot earlier) {
+  public ImmutableSortedMap<String, LanesDelta> since(LaneSnapshot earlier) {
     var deltas = ImmutableSortedMap.<String, LanesDelta>orderedBy(NaturalOrder.INSTANCE);
     netdevs().forEach((name, lanes) -> deltas.put(name, delta(name, lanes, earlier)));
     return deltas.build();
@@ -86,7 +62,7 @@ public abstract class LaneSnapshot {
   }
 
   /** The message of one of {@link #failures()}. */
-  final String whyFailed(String netdev) {
+  String whyFailed(String netdev) {
     return problems().stream()
         .filter(problem -> problem.item().equals(Optional.of(netdev)))
         .findFirst()
@@ -95,30 +71,26 @@ public abstract class LaneSnapshot {
   }
 
   private LanesDelta delta(String name, Lanes lanes, LaneSnapshot earlier) {
-    Stamp now = Objects.requireNonNull(stamps().get(name));
-    String formerName = earlier.nameOf(now.index(), name);
-    Stamp then = earlier.stamps().get(formerName);
-    Lanes before = earlier.netdevs().get(formerName);
-    if (then == null || before == null) {
+    Integer index = indexes.get(name);
+    String formerName = earlier.nameOf(index, name);
+    Lanes before = earlier.netdevs.get(formerName);
+    if (before == null) {
       return lanes.since(Lanes.NONE, Duration.ZERO);
     }
     checkArgument(
-        now.clock().equals(then.clock()),
+        clock.equals(earlier.clock),
         "the snapshots share no clock: they are of different hosts or boots");
+    long elapsed = requireNonNull(nanos.get(name)) - requireNonNull(earlier.nanos.get(formerName));
     boolean replaced =
-        now.index().isPresent() && then.index().isPresent() && !now.index().equals(then.index());
-    return LaneComparison.between(
-        before, lanes, Duration.ofNanos(now.nanos() - then.nanos()), replaced);
+        index != null && !index.equals(earlier.indexes.getOrDefault(formerName, index));
+    return LaneComparison.between(before, lanes, Duration.ofNanos(elapsed), replaced);
   }
 
-  private String nameOf(OptionalInt index, String otherwise) {
-    Stamp namesake = stamps().get(otherwise);
-    if (index.isEmpty() || (namesake != null && namesake.index().equals(index))) {
+  private String nameOf(@Nullable Integer index, String otherwise) {
+    if (index == null || index.equals(indexes.get(otherwise))) {
       return otherwise;
     }
-    return stamps().entrySet().stream()
-        .filter(entry -> entry.getValue().index().equals(index))
-        .map(Map.Entry::getKey)
+    return Maps.filterValues(indexes, index::equals).keySet().stream()
         .findFirst()
         .orElse(otherwise);
   }

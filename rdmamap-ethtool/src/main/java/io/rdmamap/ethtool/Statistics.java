@@ -1,6 +1,6 @@
 package io.rdmamap.ethtool;
 
-import com.google.auto.value.AutoValue;
+
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
@@ -10,23 +10,20 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
-/** A netdev's raw statistics, in the driver's order, duplicates included. Immutable. */
-@AutoValue
-public abstract class Statistics {
+/**
+ * A netdev's raw statistics, in the driver's order, duplicates included.
+ *
+ * @param entries every statistic
+ * @param problems what was wrong with the text; see {@link #parse}
+ */
+public record Statistics(ImmutableList<Statistic> entries, ImmutableList<Problem> problems) {
   /** The most text that is read, 16 MiB. Real adapters print well under 1 MiB. */
   static final int MAX_TEXT_BYTES = 16 << 20;
 
-  Statistics() {}
-
-  /** Statistics that you already have, for a source of your own. */
+  /** Statistics that you already have, such as those of another tool. */
   public static Statistics of(Iterable<Statistic> entries) {
-    return create(ImmutableList.copyOf(entries), List.of());
-  }
-
-  static Statistics create(List<Statistic> entries, List<Problem> problems) {
-    return new AutoValue_Statistics(ImmutableList.copyOf(entries), ImmutableList.copyOf(problems));
+    return new Statistics(ImmutableList.copyOf(entries), ImmutableList.of());
   }
 
   /**
@@ -79,14 +76,8 @@ public abstract class Statistics {
         EthtoolException.Reason.FAILED, "cannot read " + origin + ": " + Failures.describe(e), e);
   }
 
-  /** Every statistic. */
-  public abstract ImmutableList<Statistic> entries();
-
-  /** What was wrong with the text; see {@link #parse}. */
-  public abstract ImmutableList<Problem> problems();
-
   /** The first statistic with exactly this name, or else a reason. A linear search. */
-  public final Reading first(String name) {
+  public Reading first(String name) {
     for (Statistic entry : entries()) {
       if (entry.name().equals(name)) {
         return entry.reading();
@@ -96,7 +87,7 @@ public abstract class Statistics {
   }
 
   /** The text that {@code ethtool -S} prints for these statistics. */
-  public final String toText() {
+  public String toText() {
     var text = new StringBuilder("NIC statistics:\n");
     entries().forEach(entry -> text.append("     ").append(entry).append('\n'));
     return text.toString();

@@ -1,6 +1,7 @@
 package io.rdmamap.ethtool;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.text.Decoder;
 import io.rdmamap.internal.text.Printable;
@@ -181,7 +182,7 @@ final class StatisticsParser {
     if (badLines > MAX_PROBLEMS) {
       problems.add(malformed((badLines - MAX_PROBLEMS) + " more lines have bad values"));
     }
-    return Statistics.create(entries, problems);
+    return new Statistics(ImmutableList.copyOf(entries), ImmutableList.copyOf(problems));
   }
 
   private String whyEmpty(String text) {

@@ -1,6 +1,5 @@
 package io.rdmamap.netlink;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.rdmamap.device.Problem;
@@ -11,31 +10,25 @@ import java.util.Iterator;
  * comes or goes during the read can make the kernel skip a neighbour. Nothing is listed twice.
  *
  * @param <T> the kind of entry
+ * @param entries the entries, including those that arrived before a device's list failed
+ * @param completeDevices the devices that were read in full. Only on these does no entry mean that
+ *     there is none.
+ * @param problems what could not be read. Paths are like {@code netlink:mlx5_0/qp}.
  */
-@AutoValue
-public abstract class Listing<T> implements Iterable<T> {
-  Listing() {}
+public record Listing<T>(
+    ImmutableList<T> entries, ImmutableSet<String> completeDevices, ImmutableList<Problem> problems)
+    implements Iterable<T> {
 
-  /** Returns a listing, for simulations. */
   static <T> Listing<T> of(
       Iterable<? extends T> entries, Iterable<String> completeDevices, Iterable<Problem> problems) {
-    return new AutoValue_Listing<T>(
+    return new Listing<T>(
         ImmutableList.copyOf(entries),
         ImmutableSet.copyOf(completeDevices),
         ImmutableList.copyOf(problems));
   }
 
-  /** The entries, including those that arrived before a device's list failed. */
-  public abstract ImmutableList<T> entries();
-
-  /** The devices that were read in full. Only on these does no entry mean that there is none. */
-  public abstract ImmutableSet<String> completeDevices();
-
-  /** What could not be read. Paths are like {@code netlink:mlx5_0/qp}. */
-  public abstract ImmutableList<Problem> problems();
-
   @Override
-  public final Iterator<T> iterator() {
+  public Iterator<T> iterator() {
     return entries().iterator();
   }
 }

@@ -2,7 +2,6 @@ package io.rdmamap.netlink;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
@@ -12,10 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** An rdma_cm ID as its program sees it: a wildcard listener once, not once on each device. */
-@AutoValue
-public abstract class MergedConnection {
-  MergedConnection() {}
+/**
+ * An rdma_cm ID as its program sees it: a wildcard listener once, not once on each device.
+ *
+ * @param connection the ID; of a wildcard listener, the copy on the first device
+ * @param devices the devices that it covers: one, unless it is a wildcard listener
+ */
+public record MergedConnection(Connection connection, ImmutableList<String> devices) {
 
   /** Puts each wildcard listener's copies together, where the first stood. Takes linear time. */
   public static ImmutableList<MergedConnection> merge(Iterable<Connection> connections) {
@@ -44,13 +46,7 @@ public abstract class MergedConnection {
   }
 
   private static MergedConnection of(List<Connection> copies) {
-    return new AutoValue_MergedConnection(
+    return new MergedConnection(
         copies.get(0), copies.stream().map(Connection::device).collect(toImmutableList()));
   }
-
-  /** The ID; of a wildcard listener, the copy on the first device. */
-  public abstract Connection connection();
-
-  /** The devices that it covers: one, unless it is a wildcard listener. */
-  public abstract ImmutableList<String> devices();
 }

@@ -1,39 +1,30 @@
 package io.rdmamap.netlink;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.math.LongMath;
 
-/** What one process or kernel module holds, over all devices. */
-@AutoValue
-public abstract class OwnerTotals {
-  OwnerTotals() {}
-
-  /** The process, with its threads taken together, or the module. */
-  public abstract Owner owner();
-
-  /** Its rdma_cm IDs, with a wildcard listener counted once. */
-  public abstract int connections();
-
-  /** Its queue pairs. */
-  public abstract int queuePairs();
-
-  /** Those of them that are {@linkplain QueuePair#isInError in error}. */
-  public abstract int queuePairsInError();
-
-  /** Its completion queues. */
-  public abstract int completionQueues();
-
-  /** The sum of their depths. */
-  public abstract long completionEntries();
-
-  /** Its memory regions. */
-  public abstract int memoryRegions();
-
-  /**
-   * The sum of their lengths, but for those that {@linkplain MemoryRegion#coversAddressSpace cover
-   * the address space}. Memory that is registered twice counts twice.
-   */
-  public abstract long registeredBytes();
+/**
+ * What one process or kernel module holds, over all devices.
+ *
+ * @param owner the process, with its threads taken together, or the module
+ * @param connections its rdma_cm IDs, with a wildcard listener counted once
+ * @param queuePairs its queue pairs
+ * @param queuePairsInError those of them that are {@linkplain QueuePair#isInError in error}
+ * @param completionQueues its completion queues
+ * @param completionEntries the sum of their depths
+ * @param memoryRegions its memory regions
+ * @param registeredBytes the sum of their lengths, but for those that {@linkplain
+ *     MemoryRegion#coversAddressSpace cover the address space}. Memory that is registered twice
+ *     counts twice.
+ */
+public record OwnerTotals(
+    Owner owner,
+    int connections,
+    int queuePairs,
+    int queuePairsInError,
+    int completionQueues,
+    long completionEntries,
+    int memoryRegions,
+    long registeredBytes) {
 
   static final class Sum {
     private int connections;
@@ -66,7 +57,7 @@ public abstract class OwnerTotals {
     }
 
     OwnerTotals of(Owner owner) {
-      return new AutoValue_OwnerTotals(
+      return new OwnerTotals(
           owner,
           connections,
           queuePairs,

@@ -142,7 +142,7 @@ public final class RdmaNetlink implements CounterSource {
   public Resources resources() {
     return read(
         reader ->
-            Resources.of(
+            new Resources(
                 reader.connections(),
                 reader.queuePairs(),
                 reader.completionQueues(),

@@ -61,7 +61,7 @@ final class Recording {
       case "port" ->
           attachments.put(
               port(line),
-              PortNetdev.of(port(line), Optional.of(line.text("netdev")), line.optional("index")));
+              new PortNetdev(port(line), Optional.of(line.text("netdev")), line.optional("index")));
       case "count" ->
           counts
               .computeIfAbsent(line.text("device"), device -> new LinkedHashMap<>())
@@ -149,7 +149,7 @@ final class Recording {
             id.port().isEmpty()
                 ? null
                 : netdevs.find(id.port().getAsInt(), id.source().orElse(null));
-        found.add(netdev == null ? id : id.toBuilder().netdev(netdev).build());
+        found.add(netdev == null ? id : id.withNetdev(netdev));
       }
       return found;
     }
@@ -196,7 +196,7 @@ final class Recording {
                     ports.put(
                         port,
                         attachments.getOrDefault(
-                            port, PortNetdev.of(port, Optional.empty(), OptionalInt.empty()))));
+                            port, new PortNetdev(port, Optional.empty(), OptionalInt.empty()))));
       }
       return List.copyOf(ports.values());
     }

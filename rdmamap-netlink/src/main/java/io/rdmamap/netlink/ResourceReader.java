@@ -198,7 +198,7 @@ final class ResourceReader implements ResourceLists {
           reply -> {
             DeviceReplies.Port port = DeviceReplies.port(reply);
             var id = new PortId(device.name(), port.number());
-            ports.put(port.number(), PortNetdev.of(id, port.netdev(), port.netdevIndex()));
+            ports.put(port.number(), new PortNetdev(id, port.netdev(), port.netdevIndex()));
           });
     } finally {
       ports.values().stream().filter(p -> host.filter().includesPort(p.portId())).forEach(out::add);

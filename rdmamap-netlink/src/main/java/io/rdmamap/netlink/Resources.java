@@ -1,6 +1,5 @@
 package io.rdmamap.netlink;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
@@ -12,33 +11,22 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Everything that has an owner, read in one go. */
-@AutoValue
-public abstract class Resources {
-  Resources() {}
-
-  static Resources of(
-      Listing<Connection> connections,
-      Listing<QueuePair> queuePairs,
-      Listing<CompletionQueue> completionQueues,
-      Listing<MemoryRegion> memoryRegions) {
-    return new AutoValue_Resources(connections, queuePairs, completionQueues, memoryRegions);
-  }
-
-  /** The rdma_cm IDs. */
-  public abstract Listing<Connection> connections();
-
-  /** The queue pairs. */
-  public abstract Listing<QueuePair> queuePairs();
-
-  /** The completion queues. */
-  public abstract Listing<CompletionQueue> completionQueues();
-
-  /** The memory regions. */
-  public abstract Listing<MemoryRegion> memoryRegions();
+/**
+ * Everything that has an owner, read in one go.
+ *
+ * @param connections the rdma_cm IDs
+ * @param queuePairs the queue pairs
+ * @param completionQueues the completion queues
+ * @param memoryRegions the memory regions
+ */
+public record Resources(
+    Listing<Connection> connections,
+    Listing<QueuePair> queuePairs,
+    Listing<CompletionQueue> completionQueues,
+    Listing<MemoryRegion> memoryRegions) {
 
   /** Returns the problems of all four listings, each once. */
-  public final ImmutableList<Problem> problems() {
+  public ImmutableList<Problem> problems() {
     var problems = ImmutableSet.<Problem>builder();
     listings().forEach(listing -> problems.addAll(listing.problems()));
     return problems.build().asList();
@@ -48,7 +36,7 @@ public abstract class Resources {
    * Adds up what each owner holds, in the owners' order. A device on which any list failed is left
    * out, so that what was not read does not pass for 0.
    */
-  public final Listing<OwnerTotals> totalsByOwner() {
+  public Listing<OwnerTotals> totalsByOwner() {
     Set<String> complete = new LinkedHashSet<>(connections().completeDevices());
     listings().forEach(listing -> complete.retainAll(listing.completeDevices()));
 

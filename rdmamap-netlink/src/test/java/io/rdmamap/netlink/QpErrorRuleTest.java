@@ -15,6 +15,8 @@ import io.rdmamap.testkit.netlink.FakeConnection;
 import io.rdmamap.testkit.netlink.FakeConnections;
 import java.io.IOException;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -93,7 +95,18 @@ class QpErrorRuleTest {
 
   @Test
   void aBrokenManagementQueuePairNeedsNoInterval() {
-    connections.add(QueuePair.builder("mlx5_0", 1, QpType.GSI, QpState.SQE).port(1).build());
+    connections.add(
+        new QueuePair(
+            "mlx5_0",
+            OptionalInt.of(1),
+            1,
+            QpType.GSI,
+            QpState.SQE,
+            OptionalInt.empty(),
+            OptionalLong.empty(),
+            OptionalLong.empty(),
+            OptionalLong.empty(),
+            Owner.unknown()));
     assertThat(getOnlyElement(judge(look())).severity()).isEqualTo(Severity.DEGRADED);
   }
 

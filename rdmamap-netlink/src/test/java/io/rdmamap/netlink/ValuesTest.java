@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.google.common.testing.EqualsTester;
 import java.net.Inet6Address;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -73,24 +76,37 @@ class ValuesTest {
 
   @Test
   void onlyCopiesOfOneListenerAreMerged() {
-    Connection any =
-        Connection.builder("a0", ConnectionState.LISTEN)
-            .source(CmAddress.parse("0.0.0.0:4420"))
-            .owner(Owner.kernel("nvmet_rdma"))
-            .build();
-    Connection onA1 = any.toBuilder().device("a1").build();
+    Owner target = Owner.kernel("nvmet_rdma");
+    Connection any = listener("a0", OptionalInt.empty(), PortSpace.TCP, target);
+    Connection onA1 = listener("a1", OptionalInt.empty(), PortSpace.TCP, target);
     var merged =
         MergedConnection.merge(
             List.of(
                 any,
                 any,
-                any.toBuilder().port(1).build(),
+                listener("a0", OptionalInt.of(1), PortSpace.TCP, target),
                 onA1,
-                onA1.toBuilder().portSpace(PortSpace.UDP).build(),
-                onA1.toBuilder().owner(Owner.process(5)).build(),
+                listener("a1", OptionalInt.empty(), PortSpace.UDP, target),
+                listener("a1", OptionalInt.empty(), PortSpace.TCP, Owner.process(5)),
                 onA1));
     assertThat(merged.stream().map(each -> String.join("+", each.devices())))
         .containsExactly("a0+a1", "a0+a1", "a0", "a1", "a1")
         .inOrder();
+  }
+
+  private static Connection listener(
+      String device, OptionalInt port, PortSpace space, Owner owner) {
+    return new Connection(
+        device,
+        port,
+        Optional.empty(),
+        OptionalLong.empty(),
+        ConnectionState.LISTEN,
+        space,
+        Optional.of(CmAddress.parse("0.0.0.0:4420")),
+        Optional.empty(),
+        OptionalInt.empty(),
+        Optional.empty(),
+        owner);
   }
 }

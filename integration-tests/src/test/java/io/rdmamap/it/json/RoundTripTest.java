@@ -54,6 +54,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -89,16 +90,33 @@ class RoundTripTest {
     check(Inventory.of(List.of(unusualDevice()), List.of()), Inventory.class);
 
     check(
-        Connection.builder("a", ConnectionState.LISTEN)
-            .source(CmAddress.parse("[fe80::1%5]:1"))
-            .build(),
+        new Connection(
+            "a",
+            OptionalInt.empty(),
+            Optional.empty(),
+            OptionalLong.empty(),
+            ConnectionState.LISTEN,
+            PortSpace.TCP,
+            Optional.of(CmAddress.parse("[fe80::1%5]:1")),
+            Optional.empty(),
+            OptionalInt.empty(),
+            Optional.empty(),
+            Owner.unknown()),
         Connection.class);
-    check(CompletionQueue.builder("a", 1).context(2).build(), CompletionQueue.class);
+    check(
+        new CompletionQueue(
+            "a",
+            OptionalLong.empty(),
+            1,
+            OptionalLong.empty(),
+            OptionalLong.of(2),
+            Owner.unknown()),
+        CompletionQueue.class);
     check(unusualCounters(), CounterSnapshot.class);
 
     // These vary only between boots; see ShippedSnapshotsTest.
     assertThat(anatomy.constantProperties())
-        .containsExactly("CounterSnapshot.clock", "Stamp.clock");
+        .containsExactly("CounterSnapshot.clock", "LaneSnapshot.clock");
   }
 
   @Tag("slow")
@@ -151,14 +169,34 @@ class RoundTripTest {
     FakeConnections.on(fake)
         .listen(thread, "[2001:db8::1]:7175")
         .listen(Owner.kernel("nvmet_rdma"), "0.0.0.0:4420")
-        .add(Connection.builder("mlx5_0", ConnectionState.of(42)).portSpace(PortSpace.UDP).build())
         .add(
-            QueuePair.builder("mlx5_0", 9, QpType.of(77), QpState.ERR)
-                .sendPsn(5)
-                .receivePsn(6)
-                .protectionDomain(3)
-                .build())
-        .add(MemoryRegion.builder("mlx5_0", -1).protectionDomain(3).build())
+            new Connection(
+                "mlx5_0",
+                OptionalInt.empty(),
+                Optional.empty(),
+                OptionalLong.empty(),
+                ConnectionState.of(42),
+                PortSpace.UDP,
+                Optional.empty(),
+                Optional.empty(),
+                OptionalInt.empty(),
+                Optional.empty(),
+                Owner.unknown()))
+        .add(
+            new QueuePair(
+                "mlx5_0",
+                OptionalInt.empty(),
+                9,
+                QpType.of(77),
+                QpState.ERR,
+                OptionalInt.empty(),
+                OptionalLong.of(5),
+                OptionalLong.of(6),
+                OptionalLong.of(3),
+                Owner.unknown()))
+        .add(
+            new MemoryRegion(
+                "mlx5_0", OptionalLong.empty(), -1, OptionalLong.of(3), Owner.unknown()))
         .fail("mlx5_1");
     return fake.file(PORT + "counters/port_rcv_data", "18446744073709551614\n")
         .file(PORT + "counters/link_downed", "255\n")

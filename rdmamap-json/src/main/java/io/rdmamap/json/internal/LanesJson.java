@@ -8,6 +8,8 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import io.rdmamap.counter.Change;
@@ -61,61 +63,60 @@ public final class LanesJson {
     ObjectNode failures = json.putObject("failures");
     snapshot.failures().forEach((netdev, reason) -> failures.put(netdev, reason.name()));
     ObjectNode taken = json.putObject("taken");
-    ((Map<?, ?>) Hidden.get(LaneSnapshot.class, snapshot, "stamps"))
+    Object clock = snapshot.clock();
+    snapshot
+        .nanos()
         .forEach(
-            (netdev, stamp) -> {
-              Function<String, Object> get = name -> Hidden.get(stamp.getClass(), stamp, name);
-              taken.set(
-                  netdev.toString(),
-                  Json.object("boot", Clocks.name(get.apply("clock")), "index", get.apply("index"))
-                      .put("nanos", Clocks.written(get.apply("clock"), get.apply("nanos"))));
-            });
+            (netdev, nanos) ->
+                taken.set(
+                    netdev,
+                    Json.object(
+                            "boot",
+                            Clocks.name(clock),
+                            "index",
+                            Optional.ofNullable(snapshot.indexes().get(netdev)))
+                        .put("nanos", Clocks.written(clock, nanos))));
     return json;
   }
 
   private static LaneSnapshot readSnapshot(Field json) {
     Map<String, Lanes> netdevs = new HashMap<>();
-    Map<String, Object> stamps = new HashMap<>();
+    Map<String, Long> nanos = new HashMap<>();
+    Map<String, Integer> indexes = new HashMap<>();
+    Object clock = "";
     for (Field netdev : json.get("netdevs").required().list(netdev -> netdev)) {
       String name = netdev.get("netdev").text();
       netdevs.put(name, readNetdev(netdev));
       Field taken = json.get("taken").required().get(name);
-      stamps.put(
-          name,
-          Hidden.create(
-              LaneSnapshot.class,
-              "stamp",
-              Clocks.nanos(Clocks.read(taken.get("boot")), taken.get("nanos")),
-              taken.get("index").optionalInt(),
-              Clocks.read(taken.get("boot"))));
+      clock = Clocks.read(taken.get("boot"));
+      nanos.put(name, Clocks.nanos(clock, taken.get("nanos")));
+      taken.get("index").optionalInt().ifPresent(index -> indexes.put(name, index));
     }
     Field failures = json.get("failures").required();
-    return (LaneSnapshot)
-        Hidden.create(
-            LaneSnapshot.class,
-            "create",
-            netdevs,
+    return new LaneSnapshot(
+        ImmutableSortedMap.copyOf(netdevs),
+        ImmutableSortedMap.copyOf(
             Maps.uniqueIndex(
-                json.get("ports").list(port -> readPort(port, netdevs)), PortLanes::portId),
+                json.get("ports").list(port -> readPort(port, netdevs)), PortLanes::portId)),
+        ImmutableSortedMap.copyOf(
             Maps.toMap(
                 failures.keys(),
-                name -> failures.get(name).constantOr(EthtoolException.Reason.FAILED)),
-            Json.readProblems(json),
-            stamps);
+                name -> failures.get(name).constantOr(EthtoolException.Reason.FAILED))),
+        ImmutableList.copyOf(Json.readProblems(json)),
+        ImmutableMap.copyOf(nanos),
+        ImmutableMap.copyOf(indexes),
+        clock);
   }
 
   private static PortLanes readPort(Field json, Map<String, Lanes> all) {
     List<String> names = json.get("netdevs").list(Field::text);
     var lanes = ImmutableSortedMap.<String, Lanes>orderedBy(NaturalOrder.INSTANCE);
     names.stream().filter(all::containsKey).forEach(n -> lanes.put(n, requireNonNull(all.get(n))));
-    return (PortLanes)
-        Hidden.create(
-            PortLanes.class,
-            "create",
-            Json.readPortId(json),
-            names,
-            lanes.build(),
-            json.get("whyNoLanes").optional(Field::text));
+    return new PortLanes(
+        Json.readPortId(json),
+        ImmutableList.copyOf(names),
+        lanes.build(),
+        json.get("whyNoLanes").optional(Field::text));
   }
 
   private static ObjectNode lanes(Lanes lanes) {
@@ -137,7 +138,8 @@ public final class LanesJson {
         json.get("statistics")
             .list(entry -> new Statistic(entry.get("name").text(), entry.get("value").unsigned()));
     return Lanes.of(
-        (Statistics) Hidden.create(Statistics.class, "create", entries, Json.readProblems(json)));
+        new Statistics(
+            ImmutableList.copyOf(entries), ImmutableList.copyOf(Json.readProblems(json))));
   }
 
   public static ObjectNode of(LanesReport report, boolean raw) {

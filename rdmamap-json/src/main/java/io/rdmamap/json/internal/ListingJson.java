@@ -4,6 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import io.rdmamap.netlink.CompletionQueue;
 import io.rdmamap.netlink.Connection;
@@ -30,39 +32,38 @@ final class ListingJson {
           Json.problems(listing.problems()));
     }
 
-    Listing<?> read(Field json) {
-      return (Listing<?>)
-          Hidden.create(
-              Listing.class,
-              "of",
-              json.get(key).required().list(requireNonNull(entry.reader())),
-              json.get("completeDevices").list(Field::text),
-              Json.readProblems(json));
+    Listing<T> read(Field json) {
+      return new Listing<>(
+          ImmutableList.copyOf(json.get(key).required().list(requireNonNull(entry.reader()))),
+          ImmutableSet.copyOf(json.get("completeDevices").list(Field::text)),
+          ImmutableList.copyOf(Json.readProblems(json)));
     }
   }
 
+  private static final Kind<Connection> CONNECTIONS =
+      new Kind<>(
+          "connections",
+          new Codec<>(Connection.class, ResourcesJson::connection, ResourcesJson::readConnection));
+  private static final Kind<QueuePair> QUEUE_PAIRS =
+      new Kind<>(
+          "queuePairs",
+          new Codec<>(QueuePair.class, ResourcesJson::queuePair, ResourcesJson::readQueuePair));
+  private static final Kind<CompletionQueue> COMPLETION_QUEUES =
+      new Kind<>(
+          "completionQueues",
+          new Codec<>(
+              CompletionQueue.class,
+              ResourcesJson::completionQueue,
+              ResourcesJson::readCompletionQueue));
+  private static final Kind<MemoryRegion> MEMORY_REGIONS =
+      new Kind<>(
+          "memoryRegions",
+          new Codec<>(
+              MemoryRegion.class, ResourcesJson::memoryRegion, ResourcesJson::readMemoryRegion));
+
   /** In the order of the properties of {@link Resources}. */
   private static final List<Kind<?>> KINDS =
-      List.of(
-          new Kind<>(
-              "connections",
-              new Codec<>(
-                  Connection.class, ResourcesJson::connection, ResourcesJson::readConnection)),
-          new Kind<>(
-              "queuePairs",
-              new Codec<>(QueuePair.class, ResourcesJson::queuePair, ResourcesJson::readQueuePair)),
-          new Kind<>(
-              "completionQueues",
-              new Codec<>(
-                  CompletionQueue.class,
-                  ResourcesJson::completionQueue,
-                  ResourcesJson::readCompletionQueue)),
-          new Kind<>(
-              "memoryRegions",
-              new Codec<>(
-                  MemoryRegion.class,
-                  ResourcesJson::memoryRegion,
-                  ResourcesJson::readMemoryRegion)));
+      List.of(CONNECTIONS, QUEUE_PAIRS, COMPLETION_QUEUES, MEMORY_REGIONS);
 
   private ListingJson() {}
 
@@ -109,10 +110,10 @@ final class ListingJson {
   private static Resources readResources(Field json) {
     List<Field> listings = json.get("listings").required().list(listing -> listing);
     checkArgument(listings.size() >= KINDS.size(), "expected %s listings", KINDS.size());
-    Object[] read =
-        IntStream.range(0, KINDS.size())
-            .mapToObj(i -> KINDS.get(i).read(listings.get(i)))
-            .toArray();
-    return (Resources) Hidden.create(Resources.class, "of", read);
+    return new Resources(
+        CONNECTIONS.read(listings.get(0)),
+        QUEUE_PAIRS.read(listings.get(1)),
+        COMPLETION_QUEUES.read(listings.get(2)),
+        MEMORY_REGIONS.read(listings.get(3)));
   }
 }

@@ -47,20 +47,18 @@ public final class ResourcesJson {
     if (!json.get("device").isPresent() && json.get("devices").isPresent()) {
       throw json.refusal("it is a merged listener; write it without --merge");
     }
-    Connection.Builder id =
-        Connection.builder(
-                json.get("device").text(),
-                code(json.get("state"), ConnectionState.known(), ConnectionState::of))
-            .portSpace(code(json.get("portSpace"), PortSpace.known(), PortSpace::of))
-            .owner(readOwner(json));
-    json.get("port").optionalInt().ifPresent(id::port);
-    json.get("netdev").optional(Field::text).ifPresent(id::netdev);
-    json.get("id").optionalUnsigned().ifPresent(id::id);
-    json.get("source").optional(at -> at.text(CmAddress::parse)).ifPresent(id::source);
-    json.get("destination").optional(at -> at.text(CmAddress::parse)).ifPresent(id::destination);
-    json.get("qpNumber").optionalInt().ifPresent(id::qpNumber);
-    json.get("qpType").optional(t -> code(t, QpType.known(), QpType::of)).ifPresent(id::qpType);
-    return id.build();
+    return new Connection(
+        json.get("device").text(),
+        json.get("port").optionalInt(),
+        json.get("netdev").optional(Field::text),
+        json.get("id").optionalUnsigned(),
+        code(json.get("state"), ConnectionState.known(), ConnectionState::of),
+        code(json.get("portSpace"), PortSpace.known(), PortSpace::of),
+        json.get("source").optional(at -> at.text(CmAddress::parse)),
+        json.get("destination").optional(at -> at.text(CmAddress::parse)),
+        json.get("qpNumber").optionalInt(),
+        json.get("qpType").optional(t -> code(t, QpType.known(), QpType::of)),
+        readOwner(json));
   }
 
   public static ObjectNode queuePair(QueuePair pair) {
@@ -79,19 +77,17 @@ public final class ResourcesJson {
   }
 
   static QueuePair readQueuePair(Field json) {
-    QueuePair.Builder pair =
-        QueuePair.builder(
-                json.get("device").text(),
-                json.get("qpNumber").integer(),
-                code(json.get("type"), QpType.known(), QpType::of),
-                code(json.get("state"), QpState.known(), QpState::of))
-            .owner(readOwner(json));
-    json.get("port").optionalInt().ifPresent(pair::port);
-    json.get("remoteQpNumber").optionalInt().ifPresent(pair::remoteNumber);
-    json.get("sendPsn").optionalUnsigned().ifPresent(pair::sendPsn);
-    json.get("receivePsn").optionalUnsigned().ifPresent(pair::receivePsn);
-    json.get("protectionDomain").optionalUnsigned().ifPresent(pair::protectionDomain);
-    return pair.build();
+    return new QueuePair(
+        json.get("device").text(),
+        json.get("port").optionalInt(),
+        json.get("qpNumber").integer(),
+        code(json.get("type"), QpType.known(), QpType::of),
+        code(json.get("state"), QpState.known(), QpState::of),
+        json.get("remoteQpNumber").optionalInt(),
+        json.get("sendPsn").optionalUnsigned(),
+        json.get("receivePsn").optionalUnsigned(),
+        json.get("protectionDomain").optionalUnsigned(),
+        readOwner(json));
   }
 
   public static ObjectNode completionQueue(CompletionQueue queue) {
@@ -106,13 +102,13 @@ public final class ResourcesJson {
   }
 
   static CompletionQueue readCompletionQueue(Field json) {
-    CompletionQueue.Builder queue =
-        CompletionQueue.builder(json.get("device").text(), json.get("depth").integer())
-            .owner(readOwner(json));
-    json.get("id").optionalUnsigned().ifPresent(queue::id);
-    json.get("users").optionalUnsigned().ifPresent(queue::users);
-    json.get("context").optionalUnsigned().ifPresent(queue::context);
-    return queue.build();
+    return new CompletionQueue(
+        json.get("device").text(),
+        json.get("id").optionalUnsigned(),
+        json.get("depth").integer(),
+        json.get("users").optionalUnsigned(),
+        json.get("context").optionalUnsigned(),
+        readOwner(json));
   }
 
   public static ObjectNode memoryRegion(MemoryRegion region) {
@@ -126,12 +122,12 @@ public final class ResourcesJson {
   }
 
   static MemoryRegion readMemoryRegion(Field json) {
-    MemoryRegion.Builder region =
-        MemoryRegion.builder(json.get("device").text(), json.get("bytes").unsigned())
-            .owner(readOwner(json));
-    json.get("id").optionalUnsigned().ifPresent(region::id);
-    json.get("protectionDomain").optionalUnsigned().ifPresent(region::protectionDomain);
-    return region.build();
+    return new MemoryRegion(
+        json.get("device").text(),
+        json.get("id").optionalUnsigned(),
+        json.get("bytes").unsigned(),
+        json.get("protectionDomain").optionalUnsigned(),
+        readOwner(json));
   }
 
   public static ObjectNode totals(OwnerTotals totals) {

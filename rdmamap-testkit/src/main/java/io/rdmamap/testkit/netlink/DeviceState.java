@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +70,19 @@ final class DeviceState {
   Connection put(Connection given) {
     given.port().ifPresent(this::checkPort);
     long id = given.id().orElseGet(() -> unused(connections));
-    Connection connection = given.toBuilder().id(id).build();
+    Connection connection =
+        new Connection(
+            given.device(),
+            given.port(),
+            given.netdev(),
+            OptionalLong.of(id),
+            given.state(),
+            given.portSpace(),
+            given.source(),
+            given.destination(),
+            given.qpNumber(),
+            given.qpType(),
+            given.owner());
     connections.put(id, connection);
     return connection;
   }
@@ -83,14 +96,28 @@ final class DeviceState {
   CompletionQueue put(CompletionQueue given) {
     checkArgument(given.depth() > 0, "a depth is positive, not %s", given.depth());
     long id = given.id().orElseGet(() -> unused(completionQueues));
-    CompletionQueue queue = given.toBuilder().id(id).build();
+    CompletionQueue queue =
+        new CompletionQueue(
+            given.device(),
+            OptionalLong.of(id),
+            given.depth(),
+            given.users(),
+            given.context(),
+            given.owner());
     completionQueues.put(id, queue);
     return queue;
   }
 
   void put(MemoryRegion given) {
     long id = given.id().orElseGet(() -> unused(memoryRegions));
-    memoryRegions.put(id, given.toBuilder().id(id).build());
+    memoryRegions.put(
+        id,
+        new MemoryRegion(
+            given.device(),
+            OptionalLong.of(id),
+            given.bytes(),
+            given.protectionDomain(),
+            given.owner()));
   }
 
   static long key(QueuePair pair) {

@@ -39,7 +39,19 @@ public final class FakeConnection {
   public FakeConnection breakQueuePair() {
     synchronized (lock) {
       state.queuePairs.computeIfPresent(
-          (long) qpNumber, (key, pair) -> pair.toBuilder().state(QpState.ERR).build());
+          (long) qpNumber,
+          (key, pair) ->
+              new QueuePair(
+                  pair.device(),
+                  pair.port(),
+                  pair.number(),
+                  pair.type(),
+                  QpState.ERR,
+                  pair.remoteNumber(),
+                  pair.sendPsn(),
+                  pair.receivePsn(),
+                  pair.protectionDomain(),
+                  pair.owner()));
     }
     return this;
   }
@@ -49,7 +61,19 @@ public final class FakeConnection {
     synchronized (lock) {
       state.connections.computeIfPresent(
           id,
-          (key, connection) -> connection.toBuilder().state(ConnectionState.DISCONNECT).build());
+          (key, connection) ->
+              new Connection(
+                  connection.device(),
+                  connection.port(),
+                  connection.netdev(),
+                  connection.id(),
+                  ConnectionState.DISCONNECT,
+                  connection.portSpace(),
+                  connection.source(),
+                  connection.destination(),
+                  connection.qpNumber(),
+                  connection.qpType(),
+                  connection.owner()));
       return breakQueuePair();
     }
   }

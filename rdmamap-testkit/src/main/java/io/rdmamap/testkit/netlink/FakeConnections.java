@@ -8,6 +8,7 @@ import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.ConnectionState;
 import io.rdmamap.netlink.MemoryRegion;
 import io.rdmamap.netlink.Owner;
+import io.rdmamap.netlink.PortSpace;
 import io.rdmamap.netlink.QpState;
 import io.rdmamap.netlink.QpType;
 import io.rdmamap.netlink.QueuePair;
@@ -15,6 +16,9 @@ import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.internal.PluginContext;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -50,11 +54,7 @@ public final class FakeConnections {
     CmAddress source = CmAddress.parse(address);
     synchronized (kernel.lock) {
       for (FakeDevice device : kernel.fake.devices()) {
-        add(
-            Connection.builder(device.name(), ConnectionState.LISTEN)
-                .source(source)
-                .owner(owner)
-                .build());
+        add(listener(device.name(), OptionalInt.empty(), owner, source));
       }
     }
     return this;
@@ -62,31 +62,57 @@ public final class FakeConnections {
 
   /** Listens on an address of one port. */
   public FakeConnections listen(FakePort port, Owner owner, String address) {
-    return add(bound(port, ConnectionState.LISTEN, owner, address).build());
+    return add(
+        listener(
+            port.device().name(), OptionalInt.of(port.number()), owner, CmAddress.parse(address)));
   }
 
   /** Adds this host's end of a connection: an rdma_cm ID, an RC queue pair, and a CQ of 255. */
   public FakeConnection connect(FakePort port, Owner owner, String source, String destination) {
-    Connection.Builder id =
-        bound(port, ConnectionState.CONNECT, owner, source)
-            .destination(CmAddress.parse(destination));
+    CmAddress from = CmAddress.parse(source);
+    CmAddress to = CmAddress.parse(destination);
     synchronized (kernel.lock) {
       String device = port.device().name();
       DeviceState state = stateFor(device, owner);
       int number = state.newQpNumber();
       QueuePair pair =
-          QueuePair.builder(device, number, QpType.RC, QpState.RTS)
-              .port(port.number())
-              .remoteNumber(number + 256)
-              .owner(owner)
-              .build();
+          new QueuePair(
+              device,
+              OptionalInt.of(port.number()),
+              number,
+              QpType.RC,
+              QpState.RTS,
+              OptionalInt.of(number + 256),
+              OptionalLong.empty(),
+              OptionalLong.empty(),
+              OptionalLong.empty(),
+              owner);
       state.put(pair);
       return new FakeConnection(
           kernel.lock,
           state,
-          state.put(id.qpNumber(number).qpType(QpType.RC).build()),
+          state.put(
+              new Connection(
+                  device,
+                  OptionalInt.of(port.number()),
+                  Optional.empty(),
+                  OptionalLong.empty(),
+                  ConnectionState.CONNECT,
+                  PortSpace.TCP,
+                  Optional.of(from),
+                  Optional.of(to),
+                  OptionalInt.of(number),
+                  Optional.of(QpType.RC),
+                  owner)),
           pair,
-          state.put(CompletionQueue.builder(device, CQ_DEPTH).users(2).owner(owner).build()));
+          state.put(
+              new CompletionQueue(
+                  device,
+                  OptionalLong.empty(),
+                  CQ_DEPTH,
+                  OptionalLong.of(2),
+                  OptionalLong.empty(),
+                  owner)));
     }
   }
 
@@ -154,12 +180,20 @@ public final class FakeConnections {
     }
   }
 
-  private static Connection.Builder bound(
-      FakePort port, ConnectionState state, Owner owner, String address) {
-    return Connection.builder(port.device().name(), state)
-        .port(port.number())
-        .source(CmAddress.parse(address))
-        .owner(owner);
+  private static Connection listener(
+      String device, OptionalInt port, Owner owner, CmAddress source) {
+    return new Connection(
+        device,
+        port,
+        Optional.empty(),
+        OptionalLong.empty(),
+        ConnectionState.LISTEN,
+        PortSpace.TCP,
+        Optional.of(source),
+        Optional.empty(),
+        OptionalInt.empty(),
+        Optional.empty(),
+        owner);
   }
 
   private FakeConnections change(String device, Owner owner, Consumer<DeviceState> change) {

@@ -9,6 +9,8 @@ import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.HostPreset;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 
 /** The programs that run on each preset host. */
 final class Presets {
@@ -37,7 +39,9 @@ final class Presets {
             java.withThread(4237),
             "203.0.113.1:41866",
             "203.0.113.9:18515");
-        connections.add(MemoryRegion.builder("mlx5_0", 256L << 20).owner(java).build());
+        connections.add(
+            new MemoryRegion(
+                "mlx5_0", OptionalLong.empty(), 256L << 20, OptionalLong.empty(), java));
       }
       case GPU_NODE, B200_NODE -> {
         for (int rank = 0; rank < 8; rank++) {
@@ -75,14 +79,27 @@ final class Presets {
   private static void trainer(FakeConnections connections, String device, Owner owner) {
     for (int number = 200; number < 202; number++) {
       connections.add(
-          QueuePair.builder(device, number, QpType.RC, QpState.RTS)
-              .port(1)
-              .remoteNumber(number + 110)
-              .owner(owner)
-              .build());
+          new QueuePair(
+              device,
+              OptionalInt.of(1),
+              number,
+              QpType.RC,
+              QpState.RTS,
+              OptionalInt.of(number + 110),
+              OptionalLong.empty(),
+              OptionalLong.empty(),
+              OptionalLong.empty(),
+              owner));
     }
     connections
-        .add(CompletionQueue.builder(device, 1023).users(4).owner(owner).build())
-        .add(MemoryRegion.builder(device, 2L << 30).owner(owner).build());
+        .add(
+            new CompletionQueue(
+                device,
+                OptionalLong.empty(),
+                1023,
+                OptionalLong.of(4),
+                OptionalLong.empty(),
+                owner))
+        .add(new MemoryRegion(device, OptionalLong.empty(), 2L << 30, OptionalLong.empty(), owner));
   }
 }

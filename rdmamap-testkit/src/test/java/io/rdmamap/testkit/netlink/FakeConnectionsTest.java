@@ -21,6 +21,9 @@ import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.HostPreset;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -47,7 +50,18 @@ class FakeConnectionsTest {
     try (FakeHost efa = FakeHost.builder().device(DeviceProfile.EFA, "efa_0").build();
         RdmaNetlink reader = RdmaNetlink.open(efa.host())) {
       FakeConnections.on(efa)
-          .add(QueuePair.builder("efa_0", 7, QpType.DRIVER, QpState.RTS).port(1).build());
+          .add(
+              new QueuePair(
+                  "efa_0",
+                  OptionalInt.of(1),
+                  7,
+                  QpType.DRIVER,
+                  QpState.RTS,
+                  OptionalInt.empty(),
+                  OptionalLong.empty(),
+                  OptionalLong.empty(),
+                  OptionalLong.empty(),
+                  Owner.unknown()));
       assertThat(reader.queuePairs().entries().stream().map(QueuePair::type))
           .containsExactly(QpType.DRIVER);
       assertThat(reader.resourceCounts().entries().get(0).byKind()).containsEntry("qp", 1L);
@@ -115,22 +129,40 @@ class FakeConnectionsTest {
   @Test
   void whatIsAddedComesBackThroughTheDecoder() {
     Connection id =
-        Connection.builder("mlx5_2", ConnectionState.of(77))
-            .id(4_000_000_000L)
-            .portSpace(PortSpace.IB)
-            .source(CmAddress.parse("[fe80::2:c903:0:1]:0x00000000013f1c06/8001"))
-            .destination(CmAddress.parse("[fe80::1%5]:65535"))
-            .qpNumber(0xffffff)
-            .qpType(QpType.DRIVER)
-            .owner(APP.withThread(41))
-            .build();
+        new Connection(
+            "mlx5_2",
+            OptionalInt.empty(),
+            Optional.empty(),
+            OptionalLong.of(4_000_000_000L),
+            ConnectionState.of(77),
+            PortSpace.IB,
+            Optional.of(CmAddress.parse("[fe80::2:c903:0:1]:0x00000000013f1c06/8001")),
+            Optional.of(CmAddress.parse("[fe80::1%5]:65535")),
+            OptionalInt.of(0xffffff),
+            Optional.of(QpType.DRIVER),
+            APP.withThread(41));
     QueuePair pair =
-        QueuePair.builder("mlx5_2", 9, QpType.UD, QpState.SQE)
-            .sendPsn(5)
-            .owner(Owner.kernel("ib_ipoib"))
-            .build();
-    CompletionQueue queue = CompletionQueue.builder("mlx5_10", 4095).id(3).context(2).build();
-    MemoryRegion region = MemoryRegion.builder("mlx5_10", -1).id(1).protectionDomain(8).build();
+        new QueuePair(
+            "mlx5_2",
+            OptionalInt.empty(),
+            9,
+            QpType.UD,
+            QpState.SQE,
+            OptionalInt.empty(),
+            OptionalLong.of(5),
+            OptionalLong.empty(),
+            OptionalLong.empty(),
+            Owner.kernel("ib_ipoib"));
+    CompletionQueue queue =
+        new CompletionQueue(
+            "mlx5_10",
+            OptionalLong.of(3),
+            4095,
+            OptionalLong.empty(),
+            OptionalLong.of(2),
+            Owner.unknown());
+    MemoryRegion region =
+        new MemoryRegion("mlx5_10", OptionalLong.of(1), -1, OptionalLong.of(8), Owner.unknown());
     connections.add(id).add(pair).add(queue).add(region);
 
     var all = netlink.resources();

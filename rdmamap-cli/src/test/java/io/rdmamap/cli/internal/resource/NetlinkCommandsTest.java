@@ -18,6 +18,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -149,7 +150,9 @@ class NetlinkCommandsTest {
 
   @Test
   void queuesJsonHasTotalsAndExactLengths() throws IOException {
-    connections.add(MemoryRegion.builder("mlx5_1", -1).owner(Owner.process(4211, "java")).build());
+    connections.add(
+        new MemoryRegion(
+            "mlx5_1", OptionalLong.empty(), -1, OptionalLong.empty(), Owner.process(4211, "java")));
     JsonNode json = run("queues -p 4236 --json").json();
     assertThat(getOnlyElement(json.get("processes")).toString().replace('"', '\''))
         .isEqualTo(

@@ -20,8 +20,9 @@ import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.Consumer;
+import java.util.OptionalLong;
 
 /**
  * One line of a capture's netlink section: a kind, then {@code key=value} words. Every method
@@ -48,41 +49,47 @@ public final class SectionLine {
   }
 
   public Connection connection() {
-    var connection = Connection.builder(text("device"), ConnectionState.of(number("state")));
-    ifPresent("id", key -> connection.id(unsigned(key)));
-    ifPresent("port", key -> connection.port(number(key)));
-    ifPresent("source", key -> connection.source(CmAddress.parse(text(key))));
-    ifPresent("destination", key -> connection.destination(CmAddress.parse(text(key))));
-    ifPresent("qp", key -> connection.qpNumber(number(key)));
-    ifPresent("type", key -> connection.qpType(QpType.of(number(key))));
-    return connection.portSpace(PortSpace.of(number("space"))).owner(owner()).build();
+    return new Connection(
+        text("device"),
+        optional("port"),
+        Optional.empty(),
+        optionalUnsigned("id"),
+        ConnectionState.of(number("state")),
+        PortSpace.of(number("space")),
+        address("source"),
+        address("destination"),
+        optional("qp"),
+        optional("type").stream().mapToObj(QpType::of).findFirst(),
+        owner());
   }
 
   public QueuePair queuePair() {
-    var pair =
-        QueuePair.builder(
-            text("device"), number("qp"), QpType.of(number("type")), QpState.of(number("state")));
-    ifPresent("port", key -> pair.port(number(key)));
-    ifPresent("remote", key -> pair.remoteNumber(number(key)));
-    ifPresent("sendPsn", key -> pair.sendPsn(unsigned(key)));
-    ifPresent("receivePsn", key -> pair.receivePsn(unsigned(key)));
-    ifPresent("pd", key -> pair.protectionDomain(unsigned(key)));
-    return pair.owner(owner()).build();
+    return new QueuePair(
+        text("device"),
+        optional("port"),
+        number("qp"),
+        QpType.of(number("type")),
+        QpState.of(number("state")),
+        optional("remote"),
+        optionalUnsigned("sendPsn"),
+        optionalUnsigned("receivePsn"),
+        optionalUnsigned("pd"),
+        owner());
   }
 
   public CompletionQueue completionQueue() {
-    var queue = CompletionQueue.builder(text("device"), number("depth"));
-    ifPresent("id", key -> queue.id(unsigned(key)));
-    ifPresent("users", key -> queue.users(unsigned(key)));
-    ifPresent("context", key -> queue.context(unsigned(key)));
-    return queue.owner(owner()).build();
+    return new CompletionQueue(
+        text("device"),
+        optionalUnsigned("id"),
+        number("depth"),
+        optionalUnsigned("users"),
+        optionalUnsigned("context"),
+        owner());
   }
 
   public MemoryRegion memoryRegion() {
-    var region = MemoryRegion.builder(text("device"), unsigned("bytes"));
-    ifPresent("id", key -> region.id(unsigned(key)));
-    ifPresent("pd", key -> region.protectionDomain(unsigned(key)));
-    return region.owner(owner()).build();
+    return new MemoryRegion(
+        text("device"), optionalUnsigned("id"), unsigned("bytes"), optionalUnsigned("pd"), owner());
   }
 
   private Owner owner() {
@@ -95,10 +102,12 @@ public final class SectionLine {
     return process.withThread(optional("thread").orElse(pid));
   }
 
-  private void ifPresent(String key, Consumer<String> action) {
-    if (fields.containsKey(key)) {
-      action.accept(key);
-    }
+  private Optional<CmAddress> address(String key) {
+    return Optional.ofNullable(fields.get(key)).map(CmAddress::parse);
+  }
+
+  private OptionalLong optionalUnsigned(String key) {
+    return fields.containsKey(key) ? OptionalLong.of(unsigned(key)) : OptionalLong.empty();
   }
 
   public String text(String key) {

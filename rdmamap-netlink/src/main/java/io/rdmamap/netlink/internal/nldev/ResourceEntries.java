@@ -15,6 +15,9 @@ import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.netlink.internal.message.Attributes;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -41,101 +44,118 @@ public final class ResourceEntries {
   }
 
   public Connection connection(String device, Attributes entry, NetdevFinder netdevs) {
-    var connection = Connection.builder(device, ConnectionState.IDLE).owner(UNKNOWN);
     int state = -1;
     int space = -1;
-    int port = -1;
+    var port = OptionalInt.empty();
+    var id = OptionalLong.empty();
+    var qp = OptionalInt.empty();
+    QpType type = null;
     CmAddress source = null;
+    CmAddress destination = null;
+    Owner owner = UNKNOWN;
     while (entry.next()) {
       switch (entry.type()) {
         case Nldev.STATE -> state = entry.u8();
         case Nldev.PS -> space = entry.u31();
-        case Nldev.PORT_INDEX -> port = entry.u31();
-        case Nldev.CM_IDN -> connection.id(entry.u32());
-        case Nldev.LQPN -> connection.qpNumber(entry.u31());
-        case Nldev.TYPE -> connection.qpType(QpType.of(entry.u8()));
+        case Nldev.PORT_INDEX -> port = OptionalInt.of(entry.u31());
+        case Nldev.CM_IDN -> id = OptionalLong.of(entry.u32());
+        case Nldev.LQPN -> qp = OptionalInt.of(entry.u31());
+        case Nldev.TYPE -> type = QpType.of(entry.u8());
         case Nldev.SRC_ADDR -> source = SocketAddresses.decode(entry, addresses);
-        case Nldev.DST_ADDR -> {
-          CmAddress destination = SocketAddresses.decode(entry, addresses);
-          if (destination != null) {
-            connection.destination(destination);
-          }
-        }
-        case Nldev.PID, Nldev.KERN_NAME -> connection.owner(owner(entry));
+        case Nldev.DST_ADDR -> destination = SocketAddresses.decode(entry, addresses);
+        case Nldev.PID, Nldev.KERN_NAME -> owner = owner(entry);
         default -> {}
       }
     }
     require(state >= 0 && space >= 0, "an rdma_cm ID has no state or no port space");
-    if (source != null) {
-      connection.source(source);
-    }
-    if (port >= 0) {
-      connection.port(port);
-      String netdev = netdevs.find(port, source);
-      if (netdev != null) {
-        connection.netdev(netdev);
-      }
-    }
-    return connection.state(ConnectionState.of(state)).portSpace(PortSpace.of(space)).build();
+    return new Connection(
+        device,
+        port,
+        Optional.ofNullable(port.isEmpty() ? null : netdevs.find(port.getAsInt(), source)),
+        id,
+        ConnectionState.of(state),
+        PortSpace.of(space),
+        Optional.ofNullable(source),
+        Optional.ofNullable(destination),
+        qp,
+        Optional.ofNullable(type),
+        owner);
   }
 
   public QueuePair queuePair(String device, Attributes entry) {
-    var pair = QueuePair.builder(device, 0, QpType.RC, QpState.RESET);
     int number = -1;
     int type = -1;
     int state = -1;
+    var port = OptionalInt.empty();
+    var remote = OptionalInt.empty();
+    var sendPsn = OptionalLong.empty();
+    var receivePsn = OptionalLong.empty();
+    var domain = OptionalLong.empty();
+    Owner owner = UNKNOWN;
     while (entry.next()) {
       switch (entry.type()) {
         case Nldev.LQPN -> number = entry.u31();
         case Nldev.TYPE -> type = entry.u8();
         case Nldev.STATE -> state = entry.u8();
-        case Nldev.PORT_INDEX -> pair.port(entry.u31());
-        case Nldev.RQPN -> pair.remoteNumber(entry.u31());
-        case Nldev.SQ_PSN -> pair.sendPsn(entry.u32());
-        case Nldev.RQ_PSN -> pair.receivePsn(entry.u32());
-        case Nldev.PDN -> pair.protectionDomain(entry.u32());
-        case Nldev.PID, Nldev.KERN_NAME -> pair.owner(owner(entry));
+        case Nldev.PORT_INDEX -> port = OptionalInt.of(entry.u31());
+        case Nldev.RQPN -> remote = OptionalInt.of(entry.u31());
+        case Nldev.SQ_PSN -> sendPsn = OptionalLong.of(entry.u32());
+        case Nldev.RQ_PSN -> receivePsn = OptionalLong.of(entry.u32());
+        case Nldev.PDN -> domain = OptionalLong.of(entry.u32());
+        case Nldev.PID, Nldev.KERN_NAME -> owner = owner(entry);
         default -> {}
       }
     }
     require(number >= 0 && type >= 0 && state >= 0, "a queue pair has no number, type or state");
-    return pair.number(number).type(QpType.of(type)).state(QpState.of(state)).build();
+    return new QueuePair(
+        device,
+        port,
+        number,
+        QpType.of(type),
+        QpState.of(state),
+        remote,
+        sendPsn,
+        receivePsn,
+        domain,
+        owner);
   }
 
   public CompletionQueue completionQueue(String device, Attributes entry) {
-    var queue = CompletionQueue.builder(device, 0);
     int depth = -1;
+    var id = OptionalLong.empty();
+    var users = OptionalLong.empty();
+    var context = OptionalLong.empty();
+    Owner owner = UNKNOWN;
     while (entry.next()) {
       switch (entry.type()) {
         case Nldev.CQE -> depth = entry.u31();
-        case Nldev.CQN -> queue.id(entry.u32());
-        case Nldev.USECNT -> queue.users(entry.u64());
-        case Nldev.CTXN -> queue.context(entry.u32());
-        case Nldev.PID, Nldev.KERN_NAME -> queue.owner(owner(entry));
+        case Nldev.CQN -> id = OptionalLong.of(entry.u32());
+        case Nldev.USECNT -> users = OptionalLong.of(entry.u64());
+        case Nldev.CTXN -> context = OptionalLong.of(entry.u32());
+        case Nldev.PID, Nldev.KERN_NAME -> owner = owner(entry);
         default -> {}
       }
     }
     require(depth >= 0, "a completion queue has no depth");
-    return queue.depth(depth).build();
+    return new CompletionQueue(device, id, depth, users, context, owner);
   }
 
   public MemoryRegion memoryRegion(String device, Attributes entry) {
-    var region = MemoryRegion.builder(device, 0);
-    boolean sized = false;
+    var bytes = OptionalLong.empty();
+    var id = OptionalLong.empty();
+    var domain = OptionalLong.empty();
+    Owner owner = UNKNOWN;
     while (entry.next()) {
       switch (entry.type()) {
-        case Nldev.MRLEN -> {
-          region.bytes(entry.u64());
-          sized = true;
-        }
-        case Nldev.MRN -> region.id(entry.u32());
-        case Nldev.PDN -> region.protectionDomain(entry.u32());
-        case Nldev.PID, Nldev.KERN_NAME -> region.owner(owner(entry));
+        case Nldev.MRLEN -> bytes = OptionalLong.of(entry.u64());
+        case Nldev.MRN -> id = OptionalLong.of(entry.u32());
+        case Nldev.PDN -> domain = OptionalLong.of(entry.u32());
+        case Nldev.PID, Nldev.KERN_NAME -> owner = owner(entry);
         default -> {}
       }
     }
-    require(sized, "a memory region has no length");
-    return region.build();
+    require(bytes.isPresent(), "a memory region has no length");
+    return new MemoryRegion(device, id, bytes.getAsLong(), domain, owner);
   }
 
   private Owner owner(Attributes attribute) {
