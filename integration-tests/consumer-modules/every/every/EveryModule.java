@@ -5,8 +5,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
-import io.rdmamap.ethtool.EthtoolException;
-import io.rdmamap.ethtool.EthtoolSource;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.fabric.Fabric;
@@ -20,6 +19,7 @@ import io.rdmamap.netlink.qos.QosReader;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Does each module's main job, and leaves a capture of the GPU node in the file that is named. */
 public final class EveryModule {
@@ -33,12 +33,14 @@ public final class EveryModule {
       onRoce(roce.host());
     }
     try {
-      EthtoolSource.ioctl().statistics("no-such-netdev");
-      throw new AssertionError("linux: a netdev that is not there has statistics");
-    } catch (EthtoolException e) {
-      // Only the kernel can say this, so the native call was made.
-      check("linux: " + e, e.reason() == EthtoolException.Reason.NO_SUCH_INTERFACE);
+      LaneReader.of(RdmaHost.at(Path.of("/"))).netdev("lo");
+      throw new AssertionError("linux: the loopback interface has statistics");
+    } catch (RdmaException e) {
+      check("linux: " + e, e.getMessage().contains("reports no ethtool statistics"));
     }
+    // Only the kernel can say this, so the native call was made.
+    var qos = QosReader.of(RdmaHost.at(Path.of("/"))).readNetdevs(List.of("lo"));
+    check("linux: " + qos, qos.toString().contains("its driver has no DCB"));
   }
 
   private static void onInfiniBand(RdmaHost host) {

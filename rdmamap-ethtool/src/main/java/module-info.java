@@ -5,6 +5,8 @@ module io.rdmamap.ethtool {
   requires static transitive org.jspecify;
 
   exports io.rdmamap.ethtool;
+  exports io.rdmamap.ethtool.internal.source to
+      io.rdmamap.testkit;
 
   provides io.rdmamap.capture.CaptureSection with
       io.rdmamap.ethtool.internal.LanesInCapture;

@@ -1,10 +1,11 @@
 package io.rdmamap.benchmarks;
 
 import io.rdmamap.RdmaHost;
-import io.rdmamap.ethtool.EthtoolSource;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.Lanes;
+import io.rdmamap.ethtool.Statistic;
 import io.rdmamap.ethtool.Statistics;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -49,7 +50,7 @@ public class LaneBenchmark {
 
   @Benchmark
   public Statistics ioctl() {
-    return ioctl.statistics(NETDEV);
+    return read(ioctl, NETDEV);
   }
 
   /** The ioctl, with the check that the root's netdev is ours and the search for lanes. */
@@ -60,7 +61,7 @@ public class LaneBenchmark {
 
   @Benchmark
   public Statistics program() {
-    return program.statistics(NETDEV);
+    return read(program, NETDEV);
   }
 
   /** The program with none of our code, so that a slow wrapper cannot flatter the ratio. */
@@ -87,7 +88,7 @@ public class LaneBenchmark {
             .orElseThrow()
             .getPrimaryResult()
             .getScore();
-    System.out.println(EthtoolSource.ioctl().statistics(NETDEV).entries().size() + " statistics");
+    System.out.println(EthtoolSource.ioctl().statistics(NETDEV).size() + " statistics");
     System.out.println("read           mean us     error us  times faster than the bare program");
     for (RunResult run : runs) {
       var result = run.getPrimaryResult();
@@ -99,5 +100,12 @@ public class LaneBenchmark {
           result.getScoreError(),
           bare / result.getScore());
     }
+  }
+
+  private static Statistics read(EthtoolSource source, String netdev) {
+    return Statistics.of(
+        source.statistics(netdev).stream()
+            .map(each -> new Statistic(each.getKey(), each.getValue()))
+            .toList());
   }
 }

@@ -15,10 +15,9 @@ import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
-import io.rdmamap.ethtool.EthtoolException;
-import io.rdmamap.ethtool.EthtoolSource;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.LaneSnapshot;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Verdict;
 import io.rdmamap.netlink.Connection;
@@ -183,7 +182,7 @@ class HungLookUpTest {
                 })
             .build();
     LaneSnapshot lanes = LaneReader.of(host).snapshot();
-    assertThat(lanes.failures()).containsExactly("eth0", EthtoolException.Reason.TIMED_OUT);
+    assertThat(lanes.failures()).containsExactly("eth0", Problem.Kind.TIMED_OUT);
     assertThat(lanes.netdevs().keySet()).containsExactly("eth1");
     HostQos qos = QosReader.of(host).read();
     assertThat(paths(qos.problems())).containsExactly("dcb:eth0");

@@ -7,7 +7,10 @@ import com.google.common.base.Enums;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.capture.Masker;
-import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
+import io.rdmamap.ethtool.internal.source.NamespaceSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,9 +21,11 @@ import org.jspecify.annotations.Nullable;
  * The raw statistics beneath every port.
  *
  * <p>A line {@code netdev NAME} is followed by a line {@code VALUE NAME} for each statistic, or by
- * {@code failed REASON}. Statistics name no address, so masking changes only a netdev's name.
+ * {@code failed KIND}. Statistics name no address, so masking changes only a netdev's name.
  */
 final class EthtoolCapture implements CaptureSection {
+  private static final String FOREIGN = "NOT_LOCAL";
+
   @Override
   public String name() {
     return "ethtool";
@@ -32,7 +37,7 @@ final class EthtoolCapture implements CaptureSection {
     if (snapshot.netdevs().isEmpty() && !snapshot.failures().isEmpty()) {
       // The user should hear now that the capture has no lanes, not at its replay.
       var first = snapshot.failures().entrySet().iterator().next();
-      throw new EthtoolException(first.getValue(), snapshot.whyFailed(first.getKey()));
+      throw new RdmaException(first.getValue(), snapshot.whyFailed(first.getKey()), null);
     }
     List<String> lines = new ArrayList<>();
     snapshot
@@ -47,17 +52,19 @@ final class EthtoolCapture implements CaptureSection {
     snapshot
         .failures()
         .forEach(
-            (netdev, reason) -> {
+            (netdev, kind) -> {
               lines.add("netdev " + masker.name(netdev));
-              lines.add("failed " + reason);
+              lines.add(
+                  "failed "
+                      + (NamespaceSource.isForeign(snapshot.whyFailed(netdev)) ? FOREIGN : kind));
             });
     return lines;
   }
 
   @Override
   public void replay(List<String> lines, RdmaHost.Builder host) {
-    Map<String, List<Statistic>> statistics = new HashMap<>();
-    Map<String, Reason> failures = new HashMap<>();
+    Map<String, List<Map.Entry<String, Long>>> statistics = new HashMap<>();
+    Map<String, String> failures = new HashMap<>();
     String netdev = null;
     for (String line : lines) {
       int space = line.indexOf(' ');
@@ -70,28 +77,39 @@ final class EthtoolCapture implements CaptureSection {
       } else if (netdev == null) {
         throw new IllegalArgumentException("expected \"netdev NAME\" first");
       } else if (word.equals("failed")) {
-        // A later version may know more reasons.
-        failures.put(netdev, Enums.getIfPresent(Reason.class, rest).or(Reason.FAILED));
+        failures.put(netdev, rest);
       } else {
-        requireNonNull(statistics.get(netdev)).add(new Statistic(rest, value(word)));
+        requireNonNull(statistics.get(netdev)).add(Map.entry(rest, value(word)));
       }
     }
     host.source(
         EthtoolSource.class, name -> answer(name, statistics.get(name), failures.get(name)));
   }
 
-  private static Statistics answer(
-      String netdev, @Nullable List<Statistic> statistics, @Nullable Reason failure) {
+  private static List<Map.Entry<String, Long>> answer(
+      String netdev, @Nullable List<Map.Entry<String, Long>> statistics, @Nullable String failure) {
     if (statistics == null) {
-      throw new EthtoolException(
-          Reason.SOURCE_MISSING, "the capture has no ethtool statistics of " + netdev);
+      throw new RdmaException(
+          Problem.Kind.UNSUPPORTED, "the capture has no ethtool statistics of " + netdev, null);
+    } else if (FOREIGN.equals(failure)) {
+      throw NamespaceSource.foreign(netdev, "it was in another network namespace, as captured");
     } else if (failure != null) {
-      throw new EthtoolException(
-          failure, "cannot read the statistics of " + netdev + " (" + failure + ", as captured)");
-    } else if (statistics.isEmpty()) {
-      throw EthtoolException.noStatistics(netdev);
+      throw new RdmaException(
+          kind(failure),
+          "cannot read the statistics of " + netdev + " (" + failure + ", as captured)",
+          null);
     }
-    return Statistics.of(statistics);
+    return statistics;
+  }
+
+  /** Captures of 0.1.0 and 0.2.0 have words of their own, and a later one may know more kinds. */
+  private static Problem.Kind kind(String word) {
+    return switch (word) {
+      case "SOURCE_MISSING" -> Problem.Kind.UNSUPPORTED;
+      case "NO_SUCH_INTERFACE" -> Problem.Kind.VANISHED;
+      case "TOO_LARGE" -> Problem.Kind.MALFORMED;
+      default -> Enums.getIfPresent(Problem.Kind.class, word).or(Problem.Kind.FAILED);
+    };
   }
 
   private static long value(String word) {

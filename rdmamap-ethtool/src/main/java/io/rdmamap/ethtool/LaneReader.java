@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
@@ -16,7 +17,9 @@ import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.Netdev;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
-import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
+import io.rdmamap.ethtool.internal.source.NamespaceSource;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.Supervisor;
 import java.io.IOException;
@@ -28,15 +31,16 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Reads a host's priority lanes, through the host's {@link EthtoolSource} if it has one, else
- * through {@link EthtoolSource#system()}.
+ * Reads a host's priority lanes, by the ethtool ioctl on JDK 22 or with JNA, and else by running
+ * {@code ethtool -S}.
  *
- * <p>A live source is asked only for a netdev that has the same interface index and hardware
- * address under the host's root as in this process's network namespace. So this machine mounted at
- * {@code /host} gets its lanes, and a copy of another machine's tree does not.
+ * <p>The kernel is asked only for a netdev that has the same interface index and hardware address
+ * under the host's root as in this process's network namespace. So this machine mounted at {@code
+ * /host} gets its lanes, and a copy of another machine's tree does not.
  *
- * <p>Safe for concurrent use; it keeps nothing open. Each call costs one {@link
- * EthtoolSource#statistics} for each physical Ethernet netdev.
+ * <p>Safe for concurrent use; it keeps nothing open. Each call asks the driver of each physical
+ * Ethernet netdev once. That takes the kernel's network configuration lock and may ask firmware, so
+ * poll in seconds, not milliseconds.
  */
 public final class LaneReader {
   private static final int IPOIB_ADDRESS_CHARS = 20 * 3 - 1;
@@ -60,34 +64,48 @@ public final class LaneReader {
   /**
    * The lanes of exactly this netdev, which need have no RDMA port.
    *
-   * @throws EthtoolException if its statistics cannot be had
+   * @throws RdmaException if its statistics cannot be had
    */
   public Lanes netdev(String name) {
+    Lanes lanes = read(name);
+    if (lanes.statistics().entries().isEmpty()) {
+      throw new RdmaException(
+          Problem.Kind.UNSUPPORTED,
+          "the driver of " + name + " reports no ethtool statistics",
+          null);
+    }
+    return lanes;
+  }
+
+  private Lanes read(String name) {
     return lookUp(
         () -> {
           try {
-            return DriverCall.make("ethtool:" + name, ask(name));
+            var raw = DriverCall.make("ethtool:" + name, ask(name));
+            return Lanes.of(
+                Statistics.of(
+                    Lists.transform(raw, each -> new Statistic(each.getKey(), each.getValue()))));
           } catch (IOException e) {
-            throw new EthtoolException(
-                Reason.TIMED_OUT, "the driver of " + name + " gave " + e.getMessage(), e);
+            throw new RdmaException(
+                Problem.Kind.TIMED_OUT, "the driver of " + name + " gave " + e.getMessage(), e);
           }
         });
   }
 
   /** Reads what sysfs says of a netdev, and returns the call that asks its driver. */
-  private DriverCall<Lanes> ask(String name) {
+  private DriverCall<List<Map.Entry<String, Long>>> ask(String name) {
     EthtoolSource source = host.source(EthtoolSource.class).orElseGet(EthtoolSource::system);
     if (source instanceof NamespaceSource live) {
       NamespaceSource.checkName(name);
       Netdev netdev =
           host.netdev(name)
-              .orElseThrow(() -> EthtoolException.noSuchInterface(name, "under " + host.root()));
+              .orElseThrow(() -> NamespaceSource.noSuchInterface(name, " under " + host.root()));
       return () -> {
         live.checkIsLocal(netdev, host.root());
-        return Lanes.of(live.statistics(name));
+        return live.statistics(name);
       };
     }
-    return () -> Lanes.of(source.statistics(name));
+    return () -> source.statistics(name);
   }
 
   private <T> T lookUp(Supplier<T> work) {
@@ -136,7 +154,7 @@ public final class LaneReader {
     private final Map<String, Lanes> netdevs = new HashMap<>();
     private final Map<String, Long> nanos = new HashMap<>();
     private final Map<String, Integer> indexes = new HashMap<>();
-    private final Map<String, EthtoolException> failures = new HashMap<>();
+    private final Map<String, RdmaException> failures = new HashMap<>();
     private final Map<PortId, PortLanes> ports = new HashMap<>();
     private final List<Problem> problems = new ArrayList<>();
 
@@ -171,7 +189,7 @@ public final class LaneReader {
         return;
       }
       try {
-        Lanes lanes = lanesOrNone(name);
+        Lanes lanes = read(name);
         nanos.put(name, host.ticker().read());
         host.netdev(name).ifPresent(found -> found.index().ifPresent(i -> indexes.put(name, i)));
         netdevs.put(name, lanes);
@@ -182,25 +200,13 @@ public final class LaneReader {
                     problems.add(LaneSnapshot.problem(name, problem.kind(), problem.message())));
       } catch (RuntimeException e) {
         var failure =
-            e instanceof EthtoolException known
+            e instanceof RdmaException known
                 ? known
-                : new EthtoolException(
-                    Reason.FAILED, "cannot read the lanes of " + name + ": " + e, e);
+                : new RdmaException(
+                    Problem.Kind.FAILED, "cannot read the lanes of " + name + ": " + e, e);
         failures.put(name, failure);
         problems.add(
             LaneSnapshot.problem(name, failure.kind(), String.valueOf(failure.getMessage())));
-      }
-    }
-
-    /** A driver with no statistics has answered; nothing failed. */
-    private Lanes lanesOrNone(String name) {
-      try {
-        return netdev(name);
-      } catch (EthtoolException e) {
-        if (e.reason() == Reason.NO_STATISTICS) {
-          return Lanes.NONE;
-        }
-        throw e;
       }
     }
 
@@ -217,7 +223,7 @@ public final class LaneReader {
       if (!netdevs.containsKey(name) && !failures.containsKey(name)) {
         return name + " is IPoIB, which has no Ethernet priorities";
       }
-      EthtoolException failure = failures.get(name);
+      RdmaException failure = failures.get(name);
       return failure != null
           ? String.valueOf(failure.getMessage())
           : name + ": " + netdevs.getOrDefault(name, Lanes.NONE).whyNoLanes().orElseThrow();
@@ -227,7 +233,7 @@ public final class LaneReader {
       return new LaneSnapshot(
           ImmutableSortedMap.copyOf(netdevs),
           ImmutableSortedMap.copyOf(ports),
-          ImmutableSortedMap.copyOf(Maps.transformValues(failures, EthtoolException::reason)),
+          ImmutableSortedMap.copyOf(Maps.transformValues(failures, RdmaException::kind)),
           ImmutableList.copyOf(problems),
           ImmutableMap.copyOf(nanos),
           ImmutableMap.copyOf(indexes),

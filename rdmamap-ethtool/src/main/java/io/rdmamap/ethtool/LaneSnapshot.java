@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record LaneSnapshot(
     ImmutableSortedMap<String, Lanes> netdevs,
     ImmutableSortedMap<PortId, PortLanes> ports,
-    ImmutableSortedMap<String, EthtoolException.Reason> failures,
+    ImmutableSortedMap<String, Problem.Kind> failures,
     ImmutableList<Problem> problems,
     ImmutableMap<String, Long> nanos,
     ImmutableMap<String, Integer> indexes,

@@ -4,6 +4,7 @@ package io.rdmamap.ethtool;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.text.Decoder;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public record Statistics(ImmutableList<Statistic> entries, ImmutableList<Problem
    * Headings, prompts, prose and whatever stands before a statistic on its line are passed over. A
    * bad value and a lane's line that could not be used become problems.
    *
-   * @throws EthtoolException if the text holds no statistic, is over 16 MiB, or shows by a heading,
+   * @throws RdmaException if the text holds no statistic, is over 16 MiB, or shows by a heading,
    *     prompt or prefix that it is of two interfaces, hosts or runs
    */
   public static Statistics parse(String text) {
@@ -41,7 +42,7 @@ public record Statistics(ImmutableList<Statistic> entries, ImmutableList<Problem
   /**
    * Reads a saved file in UTF-8, UTF-16 or UTF-32, which may be gzipped, as {@link #parse} does.
    *
-   * @throws EthtoolException also if the file cannot be read
+   * @throws RdmaException also if the file cannot be read
    */
   public static Statistics read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
@@ -60,20 +61,26 @@ public record Statistics(ImmutableList<Statistic> entries, ImmutableList<Problem
     try {
       byte[] bytes = Decoder.unpack(in, origin).readNBytes(MAX_TEXT_BYTES + 1);
       if (bytes.length > MAX_TEXT_BYTES) {
-        throw EthtoolException.tooLarge(origin);
+        throw tooLarge(origin);
       }
       return StatisticsParser.parse(Decoder.decode(bytes), origin);
     } catch (IOException e) {
       throw unreadable(origin, e);
     } catch (Decoder.NotText e) {
-      throw new EthtoolException(
-          EthtoolException.Reason.NO_STATISTICS, String.valueOf(e.getMessage()), e);
+      throw new RdmaException(Problem.Kind.UNSUPPORTED, String.valueOf(e.getMessage()), e);
     }
   }
 
-  private static EthtoolException unreadable(String origin, IOException e) {
-    return new EthtoolException(
-        EthtoolException.Reason.FAILED, "cannot read " + origin + ": " + Failures.describe(e), e);
+  static RdmaException tooLarge(String origin) {
+    return new RdmaException(
+        Problem.Kind.MALFORMED,
+        origin + " is over the limit of 16 MiB for ethtool statistics",
+        null);
+  }
+
+  private static RdmaException unreadable(String origin, IOException e) {
+    return new RdmaException(
+        Failures.kindOf(e), "cannot read " + origin + ": " + Failures.describe(e), e);
   }
 
   /** The first statistic with exactly this name, or else a reason. A linear search. */

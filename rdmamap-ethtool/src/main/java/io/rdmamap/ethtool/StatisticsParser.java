@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.text.Decoder;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.text.Printable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -55,7 +56,7 @@ final class StatisticsParser {
 
   static Statistics parse(String text, String origin) {
     if (text.length() > Statistics.MAX_TEXT_BYTES) {
-      throw EthtoolException.tooLarge(origin);
+      throw Statistics.tooLarge(origin);
     }
     var parser = new StatisticsParser(origin);
     // Without its NULs, UTF-16 that has no byte order mark reads as it should.
@@ -128,14 +129,15 @@ final class StatisticsParser {
   }
 
   private void refuse(String clue) {
-    throw new EthtoolException(
-        EthtoolException.Reason.FAILED,
+    throw new RdmaException(
+        Problem.Kind.FAILED,
         origin
             + " seems to hold two interfaces or runs (line "
             + lineNumber
             + ": "
             + clue
-            + "); save each in a file of its own or, if they are one, delete what stands between them");
+            + "); save each in a file of its own or, if they are one, delete what stands between them",
+        null);
   }
 
   private void unused(String line) {
@@ -172,9 +174,10 @@ final class StatisticsParser {
 
   private Statistics finish(String text) {
     if (entries.isEmpty()) {
-      throw new EthtoolException(
-          EthtoolException.Reason.NO_STATISTICS,
-          origin + " holds no ethtool statistics: " + whyEmpty(text));
+      throw new RdmaException(
+          Problem.Kind.UNSUPPORTED,
+          origin + " holds no ethtool statistics: " + whyEmpty(text),
+          null);
     }
     if (hasPrefixes) {
       unindented.stream().forEach(this::removePrefix);

@@ -8,7 +8,7 @@ import static java.time.Duration.ofSeconds;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.device.PortId;
-import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.device.Problem;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthPolicy;
@@ -114,7 +114,7 @@ class PauseStormRuleTest {
   @Test
   void missingInputsAreNamed() {
     assertSkipped(findings("e1000e", nic -> {}), "eth0 reports no pause counters");
-    assertSkipped(findings("mlx5_core", nic -> nic.fail(Reason.TIMED_OUT)), "TIMED_OUT");
+    assertSkipped(findings("mlx5_core", nic -> nic.fail(Problem.Kind.TIMED_OUT)), "TIMED_OUT");
     assertSkipped(
         findings("mlx5_core", nic -> nic.pause(RX, 3, 5, ofSeconds(1)), FakeNic::resetCounters),
         "were reset");

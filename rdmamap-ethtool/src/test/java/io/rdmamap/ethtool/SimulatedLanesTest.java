@@ -13,8 +13,9 @@ import io.rdmamap.capture.Capture;
 import io.rdmamap.counter.Change;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
@@ -115,7 +116,7 @@ class SimulatedLanesTest {
     try (var replay = FakeHost.load(file)) {
       FakeLanes.on(replay).netdev("eth1").set("rx_prio3_bytes", 7);
       LaneSnapshot snapshot = LaneReader.of(replay.host()).snapshot();
-      assertThat(snapshot.failures()).containsExactly("eth0", Reason.SOURCE_MISSING);
+      assertThat(snapshot.failures()).containsExactly("eth0", Problem.Kind.UNSUPPORTED);
       assertThat(snapshot.ports().get(FIRST).whyNoLanes())
           .hasValue("the capture has no ethtool statistics of eth0");
       assertThat(snapshot.netdevs().keySet()).containsExactly("eth1");
@@ -202,9 +203,9 @@ class SimulatedLanesTest {
   void oneFailingNetdevCostsOnlyItsOwnLanes() {
     try (var fake = twoAdapters().build()) {
       var reader = LaneReader.of(fake.host());
-      FakeNic nic = FakeLanes.on(fake).netdev("eth0").fail(Reason.TIMED_OUT);
+      FakeNic nic = FakeLanes.on(fake).netdev("eth0").fail(Problem.Kind.TIMED_OUT);
       LaneSnapshot failed = reader.snapshot();
-      assertThat(failed.failures()).containsExactly("eth0", Reason.TIMED_OUT);
+      assertThat(failed.failures()).containsExactly("eth0", Problem.Kind.TIMED_OUT);
       assertThat(failed.netdevs().keySet()).containsExactly("eth1");
       assertThat(failed.problems().get(0).path()).isEqualTo("/sys/class/net/eth0");
       assertThat(failed.ports().get(FIRST).whyNoLanes().orElseThrow()).contains("TIMED_OUT");
@@ -217,11 +218,11 @@ class SimulatedLanesTest {
   @Test
   void aSourceThatThrowsAnythingIsContained() {
     try (var fake = twoAdapters().build()) {
-      var saved = EthtoolSource.saved(Map.of("eth1", Statistics.parse("rx_prio3_bytes: 1")));
-      EthtoolSource buggy = name -> name.equals("eth0") ? null : saved.statistics(name);
+      EthtoolSource buggy =
+          name -> name.equals("eth0") ? null : List.of(Map.entry("rx_prio3_bytes", 1L));
       var reader =
           LaneReader.of(fake.host().toBuilder().source(EthtoolSource.class, buggy).build());
-      assertThat(reader.snapshot().failures()).containsExactly("eth0", Reason.FAILED);
+      assertThat(reader.snapshot().failures()).containsExactly("eth0", Problem.Kind.FAILED);
       assertThat(reader.snapshot().netdevs().keySet()).containsExactly("eth1");
     }
   }
@@ -282,24 +283,25 @@ class SimulatedLanesTest {
     }
     RdmaHost host = RdmaHost.at(copy);
     Path lo = Files.createDirectories(copy.resolve("sys/class/net/lo"));
-    assertThat(askLoopback(host, lo, 1, "00:00:00:00:00:00")).isEqualTo(Reason.NO_STATISTICS);
-    assertThat(askLoopback(host, lo, 2, "00:00:00:00:00:00")).isEqualTo(Reason.NOT_LOCAL);
-    assertThat(askLoopback(host, lo, 1, "02:00:00:00:00:01")).isEqualTo(Reason.NOT_LOCAL);
-    assertThat(askLoopback(host, lo, 1, "00:00:00:00:00:00:01")).isEqualTo(Reason.NOT_LOCAL);
-    assertThat(askLoopback(host, lo, 1, "")).isEqualTo(Reason.NOT_LOCAL);
+    assertThat(askLoopback(host, lo, 1, "00:00:00:00:00:00"))
+        .contains("reports no ethtool statistics");
+    assertThat(askLoopback(host, lo, 2, "00:00:00:00:00:00")).contains("cannot be asked");
+    assertThat(askLoopback(host, lo, 1, "02:00:00:00:00:01")).contains("cannot be asked");
+    assertThat(askLoopback(host, lo, 1, "00:00:00:00:00:00:01")).contains("cannot be asked");
+    assertThat(askLoopback(host, lo, 1, "")).contains("cannot be asked");
 
     RdmaHost byProgram =
         host.toBuilder().source(EthtoolSource.class, EthtoolSource.program()).build();
-    assertThat(askLoopback(byProgram, lo, 1, "02:00:00:00:00:01")).isEqualTo(Reason.NOT_LOCAL);
+    assertThat(askLoopback(byProgram, lo, 1, "02:00:00:00:00:01")).contains("cannot be asked");
     Capture capture = Capture.builder(host).section(LaneReader.captureSection()).take();
     assertThat(capture.problems().toString()).contains("cannot be asked for statistics");
   }
 
-  private static Reason askLoopback(RdmaHost host, Path lo, int index, String address)
+  private static String askLoopback(RdmaHost host, Path lo, int index, String address)
       throws IOException {
     Files.writeString(lo.resolve("ifindex"), index + "\n");
     Files.writeString(lo.resolve("address"), address + "\n");
-    return assertThrows(EthtoolException.class, () -> LaneReader.of(host).netdev("lo")).reason();
+    return assertThrows(RdmaException.class, () -> LaneReader.of(host).netdev("lo")).getMessage();
   }
 
   @Test
@@ -307,11 +309,11 @@ class SimulatedLanesTest {
     Path file = folder.resolve("host.capture");
     LaneSnapshot original;
     try (var fake = FakeHost.of(HostPreset.SRIOV_HOST)) {
-      FakeLanes.on(fake).netdev("eth1").fail(Reason.TIMED_OUT);
+      FakeLanes.on(fake).netdev("eth1").fail(Problem.Kind.TIMED_OUT);
       FakeLanes.on(fake)
           .netdev("eth2")
           .replaceWith(Statistics.parse("[0]: a b: 18446744073709551615\n[0]: a b: 2"));
-      FakeLanes.on(fake).netdev("eth3").fail(Reason.NO_STATISTICS);
+      FakeLanes.on(fake).netdev("eth3").replaceWith(Statistics.of(List.of()));
       original = LaneReader.of(fake.host()).snapshot();
       Capture.builder(fake.host()).section(LaneReader.captureSection()).take().writeTo(file);
     }
@@ -319,7 +321,7 @@ class SimulatedLanesTest {
       replay.port("mlx5_0", 1).receive(4096);
       var reader = LaneReader.of(replay.host());
       assertThat(reader.snapshot().netdevs()).isEqualTo(original.netdevs());
-      assertThat(reader.snapshot().failures()).containsExactly("eth1", Reason.TIMED_OUT);
+      assertThat(reader.snapshot().failures()).containsExactly("eth1", Problem.Kind.TIMED_OUT);
       FakeLanes.on(replay).netdev("eth0").pause(TX, 3, 8, ofMillis(1));
       assertThat(number(reader.netdev("eth0").lanes().get(3).tx().pauseFrames())).isEqualTo(8);
     }

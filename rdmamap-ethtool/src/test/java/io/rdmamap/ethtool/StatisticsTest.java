@@ -8,7 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.collect.Lists;
 import io.rdmamap.counter.Reading;
-import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -198,8 +199,8 @@ class StatisticsTest {
       })
   void twoInterfacesInOneTextAreRefused(String form) {
     String text = String.format(form, "     rx_prio3_bytes: 42", "     rx_prio3_pause: 7");
-    var e = assertThrows(EthtoolException.class, () -> Statistics.parse(text));
-    assertThat(e.reason()).isEqualTo(EthtoolException.Reason.FAILED);
+    var e = assertThrows(RdmaException.class, () -> Statistics.parse(text));
+    assertThat(e.kind()).isEqualTo(Problem.Kind.FAILED);
     assertThat(e).hasMessageThat().containsMatch("two interfaces or runs \\(line \\d");
   }
 
@@ -211,8 +212,8 @@ class StatisticsTest {
       })
   void aSecondInterfaceIsRefusedThoughItHasNoLanes(String form) {
     String text = String.format(form, "     rx_prio3_bytes: 42", "     rx_packets: 7");
-    assertThat(assertThrows(EthtoolException.class, () -> Statistics.parse(text)).reason())
-        .isEqualTo(EthtoolException.Reason.FAILED);
+    assertThat(assertThrows(RdmaException.class, () -> Statistics.parse(text)).kind())
+        .isEqualTo(Problem.Kind.FAILED);
   }
 
   @ParameterizedTest
@@ -287,8 +288,8 @@ class StatisticsTest {
   }
 
   private static void assertRefused(String text, String cause) {
-    var e = assertThrows(EthtoolException.class, () -> read(text.getBytes(ISO_8859_1)));
-    assertThat(e.reason()).isEqualTo(Reason.NO_STATISTICS);
+    var e = assertThrows(RdmaException.class, () -> read(text.getBytes(ISO_8859_1)));
+    assertThat(e.kind()).isEqualTo(Problem.Kind.UNSUPPORTED);
     assertThat(e).hasMessageThat().startsWith("paste ");
     assertThat(e).hasMessageThat().contains(cause);
   }
@@ -297,8 +298,8 @@ class StatisticsTest {
   void theSizeLimitIsExact() {
     String full = CLEAN.toText() + " ".repeat((16 << 20) - CLEAN.toText().length());
     assertThat(read(full.getBytes(UTF_8))).isEqualTo(CLEAN);
-    var e = assertThrows(EthtoolException.class, () -> Statistics.parse(full + " "));
-    assertThat(e.reason()).isEqualTo(Reason.TOO_LARGE);
+    var e = assertThrows(RdmaException.class, () -> Statistics.parse(full + " "));
+    assertThat(e.kind()).isEqualTo(Problem.Kind.MALFORMED);
   }
 
   @Test
@@ -315,16 +316,16 @@ class StatisticsTest {
             return length;
           }
         };
-    var e = assertThrows(EthtoolException.class, () -> Statistics.read(endless, "yes"));
+    var e = assertThrows(RdmaException.class, () -> Statistics.read(endless, "yes"));
     assertThat(e).hasMessageThat().contains("yes is over the limit of 16 MiB");
   }
 
   @Test
   void anUnreadableFileIsNamed(@TempDir Path folder) {
-    assertThat(assertThrows(EthtoolException.class, () -> Statistics.read(folder.resolve("gone"))))
+    assertThat(assertThrows(RdmaException.class, () -> Statistics.read(folder.resolve("gone"))))
         .hasMessageThat()
         .endsWith("gone: no such file");
-    assertThat(assertThrows(EthtoolException.class, () -> Statistics.read(folder)))
+    assertThat(assertThrows(RdmaException.class, () -> Statistics.read(folder)))
         .hasMessageThat()
         .startsWith("cannot read " + folder);
   }

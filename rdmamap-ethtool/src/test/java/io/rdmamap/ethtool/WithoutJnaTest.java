@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.internal.linux.NativeAccess;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;

@@ -5,8 +5,8 @@ import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.Direction;
-import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.Flow;
 import io.rdmamap.ethtool.Lane;
 import io.rdmamap.ethtool.LaneMetric;
@@ -101,7 +101,7 @@ final class LaneSource implements Source {
   @Override
   public void read(Readout readout) {
     LaneSnapshot snapshot = snapshot();
-    if (snapshot.failures().containsValue(EthtoolException.Reason.NO_SUCH_INTERFACE)) {
+    if (snapshot.failures().containsValue(Problem.Kind.VANISHED)) {
       wiring = null;
     }
     snapshot.netdevs().forEach((netdev, lanes) -> add(netdev, lanes, readout));

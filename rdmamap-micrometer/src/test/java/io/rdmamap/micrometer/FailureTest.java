@@ -11,8 +11,7 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.Problem;
-import io.rdmamap.ethtool.EthtoolException;
-import io.rdmamap.ethtool.EthtoolSource;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.netlink.NetlinkSource;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
@@ -92,7 +91,7 @@ class FailureTest {
 
   @Test
   void failedNetdevAndFailedDumpCostOnlyTheirOwn() {
-    FakeLanes.on(fake).netdev("eth0").fail(EthtoolException.Reason.TIMED_OUT);
+    FakeLanes.on(fake).netdev("eth0").fail(Problem.Kind.TIMED_OUT);
     FakeConnections.on(fake).fail("d0");
     try (var rig = new Rig(fake)) {
       Map<String, Double> scrape = rig.scrape();

@@ -9,7 +9,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
 import io.rdmamap.counter.Reading;
-import io.rdmamap.ethtool.EthtoolException;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.Lane;
 import io.rdmamap.ethtool.Lanes;
 import io.rdmamap.ethtool.Statistic;
@@ -49,14 +50,14 @@ final class EthtoolTarget implements Target {
     try {
       Statistics followed = Statistics.parse(new String(input, UTF_8) + "\n     " + LAST + "\n");
       requireEqual(Iterables.getLast(followed.entries()), LAST, "a clean line after any text");
-    } catch (EthtoolException e) {
-      requireEqual(e.reason(), EthtoolException.Reason.FAILED, "the only refusal");
+    } catch (RdmaException e) {
+      requireEqual(e.kind(), Problem.Kind.FAILED, "the only refusal");
     }
 
     Statistics statistics;
     try {
       statistics = Statistics.read(new ByteArrayInputStream(input), "the input");
-    } catch (EthtoolException e) {
+    } catch (RdmaException e) {
       require(e.getMessage().length() < 1000, "a refusal is short", e.getMessage());
       return;
     }

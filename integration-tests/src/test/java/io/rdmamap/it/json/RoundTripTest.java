@@ -19,9 +19,9 @@ import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.ethtool.Lanes;
@@ -164,7 +164,7 @@ class RoundTripTest {
             .mlx5("mlx5_2")
             .build();
     FakeLanes.on(fake).netdev("eth0").set("rx_prio3_bytes", -1);
-    FakeLanes.on(fake).netdev("eth1").fail(EthtoolException.Reason.TIMED_OUT);
+    FakeLanes.on(fake).netdev("eth1").fail(Problem.Kind.TIMED_OUT);
     Owner thread = Owner.process(7, "a\"b").withThread(8);
     FakeConnections.on(fake)
         .listen(thread, "[2001:db8::1]:7175")

@@ -10,12 +10,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
-import io.rdmamap.ethtool.EthtoolException;
-import io.rdmamap.ethtool.EthtoolException.Reason;
-import io.rdmamap.ethtool.EthtoolSource;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.PortLanes;
+import io.rdmamap.ethtool.Statistic;
 import io.rdmamap.ethtool.Statistics;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.it.kernel.guest.Guest;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -33,18 +34,18 @@ class LanesTest {
         RdmaHost.builder().root(Path.of(root)).source(EthtoolSource.class, source).build());
   }
 
-  private static Reason failure(Runnable read) {
-    return assertThrows(EthtoolException.class, read::run).reason();
+  private static Problem.Kind failure(Runnable read) {
+    return assertThrows(RdmaException.class, read::run).kind();
   }
 
   @Test
   void bothSourcesGiveWhatEthtoolPrints() {
     String printed = ROOT.sh("ethtool -S veth0");
     for (EthtoolSource source : SOURCES) {
-      assertThat(source.statistics("veth0").toText()).isEqualTo(printed);
-      assertThat(failure(() -> source.statistics("lo"))).isEqualTo(Reason.NO_STATISTICS);
-      assertThat(failure(() -> source.statistics("none0"))).isEqualTo(Reason.NO_SUCH_INTERFACE);
-      assertThat(failure(() -> source.statistics("veth0:1"))).isEqualTo(Reason.NO_SUCH_INTERFACE);
+      assertThat(read(source, "veth0").toText()).isEqualTo(printed);
+      assertThat(source.statistics("lo")).isEmpty();
+      assertThat(failure(() -> read(source, "none0"))).isEqualTo(Problem.Kind.VANISHED);
+      assertThat(failure(() -> read(source, "veth0:1"))).isEqualTo(Problem.Kind.VANISHED);
     }
   }
 
@@ -61,11 +62,11 @@ class LanesTest {
     guest.start(
         ROOT, "sh", "-c", "while :; do for n in 1 256 7; do ethtool -L many0 rx $n; done; done");
     for (EthtoolSource source : SOURCES) {
-      Statistics previous = source.statistics("many0");
+      Statistics previous = read(source, "many0");
       int changes = 0;
       for (int read = 0; changes < 30; read++) {
         assertThat(read).isLessThan(100_000);
-        Statistics now = source.statistics("many0");
+        Statistics now = read(source, "many0");
         assertThat(now).isIn(whole);
         changes += now.equals(previous) ? 0 : 1;
         previous = now;
@@ -106,10 +107,12 @@ class LanesTest {
         () -> RdmaHost.at(Path.of(otherRoot)).netdev("other0").isPresent());
     for (EthtoolSource source : SOURCES) {
       assertThat(reader("/tmp/lanes-host", source).netdev("veth0").statistics())
-          .isEqualTo(source.statistics("veth0"));
+          .isEqualTo(read(source, "veth0"));
       for (String netdev : List.of("veth0", "other0")) {
-        assertThat(failure(() -> reader(otherRoot, source).netdev(netdev)))
-            .isEqualTo(Reason.NOT_LOCAL);
+        assertThat(
+                assertThrows(RdmaException.class, () -> reader(otherRoot, source).netdev(netdev)))
+            .hasMessageThat()
+            .contains("cannot be asked for statistics");
       }
     }
   }
@@ -117,9 +120,9 @@ class LanesTest {
   @Test
   void aNameLikeAnOptionIsOnlyEverAName(Guest guest) {
     guest.change("ip link add name -h type veth peer name dash0", "ip link del dash0");
-    assertThat(EthtoolSource.ioctl().statistics("-h").first("peer_ifindex"))
+    assertThat(read(EthtoolSource.ioctl(), "-h").first("peer_ifindex"))
         .isEqualTo(Reading.of(Long.parseLong(ROOT.sh("cat /sys/class/net/dash0/ifindex").strip())));
-    assertThat(failure(() -> EthtoolSource.program().statistics("-h"))).isEqualTo(Reason.FAILED);
+    assertThat(failure(() -> read(EthtoolSource.program(), "-h"))).isEqualTo(Problem.Kind.FAILED);
   }
 
   @Test
@@ -128,5 +131,12 @@ class LanesTest {
     assertThat(json.get("problems").size()).isEqualTo(0);
     assertThat(json.at("/netdevs/0/netdev").asText()).isEqualTo("veth0");
     assertThat(json.at("/netdevs/0/statistics/0/name").asText()).isEqualTo("peer_ifindex");
+  }
+
+  private static Statistics read(EthtoolSource source, String netdev) {
+    return Statistics.of(
+        source.statistics(netdev).stream()
+            .map(each -> new Statistic(each.getKey(), each.getValue()))
+            .toList());
   }
 }

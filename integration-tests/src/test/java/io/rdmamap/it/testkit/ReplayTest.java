@@ -9,8 +9,8 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.support.Replays;
@@ -87,7 +87,7 @@ class ReplayTest {
       fake.fail(PORT + "rate", fault)
           .fail(PORT + "hw_counters", fault)
           .fail("sys/class/infiniband/mlx5_1/ports", fault);
-      FakeLanes.on(fake).netdev("eth0").fail(EthtoolException.Reason.TIMED_OUT);
+      FakeLanes.on(fake).netdev("eth0").fail(Problem.Kind.TIMED_OUT);
       FakeConnections.on(fake).fail("mlx5_0");
       RdmaHost replayed = replayAll(fake.host());
       Replays.assertSameAnswers(replayed, fake.host());

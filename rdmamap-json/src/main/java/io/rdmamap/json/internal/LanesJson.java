@@ -14,8 +14,8 @@ import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import io.rdmamap.counter.Change;
 import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.Direction;
-import io.rdmamap.ethtool.EthtoolException;
 import io.rdmamap.ethtool.Flow;
 import io.rdmamap.ethtool.FlowDelta;
 import io.rdmamap.ethtool.Lane;
@@ -92,16 +92,18 @@ public final class LanesJson {
       nanos.put(name, Clocks.nanos(clock, taken.get("nanos")));
       taken.get("index").optionalInt().ifPresent(index -> indexes.put(name, index));
     }
-    Field failures = json.get("failures").required();
+    // The problems have the kinds, where 0.2.0 wrote other words under "failures".
+    var failed = json.get("failures").required().keys();
+    Map<String, Problem.Kind> failures = new HashMap<>();
+    failed.forEach(name -> failures.put(name, Problem.Kind.FAILED));
+    Json.readProblems(json)
+        .forEach(p -> p.item().ifPresent(name -> failures.replace(name, p.kind())));
     return new LaneSnapshot(
         ImmutableSortedMap.copyOf(netdevs),
         ImmutableSortedMap.copyOf(
             Maps.uniqueIndex(
                 json.get("ports").list(port -> readPort(port, netdevs)), PortLanes::portId)),
-        ImmutableSortedMap.copyOf(
-            Maps.toMap(
-                failures.keys(),
-                name -> failures.get(name).constantOr(EthtoolException.Reason.FAILED))),
+        ImmutableSortedMap.copyOf(failures),
         ImmutableList.copyOf(Json.readProblems(json)),
         ImmutableMap.copyOf(nanos),
         ImmutableMap.copyOf(indexes),

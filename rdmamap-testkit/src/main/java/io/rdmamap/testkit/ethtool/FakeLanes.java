@@ -1,12 +1,11 @@
 package io.rdmamap.testkit.ethtool;
 
 import io.rdmamap.device.Netdev;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.Direction;
-import io.rdmamap.ethtool.EthtoolException;
-import io.rdmamap.ethtool.EthtoolException.Reason;
-import io.rdmamap.ethtool.EthtoolSource;
 import io.rdmamap.ethtool.LaneReader;
-import io.rdmamap.ethtool.Statistics;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakeNetdev;
 import io.rdmamap.testkit.HostPreset;
@@ -78,14 +77,13 @@ public final class FakeLanes {
     return replay ? nic.notCaptured() : nic;
   }
 
-  private Statistics statistics(String name) {
+  private List<Map.Entry<String, Long>> statistics(String name) {
     long unused = fake.ticker().read(); // A clock that follows another catches up now.
     FakeNic nic;
     try {
       nic = netdev(name);
     } catch (IllegalArgumentException e) {
-      throw new EthtoolException(
-          Reason.NO_SUCH_INTERFACE, "no interface named \"" + name + "\"", e);
+      throw new RdmaException(Problem.Kind.VANISHED, "no interface named \"" + name + "\"", e);
     }
     String address =
         context

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.Direction;
-import io.rdmamap.ethtool.EthtoolException;
-import io.rdmamap.ethtool.EthtoolException.Reason;
 import io.rdmamap.ethtool.Statistic;
 import io.rdmamap.ethtool.Statistics;
 import io.rdmamap.testkit.ethtool.Dialect.Event;
@@ -65,7 +65,7 @@ public final class FakeNic {
   private OptionalInt rdmaPriority = OptionalInt.of(USUAL_RDMA_PRIORITY);
   private ImmutableSet<Integer> pfc = ImmutableSet.of(USUAL_RDMA_PRIORITY);
   private boolean globalPause;
-  private @Nullable Reason failure;
+  private Problem.@Nullable Kind failure;
   private long reads;
 
   FakeNic(Object lock, String name, List<Row> dialect) {
@@ -206,9 +206,9 @@ public final class FakeNic {
   }
 
   /** Makes every read fail at once, until {@link #heal}. The statistics go on moving. */
-  public FakeNic fail(Reason reason) {
-    requireNonNull(reason);
-    return change(() -> failure = reason);
+  public FakeNic fail(Problem.Kind kind) {
+    requireNonNull(kind);
+    return change(() -> failure = kind);
   }
 
   /** Ends a failure. */
@@ -234,24 +234,23 @@ public final class FakeNic {
   }
 
   /** Of an IPoIB netdev, only the driver's totals are simulated. */
-  Statistics read(boolean ethernet) {
+  List<Map.Entry<String, Long>> read(boolean ethernet) {
     synchronized (lock) {
       reads++;
       if (failure != null) {
-        throw new EthtoolException(
-            failure, "cannot read the statistics of " + name + " (" + failure + ", simulated)");
+        throw new RdmaException(
+            failure,
+            "cannot read the statistics of " + name + " (" + failure + ", simulated)",
+            null);
       }
       if (!known) {
-        throw new EthtoolException(
-            Reason.SOURCE_MISSING, "the capture has no ethtool statistics of " + name);
+        throw new RdmaException(
+            Problem.Kind.UNSUPPORTED, "the capture has no ethtool statistics of " + name, null);
       }
       List<Statistic> listed = table.list(this::isListed);
-      if (listed.isEmpty()) {
-        throw new EthtoolException(
-            Reason.NO_STATISTICS, "the driver of " + name + " reports no ethtool statistics");
-      }
       int totals = Math.min(listed.size(), Dialect.TOTALS.size() * Direction.values().length);
-      return Statistics.of(ethernet || !generated ? listed : listed.subList(0, totals));
+      return (ethernet || !generated ? listed : listed.subList(0, totals))
+          .stream().map(each -> Map.entry(each.name(), each.unsignedValue())).toList();
     }
   }
 

@@ -1,11 +1,12 @@
 package io.rdmamap.testkit.ethtool;
 
+import com.google.common.collect.Lists;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.ethtool.EthtoolException;
-import io.rdmamap.ethtool.EthtoolException.Reason;
-import io.rdmamap.ethtool.EthtoolSource;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.LaneReader;
+import io.rdmamap.ethtool.Statistic;
 import io.rdmamap.ethtool.Statistics;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import java.util.List;
 
 /** Replays what {@link io.rdmamap.ethtool.LaneReader#captureSection()} wrote. */
@@ -21,11 +22,13 @@ final class SectionLoader {
         String name = line.substring("netdev ".length()).strip();
         FakeNic nic = lanes.netdev(name).replaceWith(Statistics.of(List.of()));
         try {
-          nic.replaceWith(captured.statistics(name));
-        } catch (EthtoolException e) {
-          if (e.reason() != Reason.NO_STATISTICS) {
-            nic.fail(e.reason());
-          }
+          nic.replaceWith(
+              Statistics.of(
+                  Lists.transform(
+                      captured.statistics(name),
+                      each -> new Statistic(each.getKey(), each.getValue()))));
+        } catch (RdmaException e) {
+          nic.fail(e.kind());
         }
       }
     }

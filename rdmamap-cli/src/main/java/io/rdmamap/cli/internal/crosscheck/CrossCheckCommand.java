@@ -13,6 +13,7 @@ import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.linux.Program;
 import io.rdmamap.internal.live.LiveSystem;
 import io.rdmamap.json.internal.Json;
 import java.nio.file.Path;
@@ -82,9 +83,7 @@ public final class CrossCheckCommand extends HostCommand {
         throw new Tools.NoAnswer("was not run, as this host is not the running kernel's");
       };
     }
-    // An ordinary user's PATH lacks the folders that the tools are in.
-    String path = System.getenv().getOrDefault("PATH", "") + ":/usr/sbin:/sbin:/usr/bin";
-    Tools installed = new InstalledTools(path, SECONDS_FOR_A_TOOL);
+    Tools installed = new InstalledTools(Program.searchPath(), SECONDS_FOR_A_TOOL);
     // Each run has the limit to itself, so that a slow tool costs only its own comparisons.
     return command -> {
       try {

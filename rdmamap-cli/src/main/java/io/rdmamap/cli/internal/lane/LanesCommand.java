@@ -6,13 +6,14 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.ethtool.EthtoolException.Reason;
-import io.rdmamap.ethtool.EthtoolSource;
+import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.ethtool.Lanes;
 import io.rdmamap.ethtool.LanesDelta;
 import io.rdmamap.ethtool.Statistics;
+import io.rdmamap.ethtool.internal.source.EthtoolSource;
+import io.rdmamap.ethtool.internal.source.NamespaceSource;
 import io.rdmamap.json.internal.LanesJson;
 import io.rdmamap.json.internal.LanesReport;
 import java.nio.file.Path;
@@ -114,7 +115,10 @@ public final class LanesCommand extends HostCommand {
   /** A port with no lanes is an answer. Getting nothing for a named netdev, or no means, is not. */
   private boolean hasFailed(LaneSnapshot snapshot) {
     return netdevs.isEmpty()
-        ? snapshot.failures().containsValue(Reason.SOURCE_MISSING)
+        ? snapshot.problems().stream()
+            .anyMatch(
+                p ->
+                    p.kind() == Problem.Kind.UNSUPPORTED && !NamespaceSource.isForeign(p.message()))
         : snapshot.netdevs().values().stream().allMatch(l -> l.statistics().entries().isEmpty());
   }
 

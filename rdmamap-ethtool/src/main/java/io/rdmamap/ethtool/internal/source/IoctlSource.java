@@ -1,9 +1,11 @@
-package io.rdmamap.ethtool;
+package io.rdmamap.ethtool.internal.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableList;
-import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.internal.linux.InterfaceSocket;
 import io.rdmamap.internal.linux.NativeAccess;
@@ -12,6 +14,8 @@ import io.rdmamap.internal.linux.SystemCallException;
 import io.rdmamap.internal.live.NetdevIdentity;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +37,7 @@ final class IoctlSource extends NamespaceSource {
   private static final int STRING_BYTES = 32;
   private static final int STRINGS_OFFSET = 12;
   private static final int VALUES_OFFSET = 8;
-  private static final int MAX_COUNT = Statistics.MAX_TEXT_BYTES / STRING_BYTES;
+  private static final int MAX_COUNT = (16 << 20) / STRING_BYTES;
 
   /** The ioctl: runs the command at the start of a block, which the answer overwrites. */
   interface Ioctl {
@@ -46,8 +50,8 @@ final class IoctlSource extends NamespaceSource {
     try {
       NativeAccess.binding();
     } catch (NativeAccess.Unavailable e) {
-      throw new EthtoolException(
-          Reason.SOURCE_MISSING,
+      throw new RdmaException(
+          Problem.Kind.UNSUPPORTED,
           "the ethtool ioctl needs Linux and JNA or JDK 22: " + e.getMessage(),
           e);
     }
@@ -65,30 +69,30 @@ final class IoctlSource extends NamespaceSource {
   }
 
   @Override
-  public Statistics statistics(String netdev) {
+  public List<Map.Entry<String, Long>> statistics(String netdev) {
     checkName(netdev);
     try (var socket = new InterfaceSocket(netdev)) {
       return read(netdev, socket::ethtool);
     } catch (SystemCallException e) {
-      throw switch (e.errno()) {
-        case Errno.ENODEV -> EthtoolException.noSuchInterface(netdev, null);
-        case Errno.EOPNOTSUPP -> EthtoolException.noStatistics(netdev);
-        default -> failure("the ethtool ioctl failed on " + netdev, e);
-      };
+      if (e.errno() == Errno.EOPNOTSUPP) {
+        return List.of();
+      }
+      throw e.errno() == Errno.ENODEV
+          ? noSuchInterface(netdev, "")
+          : failure("the ethtool ioctl failed on " + netdev, e);
     }
   }
 
-  static Statistics read(String netdev, Ioctl ioctl) throws SystemCallException {
+  static List<Map.Entry<String, Long>> read(String netdev, Ioctl ioctl) throws SystemCallException {
     try (var exchange = new Exchange(netdev, ioctl)) {
       for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        Statistics statistics = exchange.attempt();
+        List<Map.Entry<String, Long>> statistics = exchange.attempt();
         if (statistics != null) {
           return statistics;
         }
       }
     }
-    throw new EthtoolException(
-        Reason.FAILED,
+    throw new RdmaException(
         "the set of statistics of "
             + netdev
             + " changed during each of "
@@ -96,8 +100,8 @@ final class IoctlSource extends NamespaceSource {
             + " reads");
   }
 
-  private static EthtoolException failure(String what, SystemCallException cause) {
-    return new EthtoolException(Reason.FAILED, what + ": " + cause.getMessage(), cause);
+  private static RdmaException failure(String what, SystemCallException cause) {
+    return new RdmaException(Failures.kindOf(cause), what + ": " + cause.getMessage(), cause);
   }
 
   @Override
@@ -117,10 +121,10 @@ final class IoctlSource extends NamespaceSource {
       this.buffer = NativeMemory.guarded(0);
     }
 
-    @Nullable Statistics attempt() throws SystemCallException {
+    @Nullable List<Map.Entry<String, Long>> attempt() throws SystemCallException {
       Integer count = count();
-      if (count == null) {
-        return null;
+      if (count == null || count == 0) {
+        return count == null ? null : List.of();
       }
       int needed = STRINGS_OFFSET + count * STRING_BYTES;
       if (needed > buffer.bytes().capacity()) {
@@ -133,11 +137,11 @@ final class IoctlSource extends NamespaceSource {
       if (names == null || values == null || !Arrays.equals(names, names(count))) {
         return null;
       }
-      var entries = ImmutableList.<Statistic>builderWithExpectedSize(count);
+      var entries = ImmutableList.<Map.Entry<String, Long>>builderWithExpectedSize(count);
       for (int i = 0; i < count; i++) {
-        entries.add(new Statistic(name(names, i * STRING_BYTES), values[i]));
+        entries.add(Map.entry(name(names, i * STRING_BYTES), values[i]));
       }
-      return Statistics.of(entries.build());
+      return entries.build();
     }
 
     private @Nullable Integer count() throws SystemCallException {
@@ -147,11 +151,17 @@ final class IoctlSource extends NamespaceSource {
       }
       int count = block.getInt(16);
       if (block.getLong(8) == 0 || count == 0) {
-        throw EthtoolException.noStatistics(netdev);
+        return 0;
       }
       if (count < 0 || count > MAX_COUNT) {
-        throw EthtoolException.tooLarge(
-            "the list of " + Integer.toUnsignedString(count) + " names of " + netdev);
+        throw new RdmaException(
+            Problem.Kind.MALFORMED,
+            "the list of "
+                + Integer.toUnsignedString(count)
+                + " names of "
+                + netdev
+                + " is over the limit of 16 MiB",
+            null);
       }
       return count;
     }

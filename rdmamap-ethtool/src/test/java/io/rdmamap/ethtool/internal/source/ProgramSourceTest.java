@@ -1,16 +1,18 @@
-package io.rdmamap.ethtool;
+package io.rdmamap.ethtool.internal.source;
 
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.rdmamap.counter.Reading;
-import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.linux.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -32,21 +34,21 @@ class ProgramSourceTest {
   }
 
   private EthtoolSource source(String body) throws IOException {
-    return EthtoolSource.program(script(body), Duration.ofSeconds(30));
+    return new ProgramSource(script(body).getParent().toString(), Duration.ofSeconds(30));
   }
 
   private List<String> calls() throws IOException {
     return Files.readAllLines(folder.resolve("calls"));
   }
 
-  private static EthtoolException failure(EthtoolSource source, String netdev) {
-    return assertThrows(EthtoolException.class, () -> source.statistics(netdev));
+  private static RdmaException failure(EthtoolSource source, String netdev) {
+    return assertThrows(RdmaException.class, () -> source.statistics(netdev));
   }
 
   @Test
   void runsOnceWithNoShellInTheCLocale() throws IOException {
     var source = source("cat; echo warning >&2; echo '     rx_packets: 5'");
-    assertThat(source.statistics("$(id);x").first("rx_packets")).isEqualTo(Reading.of(5));
+    assertThat(source.statistics("$(id);x")).containsExactly(Map.entry("rx_packets", 5L));
     assertThat(calls()).containsExactly("C|2|-S|$(id);x");
   }
 
@@ -57,24 +59,23 @@ class ProgramSourceTest {
       assertThat(failure(source, name)).hasMessageThat().contains("for an option");
     }
     for (String name : List.of("a b", "", "eth0:1", "../x", "a\nb", "e".repeat(16))) {
-      assertThat(failure(source, name).reason()).isEqualTo(Reason.NO_SUCH_INTERFACE);
+      assertThat(failure(source, name).kind()).isEqualTo(Problem.Kind.VANISHED);
     }
     assertThat(Files.exists(folder.resolve("calls"))).isFalse();
   }
 
   @Test
   void eachFailureHasItsOwnReason() throws IOException {
-    var missing = EthtoolSource.program(folder.resolve("none"), Duration.ofSeconds(1));
-    assertThat(failure(missing, "eth0").reason()).isEqualTo(Reason.SOURCE_MISSING);
+    var missing = new ProgramSource(folder.toString(), Duration.ofSeconds(1));
+    assertThat(failure(missing, "eth0").kind()).isEqualTo(Problem.Kind.UNSUPPORTED);
     assertThat(
             failure(
                     source(
                         "echo 'Cannot get stats strings information: No such device' >&2; exit 96"),
                     "eth0")
-                .reason())
-        .isEqualTo(Reason.NO_SUCH_INTERFACE);
-    assertThat(failure(source("echo 'no stats available' >&2; exit 94"), "eth0").reason())
-        .isEqualTo(Reason.NO_STATISTICS);
+                .kind())
+        .isEqualTo(Problem.Kind.VANISHED);
+    assertThat(source("echo 'no stats available' >&2; exit 94").statistics("eth0")).isEmpty();
     assertThat(failure(source("echo 'a: 1'; echo 'out of luck' >&2; exit 3"), "eth0"))
         .hasMessageThat()
         .isEqualTo("ethtool -S eth0 exited with status 3: \"out of luck\"");
@@ -83,21 +84,25 @@ class ProgramSourceTest {
   @Test
   void outputLargerThanAPipeArrivesWhole() throws IOException {
     var source = source("seq 30000 >&2; seq 30000 | sed 's/^/     queue: /'");
-    assertThat(source.statistics("eth0").entries()).hasSize(30_000);
+    assertThat(source.statistics("eth0")).hasSize(30_000);
   }
 
   @Test
   void endlessOutputIsCutOff() throws Exception {
-    assertThat(failure(source("echo $$ >pids; exec yes 'a: 1'"), "eth0").reason())
-        .isEqualTo(Reason.TOO_LARGE);
+    assertThat(failure(source("echo $$ >pids; exec yes 'a: 1'"), "eth0").kind())
+        .isEqualTo(Problem.Kind.MALFORMED);
     assertAllEnd();
   }
 
   @Test
   void aTimeOutKillsTheProgramAndItsChildren() throws Exception {
     Path hanging = script("trap '' TERM; sleep 600 & echo $$ $! >pids; wait");
-    assertThat(failure(EthtoolSource.program(hanging, Duration.ofSeconds(1)), "eth0").reason())
-        .isEqualTo(Reason.TIMED_OUT);
+    assertThat(
+            failure(
+                    new ProgramSource(hanging.getParent().toString(), Duration.ofSeconds(1)),
+                    "eth0")
+                .kind())
+        .isEqualTo(Problem.Kind.TIMED_OUT);
     assertAllEnd();
   }
 
@@ -133,13 +138,13 @@ class ProgramSourceTest {
               3) kill -KILL $$ ;;
               *) echo '     rx_packets: 10' ;;
             esac""");
-    assertThat(source.statistics("eth0").first("rx_packets")).isEqualTo(Reading.of(10));
+    assertThat(source.statistics("eth0")).containsExactly(Map.entry("rx_packets", 10L));
   }
 
   @Test
   void steadyZerosAreBelieved() throws IOException {
-    assertThat(source("echo '  rx_packets: 0'").statistics("eth0").first("rx_packets"))
-        .isEqualTo(Reading.of(0));
+    assertThat(source("echo '  rx_packets: 0'").statistics("eth0"))
+        .containsExactly(Map.entry("rx_packets", 0L));
     assertThat(calls()).hasSize(ProgramSource.CONFIRMATIONS);
   }
 
@@ -147,11 +152,9 @@ class ProgramSourceTest {
   void theSearchCoversTheSystemFoldersButNoRelativeOne() throws IOException {
     Path program = script("");
     String relative = Path.of("").toAbsolutePath().relativize(folder).toString();
-    assertThat(ProgramSource.find("/nowhere:" + folder, List.of()).toString())
-        .isEqualTo(program.toString());
-    assertThat(ProgramSource.find(null, List.of(folder.toString())).toString())
-        .isEqualTo(program.toString());
-    var e = assertThrows(EthtoolException.class, () -> ProgramSource.find(relative, List.of()));
-    assertThat(e.reason()).isEqualTo(Reason.SOURCE_MISSING);
+    assertThat(Program.find("ethtool", "/nowhere:" + folder)).hasValue(program);
+    assertThat(Program.searchPath()).endsWith(":" + Program.SYSTEM_PATH);
+    assertThat(failure(new ProgramSource(relative, Duration.ofSeconds(1)), "eth0").kind())
+        .isEqualTo(Problem.Kind.UNSUPPORTED);
   }
 }

@@ -1,10 +1,13 @@
-package io.rdmamap.ethtool;
+package io.rdmamap.ethtool.internal.source;
 
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.rdmamap.ethtool.EthtoolException.Reason;
+import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaException;
+import io.rdmamap.ethtool.Statistic;
+import io.rdmamap.ethtool.Statistics;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.internal.linux.NativeMemory;
 import io.rdmamap.internal.linux.SystemCallException;
@@ -41,7 +44,10 @@ class IoctlSourceTest {
     }
 
     Statistics read() throws SystemCallException {
-      return IoctlSource.read("eth0", this);
+      return Statistics.of(
+          IoctlSource.read("eth0", this).stream()
+              .map(each -> new Statistic(each.getKey(), each.getValue()))
+              .toList());
     }
 
     @Override
@@ -95,7 +101,7 @@ class IoctlSourceTest {
   @Test
   void aSetThatNeverSettlesIsAnError() {
     var kernel = new Kernel(true, call -> set("q", call + 1));
-    assertThat(assertThrows(EthtoolException.class, kernel::read))
+    assertThat(assertThrows(RdmaException.class, kernel::read))
         .hasMessageThat()
         .contains("changed during each of 32 reads");
   }
@@ -112,9 +118,9 @@ class IoctlSourceTest {
 
   @Test
   void theRealKernelsErrorsDiffer() {
-    assertThat(reason("lo")).isEqualTo(Reason.NO_STATISTICS);
+    assertThat(EthtoolSource.ioctl().statistics("lo")).isEmpty();
     for (String name : List.of("rdmamap-none", "-h", "lo:1", "lo\0x", "", "a b", "l".repeat(16))) {
-      assertThat(reason(name)).isEqualTo(Reason.NO_SUCH_INTERFACE);
+      assertThat(reason(name)).isEqualTo(Problem.Kind.VANISHED);
     }
   }
 
@@ -129,13 +135,12 @@ class IoctlSourceTest {
   void failuresLeaveNoDescriptor() {
     int before = new File("/proc/self/fd").list().length;
     for (int i = 0; i < 500; i++) {
-      assertThat(reason("lo")).isEqualTo(Reason.NO_STATISTICS);
+      assertThat(EthtoolSource.ioctl().statistics("lo")).isEmpty();
     }
     assertThat(new File("/proc/self/fd").list().length).isLessThan(before + 50);
   }
 
-  private static Reason reason(String netdev) {
-    return assertThrows(EthtoolException.class, () -> EthtoolSource.ioctl().statistics(netdev))
-        .reason();
+  private static Problem.Kind reason(String netdev) {
+    return assertThrows(RdmaException.class, () -> EthtoolSource.ioctl().statistics(netdev)).kind();
   }
 }
