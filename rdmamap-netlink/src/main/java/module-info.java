@@ -11,6 +11,8 @@ module io.rdmamap.netlink {
   exports io.rdmamap.netlink.qos;
   exports io.rdmamap.netlink.internal.capture to
       io.rdmamap.testkit;
+  exports io.rdmamap.netlink.internal.message to
+      io.rdmamap.testkit;
   exports io.rdmamap.netlink.internal.nldev to
       io.rdmamap.testkit;
 

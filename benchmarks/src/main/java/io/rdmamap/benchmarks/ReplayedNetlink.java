@@ -1,8 +1,8 @@
 package io.rdmamap.benchmarks;
 
-import io.rdmamap.netlink.NetlinkSocket;
-import io.rdmamap.netlink.NetlinkSource;
-import io.rdmamap.netlink.Owner;
+import io.rdmamap.netlink.internal.message.NetlinkSocket;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
+import io.rdmamap.netlink.internal.message.Processes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ record ReplayedNetlink(NetlinkSource kernel) implements NetlinkSource {
   private static final int SEQUENCE = 8;
 
   @Override
-  public Owner ownerOf(int threadId) {
+  public Processes.Process ownerOf(int threadId) {
     return kernel.ownerOf(threadId);
   }
 

@@ -1,9 +1,9 @@
 package io.rdmamap.micrometer;
 
 import io.rdmamap.RdmaHost;
-import io.rdmamap.netlink.ConnectionCounts;
 import io.rdmamap.netlink.Listing;
 import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.netlink.ResourceCounts;
 import java.util.List;
 
 /** Connection counts. This class is loaded only if the netlink module is present. */
@@ -28,15 +28,14 @@ final class ConnectionSource implements Source {
 
   @Override
   public void read(Readout readout) {
-    Listing<ConnectionCounts> listing = netlink.connectionCounts();
-    for (ConnectionCounts counts : listing) {
+    Listing<ResourceCounts> listing = netlink.connectionCounts();
+    for (ResourceCounts counts : listing) {
       // A list that broke off would give counts that are too low.
       if (listing.completeDevices().contains(counts.device())) {
         counts
-            .byState()
+            .byKind()
             .forEach(
-                (state, count) ->
-                    readout.put(CONNECTIONS, List.of(counts.device(), state.name()), count));
+                (state, count) -> readout.put(CONNECTIONS, List.of(counts.device(), state), count));
       }
     }
     readout.report(listing.problems());

@@ -12,7 +12,7 @@ import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.internal.source.EthtoolSource;
-import io.rdmamap.netlink.NetlinkSource;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;

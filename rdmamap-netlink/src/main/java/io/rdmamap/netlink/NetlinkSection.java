@@ -15,6 +15,7 @@ import io.rdmamap.counter.Reading.Reason;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.call.Supervisor;
+import io.rdmamap.netlink.internal.capture.Recorded;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -57,8 +58,7 @@ final class NetlinkSection implements CaptureSection {
 
   @Override
   public void replay(List<String> lines, RdmaHost.Builder host) {
-    Recording recording = new Recording(lines);
-    host.source(Recording.Source.class, () -> recording);
+    host.source(Recorded.class, new Recording(lines));
   }
 
   private static final class Writer {

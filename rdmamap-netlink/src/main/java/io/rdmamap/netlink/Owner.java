@@ -36,7 +36,7 @@ public abstract class Owner implements Comparable<Owner> {
     return process(pid, Optional.of(command));
   }
 
-  private static Owner process(int pid, Optional<String> command) {
+  static Owner process(int pid, Optional<String> command) {
     checkArgument(pid > 0, "a process ID is positive, not %s", pid);
     return new AutoValue_Owner(OptionalInt.of(pid), OptionalInt.of(pid), command, Optional.empty());
   }

@@ -12,14 +12,17 @@ import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.direct.SourceOpener;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.netlink.Sessions.Session;
+import io.rdmamap.netlink.internal.capture.Recorded;
 import io.rdmamap.netlink.internal.kernel.RunningKernel;
 import io.rdmamap.netlink.internal.message.Conversation;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
 import io.rdmamap.netlink.internal.message.QueryFailure;
 import io.rdmamap.netlink.internal.nldev.DeviceReplies;
 import io.rdmamap.netlink.internal.nldev.Nldev;
 import io.rdmamap.netlink.internal.reader.FallbackSource;
 import io.rdmamap.netlink.internal.reader.HwCounterReader;
 import io.rdmamap.netlink.internal.reader.KernelView;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,8 +43,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It reads the devices and ports that the host's filter keeps. A host with no devices gives
  * empty listings, and opens no socket. A device that cannot be read is one of a listing's problems.
- * If nothing can be read, a method throws {@link NetlinkUnavailableException}, or another {@link
- * io.rdmamap.device.RdmaException} when the kernel fails to list its devices.
+ * If nothing can be read, a method throws {@link io.rdmamap.device.RdmaException} with the cause.
  *
  * <p>It is also a {@link CounterSource}, for containers, whose sysfs hides the counters.
  *
@@ -61,8 +63,7 @@ public final class RdmaNetlink implements CounterSource {
 
   private RdmaNetlink(RdmaHost host, Duration timeLimit) {
     this.host = host;
-    this.recording =
-        host.source(Recording.Source.class).map(Recording.Source::recording).orElse(null);
+    this.recording = host.source(Recorded.class).map(Recording.class::cast).orElse(null);
     this.source = host.source(NetlinkSource.class).orElseGet(RunningKernel::new);
     NetlinkSource kernel = source;
     this.sessions =
@@ -73,10 +74,7 @@ public final class RdmaNetlink implements CounterSource {
             });
   }
 
-  /**
-   * Returns a client for the host's {@link NetlinkSource}, or else for the running kernel, with a
-   * time limit of 10 seconds. Nothing is read or loaded yet.
-   */
+  /** Returns a client with a time limit of 10 seconds. Nothing is read or loaded yet. */
   public static RdmaNetlink open(RdmaHost host) {
     return open(host, DEFAULT_TIME_LIMIT);
   }
@@ -115,8 +113,10 @@ public final class RdmaNetlink implements CounterSource {
 
   /**
    * Counts the rdma_cm IDs by state, for monitoring: one dump a device, and no owner is looked up.
+   * The kinds are the names of the states, each with 0 if no ID is in it. A wildcard listener
+   * counts on each device.
    */
-  public Listing<ConnectionCounts> connectionCounts() {
+  public Listing<ResourceCounts> connectionCounts() {
     return read(Owner::process, ResourceLists::connectionCounts);
   }
 
@@ -243,7 +243,12 @@ public final class RdmaNetlink implements CounterSource {
   }
 
   private <T> T read(Function<ResourceLists, T> what) {
-    return read(source::ownerOf, what);
+    return read(this::ownerOf, what);
+  }
+
+  private Owner ownerOf(int threadId) {
+    var process = source.ownerOf(threadId);
+    return Owner.process(process.pid(), process.command()).withThread(threadId);
   }
 
   private <T> T read(IntFunction<Owner> processes, Function<ResourceLists, T> what) {

@@ -13,9 +13,11 @@ import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.netlink.internal.capture.Recorded;
 import io.rdmamap.netlink.internal.capture.SectionLine;
-import io.rdmamap.netlink.internal.reader.ConnectionNetdevs;
+import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
 import io.rdmamap.netlink.internal.reader.HwCounterReader;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,12 +31,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What a capture's netlink section says. A host that has one as a source asks no kernel. */
-final class Recording {
-  /** The key among a host's sources, which must be an interface. */
-  interface Source {
-    Recording recording();
-  }
-
+final class Recording implements Recorded {
   private static final String FAILED = "it could not be read when the capture was taken";
 
   private final boolean isAbsent;
@@ -71,12 +68,75 @@ final class Recording {
               .computeIfAbsent(port(line), port -> new HashMap<>())
               .put(line.text("name"), line.unsigned("value"));
       case "failed" -> failedLists.put(line.text("device"), line.text("list"));
-      case "cm_id" -> connections.put(line.text("device"), line.connection());
-      case "qp" -> queuePairs.put(line.text("device"), line.queuePair());
-      case "cq" -> queues.put(line.text("device"), line.completionQueue());
-      case "mr" -> regions.put(line.text("device"), line.memoryRegion());
+      case "cm_id" -> connections.put(line.text("device"), connection(line));
+      case "qp" -> queuePairs.put(line.text("device"), queuePair(line));
+      case "cq" -> queues.put(line.text("device"), completionQueue(line));
+      case "mr" -> regions.put(line.text("device"), memoryRegion(line));
       default -> {} // A later release may write more kinds.
     }
+  }
+
+  private static Connection connection(SectionLine line) {
+    return new Connection(
+        line.text("device"),
+        line.optional("port"),
+        Optional.empty(),
+        line.optionalUnsigned("id"),
+        ConnectionState.of(line.number("state")),
+        PortSpace.of(line.number("space")),
+        line.optionalText("source").map(CmAddress::parse),
+        line.optionalText("destination").map(CmAddress::parse),
+        line.optional("qp"),
+        line.optional("type").stream().mapToObj(QpType::of).findFirst(),
+        owner(line));
+  }
+
+  private static QueuePair queuePair(SectionLine line) {
+    return new QueuePair(
+        line.text("device"),
+        line.optional("port"),
+        line.number("qp"),
+        QpType.of(line.number("type")),
+        QpState.of(line.number("state")),
+        line.optional("remote"),
+        line.optionalUnsigned("sendPsn"),
+        line.optionalUnsigned("receivePsn"),
+        line.optionalUnsigned("pd"),
+        owner(line));
+  }
+
+  private static CompletionQueue completionQueue(SectionLine line) {
+    return new CompletionQueue(
+        line.text("device"),
+        line.optionalUnsigned("id"),
+        line.number("depth"),
+        line.optionalUnsigned("users"),
+        line.optionalUnsigned("context"),
+        owner(line));
+  }
+
+  private static MemoryRegion memoryRegion(SectionLine line) {
+    return new MemoryRegion(
+        line.text("device"),
+        line.optionalUnsigned("id"),
+        line.unsigned("bytes"),
+        line.optionalUnsigned("pd"),
+        owner(line));
+  }
+
+  private static Owner owner(SectionLine line) {
+    if (line.optional("pid").isEmpty()) {
+      return line.optionalText("module").map(Owner::kernel).orElse(Owner.unknown());
+    }
+    int pid = line.number("pid");
+    return Owner.process(pid, line.optionalText("command"))
+        .withThread(line.optional("thread").orElse(pid));
+  }
+
+  @Override
+  public Iterable<?> resources() {
+    return Iterables.concat(
+        connections.values(), queuePairs.values(), queues.values(), regions.values());
   }
 
   private static PortId port(SectionLine line) {
@@ -112,10 +172,7 @@ final class Recording {
   /** A capture with no section is not one of a host with no connections. */
   private void checkPresent() {
     if (isAbsent) {
-      throw new NetlinkUnavailableException(
-          NetlinkUnavailableException.Reason.OTHER_HOST,
-          "the capture has no netlink section",
-          null);
+      throw new NetlinkUnavailableException("the capture has no netlink section");
     }
   }
 
@@ -155,14 +212,15 @@ final class Recording {
     }
 
     @Override
-    public Listing<ConnectionCounts> connectionCounts() {
+    public Listing<ResourceCounts> connectionCounts() {
       return list(
           "cm_id",
           device ->
               isFailed(device, "cm_id")
                   ? List.of()
                   : List.of(
-                      ConnectionCounts.of(device, kept(device, connections, Connection::port))));
+                      ResourceCounts.ofStates(
+                          device, kept(device, connections, Connection::port))));
     }
 
     @Override

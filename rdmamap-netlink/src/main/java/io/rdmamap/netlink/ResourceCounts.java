@@ -1,6 +1,8 @@
 package io.rdmamap.netlink;
 
 import com.google.common.collect.ImmutableMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 
@@ -15,6 +17,13 @@ public record ResourceCounts(String device, ImmutableMap<String, Long> byKind) {
 
   static ResourceCounts of(String device, Map<String, Long> counts) {
     return new ResourceCounts(device, ImmutableMap.copyOf(counts));
+  }
+
+  static ResourceCounts ofStates(String device, List<Connection> connections) {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    ConnectionState.known().forEach(state -> counts.put(state.name(), 0L));
+    connections.forEach(connection -> counts.merge(connection.state().name(), 1L, Long::sum));
+    return of(device, counts);
   }
 
   /** Returns one count; empty if this kernel does not count that kind. */

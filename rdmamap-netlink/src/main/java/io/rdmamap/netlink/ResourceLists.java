@@ -6,7 +6,7 @@ import io.rdmamap.device.Problem;
 interface ResourceLists {
   Listing<Connection> connections();
 
-  Listing<ConnectionCounts> connectionCounts();
+  Listing<ResourceCounts> connectionCounts();
 
   Listing<QueuePair> queuePairs();
 

@@ -12,8 +12,6 @@ import io.rdmamap.netlink.internal.nldev.DeviceReplies;
 import io.rdmamap.netlink.internal.nldev.KernelDevice;
 import io.rdmamap.netlink.internal.nldev.Nldev;
 import io.rdmamap.netlink.internal.nldev.Repeats;
-import io.rdmamap.netlink.internal.nldev.ResourceEntries;
-import io.rdmamap.netlink.internal.reader.ConnectionNetdevs;
 import io.rdmamap.netlink.internal.reader.KernelView;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,9 +77,7 @@ final class ResourceReader implements ResourceLists {
     this.host = host;
     this.conversation = conversation;
     this.match = match;
-    this.entries =
-        new ResourceEntries(
-            id -> conversation.offTheClock(() -> processes.apply(id)), CmAddress::new);
+    this.entries = new ResourceEntries(id -> conversation.offTheClock(() -> processes.apply(id)));
   }
 
   @Override
@@ -98,7 +94,7 @@ final class ResourceReader implements ResourceLists {
   }
 
   @Override
-  public Listing<ConnectionCounts> connectionCounts() {
+  public Listing<ResourceCounts> connectionCounts() {
     return perDevice(
         CM_IDS.name(),
         (device, out) -> {
@@ -108,7 +104,7 @@ final class ResourceReader implements ResourceLists {
               device,
               entry -> entries.connection(device.name(), entry, (port, source) -> null),
               connections);
-          out.add(ConnectionCounts.of(device.name(), connections));
+          out.add(ResourceCounts.ofStates(device.name(), connections));
         });
   }
 

@@ -11,9 +11,10 @@ import com.google.common.collect.Iterables;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.linux.NativeAccess;
-import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
 import io.rdmamap.netlink.internal.kernel.RunningKernel;
 import io.rdmamap.netlink.internal.message.Conversation;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
+import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
 import io.rdmamap.netlink.internal.nldev.Nldev;
 import io.rdmamap.netlink.internal.reader.KernelView;
 import java.io.IOException;
@@ -32,9 +33,9 @@ import org.junit.jupiter.api.io.TempDir;
 class AvailabilityTest {
   private final ScriptedKernel kernel = new ScriptedKernel();
 
-  private static Reason whyNot(RdmaHost host) {
+  private static String whyNot(RdmaHost host) {
     try (var netlink = RdmaNetlink.open(host)) {
-      return assertThrows(NetlinkUnavailableException.class, netlink::connections).reason();
+      return assertThrows(NetlinkUnavailableException.class, netlink::connections).getMessage();
     }
   }
 
@@ -54,16 +55,15 @@ class AvailabilityTest {
 
   @Test
   void eachCauseHasItsReason(@TempDir Path empty) {
-    assertThat(whyNot(with(new RunningKernel("Mac OS X", kernel.root))))
-        .isEqualTo(Reason.NOT_LINUX);
-    assertThat(whyNot(with(new RunningKernel("Linux", empty)))).isEqualTo(Reason.NO_RDMA);
+    assertThat(whyNot(with(new RunningKernel("Mac OS X", kernel.root)))).contains("it needs Linux");
+    assertThat(whyNot(with(new RunningKernel("Linux", empty)))).contains("ib_core is not loaded");
     assertThat(
             whyNot(
                 with(
                     () -> {
                       throw new IOException("EMFILE");
                     })))
-        .isEqualTo(Reason.NO_SOCKET);
+        .contains("cannot open a socket: EMFILE");
   }
 
   @Test
@@ -89,7 +89,7 @@ class AvailabilityTest {
         new URLClassLoader(withoutJna.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
       var probe = loader.loadClass(Probe.class.getName()).getConstructor(Path.class);
       assertThat(((Callable<?>) probe.newInstance(kernel.root)).call().toString())
-          .matches("NO_NATIVE_ACCESS .*JNA is not usable.*com.sun.jna.*");
+          .matches("UNSUPPORTED .*JNA is not usable.*com.sun.jna.*");
     }
   }
 
@@ -100,7 +100,7 @@ class AvailabilityTest {
       try (var socket = new RunningKernel("Linux", root).open()) {
         return "opened " + socket;
       } catch (NetlinkUnavailableException e) {
-        return e.reason() + " " + e.getMessage();
+        return e.kind() + " " + e.getMessage();
       }
     }
   }
@@ -118,7 +118,7 @@ class AvailabilityTest {
       kernel.inSysfs("a1", 556);
       assertThrows(NetlinkUnavailableException.class, netlink::namespaceMode);
     }
-    assertThat(whyNot(kernel.host())).isEqualTo(Reason.OTHER_HOST);
+    assertThat(whyNot(kernel.host())).contains("that root is another host's");
   }
 
   @Test

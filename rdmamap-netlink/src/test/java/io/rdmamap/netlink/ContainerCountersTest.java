@@ -10,6 +10,7 @@ import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;

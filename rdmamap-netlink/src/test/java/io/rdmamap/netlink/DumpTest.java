@@ -21,6 +21,7 @@ import com.google.common.primitives.Bytes;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import io.rdmamap.netlink.internal.nldev.Nldev;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.Arrays;
@@ -250,9 +251,8 @@ class DumpTest {
     kernel.on(
         Nldev.CM_ID_GET, 0, cmIds(cmId(1, LISTEN, u32(Nldev.PID, 11)), cmId(2, LISTEN)), done(0));
     var counts = netlink.connectionCounts().entries();
-    assertThat(counts.get(0).byState())
-        .containsAtLeast(ConnectionState.LISTEN, 2, ConnectionState.CONNECT, 0);
-    assertThat(counts.get(1).byState()).containsEntry(ConnectionState.LISTEN, 0);
+    assertThat(counts.get(0).byKind()).containsAtLeast("LISTEN", 2L, "CONNECT", 0L);
+    assertThat(counts.get(1).byKind()).containsEntry("LISTEN", 0L);
     assertThat(kernel.lookups).isEmpty();
   }
 

@@ -9,6 +9,7 @@ import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Severity;
 import io.rdmamap.health.Verdict;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.netlink.FakeConnection;

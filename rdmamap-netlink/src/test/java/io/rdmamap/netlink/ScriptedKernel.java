@@ -11,6 +11,9 @@ import com.google.common.jimfs.Jimfs;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
+import io.rdmamap.netlink.internal.message.NetlinkSocket;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
+import io.rdmamap.netlink.internal.message.Processes;
 import io.rdmamap.netlink.internal.nldev.Nldev;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,6 +28,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Answers each request with datagrams that a test wrote. It starts with devices a0 and a1. */
@@ -76,10 +80,10 @@ final class ScriptedKernel implements NetlinkSource {
   }
 
   @Override
-  public Owner ownerOf(int threadId) {
+  public Processes.Process ownerOf(int threadId) {
     lookups.add(threadId);
     Uninterruptibles.sleepUninterruptibly(lookupMillis, TimeUnit.MILLISECONDS);
-    return Owner.process(threadId / 10 * 10, "app").withThread(threadId);
+    return new Processes.Process(threadId / 10 * 10, Optional.of("app"));
   }
 
   @Override

@@ -15,11 +15,11 @@ import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.netlink.Iproute;
 import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.Listing;
-import io.rdmamap.netlink.NamespaceMode;
-import io.rdmamap.netlink.NetlinkSocket;
-import io.rdmamap.netlink.NetlinkUnavailableException;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.netlink.internal.kernel.RunningKernel;
+import io.rdmamap.netlink.internal.message.NetlinkSocket;
+import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,8 +132,9 @@ class NetlinkKernelTest {
         Files.createDirectories(other.resolve("sys/class/infiniband/rxe0")).resolve("node_guid");
     try (var netlink = RdmaNetlink.open(RdmaHost.at(other))) {
       Files.writeString(guid, "0002:c903:0000:0001\n");
-      assertThat(assertThrows(NetlinkUnavailableException.class, netlink::connections).reason())
-          .isEqualTo(NetlinkUnavailableException.Reason.OTHER_HOST);
+      assertThat(assertThrows(NetlinkUnavailableException.class, netlink::connections))
+          .hasMessageThat()
+          .contains("that root is another host's");
       Files.writeString(guid, host.nodeGuid("rxe0").get() + "\n");
       assertThat(getOnlyElement(netlink.connections()).device()).isEqualTo("rxe0");
     }

@@ -9,9 +9,9 @@ import com.google.common.io.Resources;
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.netlink.NetlinkSocket;
-import io.rdmamap.netlink.NetlinkSource;
-import io.rdmamap.netlink.Owner;
+import io.rdmamap.netlink.internal.message.NetlinkSocket;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
+import io.rdmamap.netlink.internal.message.Processes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Replays a real kernel's datagrams, but only to a request that equals the recorded one. */
@@ -79,8 +80,8 @@ final class Recording implements NetlinkSource {
 
   /** Every process in the recordings is a thread of rping's. */
   @Override
-  public Owner ownerOf(int threadId) {
-    return Owner.process(threadId, "rping");
+  public Processes.Process ownerOf(int threadId) {
+    return new Processes.Process(threadId, Optional.of("rping"));
   }
 
   @Override

@@ -2,11 +2,12 @@ package io.rdmamap.testkit.netlink;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import io.rdmamap.netlink.NamespaceMode;
-import io.rdmamap.netlink.NetlinkSocket;
-import io.rdmamap.netlink.NetlinkSource;
-import io.rdmamap.netlink.NetlinkUnavailableException;
 import io.rdmamap.netlink.Owner;
+import io.rdmamap.netlink.internal.message.NetlinkSocket;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
+import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
+import io.rdmamap.netlink.internal.message.Processes;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
 import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
@@ -142,9 +143,10 @@ final class Kernel implements NetlinkSource {
   }
 
   @Override
-  public Owner ownerOf(int threadId) {
+  public Processes.Process ownerOf(int threadId) {
     synchronized (lock) {
-      return threads.getOrDefault(threadId, Owner.process(threadId));
+      Owner owner = threads.getOrDefault(threadId, Owner.process(threadId));
+      return new Processes.Process(owner.pid().orElseThrow(), owner.command());
     }
   }
 
@@ -152,10 +154,7 @@ final class Kernel implements NetlinkSource {
   public NetlinkSocket open() {
     synchronized (lock) {
       if (!isAvailable) {
-        throw new NetlinkUnavailableException(
-            NetlinkUnavailableException.Reason.OTHER_HOST,
-            "the capture has no netlink section",
-            null);
+        throw new NetlinkUnavailableException("the capture has no netlink section");
       }
       openSockets++;
       return new Socket();

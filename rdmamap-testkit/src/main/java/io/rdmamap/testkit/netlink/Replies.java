@@ -1,10 +1,10 @@
 package io.rdmamap.testkit.netlink;
 
 import com.google.common.collect.ImmutableMap;
-import io.rdmamap.netlink.NamespaceMode;
 import io.rdmamap.netlink.QpType;
 import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.netlink.internal.nldev.Nldev;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
 import io.rdmamap.testkit.FakePort;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,7 +1,15 @@
 package io.rdmamap.testkit.netlink;
 
-import io.rdmamap.netlink.NamespaceMode;
+import com.google.common.collect.Iterables;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.netlink.CompletionQueue;
+import io.rdmamap.netlink.Connection;
+import io.rdmamap.netlink.MemoryRegion;
+import io.rdmamap.netlink.QueuePair;
+import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.netlink.internal.capture.Recorded;
 import io.rdmamap.netlink.internal.capture.SectionLine;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +34,13 @@ final class SectionLoader {
     for (String line : lines) {
       load(new SectionLine(line));
     }
+    RdmaHost.Builder host = RdmaHost.builder();
+    RdmaNetlink.captureSection().replay(lines, host);
+    Iterable<?> all = host.build().source(Recorded.class).orElseThrow().resources();
+    Iterables.filter(all, Connection.class).forEach(connections::add);
+    Iterables.filter(all, QueuePair.class).forEach(connections::add);
+    Iterables.filter(all, CompletionQueue.class).forEach(connections::add);
+    Iterables.filter(all, MemoryRegion.class).forEach(connections::add);
   }
 
   private void load(SectionLine line) {
@@ -47,11 +62,7 @@ final class SectionLoader {
               line.text("name"),
               line.unsigned("value"));
       case "failed" -> state(line).failures.put(line.text("list"), EIO);
-      case "cm_id" -> connections.add(line.connection());
-      case "qp" -> connections.add(line.queuePair());
-      case "cq" -> connections.add(line.completionQueue());
-      case "mr" -> connections.add(line.memoryRegion());
-      default -> {} // A later release may write more kinds.
+      default -> {} // Resources are added afterwards, and a later release may write more kinds.
     }
   }
 

@@ -6,16 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
-import io.rdmamap.netlink.CmAddress;
-import io.rdmamap.netlink.CompletionQueue;
-import io.rdmamap.netlink.Connection;
-import io.rdmamap.netlink.ConnectionState;
-import io.rdmamap.netlink.MemoryRegion;
-import io.rdmamap.netlink.Owner;
-import io.rdmamap.netlink.PortSpace;
-import io.rdmamap.netlink.QpState;
-import io.rdmamap.netlink.QpType;
-import io.rdmamap.netlink.QueuePair;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
@@ -48,65 +38,11 @@ public final class SectionLine {
     return kind;
   }
 
-  public Connection connection() {
-    return new Connection(
-        text("device"),
-        optional("port"),
-        Optional.empty(),
-        optionalUnsigned("id"),
-        ConnectionState.of(number("state")),
-        PortSpace.of(number("space")),
-        address("source"),
-        address("destination"),
-        optional("qp"),
-        optional("type").stream().mapToObj(QpType::of).findFirst(),
-        owner());
+  public Optional<String> optionalText(String key) {
+    return Optional.ofNullable(fields.get(key));
   }
 
-  public QueuePair queuePair() {
-    return new QueuePair(
-        text("device"),
-        optional("port"),
-        number("qp"),
-        QpType.of(number("type")),
-        QpState.of(number("state")),
-        optional("remote"),
-        optionalUnsigned("sendPsn"),
-        optionalUnsigned("receivePsn"),
-        optionalUnsigned("pd"),
-        owner());
-  }
-
-  public CompletionQueue completionQueue() {
-    return new CompletionQueue(
-        text("device"),
-        optionalUnsigned("id"),
-        number("depth"),
-        optionalUnsigned("users"),
-        optionalUnsigned("context"),
-        owner());
-  }
-
-  public MemoryRegion memoryRegion() {
-    return new MemoryRegion(
-        text("device"), optionalUnsigned("id"), unsigned("bytes"), optionalUnsigned("pd"), owner());
-  }
-
-  private Owner owner() {
-    if (!fields.containsKey("pid")) {
-      return fields.containsKey("module") ? Owner.kernel(text("module")) : Owner.unknown();
-    }
-    int pid = number("pid");
-    Owner process =
-        fields.containsKey("command") ? Owner.process(pid, text("command")) : Owner.process(pid);
-    return process.withThread(optional("thread").orElse(pid));
-  }
-
-  private Optional<CmAddress> address(String key) {
-    return Optional.ofNullable(fields.get(key)).map(CmAddress::parse);
-  }
-
-  private OptionalLong optionalUnsigned(String key) {
+  public OptionalLong optionalUnsigned(String key) {
     return fields.containsKey(key) ? OptionalLong.of(unsigned(key)) : OptionalLong.empty();
   }
 

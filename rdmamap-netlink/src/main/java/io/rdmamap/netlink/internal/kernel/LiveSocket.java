@@ -1,7 +1,7 @@
 package io.rdmamap.netlink.internal.kernel;
 
 import io.rdmamap.internal.linux.KernelSocket;
-import io.rdmamap.netlink.NetlinkSocket;
+import io.rdmamap.netlink.internal.message.NetlinkSocket;
 import java.io.IOException;
 import java.time.Duration;
 

@@ -2,14 +2,14 @@ package io.rdmamap.netlink.internal.kernel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.rdmamap.device.Problem;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.internal.linux.KernelSocket;
 import io.rdmamap.internal.linux.NativeAccess;
 import io.rdmamap.internal.linux.SystemCallException;
-import io.rdmamap.netlink.NetlinkSocket;
-import io.rdmamap.netlink.NetlinkSource;
-import io.rdmamap.netlink.NetlinkUnavailableException;
-import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
+import io.rdmamap.netlink.internal.message.NetlinkSocket;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
+import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -37,21 +37,21 @@ public final class RunningKernel implements NetlinkSource {
   @Override
   public NetlinkSocket open() throws IOException {
     if (!os.equals("Linux")) {
-      throw new NetlinkUnavailableException(Reason.NOT_LINUX, "it needs Linux, not " + os, null);
+      throw new NetlinkUnavailableException("it needs Linux, not " + os);
     }
     if (!rdmaIsLoaded()) {
       throw new NetlinkUnavailableException(
-          Reason.NO_RDMA, "the running kernel has no RDMA stack (ib_core is not loaded)", null);
+          "the running kernel has no RDMA stack (ib_core is not loaded)");
     }
     try {
       return new LiveSocket(KernelSocket.open(KernelSocket.RDMA));
     } catch (NativeAccess.Unavailable e) {
       throw new NetlinkUnavailableException(
-          Reason.NO_NATIVE_ACCESS, String.valueOf(e.getMessage()), e);
+          Problem.Kind.UNSUPPORTED, String.valueOf(e.getMessage()), e);
     } catch (SystemCallException e) {
       if (e.errno() == Errno.EPROTONOSUPPORT) {
         throw new NetlinkUnavailableException(
-            Reason.NO_RDMA, "this kernel or sandbox does not have the protocol", e);
+            Problem.Kind.UNSUPPORTED, "this kernel or sandbox does not have the protocol", e);
       }
       throw e;
     }

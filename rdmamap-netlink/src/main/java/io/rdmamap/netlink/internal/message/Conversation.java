@@ -2,12 +2,9 @@ package io.rdmamap.netlink.internal.message;
 
 import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 
+import io.rdmamap.device.Problem;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.failure.Failures;
-import io.rdmamap.netlink.NetlinkSocket;
-import io.rdmamap.netlink.NetlinkSource;
-import io.rdmamap.netlink.NetlinkUnavailableException;
-import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -108,7 +105,7 @@ public final class Conversation implements AutoCloseable {
         socket = source.open();
       } catch (IOException e) {
         throw new NetlinkUnavailableException(
-            Reason.NO_SOCKET, "cannot open a socket: " + e.getMessage(), e);
+            Problem.Kind.FAILED, "cannot open a socket: " + e.getMessage(), e);
       }
     }
     return socket;

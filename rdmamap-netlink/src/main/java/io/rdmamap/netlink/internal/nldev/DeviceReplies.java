@@ -3,8 +3,8 @@ package io.rdmamap.netlink.internal.nldev;
 import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 
 import io.rdmamap.device.Guid;
-import io.rdmamap.netlink.NamespaceMode;
 import io.rdmamap.netlink.internal.message.Attributes;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

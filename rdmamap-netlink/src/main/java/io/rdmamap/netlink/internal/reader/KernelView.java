@@ -5,10 +5,9 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.live.LiveSystem;
-import io.rdmamap.netlink.NetlinkSource;
-import io.rdmamap.netlink.NetlinkUnavailableException;
-import io.rdmamap.netlink.NetlinkUnavailableException.Reason;
 import io.rdmamap.netlink.internal.message.Conversation;
+import io.rdmamap.netlink.internal.message.NetlinkSource;
+import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
 import io.rdmamap.netlink.internal.message.QueryFailure;
 import io.rdmamap.netlink.internal.nldev.DeviceReplies;
 import io.rdmamap.netlink.internal.nldev.KernelDevice;
@@ -109,11 +108,9 @@ public final class KernelView {
 
   private NetlinkUnavailableException otherHost() {
     return new NetlinkUnavailableException(
-        Reason.OTHER_HOST,
         "no device under "
             + host.root()
             + " is one that this process's kernel shows it; that root is another host's, or another"
-            + " network namespace's",
-        null);
+            + " network namespace's");
   }
 }

@@ -1,13 +1,8 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.message;
 
-import io.rdmamap.netlink.internal.kernel.Processes;
 import java.io.IOException;
 
-/**
- * Where RDMA netlink sockets come from. The default calls the C library. Give another to {@code
- * RdmaHost.builder().source(NetlinkSource.class, source)} to simulate a kernel, or to make the
- * calls in another way. It must be thread-safe.
- */
+/** Where sockets come from. A host with none uses the running kernel. Thread-safe. */
 @FunctionalInterface
 public interface NetlinkSource {
   /**
@@ -22,7 +17,7 @@ public interface NetlinkSource {
    * Returns the process of a thread that a reply names. The default reads this process's own {@code
    * /proc}, as the kernel gives IDs in the reader's PID namespace.
    */
-  default Owner ownerOf(int threadId) {
+  default Processes.Process ownerOf(int threadId) {
     return Processes.OWN.ownerOf(threadId);
   }
 }

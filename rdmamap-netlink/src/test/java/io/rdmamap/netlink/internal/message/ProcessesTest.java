@@ -1,11 +1,11 @@
-package io.rdmamap.netlink.internal.kernel;
+package io.rdmamap.netlink.internal.message;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import io.rdmamap.netlink.Owner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -21,7 +21,7 @@ class ProcessesTest {
     int pid = (int) ProcessHandle.current().pid();
     assertThat(thread).isNotEqualTo(pid);
     assertThat(Processes.OWN.ownerOf(thread))
-        .isEqualTo(Owner.process(pid, "java").withThread(thread));
+        .isEqualTo(new Processes.Process(pid, Optional.of("java")));
   }
 
   @Test
@@ -31,10 +31,13 @@ class ProcessesTest {
         Files.createDirectory(proc.resolve("8")).resolve("status"),
         "Name:\ta\rTgid: 3\r\nTgid:\t7\n");
     Files.writeString(Files.createDirectory(proc.resolve("7")).resolve("comm"), "a\nb\n");
-    assertThat(new Processes(proc, 1).ownerOf(8)).isEqualTo(Owner.process(7, "a\nb").withThread(8));
+    assertThat(new Processes(proc, 1).ownerOf(8))
+        .isEqualTo(new Processes.Process(7, Optional.of("a\nb")));
 
     // A process that has ended, and a /proc of another PID namespace.
-    assertThat(new Processes(proc, 1).ownerOf(9)).isEqualTo(Owner.process(9));
-    assertThat(new Processes(proc, 2).ownerOf(8)).isEqualTo(Owner.process(8));
+    assertThat(new Processes(proc, 1).ownerOf(9))
+        .isEqualTo(new Processes.Process(9, Optional.empty()));
+    assertThat(new Processes(proc, 2).ownerOf(8))
+        .isEqualTo(new Processes.Process(8, Optional.empty()));
   }
 }

@@ -1,19 +1,20 @@
-package io.rdmamap.netlink.internal.kernel;
+package io.rdmamap.netlink.internal.message;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rdmamap.netlink.Owner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds a thread's process and its command in {@code /proc}. */
 public final class Processes {
-  public static final Processes OWN =
-      new Processes(Path.of("/proc"), ProcessHandle.current().pid());
+  public record Process(int pid, Optional<String> command) {}
+
+  static final Processes OWN = new Processes(Path.of("/proc"), ProcessHandle.current().pid());
 
   // The kernel escapes a line feed in the name above this line, but not a carriage return.
   private static final Pattern TGID = Pattern.compile("\nTgid:\\s*([1-9]\\d{0,8})\n");
@@ -26,7 +27,7 @@ public final class Processes {
     this.self = self;
   }
 
-  public Owner ownerOf(int threadId) {
+  Process ownerOf(int threadId) {
     int pid = threadId;
     try {
       // Where /proc belongs to another PID namespace, its numbers are other processes.
@@ -36,13 +37,13 @@ public final class Processes {
           pid = Integer.parseInt(tgid.group(1));
           String comm = new String(read(pid, "comm"), UTF_8);
           String command = comm.endsWith("\n") ? comm.substring(0, comm.length() - 1) : comm;
-          return Owner.process(pid, command).withThread(threadId);
+          return new Process(pid, Optional.of(command));
         }
       }
-      return Owner.process(pid);
     } catch (IOException endedOrHidden) {
-      return Owner.process(pid).withThread(threadId);
+      // What was learnt so far is the answer.
     }
+    return new Process(pid, Optional.empty());
   }
 
   private byte[] read(int id, String file) throws IOException {

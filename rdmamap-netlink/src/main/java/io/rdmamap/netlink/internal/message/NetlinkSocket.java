@@ -1,4 +1,4 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.message;
 
 import java.io.IOException;
 import java.time.Duration;

@@ -1,18 +1,12 @@
-package io.rdmamap.netlink.internal.nldev;
+package io.rdmamap.netlink;
 
 import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 
-import io.rdmamap.netlink.CmAddress;
-import io.rdmamap.netlink.CompletionQueue;
-import io.rdmamap.netlink.Connection;
-import io.rdmamap.netlink.ConnectionState;
-import io.rdmamap.netlink.MemoryRegion;
-import io.rdmamap.netlink.Owner;
-import io.rdmamap.netlink.PortSpace;
-import io.rdmamap.netlink.QpState;
-import io.rdmamap.netlink.QpType;
-import io.rdmamap.netlink.QueuePair;
+import io.rdmamap.netlink.CmAddress.Family;
 import io.rdmamap.netlink.internal.message.Attributes;
+import io.rdmamap.netlink.internal.nldev.Nldev;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -25,25 +19,26 @@ import org.jspecify.annotations.Nullable;
  * Decodes the entries of resource dumps, for one read: each owner is looked up once. Unknown
  * attributes are skipped, and only those that every kernel sends are required.
  */
-public final class ResourceEntries {
+final class ResourceEntries {
   /** Finds a connection's netdev, which the kernel does not send. */
-  public interface NetdevFinder {
+  interface NetdevFinder {
     @Nullable String find(int port, @Nullable CmAddress source);
   }
 
+  private static final int AF_INET = 2;
+  private static final int AF_INET6 = 10;
+  private static final int AF_IB = 27;
   private static final Owner UNKNOWN = Owner.unknown();
 
   private final IntFunction<Owner> processes;
-  private final SocketAddresses.Factory addresses;
   private final Map<Integer, Owner> threads = new HashMap<>();
   private final Map<String, Owner> modules = new HashMap<>();
 
-  public ResourceEntries(IntFunction<Owner> processes, SocketAddresses.Factory addresses) {
-    this.addresses = addresses;
+  ResourceEntries(IntFunction<Owner> processes) {
     this.processes = processes;
   }
 
-  public Connection connection(String device, Attributes entry, NetdevFinder netdevs) {
+  Connection connection(String device, Attributes entry, NetdevFinder netdevs) {
     int state = -1;
     int space = -1;
     var port = OptionalInt.empty();
@@ -61,8 +56,8 @@ public final class ResourceEntries {
         case Nldev.CM_IDN -> id = OptionalLong.of(entry.u32());
         case Nldev.LQPN -> qp = OptionalInt.of(entry.u31());
         case Nldev.TYPE -> type = QpType.of(entry.u8());
-        case Nldev.SRC_ADDR -> source = SocketAddresses.decode(entry, addresses);
-        case Nldev.DST_ADDR -> destination = SocketAddresses.decode(entry, addresses);
+        case Nldev.SRC_ADDR -> source = address(entry);
+        case Nldev.DST_ADDR -> destination = address(entry);
         case Nldev.PID, Nldev.KERN_NAME -> owner = owner(entry);
         default -> {}
       }
@@ -82,7 +77,7 @@ public final class ResourceEntries {
         owner);
   }
 
-  public QueuePair queuePair(String device, Attributes entry) {
+  QueuePair queuePair(String device, Attributes entry) {
     int number = -1;
     int type = -1;
     int state = -1;
@@ -120,7 +115,7 @@ public final class ResourceEntries {
         owner);
   }
 
-  public CompletionQueue completionQueue(String device, Attributes entry) {
+  CompletionQueue completionQueue(String device, Attributes entry) {
     int depth = -1;
     var id = OptionalLong.empty();
     var users = OptionalLong.empty();
@@ -140,7 +135,7 @@ public final class ResourceEntries {
     return new CompletionQueue(device, id, depth, users, context, owner);
   }
 
-  public MemoryRegion memoryRegion(String device, Attributes entry) {
+  MemoryRegion memoryRegion(String device, Attributes entry) {
     var bytes = OptionalLong.empty();
     var id = OptionalLong.empty();
     var domain = OptionalLong.empty();
@@ -171,5 +166,28 @@ public final class ResourceEntries {
     if (!condition) {
       throw malformed(detail);
     }
+  }
+
+  /** Decodes a {@code sockaddr}. Returns null if the family is not one that rdma_cm has today. */
+  private static @Nullable CmAddress address(Attributes attribute) {
+    return switch (attribute.struct(2).getShort(0)) {
+      case AF_INET -> {
+        ByteBuffer in = attribute.struct(8).order(ByteOrder.BIG_ENDIAN);
+        long mapped = 0xffff_0000_0000L | Integer.toUnsignedLong(in.getInt(4));
+        yield new CmAddress(Family.IPV4, 0, mapped, in.getChar(2), 0);
+      }
+      case AF_INET6 -> {
+        ByteBuffer in = attribute.struct(28);
+        int scope = in.getInt(24);
+        in.order(ByteOrder.BIG_ENDIAN);
+        yield new CmAddress(Family.IPV6, in.getLong(8), in.getLong(16), in.getChar(2), scope);
+      }
+      case AF_IB -> {
+        ByteBuffer in = attribute.struct(32).order(ByteOrder.BIG_ENDIAN);
+        yield new CmAddress(
+            Family.IB, in.getLong(8), in.getLong(16), in.getLong(24), in.getChar(2));
+      }
+      default -> null;
+    };
   }
 }

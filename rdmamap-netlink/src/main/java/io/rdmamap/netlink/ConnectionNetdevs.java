@@ -1,12 +1,10 @@
-package io.rdmamap.netlink.internal.reader;
+package io.rdmamap.netlink;
 
 import com.google.common.base.Suppliers;
 import io.rdmamap.device.Gid;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.netlink.CmAddress;
-import io.rdmamap.netlink.PortNetdev;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the netdev of a connection on one device. Netlink does not send it, and names only a port's
  * lowest interface, so the GID table decides: it knows which VLAN or bond has the source address.
  */
-public final class ConnectionNetdevs {
+final class ConnectionNetdevs {
   private record Port(Map<Gid, String> byAddress, @Nullable String own) {}
 
   private final Supplier<Optional<RdmaDevice>> sysfs;
@@ -26,12 +24,12 @@ public final class ConnectionNetdevs {
   private final Map<Integer, Port> ports = new HashMap<>();
 
   /** Sysfs is read at most once, and only if a connection has a port. */
-  public ConnectionNetdevs(Supplier<Optional<RdmaDevice>> sysfs, List<PortNetdev> netlink) {
+  ConnectionNetdevs(Supplier<Optional<RdmaDevice>> sysfs, List<PortNetdev> netlink) {
     this.sysfs = Suppliers.memoize(sysfs::get);
     this.netlink = netlink;
   }
 
-  public @Nullable String find(int number, @Nullable CmAddress source) {
+  @Nullable String find(int number, @Nullable CmAddress source) {
     Port port = ports.computeIfAbsent(number, this::read);
     String exact = source == null ? null : port.byAddress().get(source.gid());
     return exact == null || exact.isEmpty() ? port.own() : exact;
