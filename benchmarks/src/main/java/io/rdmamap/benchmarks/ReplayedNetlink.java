@@ -23,7 +23,7 @@ record ReplayedNetlink(NetlinkSource kernel) implements NetlinkSource {
   private static final int SEQUENCE = 8;
 
   @Override
-  public Processes.Process ownerOf(int threadId) {
+  public Processes.Task ownerOf(int threadId) {
     return kernel.ownerOf(threadId);
   }
 

@@ -1,6 +1,5 @@
 package io.rdmamap.ethtool;
 
-
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;

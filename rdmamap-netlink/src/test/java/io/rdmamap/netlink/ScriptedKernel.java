@@ -80,10 +80,10 @@ final class ScriptedKernel implements NetlinkSource {
   }
 
   @Override
-  public Processes.Process ownerOf(int threadId) {
+  public Processes.Task ownerOf(int threadId) {
     lookups.add(threadId);
     Uninterruptibles.sleepUninterruptibly(lookupMillis, TimeUnit.MILLISECONDS);
-    return new Processes.Process(threadId / 10 * 10, Optional.of("app"));
+    return new Processes.Task(threadId / 10 * 10, Optional.of("app"));
   }
 
   @Override

@@ -80,8 +80,8 @@ final class Recording implements NetlinkSource {
 
   /** Every process in the recordings is a thread of rping's. */
   @Override
-  public Processes.Process ownerOf(int threadId) {
-    return new Processes.Process(threadId, Optional.of("rping"));
+  public Processes.Task ownerOf(int threadId) {
+    return new Processes.Task(threadId, Optional.of("rping"));
   }
 
   @Override

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /**
  * An open device node or socket, with the native memory through which its calls pass their data. No
- * call but {@link #awaitReadable} waits for data. One thread uses it at a time.
+ * call but {@link #awaitAny} waits for data. One thread uses it at a time.
  */
 public final class Descriptor implements AutoCloseable {
   /** What {@link #read} returns when there is nothing to read. */
@@ -112,11 +112,6 @@ public final class Descriptor implements AutoCloseable {
         Libc.IOCTL.call(fd, Integer.toUnsignedLong(request), argument.length == 0 ? 0 : address);
     memory.bytes().get(0, argument);
     return result;
-  }
-
-  /** Waits until a read would give data or an error, and returns false if the time ran out. */
-  public boolean awaitReadable(Duration timeout) throws SystemCallException {
-    return !awaitAny(List.of(this), timeout).isEmpty();
   }
 
   /**

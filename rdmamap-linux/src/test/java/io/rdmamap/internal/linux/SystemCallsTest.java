@@ -13,6 +13,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
@@ -45,10 +46,10 @@ class SystemCallsTest {
     try (Descriptor pipe = pipe()) {
       byte[] large = new byte[200_000];
       assertThat(pipe.read(large)).isEqualTo(Descriptor.NOTHING);
-      assertThat(pipe.awaitReadable(Duration.ofMillis(5))).isFalse();
+      assertThat(Descriptor.awaitAny(List.of(pipe), Duration.ofMillis(5))).isEmpty();
 
       assertThat(pipe.write("hello".getBytes(UTF_8), 4)).isEqualTo(4);
-      assertThat(pipe.awaitReadable(FOR_EVER)).isTrue();
+      assertThat(Descriptor.awaitAny(List.of(pipe), FOR_EVER)).containsExactly(pipe);
       var waiting = ByteBuffer.allocate(4).order(ByteOrder.nativeOrder());
       pipe.ioctl(FIONREAD, waiting.array());
       assertThat(waiting.getInt()).isEqualTo(4);

@@ -143,10 +143,10 @@ final class Kernel implements NetlinkSource {
   }
 
   @Override
-  public Processes.Process ownerOf(int threadId) {
+  public Processes.Task ownerOf(int threadId) {
     synchronized (lock) {
       Owner owner = threads.getOrDefault(threadId, Owner.process(threadId));
-      return new Processes.Process(owner.pid().orElseThrow(), owner.command());
+      return new Processes.Task(owner.pid().orElseThrow(), owner.command());
     }
   }
 

@@ -17,7 +17,7 @@ public interface NetlinkSource {
    * Returns the process of a thread that a reply names. The default reads this process's own {@code
    * /proc}, as the kernel gives IDs in the reader's PID namespace.
    */
-  default Processes.Process ownerOf(int threadId) {
+  default Processes.Task ownerOf(int threadId) {
     return Processes.OWN.ownerOf(threadId);
   }
 }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Finds a thread's process and its command in {@code /proc}. */
 public final class Processes {
-  public record Process(int pid, Optional<String> command) {}
+  public record Task(int pid, Optional<String> command) {}
 
   static final Processes OWN = new Processes(Path.of("/proc"), ProcessHandle.current().pid());
 
@@ -27,7 +27,7 @@ public final class Processes {
     this.self = self;
   }
 
-  Process ownerOf(int threadId) {
+  Task ownerOf(int threadId) {
     int pid = threadId;
     try {
       // Where /proc belongs to another PID namespace, its numbers are other processes.
@@ -37,13 +37,13 @@ public final class Processes {
           pid = Integer.parseInt(tgid.group(1));
           String comm = new String(read(pid, "comm"), UTF_8);
           String command = comm.endsWith("\n") ? comm.substring(0, comm.length() - 1) : comm;
-          return new Process(pid, Optional.of(command));
+          return new Task(pid, Optional.of(command));
         }
       }
     } catch (IOException endedOrHidden) {
       // What was learnt so far is the answer.
     }
-    return new Process(pid, Optional.empty());
+    return new Task(pid, Optional.empty());
   }
 
   private byte[] read(int id, String file) throws IOException {

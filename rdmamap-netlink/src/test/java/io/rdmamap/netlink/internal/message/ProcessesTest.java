@@ -21,7 +21,7 @@ class ProcessesTest {
     int pid = (int) ProcessHandle.current().pid();
     assertThat(thread).isNotEqualTo(pid);
     assertThat(Processes.OWN.ownerOf(thread))
-        .isEqualTo(new Processes.Process(pid, Optional.of("java")));
+        .isEqualTo(new Processes.Task(pid, Optional.of("java")));
   }
 
   @Test
@@ -32,12 +32,12 @@ class ProcessesTest {
         "Name:\ta\rTgid: 3\r\nTgid:\t7\n");
     Files.writeString(Files.createDirectory(proc.resolve("7")).resolve("comm"), "a\nb\n");
     assertThat(new Processes(proc, 1).ownerOf(8))
-        .isEqualTo(new Processes.Process(7, Optional.of("a\nb")));
+        .isEqualTo(new Processes.Task(7, Optional.of("a\nb")));
 
     // A process that has ended, and a /proc of another PID namespace.
     assertThat(new Processes(proc, 1).ownerOf(9))
-        .isEqualTo(new Processes.Process(9, Optional.empty()));
+        .isEqualTo(new Processes.Task(9, Optional.empty()));
     assertThat(new Processes(proc, 2).ownerOf(8))
-        .isEqualTo(new Processes.Process(8, Optional.empty()));
+        .isEqualTo(new Processes.Task(8, Optional.empty()));
   }
 }
