@@ -128,7 +128,7 @@ final class Attempt<T> implements DriverCall.Watch {
     synchronized (keeper) {
       if (dropped
           || avoided.contains(where)
-          || avoidedNames.contains(lastName(where))
+          || (!avoidedNames.isEmpty() && avoidedNames.contains(lastName(where)))
           || keeper.stuck.contains(where)) {
         throw new StuckException(NANOSECONDS.toMillis(keeper.limit));
       }

@@ -62,6 +62,9 @@ public final class Round<T> {
   private final Map<String, Attempt<T>> ended = new HashMap<>();
   private final Queue<Attempt<T>> waiting = new ArrayDeque<>();
 
+  /** The runners beyond one for each core, which start only if the reads take a while. */
+  private int reserve;
+
   private final long began;
   private long lastAnswer;
   private long lastStart;
@@ -101,6 +104,11 @@ public final class Round<T> {
 
   Round<T> begin() {
     int wanted = Math.min(waiting.size(), RUNNERS);
+    if (style == Style.REPEATABLE) {
+      // Each runner of an inventory finds its own way through the tree, which costs CPU.
+      reserve = Math.max(0, wanted - Runtime.getRuntime().availableProcessors());
+      wanted -= reserve;
+    }
     if (wanted > 0 && addRunners(wanted) == 0) {
       synchronized (keeper) {
         List.copyOf(open.values())
@@ -199,7 +207,7 @@ public final class Round<T> {
     boolean interrupted = false;
     for (int wanted; ; addRunners(wanted)) {
       synchronized (keeper) {
-        wanted = excuse() ? 0 : replacements() + successors();
+        wanted = excuse() ? 0 : reserves() + replacements() + successors();
         List.copyOf(open.values()).forEach(this::giveUpIfLate);
         if (open.isEmpty()) {
           break;
@@ -237,6 +245,15 @@ public final class Round<T> {
     excusedLately += lost;
     looked -= lost;
     return true;
+  }
+
+  private int reserves() {
+    if (now() - began < Math.min(Timekeeper.TICK, keeper.limit / SLICES)) {
+      return 0;
+    }
+    int wanted = Math.min(reserve, waiting.size());
+    reserve = 0;
+    return wanted;
   }
 
   /** Two for one: all the functions of an adapter hang together, and others wait behind them. */

@@ -68,7 +68,12 @@ public final class HostOptions {
             2,
             TimeUnit.SECONDS,
             new SynchronousQueue<>(),
-            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rdmamap-read-%d").build());
+            // Guava's factory formats each name, for which the JDK loads its locales.
+            read -> {
+              Thread thread = new Thread(read, "rdmamap-read");
+              thread.setDaemon(true);
+              return thread;
+            });
     return host.toBuilder().deadline(Deadline.of(limit, threads)).build();
   }
 
