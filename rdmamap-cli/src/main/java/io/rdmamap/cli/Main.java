@@ -83,7 +83,8 @@ public final class Main {
     Runtime.getRuntime().addShutdownHook(new Thread(StateFile::abandonWrites));
     // No option has these types, and picocli would load some fifty classes to convert them.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-    // Looking for Groovy would open the jar, which a run from the class archive otherwise never does.
+    // Looking for Groovy would open the jar, which a run from the class archive otherwise never
+    // does.
     System.setProperty("picocli.disable.closures", "true");
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);

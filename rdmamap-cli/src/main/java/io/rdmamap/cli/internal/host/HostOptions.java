@@ -2,7 +2,6 @@ package io.rdmamap.cli.internal.host;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
