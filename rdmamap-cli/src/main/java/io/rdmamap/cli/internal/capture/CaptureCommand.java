@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.json.internal.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -69,11 +69,11 @@ public final class CaptureCommand extends HostCommand {
     if (json()) {
       output.json(
           Json.object(
-              "file", destination,
+              "file", destination.toString(),
               "masked", mask,
               "devices", capture.deviceNames(),
               "sections", capture.sectionNames(),
-              "problems", Json.problems(capture.problems())));
+              "problems", capture.problems()));
       return;
     }
     int count = capture.deviceNames().size();

@@ -2,19 +2,21 @@ package io.rdmamap.cli.internal.counter;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.DirectOption;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.Problem;
-import io.rdmamap.json.internal.DeltaJson;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,7 +71,10 @@ public final class WatchCommand extends HostCommand {
         CounterDelta delta = later.since(earlier);
         time = time.plus(delta.elapsed());
         if (json()) {
-          output.jsonLine(DeltaJson.of(delta, later.problems(), options.scope()));
+          ObjectNode line = Json.timed(delta, Instant.now().toString());
+          line.putPOJO("problems", later.problems());
+          options.scope().ifPresent(scope -> line.putPOJO("totals", delta.totals(scope)));
+          output.jsonLine(line);
         } else {
           if (output.isTerminal()) {
             output.clearScreen();

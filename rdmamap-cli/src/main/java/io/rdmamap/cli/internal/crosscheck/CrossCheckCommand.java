@@ -10,12 +10,12 @@ import io.rdmamap.capture.Capture;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.crosscheck.Comparison.Result;
 import io.rdmamap.cli.internal.host.Target;
+import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.linux.Program;
 import io.rdmamap.internal.live.LiveSystem;
-import io.rdmamap.json.internal.Json;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ public final class CrossCheckCommand extends HostCommand {
     if (json()) {
       output.json(
           Json.object(
-              "file", destination,
+              "file", destination.toString(),
               "complete", complete,
               "comparisons", Json.array(all, CrossCheckCommand::toJson)));
     } else {

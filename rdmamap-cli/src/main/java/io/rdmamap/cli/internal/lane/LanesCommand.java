@@ -14,8 +14,6 @@ import io.rdmamap.ethtool.LanesDelta;
 import io.rdmamap.ethtool.Statistics;
 import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.ethtool.internal.source.NamespaceSource;
-import io.rdmamap.json.internal.LanesJson;
-import io.rdmamap.json.internal.LanesReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -153,7 +151,7 @@ public final class LanesCommand extends HostCommand {
       delta = Optional.of(lanes.since(earlier, interval));
     }
     var entry = new LanesReport.Entry(netdevs.stream().findFirst(), List.of(), lanes, delta);
-    return new LanesReport(List.of(entry), List.of(), problems);
+    return new LanesReport(lanes, List.of(entry), List.of(), problems);
   }
 
   private static Lanes read(String name) {
@@ -165,7 +163,7 @@ public final class LanesCommand extends HostCommand {
 
   private void print(LanesReport report, RoceLanes roce, Output output) {
     if (json()) {
-      output.json(roce.mark(LanesJson.of(report, raw)));
+      output.json(report.toJson(roce, raw));
     } else {
       LanesText.print(report, roce, all, raw, output);
       output.problems(report.problems());

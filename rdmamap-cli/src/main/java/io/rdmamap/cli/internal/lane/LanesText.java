@@ -14,7 +14,6 @@ import io.rdmamap.ethtool.LaneMetric;
 import io.rdmamap.ethtool.Lanes;
 import io.rdmamap.ethtool.LanesDelta;
 import io.rdmamap.ethtool.PortLanes;
-import io.rdmamap.json.internal.LanesReport;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,5 @@
 package io.rdmamap.cli.internal.lane;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.netlink.qos.QosReader;
@@ -33,16 +31,5 @@ record RoceLanes(List<RoceTraffic> traffic) {
 
   Set<Integer> priorities(@Nullable String netdev) {
     return on(netdev).stream().map(each -> each.priority().getAsInt()).collect(Collectors.toSet());
-  }
-
-  /** Adds {@code roce} to each lane of a report: true, false, or null if unknown. */
-  ObjectNode mark(ObjectNode report) {
-    for (JsonNode lane : report.path("lanes")) {
-      Set<Integer> priorities = priorities(lane.path("netdev").textValue());
-      Boolean isRoce =
-          priorities.isEmpty() ? null : priorities.contains(lane.path("priority").intValue());
-      ((ObjectNode) lane).put("roce", isRoce);
-    }
-    return report;
   }
 }

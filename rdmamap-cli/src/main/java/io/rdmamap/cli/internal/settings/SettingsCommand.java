@@ -9,8 +9,6 @@ import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.cli.internal.output.Units;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciFunction;
-import io.rdmamap.json.internal.Codec;
-import io.rdmamap.json.internal.PciJson;
 import io.rdmamap.settings.CgroupLimit;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.NetdevSettings;
@@ -35,7 +33,7 @@ public final class SettingsCommand extends HostCommand {
     Inventory inventory = host.inventory();
     HostSettings settings = RdmaSettings.read(host, inventory);
     if (json()) {
-      output.json(Codec.write(settings));
+      output.json(settings);
       return 0;
     }
     if (inventory.devices().isEmpty()) {
@@ -108,7 +106,7 @@ public final class SettingsCommand extends HostCommand {
         table.row(
             own ? function.address() : "",
             own ? each.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ') : "",
-            own ? subsystem(each) : "",
+            own ? subsystem(function) : "",
             own ? function.driver() : "",
             own ? iommu(each) : "",
             own ? virtualFunctions(each) : "",
@@ -123,12 +121,9 @@ public final class SettingsCommand extends HostCommand {
     return table;
   }
 
-  private static Optional<String> subsystem(PciSettings each) {
-    return PciJson.id(each.function().subsystemVendorId())
-        .flatMap(
-            maker ->
-                PciJson.id(each.function().subsystemDeviceId()).map(board -> maker + ":" + board))
-        .map(ids -> ids.replace("0x", ""));
+  private static Optional<String> subsystem(PciFunction function) {
+    return Units.pciId(function.subsystemVendorId())
+        .flatMap(maker -> Units.pciId(function.subsystemDeviceId()).map(id -> maker + ":" + id));
   }
 
   private static Optional<String> iommu(PciSettings function) {
