@@ -1,5 +1,6 @@
 package io.rdmamap.queue;
 
+import io.rdmamap.internal.text.Pasted;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.RdmaDevice;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over a kernel log, which keeps only the lines that have a known wording. */
 final class LogScanner {
-  private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;]{0,16}[mK]");
   private static final Pattern JSON = Pattern.compile("[\\s\\[]{0,8}[{\"]");
 
   /** One line can hold a whole log: as JSON strings, or with its line ends lost. */
@@ -59,8 +59,7 @@ final class LogScanner {
 
   private void line(String raw, long number) {
     // grep colours what it matched, which may be part of a hint.
-    String plain = raw.indexOf('\u001b') < 0 ? raw : COLOUR.matcher(raw).replaceAll("");
-    String line = Decoder.withoutMarks(plain);
+    String line = Pasted.undecorated(raw);
     content.add(line);
     boolean several = line.length() > LogMessage.LONGEST_SHOWN || JSON.matcher(line).lookingAt();
     for (String entry : several ? ENTRIES.split(line) : List.of(line)) {

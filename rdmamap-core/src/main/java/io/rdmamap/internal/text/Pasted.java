@@ -16,6 +16,9 @@ public final class Pasted {
           "(\\(\\S++\\) )?\\[?[\\w.-]++@[\\w.-]++[: ].*|[\\w.-]*+[$%](\\h.*)?|PS \\S.*>.*|`{3,}+"
               + "|logout|exit|(Shared c|C)onnection to \\S++ closed\\.");
 
+  /** Colours from {@code grep --color}, and the other sequences that {@code script} records. */
+  private static final Pattern ESCAPES = Pattern.compile("\\e\\[[0-?]*+[ -/]*+[@-~]");
+
   private final Pattern firstLine;
   private boolean begun;
 
@@ -27,9 +30,15 @@ public final class Pasted {
     this.firstLine = firstLine;
   }
 
+  /** Returns a line without byte order marks and a terminal's escape sequences. */
+  public static String undecorated(String line) {
+    String plain = Decoder.withoutMarks(line);
+    return plain.indexOf('\u001b') < 0 ? plain : ESCAPES.matcher(plain).replaceAll("");
+  }
+
   /** Returns the next line, trimmed, and without quoting if it is one of the document's. */
   public String clean(String raw) {
-    String line = CharMatcher.whitespace().trimFrom(Decoder.withoutMarks(raw));
+    String line = CharMatcher.whitespace().trimFrom(undecorated(raw));
     String unquoted = QUOTING.trimLeadingFrom(line);
     if (!begun && firstLine.matcher(unquoted).matches()) {
       begun = true;
