@@ -25,6 +25,7 @@ final class DeviceState {
 
   final FakeDevice device;
   final int index;
+  // By the kernel's ID, which a value that a test gave may lack.
   final NavigableMap<Long, Connection> connections = new TreeMap<>();
   final NavigableMap<Long, QueuePair> queuePairs = new TreeMap<>();
   final NavigableMap<Long, CompletionQueue> completionQueues = new TreeMap<>();
@@ -67,24 +68,9 @@ final class DeviceState {
     }
   }
 
-  Connection put(Connection given) {
-    given.port().ifPresent(this::checkPort);
-    long id = given.id().orElseGet(() -> unused(connections));
-    Connection connection =
-        new Connection(
-            given.device(),
-            given.port(),
-            given.netdev(),
-            OptionalLong.of(id),
-            given.state(),
-            given.portSpace(),
-            given.source(),
-            given.destination(),
-            given.qpNumber(),
-            given.qpType(),
-            given.owner());
-    connections.put(id, connection);
-    return connection;
+  long put(Connection connection) {
+    connection.port().ifPresent(this::checkPort);
+    return put(connections, connection.id(), connection);
   }
 
   void put(QueuePair pair) {
@@ -93,31 +79,19 @@ final class DeviceState {
     queuePairs.put(key(pair), pair);
   }
 
-  CompletionQueue put(CompletionQueue given) {
-    checkArgument(given.depth() > 0, "a depth is positive, not %s", given.depth());
-    long id = given.id().orElseGet(() -> unused(completionQueues));
-    CompletionQueue queue =
-        new CompletionQueue(
-            given.device(),
-            OptionalLong.of(id),
-            given.depth(),
-            given.users(),
-            given.context(),
-            given.owner());
-    completionQueues.put(id, queue);
-    return queue;
+  long put(CompletionQueue queue) {
+    checkArgument(queue.depth() > 0, "a depth is positive, not %s", queue.depth());
+    return put(completionQueues, queue.id(), queue);
   }
 
-  void put(MemoryRegion given) {
-    long id = given.id().orElseGet(() -> unused(memoryRegions));
-    memoryRegions.put(
-        id,
-        new MemoryRegion(
-            given.device(),
-            OptionalLong.of(id),
-            given.bytes(),
-            given.protectionDomain(),
-            given.owner()));
+  void put(MemoryRegion region) {
+    put(memoryRegions, region.id(), region);
+  }
+
+  private <T> long put(Map<Long, T> table, OptionalLong given, T resource) {
+    long id = given.orElseGet(() -> unused(table));
+    table.put(id, resource);
+    return id;
   }
 
   static long key(QueuePair pair) {

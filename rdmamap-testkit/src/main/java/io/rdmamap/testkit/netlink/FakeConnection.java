@@ -5,6 +5,7 @@ import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.ConnectionState;
 import io.rdmamap.netlink.QpState;
 import io.rdmamap.netlink.QueuePair;
+import java.util.function.Function;
 
 /**
  * Changes one connection from {@link FakeConnections#connect}. Once it is gone, because it was
@@ -13,21 +14,27 @@ import io.rdmamap.netlink.QueuePair;
 public final class FakeConnection {
   private final Object lock;
   private final DeviceState state;
+  private final Function<ConnectionState, Connection> connection;
+  private final Function<QpState, QueuePair> pair;
   private final long id;
   private final int qpNumber;
   private final long cqId;
 
+  /** Adds the three resources. The functions give the first two in any state. */
   FakeConnection(
       Object lock,
       DeviceState state,
-      Connection connection,
-      QueuePair pair,
+      Function<ConnectionState, Connection> connection,
+      Function<QpState, QueuePair> pair,
       CompletionQueue queue) {
     this.lock = lock;
     this.state = state;
-    this.id = connection.id().orElseThrow();
-    this.qpNumber = pair.number();
-    this.cqId = queue.id().orElseThrow();
+    this.connection = connection;
+    this.pair = pair;
+    this.qpNumber = pair.apply(QpState.RTS).number();
+    state.put(pair.apply(QpState.RTS));
+    this.id = state.put(connection.apply(ConnectionState.CONNECT));
+    this.cqId = state.put(queue);
   }
 
   /** The number of its queue pair. */
@@ -38,20 +45,7 @@ public final class FakeConnection {
   /** Puts the queue pair in error, as when its retries run out. The ID stays connected. */
   public FakeConnection breakQueuePair() {
     synchronized (lock) {
-      state.queuePairs.computeIfPresent(
-          (long) qpNumber,
-          (key, pair) ->
-              new QueuePair(
-                  pair.device(),
-                  pair.port(),
-                  pair.number(),
-                  pair.type(),
-                  QpState.ERR,
-                  pair.remoteNumber(),
-                  pair.sendPsn(),
-                  pair.receivePsn(),
-                  pair.protectionDomain(),
-                  pair.owner()));
+      state.queuePairs.computeIfPresent((long) qpNumber, (key, old) -> pair.apply(QpState.ERR));
     }
     return this;
   }
@@ -60,20 +54,7 @@ public final class FakeConnection {
   public FakeConnection disconnect() {
     synchronized (lock) {
       state.connections.computeIfPresent(
-          id,
-          (key, connection) ->
-              new Connection(
-                  connection.device(),
-                  connection.port(),
-                  connection.netdev(),
-                  connection.id(),
-                  ConnectionState.DISCONNECT,
-                  connection.portSpace(),
-                  connection.source(),
-                  connection.destination(),
-                  connection.qpNumber(),
-                  connection.qpType(),
-                  connection.owner()));
+          id, (key, old) -> connection.apply(ConnectionState.DISCONNECT));
       return breakQueuePair();
     }
   }

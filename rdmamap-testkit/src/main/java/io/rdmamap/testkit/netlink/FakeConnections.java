@@ -9,7 +9,6 @@ import io.rdmamap.netlink.ConnectionState;
 import io.rdmamap.netlink.MemoryRegion;
 import io.rdmamap.netlink.Owner;
 import io.rdmamap.netlink.PortSpace;
-import io.rdmamap.netlink.QpState;
 import io.rdmamap.netlink.QpType;
 import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.testkit.FakeDevice;
@@ -75,44 +74,27 @@ public final class FakeConnections {
       String device = port.device().name();
       DeviceState state = stateFor(device, owner);
       int number = state.newQpNumber();
-      QueuePair pair =
-          new QueuePair(
-              device,
-              OptionalInt.of(port.number()),
-              number,
-              QpType.RC,
-              QpState.RTS,
-              OptionalInt.of(number + 256),
-              OptionalLong.empty(),
-              OptionalLong.empty(),
-              OptionalLong.empty(),
-              owner);
-      state.put(pair);
+      OptionalInt at = OptionalInt.of(port.number());
+      OptionalLong none = OptionalLong.empty();
+      OptionalInt remote = OptionalInt.of(number + 256);
       return new FakeConnection(
           kernel.lock,
           state,
-          state.put(
+          now ->
               new Connection(
                   device,
-                  OptionalInt.of(port.number()),
+                  at,
                   Optional.empty(),
-                  OptionalLong.empty(),
-                  ConnectionState.CONNECT,
+                  none,
+                  now,
                   PortSpace.TCP,
                   Optional.of(from),
                   Optional.of(to),
                   OptionalInt.of(number),
                   Optional.of(QpType.RC),
-                  owner)),
-          pair,
-          state.put(
-              new CompletionQueue(
-                  device,
-                  OptionalLong.empty(),
-                  CQ_DEPTH,
-                  OptionalLong.of(2),
-                  OptionalLong.empty(),
-                  owner)));
+                  owner),
+          now -> new QueuePair(device, at, number, QpType.RC, now, remote, none, none, none, owner),
+          new CompletionQueue(device, none, CQ_DEPTH, OptionalLong.of(2), none, owner));
     }
   }
 

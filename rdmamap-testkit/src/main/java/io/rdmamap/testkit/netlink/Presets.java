@@ -14,6 +14,8 @@ import java.util.OptionalLong;
 
 /** The programs that run on each preset host. */
 final class Presets {
+  private static final OptionalLong NONE = OptionalLong.empty();
+
   private Presets() {}
 
   static void furnish(HostPreset preset, FakeHost fake, FakeConnections connections) {
@@ -39,9 +41,7 @@ final class Presets {
             java.withThread(4237),
             "203.0.113.1:41866",
             "203.0.113.9:18515");
-        connections.add(
-            new MemoryRegion(
-                "mlx5_0", OptionalLong.empty(), 256L << 20, OptionalLong.empty(), java));
+        connections.add(new MemoryRegion("mlx5_0", NONE, 256L << 20, NONE, java));
       }
       case GPU_NODE, B200_NODE -> {
         for (int rank = 0; rank < 8; rank++) {
@@ -86,20 +86,13 @@ final class Presets {
               QpType.RC,
               QpState.RTS,
               OptionalInt.of(number + 110),
-              OptionalLong.empty(),
-              OptionalLong.empty(),
-              OptionalLong.empty(),
+              NONE,
+              NONE,
+              NONE,
               owner));
     }
     connections
-        .add(
-            new CompletionQueue(
-                device,
-                OptionalLong.empty(),
-                1023,
-                OptionalLong.of(4),
-                OptionalLong.empty(),
-                owner))
-        .add(new MemoryRegion(device, OptionalLong.empty(), 2L << 30, OptionalLong.empty(), owner));
+        .add(new CompletionQueue(device, NONE, 1023, OptionalLong.of(4), NONE, owner))
+        .add(new MemoryRegion(device, NONE, 2L << 30, NONE, owner));
   }
 }

@@ -1,6 +1,7 @@
 package io.rdmamap.testkit.netlink;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.rdmamap.netlink.QpType;
 import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.netlink.internal.nldev.Nldev;
@@ -9,13 +10,11 @@ import io.rdmamap.testkit.FakePort;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 
 /** Answers one request as Linux's nldev does. */
 final class Replies {
@@ -109,11 +108,10 @@ final class Replies {
       case Nldev.PORT_GET -> state.ports().forEach(port -> port(state, port));
       case Nldev.QP_GET -> table(state, Nldev.QP_TABLE, queuePairs(state), Entries::queuePair);
       case Nldev.CM_ID_GET ->
-          table(state, Nldev.CM_ID_TABLE, state.connections.values(), Entries::connection);
+          table(state, Nldev.CM_ID_TABLE, state.connections, Entries::connection);
       case Nldev.CQ_GET ->
-          table(state, Nldev.CQ_TABLE, state.completionQueues.values(), Entries::completionQueue);
-      case Nldev.MR_GET ->
-          table(state, Nldev.MR_TABLE, state.memoryRegions.values(), Entries::memoryRegion);
+          table(state, Nldev.CQ_TABLE, state.completionQueues, Entries::completionQueue);
+      case Nldev.MR_GET -> table(state, Nldev.MR_TABLE, state.memoryRegions, Entries::memoryRegion);
       case Nldev.STAT_GET -> {
         return counters(state, argument(Nldev.PORT_INDEX));
       }
@@ -125,12 +123,10 @@ final class Replies {
   }
 
   /** A driver's own queue pairs are shown on request, and never in a dump of summaries. */
-  private List<QueuePair> queuePairs(DeviceState state) {
+  private Map<Long, QueuePair> queuePairs(DeviceState state) {
     boolean all =
         arguments.containsKey(Nldev.DRIVER_DETAILS) && !(isDump && command == Nldev.RES_GET);
-    return state.queuePairs.values().stream()
-        .filter(pair -> all || !pair.type().equals(QpType.DRIVER))
-        .toList();
+    return Maps.filterValues(state.queuePairs, pair -> all || !pair.type().equals(QpType.DRIVER));
   }
 
   private int argument(int type) {
@@ -195,12 +191,13 @@ final class Replies {
   }
 
   private <T> void table(
-      DeviceState state, int table, Collection<T> entries, BiConsumer<Message, T> write) {
-    var remaining = entries.iterator();
+      DeviceState state, int table, Map<Long, T> entries, Entries.Writer<T> writer) {
+    var remaining = entries.entrySet().iterator();
     while (remaining.hasNext()) {
       Message page = about(state).begin(table);
       while (remaining.hasNext() && !page.isFull()) {
-        write.accept(page.begin(table + 1), remaining.next());
+        Map.Entry<Long, T> next = remaining.next();
+        writer.write(page.begin(table + 1), next.getKey(), next.getValue());
         page.end();
       }
       out.add(page.end().toBytes());
