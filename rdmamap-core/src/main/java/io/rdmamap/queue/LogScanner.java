@@ -1,11 +1,10 @@
 package io.rdmamap.queue;
 
-import io.rdmamap.internal.text.Pasted;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.internal.text.Decoder;
+import io.rdmamap.internal.text.Pasted;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;

@@ -4,7 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.internal.text.Decoder;
+import io.rdmamap.internal.text.Pasted;
 import io.rdmamap.internal.text.Printable;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,9 +24,6 @@ final class StatisticsParser {
 
   /** Zero-width spaces and DOS's end of file. */
   private static final CharMatcher INVISIBLE = CharMatcher.anyOf("\u200b\u001a");
-
-  /** Colours from {@code grep --color}, and the other sequences that {@code script} records. */
-  private static final Pattern ESCAPES = Pattern.compile("\\e\\[[0-?]*+[ -/]*+[@-~]");
 
   /** A person's note after the value. */
   private static final Pattern REMARK =
@@ -60,7 +57,7 @@ final class StatisticsParser {
     }
     var parser = new StatisticsParser(origin);
     // Without its NULs, UTF-16 that has no byte order mark reads as it should.
-    Decoder.withoutMarks(text).replace("\0", "").lines().forEach(parser::line);
+    text.replace("\0", "").lines().forEach(parser::line);
     return parser.finish(text);
   }
 
@@ -72,10 +69,7 @@ final class StatisticsParser {
       return;
     }
     // Markdown editors escape each underscore.
-    line = INVISIBLE.removeFrom(line).replace("\\_", "_");
-    if (line.indexOf('\u001b') >= 0) {
-      line = ESCAPES.matcher(line).replaceAll("");
-    }
+    line = INVISIBLE.removeFrom(Pasted.undecorated(line)).replace("\\_", "_");
     if (REMARK_START.matchesAnyOf(line)) {
       line = REMARK.matcher(line).replaceFirst("$1");
     }

@@ -101,6 +101,7 @@ class CaptureFormatTest {
         List.of(
             "\ufeff" + clean.replace("\n", "\r\n"),
             clean.replace("\n", "\r"),
+            clean.replaceAll("(?m)^.+$", "\u001b[32m$0\u001b[0m"),
             clean.replace("\n", " \t\n    "),
             clean.replace("file /", "file\t /"),
             clean.replace("\\u00e9", "é"),
@@ -191,7 +192,7 @@ class CaptureFormatTest {
     assertThat(refusal("rdmamap-capture 2\nwho knows".getBytes(UTF_8)))
         .contains("line 1: the capture has version 2, and this rdmamap reads up to version 1");
     assertThat(refusal(new byte[0])).contains("the file is empty");
-    assertThat(refusal("\033[2J{}".getBytes(UTF_8))).endsWith("starts with \"\\u001b[2J{}\"");
+    assertThat(refusal("\033c{}".getBytes(UTF_8))).endsWith("starts with \"\\u001bc{}\"");
     assertThat(refusal("rdmamap-capture 1\n[files]\nnode /sys\n[end]".getBytes(UTF_8)))
         .contains("root");
     assertThat(load("rdmamap-capture 1\n[files]\n[end]".getBytes(UTF_8)).devices()).isEmpty();

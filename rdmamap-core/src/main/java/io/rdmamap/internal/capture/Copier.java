@@ -30,11 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns files, links and folders into entries, at their real paths and with their failures. */
 final class Copier {
-  private record Place(String parent, String name) {
-    Entry entry(Kind kind, String text) {
-      return new Entry(kind, parent, name, text, 1);
-    }
-  }
+  private record Place(String parent, String name) {}
 
   private final Map<Place, Entry> entries = new LinkedHashMap<>();
   private final Interner<String> strings;
@@ -43,6 +39,8 @@ final class Copier {
   private final Map<Place, Dir> folders = new HashMap<>();
   private final Set<String> tables = new HashSet<>();
   private final ByteBuffer scratch = ByteBuffer.allocate(Attribute.SHORT_READ);
+  private ByteBuffer lastBytes = ByteBuffer.allocate(0);
+  private String lastText = "";
 
   Copier(Interner<String> strings) {
     this.strings = strings;
@@ -122,7 +120,7 @@ final class Copier {
     if (dir != null && !dir.isTop()) {
       folders.put(place, dir);
       Place found = new Place(pathOf(dir.parent()), dir.name());
-      entries.putIfAbsent(found, found.entry(Kind.DIRECTORY, ""));
+      entries.putIfAbsent(found, new Entry(Kind.DIRECTORY, found.parent(), found.name(), "", 1));
     }
     if (target != null) {
       add(Kind.LINK, holder, name, dir == null ? inside(holder, target) : relative(holder, dir));
@@ -153,31 +151,33 @@ final class Copier {
   /** Records the plain files of a folder whose names are wanted. */
   void files(@Nullable Dir dir, Predicate<String> wanted) {
     if (dir != null) {
-      readAll(dir, name -> wanted.test(name) && dir.isPlain(name), this::put);
+      readAll(dir, name -> wanted.test(name) && isNew(dir, name) && dir.isPlain(name), this::put);
     }
   }
 
   /** Records every entry of a folder that should hold only files, in the cheapest way. */
   void attributes(@Nullable Dir dir) {
     if (dir != null) {
-      readAll(dir, name -> true, this::put);
+      readAll(dir, name -> isNew(dir, name), this::put);
     }
   }
 
-  /** Reads the wanted files that are not recorded yet. */
   private void readAll(Dir dir, Predicate<String> wanted, Consumer<Entry> sink) {
     List<String> names = list(dir);
+    String folder = pathOf(dir);
     try (OpenDir open = OpenDir.of(dir)) {
+      Reader reader = name -> content(dir.attribute(name).read(scratch, open));
       for (String name : names) {
-        Place place = new Place(pathOf(dir), name);
-        if (!entries.containsKey(place) && wanted.test(name)) {
-          Entry entry = read(place, () -> content(dir.attribute(name).read(scratch, open)));
-          if (entry != null) {
-            sink.accept(entry);
-          }
+        Entry entry = wanted.test(name) ? read(folder, name, reader) : null;
+        if (entry != null) {
+          sink.accept(entry);
         }
       }
     }
+  }
+
+  private boolean isNew(Dir dir, String name) {
+    return !entries.containsKey(new Place(pathOf(dir), name));
   }
 
   /**
@@ -202,13 +202,13 @@ final class Copier {
    */
   String file(Dir dir, String name) {
     Entry entry =
-        once(new Place(pathOf(dir), name), () -> content(dir.attribute(name).read(scratch)));
+        once(new Place(pathOf(dir), name), file -> content(dir.attribute(file).read(scratch)));
     return entry == null ? "" : textOf(entry);
   }
 
   /** Gives the text that stands for a file. */
   interface Reader {
-    String read() throws IOException;
+    String read(String name) throws IOException;
   }
 
   /** Records a file by what a reader makes of it, or by how that fails. */
@@ -227,17 +227,16 @@ final class Copier {
     add(Kind.DIRECTORY, path, "");
   }
 
-  private static @Nullable Entry read(Place place, Reader reader) {
+  private static @Nullable Entry read(String folder, String name, Reader reader) {
     try {
-      return place.entry(Kind.FILE, reader.read());
+      return new Entry(Kind.FILE, folder, name, reader.read(name), 1);
     } catch (NoSuchFileException e) {
       return null;
     } catch (AccessDeniedException e) {
-      return place.entry(Kind.DENIED, "");
+      return new Entry(Kind.DENIED, folder, name, "", 1);
     } catch (IOException e) {
-      return place.entry(
-          e instanceof FileSystemException ? Kind.UNOPENABLE : Kind.UNREADABLE,
-          Failures.describe(e));
+      Kind kind = e instanceof FileSystemException ? Kind.UNOPENABLE : Kind.UNREADABLE;
+      return new Entry(kind, folder, name, Failures.describe(e), 1);
     }
   }
 
@@ -245,9 +244,14 @@ final class Copier {
     return entry.kind() == Kind.FILE ? entry.text().strip() : "";
   }
 
-  private static String content(ByteBuffer read) {
-    String text = new String(read.array(), read.arrayOffset(), read.position(), UTF_8);
-    return text.indexOf('\ufffd') < 0 ? text : Text.decode(read) + "\n";
+  /** Most files say what the one before them did, and share its text. */
+  private String content(ByteBuffer read) {
+    if (!read.flip().equals(lastBytes)) {
+      lastBytes = ByteBuffer.allocate(read.limit()).put(read).flip();
+      String text = new String(read.array(), read.arrayOffset(), read.limit(), UTF_8);
+      lastText = strings.intern(text.indexOf('\ufffd') < 0 ? text : Text.decode(read) + "\n");
+    }
+    return lastText;
   }
 
   /** Records that a device node exists, without opening it. */
@@ -267,7 +271,10 @@ final class Copier {
 
   /** Returns the entry at a place, reading it first if there is none. */
   private @Nullable Entry once(Place place, Reader reader) {
-    Entry entry = entries.containsKey(place) ? entries.get(place) : read(place, reader);
+    Entry entry =
+        entries.containsKey(place)
+            ? entries.get(place)
+            : read(place.parent(), place.name(), reader);
     if (entry != null) {
       put(entry);
     }
@@ -275,7 +282,6 @@ final class Copier {
   }
 
   void put(Entry entry) {
-    Entry shared = entry.sharing(strings);
-    entries.put(new Place(shared.parent(), shared.name()), shared);
+    entries.put(new Place(entry.parent(), entry.name()), entry);
   }
 }

@@ -1,7 +1,5 @@
 package io.rdmamap.internal.capture;
 
-import com.google.common.collect.Interner;
-
 /**
  * One file of a captured tree, or {@code count} alike that are numbered upwards from this one. The
  * text is its content, its target or its error, by kind.
@@ -37,12 +35,6 @@ public record Entry(Kind kind, String parent, String name, String text, int coun
 
   public String path() {
     return parent + "/" + name;
-  }
-
-  /** Files share their folder's path, and most names and values come again for each device. */
-  Entry sharing(Interner<String> strings) {
-    return new Entry(
-        kind, strings.intern(parent), strings.intern(name), strings.intern(text), count);
   }
 
   /** The root is the empty string. */

@@ -110,7 +110,7 @@ final class HardwareWalk {
       copier.text(
           copier.pathOf(bridge),
           AccessControl.FILE,
-          () -> AccessControl.standIn(AccessControl.read(bridge)));
+          name -> AccessControl.standIn(AccessControl.read(bridge)));
     }
   }
 

@@ -25,7 +25,8 @@ final class Ranges {
         count += next.count();
       }
       if (count < SHORTEST) {
-        folded.addAll(inNaturalOrder.subList(start, end));
+        folded.add(first);
+        end = start + 1;
       } else {
         folded.add(new Entry(first.kind(), first.parent(), first.name(), first.text(), count));
       }

@@ -89,7 +89,7 @@ final class SettingsWalk {
       copier.text(
           savedIn,
           file.file(),
-          () ->
+          name ->
               kept.apply(file.lines(dir).stream())
                   .map(line -> line + "\n")
                   .collect(Collectors.joining()));

@@ -9,6 +9,7 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.device.DeviceReader;
 import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.device.NetdevMapper;
 import io.rdmamap.internal.fs.Dir;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One reading of a host's quality of service, from its files and a source. */
 public final class QosSurvey {
@@ -59,6 +61,15 @@ public final class QosSurvey {
       }
     }
     return survey.result();
+  }
+
+  /** Returns the netdevs that {@link #ofPorts} asks about, without reading whole GID tables. */
+  public static Set<String> netdevs(Path root, DeviceFilter filter) {
+    Devices devices = new Devices(Sysfs.at(root), filter, /* brief= */ true);
+    QosSource silent = netdev -> NetdevQos.builder(netdev).build();
+    return ofPorts(root, filter, DeviceReader.read(devices, devices.all()), silent)
+        .netdevs()
+        .keySet();
   }
 
   /** Reads exactly these netdevs. */

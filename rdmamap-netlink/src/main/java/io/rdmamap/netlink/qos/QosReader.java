@@ -14,7 +14,6 @@ import io.rdmamap.internal.qos.QosSection;
 import io.rdmamap.internal.qos.QosSurvey;
 import io.rdmamap.netlink.internal.kernel.RunningQos;
 import io.rdmamap.qos.HostQos;
-import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.QosSource;
 import java.io.IOException;
 import java.util.List;
@@ -72,14 +71,11 @@ public final class QosReader {
 
       @Override
       public List<String> lines(RdmaHost host, Masker masker) {
-        QosSource silent = netdev -> NetdevQos.builder(netdev).build();
-        Inventory inventory = host.inventory();
         QosReader reader = of(host);
         return reader.lookUp(
-            () -> {
-              HostQos named = QosSurvey.ofPorts(host.root(), host.filter(), inventory, silent);
-              return QosSection.write(named.netdevs().keySet(), reader.source, masker::name);
-            });
+            () ->
+                QosSection.write(
+                    QosSurvey.netdevs(host.root(), host.filter()), reader.source, masker::name));
       }
 
       @Override

@@ -136,9 +136,9 @@ class QosValuesTest {
   }
 
   @Test
-  void aCaptureWithNoSectionAndACopiedTreeInventNothing() {
+  void aCaptureWithNoSectionAndACopiedTreeInventNothing() throws IOException {
     Path file = folder.resolve("old.capture");
-    Capture.of(fake.host()).writeTo(file);
+    Files.writeString(file, Capture.of(fake.host()).text().replace("[qos]", "[other]"));
     for (Path root : List.of(file, fake.exportTo(folder.resolve("tree")))) {
       JsonNode json = Outcome.ofRdmamap("qos", "--json", "--root", root.toString()).json();
       assertThat(json.at("/netdevs/0/pfcPriorities").isNull()).isTrue();
