@@ -30,5 +30,5 @@ turns() {
 median() { sort -g | awk '{ v[NR] = $1 } END { printf "%.2f", v[int((NR + 1) / 2)] }'; }
 millis() { awk '{ print $1 / 1e6 }' "$work/$1.turns" | median; }
 megabytes() { awk '{ print $2 / 1e6 }' "$work/$1.turns" | median; }
-# The median of the rounds' ratios, which a drift in the machine's speed does not move.
-ratio() { paste "$work/$1.turns" "$work/$2.turns" | awk -F'\t' '{ print ($1 + 0) / ($2 + 0) }' | median; }
+# ratio NAME NAME [COLUMN] is the median of the rounds' ratios, which a drifting machine does not move.
+ratio() { paste -d/ <(cut -d' ' -f"${3:-1}" "$work/$1.turns") <(cut -d' ' -f"${3:-1}" "$work/$2.turns") | awk -F/ '{ print $1 / $2 }' | median; }
