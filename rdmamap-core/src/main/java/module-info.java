@@ -28,6 +28,9 @@ module io.rdmamap {
       io.rdmamap.ethtool,
       io.rdmamap.netlink,
       io.rdmamap.testkit;
+  exports io.rdmamap.internal.port to
+      io.rdmamap.ethtool,
+      io.rdmamap.micrometer;
   exports io.rdmamap.internal.direct to
       io.rdmamap.fabric,
       io.rdmamap.netlink;

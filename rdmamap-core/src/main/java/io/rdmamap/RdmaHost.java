@@ -6,8 +6,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.ImmutableSet;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.CounterSource;
@@ -237,19 +235,6 @@ public final class RdmaHost {
    */
   public ImmutableList<String> physicalNetdevsOf(PortId port) {
     return lookUp("netdevs", () -> new NetdevMapper(look()).physicalNetdevsOf(port));
-  }
-
-  /** As {@link #physicalNetdevsOf}, for many ports, reading once what they share. */
-  public ImmutableListMultimap<PortId, String> physicalNetdevsByPort(Iterable<PortId> ports) {
-    ImmutableSet<PortId> wanted = ImmutableSet.copyOf(ports);
-    return lookUp(
-        "netdevs",
-        () -> {
-          NetdevMapper mapper = new NetdevMapper(look());
-          ImmutableListMultimap.Builder<PortId, String> netdevs = ImmutableListMultimap.builder();
-          wanted.forEach(port -> netdevs.putAll(port, mapper.physicalNetdevsOf(port)));
-          return netdevs.build();
-        });
   }
 
   /** Returns the network interface with this name, whether or not it has to do with RDMA. */

@@ -25,7 +25,10 @@ final class Turns {
   public static void main(String[] args) {
     Runnable job =
         switch (args[0]) {
-          case "list" -> () -> checkState(RdmaDevices.list().get(0).ports().get(0).isActive(), "no port was read");
+          case "list" ->
+              () ->
+                  checkState(
+                      RdmaDevices.list().get(0).ports().get(0).isActive(), "no port was read");
           case "sample" -> RdmaDevices.host().sampler()::sample;
           case "scrape" -> Scrape.job();
           default -> throw new IllegalArgumentException("no job is named " + args[0]);

@@ -10,7 +10,6 @@ import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.device.NaturalOrder;
@@ -22,6 +21,7 @@ import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.ethtool.internal.source.NamespaceSource;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.Supervisor;
+import io.rdmamap.internal.port.Ports;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -128,12 +128,12 @@ public final class LaneReader {
     return lookUp(
         () -> {
           var pass = new Pass();
-          var beneath = Answer.of(host, each -> each.physicalNetdevsByPort(wanted));
+          Ports.Wiring beneath = Ports.wiring(host, wanted);
           // A hung device or file may hide a netdev.
           beneath.problems().stream()
               .filter(p -> p.kind() == Problem.Kind.TIMED_OUT)
               .forEach(pass.problems::add);
-          wanted.forEach(port -> pass.readPort(port, beneath.value().get(port)));
+          wanted.forEach(port -> pass.readPort(port, beneath.netdevs().get(port)));
           return pass.snapshot();
         });
   }

@@ -11,6 +11,7 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.noop.NoopMeter;
 import io.rdmamap.device.Problem;
+import io.rdmamap.micrometer.Readout.Series;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package io.rdmamap.micrometer;
 
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.cumulative.CumulativeFunctionCounter;
+import io.rdmamap.micrometer.Readout.Series;
 import java.util.Objects;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;

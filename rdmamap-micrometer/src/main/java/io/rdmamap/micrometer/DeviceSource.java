@@ -19,6 +19,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.port.Ports;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the devices from sysfs: their counters each time, and their descriptions now and then. */
 final class DeviceSource implements Source {
-  /** An inventory reads every GID slot, which costs more than all the counters do. */
+  /** A description seldom changes, and costs driver calls and perhaps a whole GID table. */
   static final long DESCRIPTION_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private static final Metric DEVICES =
@@ -111,13 +112,13 @@ final class DeviceSource implements Source {
         devices.keySet().stream().filter(d -> !descriptions.containsKey(d)).toList();
     if (!due.isEmpty()) {
       String[] names = due.stream().map(DeviceIdentity::name).toArray(String[]::new);
-      Inventory inventory = host.narrow(DeviceFilter.only(names)).inventory();
+      Inventory inventory = Ports.briefInventory(host.narrow(DeviceFilter.only(names)));
       readout.report(inventory.problems());
       Map<String, RdmaDevice> byName = Maps.uniqueIndex(inventory.devices(), RdmaDevice::name);
       ListMultimap<Optional<String>, Problem> problems =
           Multimaps.index(inventory.problems(), Problem::device);
       ListMultimap<PortId, String> netdevs =
-          host.physicalNetdevsByPort(Lists.transform(inventory.ports(), RdmaPort::id));
+          Ports.wiring(host, Lists.transform(inventory.ports(), RdmaPort::id)).netdevs();
       for (DeviceIdentity identity : due) {
         // A device that went or hung between the two reads is described next time.
         RdmaDevice device = byName.get(identity.name());

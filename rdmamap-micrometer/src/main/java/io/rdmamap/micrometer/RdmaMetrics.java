@@ -15,6 +15,7 @@ import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.Problem;
+import io.rdmamap.micrometer.Readout.Series;
 import io.rdmamap.placement.Expectation;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The values and problems of one read. One thread fills it, and nobody changes it afterwards. */
 final class Readout {
+  /** Identifies one meter: a metric, and a value for each of its tag keys. */
+  record Series(Metric metric, List<String> tagValues) {}
+
   private final Map<Series, Double> values = new HashMap<>();
   private final Set<Problem> problems = new LinkedHashSet<>();
   private final Map<String, Object> owners = new HashMap<>();

@@ -5,10 +5,10 @@ import static io.rdmamap.micrometer.Metric.gauge;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.counter.CounterSnapshot;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -52,8 +52,16 @@ final class Sources {
     if (settings.lanes() && isPresent("io.rdmamap.ethtool.LaneReader")) {
       optional.put("lanes", new LaneSource(given));
     }
-    if (settings.snapshots() != null) {
-      optional.put("snapshots", new SnapshotSource(settings.snapshots(), settings));
+    Supplier<CounterSnapshot> snapshots = settings.snapshots();
+    if (snapshots != null) {
+      PortMetrics metrics = new PortMetrics(settings.nodeExporterNames());
+      optional.put(
+          "snapshots",
+          readout -> {
+            CounterSnapshot snapshot = snapshots.get();
+            readout.report(snapshot.problems());
+            metrics.addCounters(snapshot.devices(), readout);
+          });
     }
     if (isPresent("io.rdmamap.netlink.RdmaNetlink")) {
       host = ConnectionSource.withFallback(host);
@@ -105,7 +113,7 @@ final class Sources {
 
   void close() {
     devices.close();
-    Optional.ofNullable(optional.get("connections")).ifPresent(Source::close);
+    optional.values().forEach(Source::close);
     threads.shutdown();
   }
 }

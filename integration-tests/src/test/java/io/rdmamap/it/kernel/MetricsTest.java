@@ -25,7 +25,7 @@ class MetricsTest {
     Guest.rping("192.0.2.1", 7174, 5);
 
     JsonNode before = Guest.rdma("statistic show link rxe0/1").get(0);
-    Map<String, Double> ours = samples(Outcome.ofRdmamap("metrics", "--time-limit", "5m").text());
+    Map<String, Double> ours = samples(Outcome.ofRdmamap("metrics", "--timeout", "5m").text());
     JsonNode after = Guest.rdma("statistic show link rxe0/1").get(0);
 
     assertThat(before.get("sent_pkts").asLong()).isGreaterThan(0);
@@ -52,7 +52,7 @@ class MetricsTest {
         "mkdir -p /run/host/sys && mount --bind /sys /run/host/sys"
             + " && mount -o remount,bind,ro /run/host/sys",
         "umount /run/host/sys");
-    Outcome outcome = Caller.NOBODY.rdmamap("metrics", "--root", "/run/host", "--time-limit", "5m");
+    Outcome outcome = Caller.NOBODY.rdmamap("metrics", "--root", "/run/host", "--timeout", "5m");
     assertThat(samples(outcome.text())).containsKey("rdma_hw_sent_pkts_total" + PORT);
     assertThat(samples(outcome.text()))
         .containsAtLeast(

@@ -15,4 +15,8 @@ record Sampling(
     @Nullable CounterSource source,
     @Nullable DirectSource direct,
     Ticker ticker,
-    FileBudget budget) {}
+    FileBudget budget) {
+  Sampling part() {
+    return new Sampling(root, selection, source, direct, ticker, budget.part());
+  }
+}

@@ -1,6 +1,5 @@
 package io.rdmamap.internal.counter;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.base.Ticker;
@@ -31,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The sampler. With a budget of no files it is also the reader of single snapshots. */
 public final class SysfsSampler implements Sampler {
-  private final Path root;
   private final DeviceFilter filter;
   private final Sampling request;
   private final ByteBuffer scratch;
@@ -51,42 +49,29 @@ public final class SysfsSampler implements Sampler {
       @Nullable CounterSource source,
       @Nullable DirectSource direct,
       int maxOpenFiles) {
-    checkArgument(maxOpenFiles >= 0, "the number of open files is not negative: %s", maxOpenFiles);
-    this.root = root;
-    this.filter = filter.and(selection.filter());
-    this.request =
-        new Sampling(root, selection, source, direct, ticker, new FileBudget(maxOpenFiles, root));
-    // A direct buffer saves a copy on each read, but is too dear to make for one snapshot.
-    this.scratch =
-        maxOpenFiles > 0
-            ? ByteBuffer.allocateDirect(Attribute.SHORT_READ)
-            : ByteBuffer.allocate(Attribute.SHORT_READ);
-    this.listing = Sysfs.at(root);
-    this.onlyDevice = null;
+    this(
+        new Sampling(root, selection, source, direct, ticker, new FileBudget(maxOpenFiles, root)),
+        filter.and(selection.filter()),
+        Sysfs.at(root),
+        null);
   }
 
-  private SysfsSampler(SysfsSampler whole, String device) {
-    Sampling all = whole.request;
-    this.root = whole.root;
-    this.filter = whole.filter;
-    this.request =
-        new Sampling(
-            root, all.selection(), all.source(), all.direct(), all.ticker(), all.budget().part());
+  private SysfsSampler(
+      Sampling request, DeviceFilter filter, Sysfs listing, @Nullable String onlyDevice) {
+    this.request = request;
+    this.filter = filter;
+    this.listing = listing;
+    this.onlyDevice = onlyDevice;
+    // A direct buffer saves a copy on each read, but is too dear to make for one snapshot.
     this.scratch =
-        whole.scratch.isDirect()
-            ? ByteBuffer.allocateDirect(Attribute.SHORT_READ)
-            : ByteBuffer.allocate(Attribute.SHORT_READ);
-    this.listing = whole.listing;
-    this.onlyDevice = device;
+        request.budget().isEmpty()
+            ? ByteBuffer.allocate(Attribute.SHORT_READ)
+            : ByteBuffer.allocateDirect(Attribute.SHORT_READ);
   }
 
   /** Returns a sampler of one device, for another thread, within this one's budget of files. */
   SysfsSampler forDevice(String name) {
-    return new SysfsSampler(this, name);
-  }
-
-  Path root() {
-    return root;
+    return new SysfsSampler(request.part(), filter, listing, name);
   }
 
   Sampling request() {
@@ -94,7 +79,7 @@ public final class SysfsSampler implements Sampler {
   }
 
   Devices look() {
-    return new Devices(Sysfs.at(root), filter);
+    return new Devices(Sysfs.at(request.root()), filter);
   }
 
   /** Lists afresh the devices that the filter keeps. */
@@ -105,7 +90,7 @@ public final class SysfsSampler implements Sampler {
     List<String> names = listing.deviceNames();
     if (names.isEmpty()) {
       // The class is made anew when its module is, and a root that has gone must say so.
-      listing = Sysfs.at(root);
+      listing = Sysfs.at(request.root());
     }
     List<String> kept = new ArrayList<>(names.size());
     for (String name : names) {
@@ -145,7 +130,7 @@ public final class SysfsSampler implements Sampler {
         }
       }
       budget.shrink();
-      releaseAll();
+      release(readers);
     }
   }
 
@@ -186,7 +171,8 @@ public final class SysfsSampler implements Sampler {
     } finally {
       release(previous);
     }
-    return CounterSnapshot.of(devices, problems, start, root.toAbsolutePath().normalize());
+    return CounterSnapshot.of(
+        devices, problems, start, request.root().toAbsolutePath().normalize());
   }
 
   private @Nullable DeviceCounterReader find(Devices finder, String name, Set<Problem> problems) {
@@ -197,10 +183,6 @@ public final class SysfsSampler implements Sampler {
       return null;
     }
     return new DeviceCounterReader(request, finder.sysfs(), device);
-  }
-
-  private void releaseAll() {
-    release(readers);
   }
 
   private static void release(Map<String, DeviceCounterReader> some) {
@@ -220,7 +202,7 @@ public final class SysfsSampler implements Sampler {
   private void releaseIfClosed() {
     if (closed && turn.tryLock()) {
       try {
-        releaseAll();
+        release(readers);
       } finally {
         turn.unlock();
       }

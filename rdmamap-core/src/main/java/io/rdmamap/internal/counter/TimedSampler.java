@@ -82,7 +82,8 @@ public final class TimedSampler implements Sampler {
         }
       }
     }
-    return CounterSnapshot.of(devices, problems, start, whole.root().toAbsolutePath().normalize());
+    return CounterSnapshot.of(
+        devices, problems, start, whole.request().root().toAbsolutePath().normalize());
   }
 
   /** Folders and links alone, which the kernel serves without the driver. */

@@ -31,12 +31,10 @@ public final class DeviceDir {
     this.dir = dir;
   }
 
-  /** Returns the device's name. */
   public String name() {
     return name;
   }
 
-  /** Returns the device's folder. */
   public Dir dir() {
     return dir;
   }
@@ -89,7 +87,6 @@ public final class DeviceDir {
     return hardware;
   }
 
-  /** Returns the PCI function's address. */
   public @Nullable PciAddress pciAddress() {
     return hardware().address();
   }

@@ -154,7 +154,6 @@ public final class DeviceReader {
         .build();
   }
 
-  /** Reads one of a device's GUIDs. */
   public static @Nullable Guid guid(Dir device, String entry) {
     return device.parse(entry, Parser.GUID);
   }

@@ -64,7 +64,6 @@ public final class Devices {
     return device == null ? null : device.dir().dir("ports/" + id.number());
   }
 
-  /** Returns the IDs of all ports. */
   public ImmutableList<PortId> portIds() {
     return all().stream()
         .flatMap(device -> device.ports().keySet().stream())
@@ -100,7 +99,6 @@ public final class Devices {
     return sysfs.dir("devices/virtual/infiniband");
   }
 
-  /** Returns the look at the root that this finder uses. */
   public Sysfs sysfs() {
     return sysfs;
   }

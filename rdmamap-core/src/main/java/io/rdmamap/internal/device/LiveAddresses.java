@@ -17,7 +17,6 @@ import java.util.Optional;
 public final class LiveAddresses implements InterfaceAddresses {
   private final Path root;
 
-  /** Creates a source for a root. It holds nothing open. */
   public LiveAddresses(Path root) {
     this.root = root;
   }

@@ -34,12 +34,10 @@ public final class NetClass {
   private final Map<String, List<String>> lowers = new HashMap<>();
   private @Nullable Map<Long, List<String>> ipoibByGuid;
 
-  /** Creates a reader for one look at a root. */
   public NetClass(Sysfs sysfs) {
     this.net = sysfs.dir("class/net");
   }
 
-  /** Returns the interface with this name. */
   public Optional<Netdev> netdev(String name) {
     Dir dir = dir(name);
     if (dir == null) {

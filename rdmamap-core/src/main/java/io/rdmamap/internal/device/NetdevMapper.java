@@ -25,7 +25,6 @@ public final class NetdevMapper {
   private final NetClass net;
   private final PortNetdevs netdevs;
 
-  /** Creates a mapper for one look at a root. */
   public NetdevMapper(Devices devices) {
     this.devices = devices;
     this.net = new NetClass(devices.sysfs());
@@ -58,7 +57,6 @@ public final class NetdevMapper {
         : found;
   }
 
-  /** Returns every netdev of a port. */
   public ImmutableList<String> netdevsOf(PortId id) {
     DeviceDir device = devices.find(id.device());
     Dir port = devices.port(id);

@@ -35,7 +35,6 @@ public record NetdevTies(Set<String> netdevs, Set<String> indexes, Set<String> d
       this.mapper = new NetdevMapper(look);
     }
 
-    /** Returns the ties of a device. */
     public NetdevTies of(RdmaDevice device) {
       Set<String> names = new HashSet<>(device.netdevs());
       for (RdmaPort port : device.ports()) {

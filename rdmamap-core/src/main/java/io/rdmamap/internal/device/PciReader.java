@@ -27,7 +27,6 @@ public final class PciReader {
   private final Map<PciAddress, Map<PciAddress, Integer>> virtualFunctions = new HashMap<>();
   private final Map<PciAddress, PciFunction> read = new HashMap<>();
 
-  /** Creates a reader for one look at a root. */
   public PciReader(Sysfs sysfs) {
     this(new PciTree(sysfs));
   }
@@ -36,7 +35,6 @@ public final class PciReader {
     this.tree = tree;
   }
 
-  /** Returns the function at an address. */
   public Optional<PciFunction> function(PciAddress address) {
     return Optional.ofNullable(tree.find(address, null)).map(dir -> read(address, dir));
   }

@@ -18,7 +18,6 @@ public final class PciTree {
   private @Nullable Map<PciAddress, Dir> walked;
   private @Nullable Map<String, @Nullable Dir> holders;
 
-  /** Creates a finder for one look at a root. */
   public PciTree(Sysfs sysfs) {
     this.sysfs = sysfs;
   }

@@ -47,7 +47,6 @@ public final class PortRoles {
     this.board = mayBeMlx5() ? device.dir().text("board_id") : null;
   }
 
-  /** Looks at a device. */
   public static PortRoles of(DeviceDir device, Sysfs sysfs) {
     return new PortNetdevs(new NetClass(sysfs)).roles(device);
   }
@@ -57,7 +56,6 @@ public final class PortRoles {
     return driver == null || driver.equals(MLX5);
   }
 
-  /** Returns the role of the port with this number and folder. */
   public PortRole role(int number, Dir port) {
     if (isSoftware()) {
       return PortRole.SOFTWARE;

@@ -33,13 +33,11 @@ public final class Failures {
     return Objects.requireNonNullElse(reason, e.getClass().getSimpleName());
   }
 
-  /** Returns the exception for a file that could not be written. */
   public static RdmaException cannotWrite(Path file, IOException e) {
     String why = e instanceof NoSuchFileException ? "its folder does not exist" : describe(e);
     return new RdmaException(kindOf(e), "cannot write " + file + ": " + why, e);
   }
 
-  /** Returns the kind of problem that an exception is. */
   public static Kind kindOf(Throwable e) {
     if (e instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
       return kindOf(wrapper.getCause());

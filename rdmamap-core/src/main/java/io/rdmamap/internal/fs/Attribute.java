@@ -42,11 +42,10 @@ public final class Attribute {
 
   /** Lets this file stay open after a read while the budget lasts, until {@link #release}. */
   public Attribute keepOpen(FileBudget within) {
-    budget = within;
+    budget = within.isEmpty() ? null : within;
     return this;
   }
 
-  /** Returns the file's name. */
   public String name() {
     return name;
   }
@@ -282,7 +281,6 @@ public final class Attribute {
     }
   }
 
-  /** Records a problem with this file. */
   public void report(Problem.Kind kind, String message) {
     dir.report(name, kind, message);
   }

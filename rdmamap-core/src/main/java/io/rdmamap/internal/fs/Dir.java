@@ -81,7 +81,6 @@ public final class Dir {
     return parent != null ? parent : this;
   }
 
-  /** Returns whether this is the root. */
   public boolean isTop() {
     return parent == null;
   }
@@ -294,7 +293,6 @@ public final class Dir {
     return sorted;
   }
 
-  /** Records that this folder could not be listed. */
   public void reportUnlistable(IOException e) {
     sysfs.problems().add(Problem.of(folderKind(e), path, "cannot list: " + Failures.describe(e)));
   }
@@ -370,7 +368,6 @@ public final class Dir {
     return text == null ? null : attribute.parse(text, parser);
   }
 
-  /** Records a problem with an entry. */
   public void report(String entry, Problem.Kind kind, String message) {
     sysfs.problems().add(Problem.of(kind, pathOf(entry), message));
   }

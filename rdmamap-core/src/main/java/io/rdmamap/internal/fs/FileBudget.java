@@ -1,5 +1,7 @@
 package io.rdmamap.internal.fs;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,7 @@ public final class FileBudget {
 
   /** Creates a budget of this many files under a root, or fewer if the process has little room. */
   public FileBudget(int most, Path root) {
+    checkArgument(most >= 0, "the number of open files is not negative: %s", most);
     this.process =
         most > 0 && root.getFileSystem() == FileSystems.getDefault() ? new Descriptors() : null;
     this.whole = null;
@@ -30,7 +33,10 @@ public final class FileBudget {
     return new FileBudget(this);
   }
 
-  /** Returns how many files are open now. */
+  public boolean isEmpty() {
+    return most == 0;
+  }
+
   public int held() {
     return held;
   }

@@ -1,8 +1,8 @@
 package io.rdmamap.internal.port;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableSet;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
@@ -44,7 +44,8 @@ public final class Ports {
               Sysfs look = Sysfs.at(host.root());
               NetdevMapper mapper = new NetdevMapper(new Devices(look, host.filter()));
               var netdevs = ImmutableListMultimap.<PortId, String>builder();
-              ImmutableSet.copyOf(ports).forEach(port -> netdevs.putAll(port, mapper.physicalNetdevsOf(port)));
+              ImmutableSet.copyOf(ports)
+                  .forEach(port -> netdevs.putAll(port, mapper.physicalNetdevsOf(port)));
               return new Wiring(netdevs.build(), ImmutableList.copyOf(look.problems()));
             });
   }

@@ -9,7 +9,6 @@ import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
-import java.time.Duration;
 import picocli.CommandLine.Mixin;
 
 /** A command that looks at one host. */
@@ -19,14 +18,9 @@ public abstract class HostCommand extends Subcommand {
   /** Does the job and returns the exit status. */
   protected abstract int run(Target target, Output output) throws InterruptedException;
 
-  /** Returns the time limit without --timeout. */
-  protected Duration usualTimeout() {
-    return HostOptions.USUAL_TIMEOUT;
-  }
-
   @Override
   protected final int run(Output output) throws InterruptedException {
-    try (Target target = hostOptions.open(usualTimeout())) {
+    try (Target target = hostOptions.open()) {
       target.label().ifPresent(output::note);
       return run(target, output);
     }

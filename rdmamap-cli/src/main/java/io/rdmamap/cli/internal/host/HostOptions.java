@@ -50,12 +50,10 @@ public final class HostOptions {
       paramLabel = "TIME",
       description =
           "Give up on a device that takes longer, such as 5 or 500ms, and show the others. Default: 20s.")
-  private @Nullable Duration timeout;
+  private Duration timeout = USUAL_TIMEOUT;
 
-  /** Opens the host, with the command's own time limit if the user gave none. */
-  public Target open(Duration usualTimeout) {
-    Duration limit = timeout != null ? timeout : usualTimeout;
-    return choose(host -> RdmaNetlink.withFallback(filter.narrow(timed(host, limit))));
+  public Target open() {
+    return choose(host -> RdmaNetlink.withFallback(filter.narrow(timed(host, timeout))));
   }
 
   /** The threads are daemons that end when idle, so that the pool needs no shutting down. */

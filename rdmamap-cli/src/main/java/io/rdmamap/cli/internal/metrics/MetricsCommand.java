@@ -10,16 +10,11 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.DirectOption;
 import io.rdmamap.cli.internal.host.ExpectationOptions;
-import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterSelection;
-import io.rdmamap.internal.capture.AtomicFile;
-import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.micrometer.RdmaMetrics;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,19 +60,11 @@ public final class MetricsCommand extends HostCommand {
   @Option(names = "--no-connections", description = "Leave out the connection counts.")
   private boolean noConnections;
 
-  @Option(names = "--time-limit", paramLabel = "TIME", description = "The same as --timeout.")
-  private Duration timeLimit = HostOptions.USUAL_TIMEOUT;
-
-  @Override
-  protected Duration usualTimeout() {
-    return timeLimit;
-  }
-
   @Override
   protected int run(Target target, Output output) {
-    Path destination = file == null || file.toString().equals("-") ? null : file;
     checkArgument(
-        destination == null || !json(), "--output writes Prometheus's text; leave out --json");
+        file == null || file.toString().equals("-") || !json(),
+        "--output writes Prometheus's text; leave out --json");
     // A host that cannot be listed is a failure, which must not replace a good file.
     target.host().deviceNames();
     try (RdmaMetrics metrics = binder(direct.apply(target.host(), output::note))) {
@@ -87,11 +74,8 @@ public final class MetricsCommand extends HostCommand {
       if (json()) {
         output.json(MetricsJson.of(names, metrics.problems()));
         return 0;
-      } else if (destination == null) {
-        names.forEach(name -> output.out().print(name.scrape()));
-      } else {
-        write(destination, names);
       }
+      output.write(file, Lists.transform(names, PrometheusMeterRegistry::scrape));
       output.problems(metrics.problems());
       return 0;
     }
@@ -116,19 +100,5 @@ public final class MetricsCommand extends HostCommand {
     var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     binder.bindTo(registry);
     return registry;
-  }
-
-  private static void write(Path destination, List<PrometheusMeterRegistry> names) {
-    try {
-      AtomicFile.write(
-          destination,
-          out -> {
-            for (PrometheusMeterRegistry name : names) {
-              out.write(name.scrape());
-            }
-          });
-    } catch (IOException e) {
-      throw Failures.cannotWrite(destination, e);
-    }
   }
 }
