@@ -4,7 +4,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Problem;
-import io.rdmamap.internal.direct.DirectSource;
+import io.rdmamap.internal.live.DirectSource;
 import io.rdmamap.internal.match.DeviceMarks;
 import io.rdmamap.internal.match.Pairing;
 import java.math.BigInteger;

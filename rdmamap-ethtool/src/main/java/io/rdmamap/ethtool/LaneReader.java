@@ -56,6 +56,20 @@ public final class LaneReader {
     return new LaneReader(host);
   }
 
+  /**
+   * This reader, asking the running kernel only by the ioctl.
+   *
+   * @throws RdmaException if neither the JDK's foreign functions nor JNA can be used
+   */
+  public LaneReader byIoctl() {
+    return of(host.toBuilder().source(EthtoolSource.class, EthtoolSource.ioctl()).build());
+  }
+
+  /** This reader, asking the running kernel only through {@code ethtool -S}, for 5 s at most. */
+  public LaneReader byProgram() {
+    return of(host.toBuilder().source(EthtoolSource.class, EthtoolSource.program()).build());
+  }
+
   /** The section that adds lanes to a capture, at the cost of one {@link #snapshot()}. */
   public static CaptureSection captureSection() {
     return new EthtoolCapture();

@@ -10,6 +10,7 @@ import com.google.common.collect.Maps;
 import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.ethtool.internal.source.NamespaceSource;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,14 @@ public record LaneSnapshot(
     var deltas = ImmutableSortedMap.<String, LanesDelta>orderedBy(NaturalOrder.INSTANCE);
     netdevs().forEach((name, lanes) -> deltas.put(name, delta(name, lanes, earlier)));
     return deltas.build();
+  }
+
+  /**
+   * Whether a netdev failed for lack of any means to ask, as with no JNA and no {@code ethtool}.
+   */
+  public boolean lacksMeans() {
+    return Maps.filterValues(failures, Problem.Kind.UNSUPPORTED::equals).keySet().stream()
+        .anyMatch(netdev -> !NamespaceSource.isForeign(whyFailed(netdev)));
   }
 
   static Problem problem(String netdev, Problem.Kind kind, String message) {

@@ -120,6 +120,7 @@ class SimulatedLanesTest {
       assertThat(snapshot.ports().get(FIRST).whyNoLanes())
           .hasValue("the capture has no ethtool statistics of eth0");
       assertThat(snapshot.netdevs().keySet()).containsExactly("eth1");
+      assertThat(snapshot.lacksMeans()).isTrue();
     }
   }
 
@@ -293,6 +294,9 @@ class SimulatedLanesTest {
     RdmaHost byProgram =
         host.toBuilder().source(EthtoolSource.class, EthtoolSource.program()).build();
     assertThat(askLoopback(byProgram, lo, 1, "02:00:00:00:00:01")).contains("cannot be asked");
+    LaneSnapshot foreign = LaneReader.of(host).byProgram().snapshotOfNetdevs(List.of("lo"));
+    assertThat(foreign.failures()).containsExactly("lo", Problem.Kind.UNSUPPORTED);
+    assertThat(foreign.lacksMeans()).isFalse();
     Capture capture = Capture.builder(host).section(LaneReader.captureSection()).take();
     assertThat(capture.problems().toString()).contains("cannot be asked for statistics");
   }

@@ -6,7 +6,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PortId;
 import io.rdmamap.fabric.internal.MadSource;
 import io.rdmamap.fabric.internal.OwnAgent;
-import io.rdmamap.internal.direct.DirectSource;
+import io.rdmamap.internal.live.DirectSource;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 

@@ -69,7 +69,10 @@ final class LocalPorts {
         problems.add(
             Subnet.problem(FAILED, port.id(), "its state or its manager's LID could not be read"));
       } else if (port.isActive() && NodeRecord.isUnicast(manager)) {
-        usable.put(port, PortAddressing.start(host, port.id()));
+        Supplier<PortAddressing> read =
+            () -> PortAddressing.read(host.root(), host.filter(), port.id());
+        String name = PortAddressing.readName(port.id());
+        usable.put(port, host.deadline().map(deadline -> deadline.start(name, read)).orElse(read));
       } else if (!port.state().equals(PortState.DOWN)) {
         problems.add(
             Subnet.problem(

@@ -3,8 +3,8 @@ package io.rdmamap.internal.counter;
 import com.google.common.base.Ticker;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSource;
-import io.rdmamap.internal.direct.DirectSource;
 import io.rdmamap.internal.fs.FileBudget;
+import io.rdmamap.internal.live.DirectSource;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.rdmamap.internal.direct;
 
 import com.google.common.collect.ImmutableList;
-import io.rdmamap.RdmaHost;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PartitionKey;
 import io.rdmamap.device.PortId;
 import io.rdmamap.internal.device.DeviceDir;
@@ -10,9 +10,9 @@ import io.rdmamap.internal.device.GidReader;
 import io.rdmamap.internal.device.Values;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.function.Supplier;
 
 /**
  * What a port needs to address management datagrams.
@@ -24,19 +24,13 @@ public record PortAddressing(int serviceLevel, List<PartitionKey> keys) {
   /** Full membership of the default partition, which every port is in. */
   public static final int FULL_DEFAULT = 0xffff;
 
-  /**
-   * Starts the read as one of the port's device, under the host's deadline. The result throws
-   * {@link io.rdmamap.device.RdmaException} if that is missed.
-   */
-  public static Supplier<PortAddressing> start(RdmaHost host, PortId port) {
-    Supplier<PortAddressing> read = () -> read(host, port);
-    return host.deadline()
-        .map(deadline -> deadline.start(DeviceDir.pathOf(port.device()), read))
-        .orElse(read);
+  /** Returns the name under which a deadline knows the reads of a port's device. */
+  public static String readName(PortId port) {
+    return DeviceDir.pathOf(port.device());
   }
 
-  private static PortAddressing read(RdmaHost host, PortId id) {
-    Dir port = new Devices(Sysfs.at(host.root()), host.filter()).port(id);
+  public static PortAddressing read(Path root, DeviceFilter filter, PortId id) {
+    Dir port = new Devices(Sysfs.at(root), filter).port(id);
     if (port == null) {
       return new PortAddressing(0, List.of());
     }

@@ -2,7 +2,7 @@ package io.rdmamap.fabric.internal;
 
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.internal.CounterField.Family;
-import io.rdmamap.internal.direct.DirectSource;
+import io.rdmamap.internal.live.DirectSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,18 +2,14 @@ package io.rdmamap.cli.internal.lane;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.ethtool.Lanes;
 import io.rdmamap.ethtool.LanesDelta;
 import io.rdmamap.ethtool.Statistics;
-import io.rdmamap.ethtool.internal.source.EthtoolSource;
-import io.rdmamap.ethtool.internal.source.NamespaceSource;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,7 +89,10 @@ public final class LanesCommand extends HostCommand {
       print(saved(file), RoceLanes.UNKNOWN, output);
       return 0;
     }
-    LaneReader reader = LaneReader.of(withSource(target.host()));
+    LaneReader reader = LaneReader.of(target.host());
+    if (source != null) {
+      reader = source == Source.IOCTL ? reader.byIoctl() : reader.byProgram();
+    }
     LaneSnapshot snapshot = snapshot(reader);
     if (snapshot.ports().isEmpty() && netdevs.isEmpty() && !json()) {
       reportNoDevices(target.host(), output);
@@ -113,19 +112,8 @@ public final class LanesCommand extends HostCommand {
   /** A port with no lanes is an answer. Getting nothing for a named netdev, or no means, is not. */
   private boolean hasFailed(LaneSnapshot snapshot) {
     return netdevs.isEmpty()
-        ? snapshot.problems().stream()
-            .anyMatch(
-                p ->
-                    p.kind() == Problem.Kind.UNSUPPORTED && !NamespaceSource.isForeign(p.message()))
+        ? snapshot.lacksMeans()
         : snapshot.netdevs().values().stream().allMatch(l -> l.statistics().entries().isEmpty());
-  }
-
-  private RdmaHost withSource(RdmaHost host) {
-    if (source == null) {
-      return host;
-    }
-    EthtoolSource chosen = source == Source.IOCTL ? EthtoolSource.ioctl() : EthtoolSource.program();
-    return host.toBuilder().source(EthtoolSource.class, chosen).build();
   }
 
   private LaneSnapshot snapshot(LaneReader reader) {

@@ -1,4 +1,4 @@
-package io.rdmamap.internal.direct;
+package io.rdmamap.internal.live;
 
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.PortId;
