@@ -108,10 +108,11 @@ class SimulatedLanesTest {
   }
 
   @Test
-  void aCaptureWithoutTheSectionDoesNotClaimThatThereAreNoStatistics(@TempDir Path folder) {
+  void aCaptureWithoutTheSectionDoesNotClaimThatThereAreNoStatistics(@TempDir Path folder)
+      throws IOException {
     Path file = folder.resolve("host.capture");
     try (var fake = twoAdapters().build()) {
-      Capture.of(fake.host()).writeTo(file);
+      Files.writeString(file, Capture.of(fake.host()).text().replace("[ethtool]", "[other]"));
     }
     try (var replay = FakeHost.load(file)) {
       FakeLanes.on(replay).netdev("eth1").set("rx_prio3_bytes", 7);
@@ -121,6 +122,34 @@ class SimulatedLanesTest {
           .hasValue("the capture has no ethtool statistics of eth0");
       assertThat(snapshot.netdevs().keySet()).containsExactly("eth1");
       assertThat(snapshot.lacksMeans()).isTrue();
+    }
+  }
+
+  @Test
+  void theFailuresOfOlderCapturesKeepTheirKinds() {
+    var words =
+        Map.of(
+            "SOURCE_MISSING",
+            Problem.Kind.UNSUPPORTED,
+            "NOT_LOCAL",
+            Problem.Kind.UNSUPPORTED,
+            "NO_SUCH_INTERFACE",
+            Problem.Kind.VANISHED,
+            "TOO_LARGE",
+            Problem.Kind.MALFORMED,
+            "TIMED_OUT",
+            Problem.Kind.TIMED_OUT,
+            "FAILED",
+            Problem.Kind.FAILED);
+    try (var fake = twoAdapters().build()) {
+      words.forEach(
+          (word, kind) -> {
+            RdmaHost.Builder host = fake.host().toBuilder();
+            LaneReader.captureSection().replay(List.of("netdev eth0", "failed " + word), host);
+            LaneSnapshot snapshot = LaneReader.of(host.build()).snapshotOfNetdevs(List.of("eth0"));
+            assertThat(snapshot.failures()).containsExactly("eth0", kind);
+            assertThat(snapshot.lacksMeans()).isEqualTo(word.equals("SOURCE_MISSING"));
+          });
     }
   }
 
