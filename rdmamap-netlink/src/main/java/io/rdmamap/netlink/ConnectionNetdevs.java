@@ -5,6 +5,7 @@ import io.rdmamap.device.Gid;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.netlink.internal.nldev.PortNetdev;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -16,6 +16,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.netlink.internal.capture.Recorded;
+import io.rdmamap.netlink.internal.nldev.PortNetdev;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

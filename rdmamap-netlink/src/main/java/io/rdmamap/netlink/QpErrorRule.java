@@ -6,12 +6,12 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Inspection;
@@ -50,14 +50,7 @@ public final class QpErrorRule implements HealthRule {
   }
 
   private static final Probe<Errors> QUEUE_PAIRS =
-      Probe.of(
-          "queue pairs",
-          Errors.class,
-          (host, inventory) -> {
-            try (RdmaNetlink netlink = RdmaNetlink.open(host)) {
-              return read(netlink);
-            }
-          });
+      Probe.of("queue pairs", Errors.class, (host, inventory) -> read(host));
 
   private final int limit;
   private final boolean strict;
@@ -80,17 +73,8 @@ public final class QpErrorRule implements HealthRule {
     return new QpErrorRule(newErrors, true);
   }
 
-  /**
-   * Returns the evidence with this rule's input, read now over a socket of your own; a policy
-   * otherwise reads it by itself. It costs {@link RdmaNetlink#queuePairs}, and {@link
-   * RdmaNetlink#connections} if any is in error. If netlink fails, the rule will say why.
-   */
-  public static Evidence gather(Evidence evidence, RdmaNetlink netlink) {
-    return evidence.with(Errors.class, read(netlink));
-  }
-
-  private static Errors read(RdmaNetlink netlink) {
-    try {
+  private static Errors read(RdmaHost host) {
+    try (RdmaNetlink netlink = RdmaNetlink.open(host)) {
       Listing<QueuePair> pairs = netlink.queuePairs();
       boolean anyError = pairs.entries().stream().anyMatch(QueuePair::isInError);
       return errors(pairs, anyError ? netlink.connections() : List.of());

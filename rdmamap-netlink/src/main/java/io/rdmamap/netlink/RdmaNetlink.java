@@ -19,6 +19,7 @@ import io.rdmamap.netlink.internal.message.NetlinkSource;
 import io.rdmamap.netlink.internal.message.QueryFailure;
 import io.rdmamap.netlink.internal.nldev.DeviceReplies;
 import io.rdmamap.netlink.internal.nldev.Nldev;
+import io.rdmamap.netlink.internal.nldev.PortNetdev;
 import io.rdmamap.netlink.internal.reader.FallbackSource;
 import io.rdmamap.netlink.internal.reader.HwCounterReader;
 import io.rdmamap.netlink.internal.reader.KernelView;
@@ -154,8 +155,8 @@ public final class RdmaNetlink implements CounterSource {
     return read(ResourceLists::resourceCounts);
   }
 
-  /** Lists each port with its netdev, in one dump a device. */
-  public Listing<PortNetdev> ports() {
+  /** Lists each port with its netdev for a capture, in one dump a device. */
+  Listing<PortNetdev> ports() {
     return read(ResourceLists::ports);
   }
 

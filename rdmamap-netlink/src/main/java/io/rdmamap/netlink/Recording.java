@@ -16,6 +16,7 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.netlink.internal.capture.Recorded;
 import io.rdmamap.netlink.internal.capture.SectionLine;
 import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
+import io.rdmamap.netlink.internal.nldev.PortNetdev;
 import io.rdmamap.netlink.internal.reader.HwCounterReader;
 import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package io.rdmamap.netlink;
 
 import io.rdmamap.device.Problem;
+import io.rdmamap.netlink.internal.nldev.PortNetdev;
 
 /** The lists of a host's devices, from its kernel or from a capture. */
 interface ResourceLists {

@@ -11,6 +11,7 @@ import io.rdmamap.netlink.internal.message.QueryFailure;
 import io.rdmamap.netlink.internal.nldev.DeviceReplies;
 import io.rdmamap.netlink.internal.nldev.KernelDevice;
 import io.rdmamap.netlink.internal.nldev.Nldev;
+import io.rdmamap.netlink.internal.nldev.PortNetdev;
 import io.rdmamap.netlink.internal.nldev.Repeats;
 import io.rdmamap.netlink.internal.reader.KernelView;
 import java.util.ArrayList;
@@ -192,9 +193,8 @@ final class ResourceReader implements ResourceLists {
       conversation.exchange(
           Nldev.dump(Nldev.PORT_GET, device),
           reply -> {
-            DeviceReplies.Port port = DeviceReplies.port(reply);
-            var id = new PortId(device.name(), port.number());
-            ports.put(port.number(), new PortNetdev(id, port.netdev(), port.netdevIndex()));
+            PortNetdev port = DeviceReplies.port(device.name(), reply);
+            ports.put(port.portId().number(), port);
           });
     } finally {
       ports.values().stream().filter(p -> host.filter().includesPort(p.portId())).forEach(out::add);

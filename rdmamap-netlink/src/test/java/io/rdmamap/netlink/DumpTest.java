@@ -21,6 +21,7 @@ import com.google.common.primitives.Bytes;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.PortId;
 import io.rdmamap.netlink.internal.nldev.Nldev;
+import io.rdmamap.netlink.internal.nldev.PortNetdev;
 import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.nio.ByteOrder;
 import java.time.Duration;

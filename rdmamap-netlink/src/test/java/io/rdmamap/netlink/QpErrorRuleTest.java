@@ -129,10 +129,8 @@ class QpErrorRuleTest {
         () -> {
           throw new IOException("EPERM");
         };
-    try (var netlink =
-        RdmaNetlink.open(fake.host().toBuilder().source(NetlinkSource.class, refusing).build())) {
-      assertThat(getOnlyElement(judge(QpErrorRule.gather(blind, netlink))).message())
-          .endsWith("cannot open a socket: EPERM");
-    }
+    var host = fake.host().toBuilder().source(NetlinkSource.class, refusing).build();
+    assertThat(getOnlyElement(judge(host.evidence(policy.build()))).message())
+        .endsWith("cannot open a socket: EPERM");
   }
 }

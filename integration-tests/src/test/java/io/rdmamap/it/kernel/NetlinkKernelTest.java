@@ -15,6 +15,7 @@ import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.netlink.Iproute;
 import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.Listing;
+import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.netlink.internal.kernel.RunningKernel;
 import io.rdmamap.netlink.internal.message.NetlinkSocket;
@@ -55,7 +56,7 @@ class NetlinkKernelTest {
   @Test
   void portsAndModeAgreeWithRdma(Guest guest) {
     try (var netlink = RdmaNetlink.open(host)) {
-      Iproute.assertSameLinks(netlink.ports(), Iproute.printed(Guest.rdma("link")));
+      Iproute.assertSameLinks(NetlinkPorts.of(netlink), Iproute.printed(Guest.rdma("link")));
       assertThat(netlink.namespaceMode()).hasValue(NamespaceMode.SHARED);
       // The kernel refuses while an earlier test's namespace is still being taken down.
       await(

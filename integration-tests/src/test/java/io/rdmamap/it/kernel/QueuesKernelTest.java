@@ -135,11 +135,11 @@ class QueuesKernelTest {
                   .map(CompletionQueue::depth))
           .containsExactly(pair.cqDepth());
 
-      Evidence before = QpErrorRule.gather(Evidence.of(host.inventory()), netlink);
-      pair.moveToError();
-      Evidence after = QpErrorRule.gather(Evidence.of(host.inventory()), netlink).since(before);
-
       HealthPolicy policy = HealthPolicy.builder().add(QpErrorRule.standard()).build();
+      Evidence before = host.evidence(policy);
+      pair.moveToError();
+      Evidence after = host.evidence(policy).since(before);
+
       assertThat(getOnlyElement(policy.judge(after).findingsOfRule("qp-errors")).toString())
           .isEqualTo(
               "DEGRADED qp-errors rxe1/1: 1 queue pair fell into error: QP "

@@ -9,6 +9,7 @@ import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.netlink.CmAddress;
 import io.rdmamap.netlink.Connection;
+import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.Owner;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
@@ -46,7 +47,7 @@ class NetlinkCaptureTest {
           new ArrayList<>(
               List.of(
                   netlink.resources(),
-                  netlink.ports(),
+                  NetlinkPorts.of(netlink),
                   netlink.resourceCounts(),
                   netlink.namespaceMode()));
       host.portIds()

@@ -8,6 +8,7 @@ import com.google.common.collect.Streams;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.RdmaNetlink;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -58,7 +59,7 @@ class NetlinkMutationTest {
       assertThat(resources.toString()).isNotEmpty();
       Streams.concat(
               resources.totalsByOwner().problems().stream(),
-              netlink.ports().problems().stream(),
+              NetlinkPorts.of(netlink).problems().stream(),
               netlink.resourceCounts().problems().stream())
           .forEach(problem -> failures.add(problem.message()));
       netlink

@@ -8,6 +8,7 @@ import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.device.PortId;
 import io.rdmamap.netlink.MergedConnection;
+import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.io.IOException;
@@ -67,7 +68,7 @@ class NetlinkRecordingsTest {
       assertThat(recording.text("rdma-system.json")).startsWith("netns shared");
       assertThat(netlink.namespaceMode()).hasValue(NamespaceMode.SHARED);
 
-      Iproute.assertSameLinks(netlink.ports(), recorded(recording, "link"));
+      Iproute.assertSameLinks(NetlinkPorts.of(netlink), recorded(recording, "link"));
 
       var snapshot = host.toBuilder().source(CounterSource.class, netlink).build().counters();
       for (Map<String, String> expected : recorded(recording, "statistic")) {

@@ -11,6 +11,7 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.it.fuzz.Target;
+import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.QueuePair;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.netlink.Resources;
@@ -51,7 +52,7 @@ public final class ReplyTarget implements Target {
         };
     try (RdmaNetlink netlink = RdmaNetlink.open(host)) {
       resources = netlink.resources();
-      netlink.ports();
+      NetlinkPorts.of(netlink);
       netlink.resourceCounts();
       netlink.namespaceMode();
       counters = netlink.hwCounters(DeviceIdentity.builder("rxe0").build(), 1);

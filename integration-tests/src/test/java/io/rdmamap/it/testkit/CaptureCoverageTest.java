@@ -9,6 +9,7 @@ import io.rdmamap.capture.Capture;
 import io.rdmamap.device.PortId;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
@@ -71,7 +72,8 @@ class CaptureCoverageTest {
         assertThat(replayed.connections().entries()).isEqualTo(original.connections().entries());
         assertThat(replayed.queuePairs().completeDevices())
             .isEqualTo(original.queuePairs().completeDevices());
-        assertThat(replayed.ports().entries()).isEqualTo(original.ports().entries());
+        assertThat(NetlinkPorts.of(replayed).entries())
+            .isEqualTo(NetlinkPorts.of(original).entries());
       }
     }
   }

@@ -12,6 +12,7 @@ import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.LaneReader;
+import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.support.Replays;
 import io.rdmamap.testkit.FakeHost;
@@ -53,7 +54,7 @@ class ReplayTest {
           netlink.resources(),
           netlink.connectionCounts(),
           netlink.resourceCounts(),
-          netlink.ports(),
+          NetlinkPorts.of(netlink),
           host.portIds().stream()
               .map(
                   port ->

@@ -3,6 +3,7 @@ package io.rdmamap.testkit.netlink;
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static com.google.common.truth.Truth.assertThat;
 
+import io.rdmamap.capture.Capture;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.netlink.CmAddress;
 import io.rdmamap.netlink.CompletionQueue;
@@ -121,7 +122,8 @@ class FakeConnectionsTest {
             FakeHost.builder().device(DeviceProfile.MLX5, "mlx5_0", d -> d.netdevs("ib0")).build();
         var client = RdmaNetlink.open(ib.host())) {
       FakeConnections.on(ib).listen(ib.port("mlx5_0", 1), APP, "192.0.2.1:1");
-      assertThat(getOnlyElement(client.ports()).netdev()).isEmpty();
+      assertThat(Capture.of(ib.host()).text()).contains("cm_id device=mlx5_0");
+      assertThat(Capture.of(ib.host()).text()).doesNotContain("netdev=");
       assertThat(getOnlyElement(client.connections()).netdev()).hasValue("ib0");
     }
   }

@@ -3,6 +3,7 @@ package io.rdmamap.netlink.internal.nldev;
 import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 
 import io.rdmamap.device.Guid;
+import io.rdmamap.device.PortId;
 import io.rdmamap.netlink.internal.message.Attributes;
 import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.util.LinkedHashMap;
@@ -34,10 +35,7 @@ public final class DeviceReplies {
     return new KernelDevice(index, name, guid, lastPort);
   }
 
-  /** A port, and its lowest netdev. */
-  public record Port(int number, Optional<String> netdev, OptionalInt netdevIndex) {}
-
-  public static Port port(Attributes reply) {
+  public static PortNetdev port(String device, Attributes reply) {
     int number = -1;
     Optional<String> netdev = Optional.empty();
     OptionalInt index = OptionalInt.empty();
@@ -52,7 +50,7 @@ public final class DeviceReplies {
     if (number < 0) {
       throw malformed("a port has no number");
     }
-    return new Port(number, netdev, index);
+    return new PortNetdev(new PortId(device, number), netdev, index);
   }
 
   public static Optional<NamespaceMode> namespaceMode(Attributes reply) {

@@ -1,4 +1,4 @@
-package io.rdmamap.netlink;
+package io.rdmamap.netlink.internal.nldev;
 
 import io.rdmamap.device.PortId;
 import java.util.Optional;
@@ -7,8 +7,5 @@ import java.util.OptionalInt;
 /**
  * A port and the interface that it is attached to. The kernel names none for IPoIB, or when the
  * interface is in another network namespace than the reader.
- *
- * @param netdev the interface's name
- * @param netdevIndex the interface's index
  */
 public record PortNetdev(PortId portId, Optional<String> netdev, OptionalInt netdevIndex) {}
