@@ -18,6 +18,7 @@ import io.rdmamap.ethtool.Statistic;
 import io.rdmamap.ethtool.Statistics;
 import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.it.kernel.guest.Guest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -102,9 +103,7 @@ class LanesTest {
     var other = guest.namespace("lanes");
     other.sh("ip link add veth0 index " + index + " type veth peer name other0 index 900");
     String otherRoot = "/proc/" + guest.start(other, "sleep", "600").pid() + "/root";
-    await(
-        "the namespace's sysfs",
-        () -> RdmaHost.at(Path.of(otherRoot)).netdev("other0").isPresent());
+    await("the namespace's sysfs", () -> Files.exists(Path.of(otherRoot, "sys/class/net/other0")));
     for (EthtoolSource source : SOURCES) {
       assertThat(reader("/tmp/lanes-host", source).netdev("veth0").statistics())
           .isEqualTo(read(source, "veth0"));

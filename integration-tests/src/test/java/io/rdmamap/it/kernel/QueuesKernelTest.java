@@ -135,7 +135,7 @@ class QueuesKernelTest {
                   .map(CompletionQueue::depth))
           .containsExactly(pair.cqDepth());
 
-      HealthPolicy policy = HealthPolicy.builder().add(QpErrorRule.standard()).build();
+      HealthPolicy policy = HealthPolicy.builder().add(QpErrorRule.tolerating(0)).build();
       Evidence before = host.evidence(policy);
       pair.moveToError();
       Evidence after = host.evidence(policy).since(before);
