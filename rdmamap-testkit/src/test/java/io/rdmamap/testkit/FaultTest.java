@@ -190,6 +190,22 @@ class FaultTest {
   }
 
   @Test
+  void rootIsAnOrdinaryPath(@TempDir Path temp) throws IOException {
+    Path port = path(PORT).toRealPath();
+    assertThat(port.toString()).matches("/sys/devices/.*/infiniband/mlx5_1/ports/1");
+    assertThat(Files.isSameFile(port, path(PORT))).isTrue();
+    assertThat(port.resolve("..//1/./lid/").normalize().getParent().toString())
+        .isEqualTo(port.toString());
+    assertThat(path(DEVICE).relativize(path(ERRORS)).toString())
+        .isEqualTo("ports/1/counters/symbol_error");
+    try (var found = Files.newDirectoryStream(port, "*state")) {
+      assertThat(found).containsExactly(port.resolve("state"), port.resolve("phys_state"));
+    }
+    Path copy = Files.copy(port.resolve("state"), temp.resolve("state"));
+    assertThat(Files.readString(copy)).isEqualTo("4: ACTIVE\n");
+  }
+
+  @Test
   void exportReadsTheSameFromDisk(@TempDir Path temp) throws IOException {
     try (FakeHost node = FakeHost.of(HostPreset.SRIOV_HOST)) {
       Path folder = node.exportTo(temp.resolve("new/host"));
