@@ -9,9 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The completion queue overruns and adapter faults in kernel log text from {@code dmesg}, {@code
@@ -25,24 +23,18 @@ import org.jspecify.annotations.Nullable;
  * <p>Immutable. Time is linear in the text, and memory is bounded: of the overruns, and of the
  * faults, the latest 1,000 are listed one by one. Earlier ones are {@linkplain CqOverrun#count
  * counted} in one entry for each adapter and kind, which shows the last of them.
+ *
+ * @param cqOverruns in the order of the text
+ * @param adapterFaults in the order of the text
+ * @param isBlank whether the text has no message at all. A quiet kernel leaves that, and so does a
+ *     tool that was refused and complained on its standard error.
+ * @param doubt why the log may hold more than was found: it is partly binary, or was withheld
  */
-public final class KernelLog {
-  private final ImmutableList<CqOverrun> overruns;
-  private final ImmutableList<AdapterFault> faults;
-  private final boolean blank;
-  private final @Nullable String doubt;
-
-  KernelLog(
-      ImmutableList<CqOverrun> overruns,
-      ImmutableList<AdapterFault> faults,
-      boolean blank,
-      @Nullable String doubt) {
-    this.overruns = overruns;
-    this.faults = faults;
-    this.blank = blank;
-    this.doubt = doubt;
-  }
-
+public record KernelLog(
+    ImmutableList<CqOverrun> cqOverruns,
+    ImmutableList<AdapterFault> adapterFaults,
+    boolean isBlank,
+    Optional<String> doubt) {
   /**
    * Searches a log, and ties each line that it finds to one of the devices if it can.
    *
@@ -85,51 +77,18 @@ public final class KernelLog {
 
   /** An empty list has no room for the doubt. */
   private ImmutableList<CqOverrun> overrunsOrRefusal() {
-    if (overruns.isEmpty() && doubt != null) {
-      throw new RdmaException(doubt);
+    if (cqOverruns.isEmpty() && doubt.isPresent()) {
+      throw new RdmaException(doubt.get());
     }
-    return overruns;
-  }
-
-  /** Returns the overruns, in the order of the text. */
-  public ImmutableList<CqOverrun> cqOverruns() {
-    return overruns;
-  }
-
-  /** Returns the faults, in the order of the text. */
-  public ImmutableList<AdapterFault> adapterFaults() {
-    return faults;
-  }
-
-  /**
-   * Returns whether the text has no message at all. A quiet kernel leaves that, and so does a tool
-   * that was refused and complained on its standard error.
-   */
-  public boolean isBlank() {
-    return blank;
-  }
-
-  /** Returns why the log may hold more than was found: it is partly binary, or was withheld. */
-  public Optional<String> doubt() {
-    return Optional.ofNullable(doubt);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof KernelLog that
-        && overruns.equals(that.overruns)
-        && faults.equals(that.faults)
-        && blank == that.blank
-        && Objects.equals(doubt, that.doubt);
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(overruns, faults, blank, doubt);
+    return cqOverruns;
   }
 
   @Override
   public String toString() {
-    return "KernelLog{cqOverruns=" + overruns.size() + ", adapterFaults=" + faults.size() + "}";
+    return "KernelLog{cqOverruns="
+        + cqOverruns.size()
+        + ", adapterFaults="
+        + adapterFaults.size()
+        + "}";
   }
 }

@@ -53,7 +53,7 @@ final class LogScanner {
     if (!found && doubt.isPresent()) {
       throw new RdmaException(doubt.get());
     }
-    return new KernelLog(allOverruns, allFaults, !found && content.isBlank(), doubt.orElse(null));
+    return new KernelLog(allOverruns, allFaults, !found && content.isBlank(), doubt);
   }
 
   private void line(String raw, long number) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmamap.internal.capture.CaptureFile;
 import io.rdmamap.internal.capture.CaptureReader;
-import io.rdmamap.internal.capture.Entry;
+import io.rdmamap.internal.capture.CapturedFile;
 import io.rdmamap.testkit.internal.fs.Failure;
 import io.rdmamap.testkit.internal.fs.Failure.Stage;
 import io.rdmamap.testkit.internal.fs.Node;
@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.util.ArrayList;
-import java.util.List;
 
 /** Reads a capture, and makes a host's tree from it. */
 final class Replay {
@@ -27,30 +26,26 @@ final class Replay {
   }
 
   static void write(CaptureFile capture, Machine machine) {
-    List<Entry> entries = capture.entries();
-    for (Entry entry : entries) {
-      Node node = machine.root.at(entry.path());
-      node.parent().create();
-      switch (entry.kind()) {
-        case FILE -> node.write(entry.text().getBytes(UTF_8));
-        case LINK -> node.linkTo(entry.text());
-        case UNREADABLE ->
-            node.parent().putError(node.name(), new Failure(Stage.READ, entry.text()));
-        case NODE, DENIED, UNOPENABLE -> node.write(new byte[0]);
-        case DIRECTORY, DENIED_DIRECTORY, UNLISTABLE -> node.create();
-      }
-    }
-    // Last, because a folder's fault covers what is in it.
-    for (Entry entry : entries) {
-      switch (entry.kind()) {
-        case DENIED, DENIED_DIRECTORY -> machine.root.at(entry.path()).fail(Failure.DENIED);
-        case UNOPENABLE, UNLISTABLE ->
-            machine.root.at(entry.path()).setFault(new Failure(Stage.OPEN, entry.text()));
-        default -> {}
-      }
-    }
+    write(capture.root(), machine.root);
     capture
         .addresses()
         .forEach((netdev, all) -> machine.addresses.put(netdev, new ArrayList<>(all)));
+  }
+
+  private static void write(CapturedFile file, Node node) {
+    switch (file.kind()) {
+      case FILE -> node.write(file.text().getBytes(UTF_8));
+      case LINK -> node.linkTo(file.text());
+      case UNREADABLE -> node.parent().putError(node.name(), new Failure(Stage.READ, file.text()));
+      case NODE, DENIED, UNOPENABLE -> node.write(new byte[0]);
+      case DIRECTORY, DENIED_DIRECTORY, UNLISTABLE -> node.create();
+    }
+    file.children().forEach((name, child) -> write(child, node.at(name)));
+    // Last, because a folder's fault covers what is in it.
+    switch (file.kind()) {
+      case DENIED, DENIED_DIRECTORY -> node.fail(Failure.DENIED);
+      case UNOPENABLE, UNLISTABLE -> node.setFault(new Failure(Stage.OPEN, file.text()));
+      default -> {}
+    }
   }
 }

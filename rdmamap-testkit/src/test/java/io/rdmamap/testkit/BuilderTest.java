@@ -150,7 +150,7 @@ class BuilderTest {
       assertThat(fake.log().under("ports/1").reads().stream().filter(p -> p.matches(".*/1/[^/]+")))
           .hasSize(8);
       assertThat(fake.log().reads()).containsNoDuplicates();
-      assertThat(fake.log().reads()).hasSize(47);
+      assertThat(fake.log().reads()).hasSize(45);
     }
   }
 }

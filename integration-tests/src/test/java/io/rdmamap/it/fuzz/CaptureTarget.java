@@ -16,6 +16,7 @@ import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.internal.capture.CaptureFile;
 import io.rdmamap.internal.capture.CaptureReader;
 import io.rdmamap.internal.capture.CaptureWriter;
+import io.rdmamap.internal.capture.CapturedFile;
 import io.rdmamap.internal.capture.Entry;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.testkit.FakeHost;
@@ -24,6 +25,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,10 +71,10 @@ final class CaptureTarget implements Target {
       require(e.getMessage().matches("input(, line \\d+:| is) [ -~]+"), "a refusal is plain", e);
       return;
     }
-    if (capture.entries().size() <= MOST_REPLAYED) {
+    if (entries(capture).size() <= MOST_REPLAYED) {
       CaptureFile again =
           CaptureReader.parse(
-              "copy", new CaptureWriter(List.of(), capture.entries(), sections(capture)).text());
+              "copy", new CaptureWriter(List.of(), entries(capture), sections(capture)).text());
       requireEqual(files(again), files(capture), "the files after a round trip");
       requireEqual(sections(again), sections(capture), "the sections after a round trip");
       replay(input);
@@ -95,9 +97,25 @@ final class CaptureTarget implements Target {
     }
   }
 
+  private static List<Entry> entries(CaptureFile capture) {
+    List<Entry> entries = new ArrayList<>();
+    addEntries("", capture.root(), entries);
+    return entries;
+  }
+
+  private static void addEntries(String path, CapturedFile folder, List<Entry> entries) {
+    folder
+        .children()
+        .forEach(
+            (name, file) -> {
+              entries.add(new Entry(file.kind(), path, name, file.text(), 1));
+              addEntries(path + "/" + name, file, entries);
+            });
+  }
+
   /** The writer leaves out a folder that its contents imply. */
   private static Set<Entry> files(CaptureFile capture) {
-    return capture.entries().stream()
+    return entries(capture).stream()
         .filter(entry -> entry.kind() != Entry.Kind.DIRECTORY)
         .collect(toSet());
   }

@@ -33,13 +33,6 @@ public record CaptureFile(String name, CapturedFile root, Map<String, Section> s
     return new ReplayProvider(root).root();
   }
 
-  /** Returns the files one by one. Each call builds the list. */
-  public List<Entry> entries() {
-    ImmutableList.Builder<Entry> entries = ImmutableList.builder();
-    root.list("", entries);
-    return entries.build();
-  }
-
   /**
    * Gives a loader the lines of a section, which are none if there is no such section.
    *

@@ -1,6 +1,5 @@
 package io.rdmamap.internal.capture;
 
-import com.google.common.collect.ImmutableList;
 import io.rdmamap.internal.capture.Entry.Kind;
 import java.util.HashMap;
 import java.util.Map;
@@ -58,16 +57,5 @@ public final class CapturedFile {
 
   public Map<String, CapturedFile> children() {
     return children;
-  }
-
-  /** Adds an entry for each line's worth beneath this folder. */
-  void list(String path, ImmutableList.Builder<Entry> entries) {
-    children.forEach(
-        (name, child) -> {
-          if (child.isStated) {
-            entries.add(new Entry(child.kind, path + "/" + name, child.text));
-          }
-          child.list(path + "/" + name, entries);
-        });
   }
 }

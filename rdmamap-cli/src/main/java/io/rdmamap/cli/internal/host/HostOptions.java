@@ -78,12 +78,12 @@ public final class HostOptions {
     checkArgument(root == null || pid == null, "give --root or --pid, not both");
     if (preset != null) {
       checkArgument(root == null && pid == null, "--simulate cannot go with --root or --pid");
-      return FakeTarget.simulate(preset, narrow);
+      return OfflineTarget.simulate(preset, narrow);
     }
     Path named = root != null || pid != null ? root : configuredRoot();
     if (named != null
         && (named.toString().equals("-") || (Files.exists(named) && !Files.isDirectory(named)))) {
-      return new CaptureTarget(named, narrow);
+      return OfflineTarget.replay(named, narrow);
     }
     RdmaHost whole =
         root != null
