@@ -42,6 +42,7 @@ import io.rdmamap.internal.direct.SourceOpener;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.live.DirectSource;
+import io.rdmamap.internal.live.LiveSystem;
 import io.rdmamap.internal.settings.ClueReader;
 import io.rdmamap.placement.Endpoints;
 import io.rdmamap.placement.Expectation;
@@ -127,6 +128,11 @@ public final class RdmaHost {
   /** Returns the root. */
   public Path root() {
     return root;
+  }
+
+  /** Returns whether the root shows the running kernel, and not a copy, a capture or a fake. */
+  public boolean isLive() {
+    return LiveSystem.showsRunningKernel(root);
   }
 
   /** Returns the monotonic clock that times samples. */

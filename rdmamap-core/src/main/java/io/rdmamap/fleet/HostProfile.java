@@ -9,9 +9,11 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import io.rdmamap.Answer;
+import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.qos.HostQos;
 import io.rdmamap.qos.PortQos;
@@ -42,12 +44,20 @@ public abstract class HostProfile {
     return Profiler.profile(inventory, null, new Uplinks(null));
   }
 
-  /** Reads a host's inventory and GPUs. For its QoS too, add {@link #withQos}. */
+  /** Reads a host's inventory and GPUs, and its QoS if the netlink module is there. */
   public static HostProfile read(RdmaHost host) {
-    return read(host, host.inventory());
+    Inventory inventory = host.inventory();
+    HostProfile profile = read(host, inventory);
+    return HealthPolicy.installed().rules().stream()
+        .flatMap(rule -> rule.probes().stream())
+        .filter(probe -> probe.type() == HostQos.class)
+        .findFirst()
+        .map(probe -> Deadline.within(host, "qos", () -> (HostQos) probe.read(host, inventory)))
+        .map(profile::withQos)
+        .orElse(profile);
   }
 
-  /** As {@link #read(RdmaHost)}, for an inventory of the host that the caller has already. */
+  /** As {@link #read(RdmaHost)} without QoS, for an inventory that the caller has already. */
   public static HostProfile read(RdmaHost host, Inventory inventory) {
     HostProfile profile =
         Profiler.profile(inventory, Answer.of(host, RdmaHost::gpus), new Uplinks(host));

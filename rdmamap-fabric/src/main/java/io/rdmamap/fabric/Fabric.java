@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Guid;
@@ -15,6 +16,7 @@ import io.rdmamap.fabric.internal.Limits;
 import io.rdmamap.fabric.internal.MadSource;
 import io.rdmamap.fabric.internal.MadTransport;
 import io.rdmamap.fabric.internal.UmadTransport;
+import io.rdmamap.internal.linux.Program;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,6 +50,9 @@ import org.jspecify.annotations.Nullable;
  * it is interrupted, or when the deadline passes. It starts no thread.
  */
 public final class Fabric implements AutoCloseable {
+  private static final ImmutableList<String> TOOLS =
+      ImmutableList.of("ibstat", "perfquery", "rdma");
+
   private final RdmaHost host;
   private final MadTransport transport;
   private final Exchange exchange;
@@ -73,6 +78,18 @@ public final class Fabric implements AutoCloseable {
   /** Starts from the default limits. The host's filter chooses the ports to ask through. */
   public static Builder builder(RdmaHost host) {
     return new Builder(host);
+  }
+
+  /**
+   * Returns what an installed {@code ibstat}, {@code perfquery} or {@code rdma} prints for a live
+   * host, to hold against this library's answers. It has the host's deadline, and 30 s at most.
+   *
+   * @throws RdmaException if it gives no answer; the message completes a sentence that starts with
+   *     the tool's name, and never quotes the tool
+   */
+  public static String askTool(RdmaHost host, String... command) {
+    checkArgument(command.length > 0 && TOOLS.contains(command[0]), "the tools are %s", TOOLS);
+    return new InstalledTools(Program.searchPath(), 30).runOn(host, command);
   }
 
   /** Returns every node. */

@@ -1,9 +1,11 @@
 package io.rdmamap.json;
 
+import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.json.internal.Codec;
 import io.rdmamap.json.internal.JsonText;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 
 /**
  * Sends values from one program to another, with the keys of the {@code rdmamap} command's JSON.
@@ -58,5 +60,15 @@ public final class RdmaJson {
    */
   public static <T> T read(InputStream in, Class<T> type) throws IOException {
     return Codec.of(type).read(JsonText.parse(in), type);
+  }
+
+  /**
+   * Returns the profile of a saved host: a capture, a profile, or the JSON of an inventory. The
+   * file may be gzipped, stand between a login banner and a prompt, or be quoted in a mail.
+   *
+   * @throws io.rdmamap.device.RdmaException with the path and the cause
+   */
+  public static HostProfile readProfile(Path file) {
+    return SavedHosts.read(file);
   }
 }

@@ -9,7 +9,6 @@ import static io.rdmamap.testkit.DeviceProfile.MLX5_VF;
 import com.google.common.collect.Lists;
 import io.rdmamap.fleet.FleetComparison;
 import io.rdmamap.fleet.HostProfile;
-import io.rdmamap.netlink.qos.QosReader;
 import io.rdmamap.testkit.FakeFleet;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
@@ -35,7 +34,7 @@ class FleetComparisonTest {
   static HostProfile profile(FakeHost.Builder host, Consumer<FakeHost> change) {
     try (FakeHost fake = host.build()) {
       change.accept(fake);
-      return HostProfile.read(fake.host()).withQos(QosReader.of(fake.host()).read());
+      return HostProfile.read(fake.host());
     }
   }
 

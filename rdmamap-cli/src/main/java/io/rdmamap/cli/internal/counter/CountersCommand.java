@@ -9,7 +9,6 @@ import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Totals;
-import io.rdmamap.internal.live.LiveSystem;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -45,7 +44,7 @@ public final class CountersCommand extends HostCommand {
     options.warnOfUnmatched(snapshot, output);
     if (json()) {
       ObjectNode json = Json.tree(snapshot);
-      if (!LiveSystem.showsRunningKernel(target.host().root())) {
+      if (!target.host().isLive()) {
         // A copy does not move, so the time at which it was read would only make false rates.
         json.remove("taken");
       }

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
-import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.cli.internal.command.HostCommand;
@@ -14,8 +13,7 @@ import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.internal.linux.Program;
-import io.rdmamap.internal.live.LiveSystem;
+import io.rdmamap.fabric.Fabric;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +36,6 @@ import picocli.CommandLine.Parameters;
     })
 public final class CrossCheckCommand extends HostCommand {
   private static final int NOTHING_COMPARED = 3;
-  private static final int SECONDS_FOR_A_TOOL = 30;
 
   @Parameters(paramLabel = "FILE", description = "The capture to write or replace.")
   private @Nullable Path file;
@@ -78,29 +75,11 @@ public final class CrossCheckCommand extends HostCommand {
   }
 
   private static Tools toolsFor(RdmaHost host) {
-    if (!LiveSystem.showsRunningKernel(host.root())) {
-      return command -> {
-        throw new Tools.NoAnswer("was not run, as this host is not the running kernel's");
-      };
-    }
-    Tools installed = new InstalledTools(Program.searchPath(), SECONDS_FOR_A_TOOL);
-    // Each run has the limit to itself, so that a slow tool costs only its own comparisons.
     return command -> {
       try {
-        return Deadline.within(
-            host,
-            String.join(" ", command),
-            () -> {
-              try {
-                return installed.run(command);
-              } catch (Tools.NoAnswer e) {
-                throw new RdmaException(String.valueOf(e.getMessage()), e);
-              }
-            });
+        return Fabric.askTool(host, command);
       } catch (RdmaException e) {
-        throw e.getCause() instanceof Tools.NoAnswer own
-            ? own
-            : new Tools.NoAnswer("gave no answer in time");
+        throw new Tools.NoAnswer(String.valueOf(e.getMessage()));
       }
     };
   }

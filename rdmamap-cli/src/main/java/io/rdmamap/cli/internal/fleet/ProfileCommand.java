@@ -19,7 +19,7 @@ import picocli.CommandLine.Command;
 public final class ProfileCommand extends HostCommand {
   @Override
   protected int run(Target target, Output output) {
-    HostProfile profile = Profiles.of(target.host());
+    HostProfile profile = HostProfile.read(target.host());
     if (json()) {
       output.json(Json.object("profile", profile.toString(), "complete", profile.isComplete()));
     } else {

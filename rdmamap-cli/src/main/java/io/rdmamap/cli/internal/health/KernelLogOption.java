@@ -5,11 +5,12 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.Evidence;
-import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.queue.KernelLog;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +39,16 @@ final class KernelLogOption {
       output.note("warning: the kernel log is empty, so it was not judged");
     } catch (IOException | RdmaException e) {
       return evidence.lacking(
-          KernelLog.class, Problem.of(file.toString(), "cannot read it: " + Failures.describe(e)));
+          KernelLog.class, Problem.of(file.toString(), "cannot read it: " + cause(e)));
     }
     return evidence;
+  }
+
+  /** The message of these two is only the path. */
+  private static @Nullable String cause(Exception e) {
+    return e instanceof NoSuchFileException
+        ? "no such file"
+        : e instanceof AccessDeniedException ? "permission denied" : e.getMessage();
   }
 
   private static KernelLog read(Path file, List<RdmaDevice> devices) throws IOException {

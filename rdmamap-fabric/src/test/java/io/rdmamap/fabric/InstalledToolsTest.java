@@ -1,20 +1,21 @@
-package io.rdmamap.cli.internal.crosscheck;
+package io.rdmamap.fabric;
 
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.rdmamap.device.RdmaException;
 import org.junit.jupiter.api.Test;
 
 class InstalledToolsTest {
   private static final String PATH = "/usr/bin:/bin";
 
   private static String whyNot(String path, int seconds, String... command) {
-    return assertThrows(Tools.NoAnswer.class, () -> new InstalledTools(path, seconds).run(command))
+    return assertThrows(RdmaException.class, () -> new InstalledTools(path, seconds).run(command))
         .getMessage();
   }
 
   @Test
-  void wordsStayText() throws Tools.NoAnswer {
+  void wordsStayText() {
     assertThat(new InstalledTools(PATH, 60).run("echo", "$HOME;")).isEqualTo("$HOME;\n");
   }
 
