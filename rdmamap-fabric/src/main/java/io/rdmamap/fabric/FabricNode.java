@@ -3,6 +3,7 @@ package io.rdmamap.fabric;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.NodeType;
+import io.rdmamap.fabric.internal.Descriptions;
 import io.rdmamap.fabric.internal.NodeRecord;
 import java.util.Optional;
 

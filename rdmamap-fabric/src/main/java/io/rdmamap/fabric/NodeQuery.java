@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.fabric.internal.Descriptions;
 import io.rdmamap.fabric.internal.NodeRecord;
 import io.rdmamap.fabric.internal.Request;
 import java.util.List;

@@ -6,6 +6,7 @@ import com.google.common.collect.Multiset;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PortId;
+import io.rdmamap.fabric.internal.Descriptions;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -6,6 +6,7 @@ import com.google.common.collect.Multiset;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.fabric.internal.Descriptions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;

@@ -1,11 +1,11 @@
-package io.rdmamap.fabric;
+package io.rdmamap.fabric.internal;
 
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads names out of node descriptions. What it returns is safe in any file. */
-final class Descriptions {
+public final class Descriptions {
   private static final String NAME = "([A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?)";
 
   /**
@@ -23,18 +23,18 @@ final class Descriptions {
 
   private Descriptions() {}
 
-  static Optional<String> host(String description) {
+  public static Optional<String> host(String description) {
     Matcher matcher = ADAPTER.matcher(description);
     return matcher.matches() ? Optional.of(matcher.group(1)) : Optional.empty();
   }
 
   /** Returns what follows the host's name, such as {@code mlx5_0}; it may be empty. */
-  static String device(String description) {
+  public static String device(String description) {
     Matcher matcher = ADAPTER.matcher(description);
     return matcher.matches() && matcher.group(2) != null ? matcher.group(2) : "";
   }
 
-  static Optional<String> switchName(String description) {
+  public static Optional<String> switchName(String description) {
     Matcher matcher = SWITCH.matcher(description);
     return matcher.matches()
         ? Optional.of(matcher.group(matcher.group(1) != null ? 1 : 2))
