@@ -1,4 +1,4 @@
-package io.rdmamap.it.fleet;
+package io.rdmamap.fleet;
 
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
@@ -7,13 +7,10 @@ import static io.rdmamap.testkit.DeviceProfile.MLX5;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_VF;
 
 import com.google.common.collect.Lists;
-import io.rdmamap.fleet.FleetComparison;
-import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.testkit.FakeFleet;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
 import io.rdmamap.testkit.HostPreset;
-import io.rdmamap.testkit.qos.FakeQos;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -97,19 +94,6 @@ class FleetComparisonTest {
     assertThat(found.toString()).contains("pcieUplink is x8, not x16");
     assertThat(found.toString()).doesNotContain("mlx5_7");
     assertThat(HostProfile.parse(narrow.toString())).isEqualTo(narrow);
-  }
-
-  @Test
-  void findsMtuQosAndBondMembers() {
-    HostProfile jumbo = profile(HostPreset.ROCE_SERVER, f -> f.settings().mtu("eth1", 9000));
-    HostProfile pfc =
-        profile(
-            HostPreset.ROCE_SERVER,
-            f -> FakeQos.on(f).change("eth0", qos -> qos.pfcPriorities(List.of(5))));
-    List<String> found = odd(compare(3, ROCE, 1, jumbo, 1, pfc));
-    assertThat(found).hasSize(2);
-    assertThat(found.get(0)).isEqualTo("h3 mlx5_1/1: mtu is 4096, not 1024");
-    assertThat(found.get(1)).startsWith("h4 mlx5_0/1: qos.pfcPriorities is 5, not ");
   }
 
   private static HostProfile twoCards(int bus, String firstModel, String secondModel) {

@@ -1,13 +1,12 @@
-package io.rdmamap.it.fleet;
+package io.rdmamap.fleet;
 
 import static com.google.common.truth.Truth.assertThat;
-import static io.rdmamap.it.fleet.FleetComparisonTest.profile;
+import static io.rdmamap.fleet.FleetComparisonTest.profile;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.LinkLayer;
-import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Verdict;
