@@ -35,6 +35,7 @@ import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** The command's entry point. */
 @Command(
@@ -82,7 +83,7 @@ public final class Main {
     warmUp(args);
     Runtime.getRuntime().addShutdownHook(new Thread(StateFile::abandonWrites));
     // No option has these types, and picocli would load some fifty classes to convert them.
-    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
     // Looking for Groovy would open the jar, which a run from the class archive otherwise never
     // does.
     System.setProperty("picocli.disable.closures", "true");
@@ -120,8 +121,10 @@ public final class Main {
   }
 
   static int run(Output output, String... args) {
-    CommandLine line = new CommandLine(new Main());
-    for (Class<?> command : commandsFor(args)) {
+    List<Class<?>> commands = commandsFor(args);
+    CommandLine line =
+        new CommandLine(commands.size() > 1 ? new Main() : CommandSpec.create().name("rdmamap"));
+    for (Class<?> command : commands) {
       line.addSubcommand(command);
     }
     Handlers handlers = new Handlers(output);
