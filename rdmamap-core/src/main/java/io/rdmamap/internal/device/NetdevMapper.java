@@ -13,8 +13,10 @@ import io.rdmamap.internal.fs.Dir;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +26,9 @@ public final class NetdevMapper {
   private final Devices devices;
   private final NetClass net;
   private final PortNetdevs netdevs;
+
+  /** Laying out a switchdev device reads all its ports, so it must not happen for each of them. */
+  private final Map<String, DeviceDir> asked = new HashMap<>();
 
   public NetdevMapper(Devices devices) {
     this.devices = devices;
@@ -67,7 +72,7 @@ public final class NetdevMapper {
 
   /** Returns the visible netdevs at the bottom of a port's stack. */
   public ImmutableList<String> physicalNetdevsOf(PortId id) {
-    DeviceDir device = devices.find(id.device());
+    DeviceDir device = asked.computeIfAbsent(id.device(), devices::find);
     Dir port = devices.port(id);
     if (device == null || port == null) {
       return ImmutableList.of();
