@@ -20,10 +20,9 @@ public abstract class HostCommand extends Subcommand {
 
   @Override
   protected final int run(Output output) throws InterruptedException {
-    try (Target target = hostOptions.open()) {
-      target.label().ifPresent(output::note);
-      return run(target, output);
-    }
+    Target target = hostOptions.open();
+    target.label().ifPresent(output::note);
+    return run(target, output);
   }
 
   /** Returns an inventory that also has the problems of another look-up. */

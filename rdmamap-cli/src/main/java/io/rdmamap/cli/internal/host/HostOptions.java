@@ -6,6 +6,7 @@ import io.rdmamap.Deadline;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.testkit.HostPreset;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -14,7 +15,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -53,7 +53,12 @@ public final class HostOptions {
   private Duration timeout = USUAL_TIMEOUT;
 
   public Target open() {
-    return choose(host -> RdmaNetlink.withFallback(filter.narrow(timed(host, timeout))));
+    Target whole = choose();
+    RdmaHost host = whole.host();
+    return new Target(
+        RdmaNetlink.withFallback(filter.narrow(timed(host, timeout))),
+        whole.label(),
+        whole.clock());
   }
 
   /** The threads are daemons that end when idle, so that the pool needs no shutting down. */
@@ -74,23 +79,21 @@ public final class HostOptions {
     return host.toBuilder().deadline(Deadline.of(limit, threads)).build();
   }
 
-  private Target choose(UnaryOperator<RdmaHost> narrow) {
+  private Target choose() {
     checkArgument(root == null || pid == null, "give --root or --pid, not both");
     if (preset != null) {
       checkArgument(root == null && pid == null, "--simulate cannot go with --root or --pid");
-      return OfflineTarget.simulate(preset, narrow);
+      return Target.simulated(HostPreset.named(preset));
     }
     Path named = root != null || pid != null ? root : configuredRoot();
     if (named != null
         && (named.toString().equals("-") || (Files.exists(named) && !Files.isDirectory(named)))) {
-      return OfflineTarget.replay(named, narrow);
+      return Target.replayed(named);
     }
-    RdmaHost whole =
+    return Target.real(
         root != null
             ? RdmaHost.at(root)
-            : pid != null ? RdmaHost.ofProcess(pid) : RdmaDevices.host();
-    RdmaHost host = narrow.apply(whole);
-    return () -> host;
+            : pid != null ? RdmaHost.ofProcess(pid) : RdmaDevices.host());
   }
 
   /** The library reads these too, but takes only a folder. */

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.host.HostOptions;
+import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Destination;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.testkit.FakeHost;
@@ -33,7 +34,7 @@ class HungDeviceTest {
             new Output(
                 new PrintWriter(out), new PrintWriter(err), Destination.FILE, Destination.FILE);
 
-        assertThat(each.getKey().run(() -> host, output)).isEqualTo(0);
+        assertThat(each.getKey().run(Target.real(host), output)).isEqualTo(0);
         assertThat(out.toString()).contains(each.getValue());
         assertThat(err.toString()).contains("warning: /sys/class/infiniband/mlx5_0: ");
       }
