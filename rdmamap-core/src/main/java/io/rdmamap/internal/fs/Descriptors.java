@@ -2,8 +2,7 @@ package io.rdmamap.internal.fs;
 
 import com.google.common.base.Splitter;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -15,16 +14,11 @@ final class Descriptors {
   private static final String LIMIT_ROW = "Max open files";
   private static final AtomicInteger kept = new AtomicInteger();
 
-  private final int share;
-
-  /** Measures the room that there is now. */
-  Descriptors() {
-    share = measureShare();
-  }
+  private final int share = measureShare();
 
   private static int measureShare() {
     try {
-      for (String row : Splitter.on('\n').split(limits())) {
+      for (String row : Files.readAllLines(Path.of("/proc/self/limits"))) {
         if (row.startsWith(LIMIT_ROW)) {
           String limits = row.substring(LIMIT_ROW.length()).strip();
           int limit = Text.index(Splitter.on(' ').split(limits).iterator().next());
@@ -38,14 +32,6 @@ final class Descriptors {
       // With no /proc, the sampler learns of the limit by meeting it.
     }
     return Integer.MAX_VALUE;
-  }
-
-  private static String limits() throws IOException {
-    try (FileChannel file = Io.open(Path.of("/proc/self/limits"))) {
-      ByteBuffer bytes = ByteBuffer.allocate(4096);
-      file.read(bytes, 0);
-      return Text.decode(bytes);
-    }
   }
 
   boolean tryTake() {
