@@ -34,6 +34,11 @@ module io.rdmamap {
   exports io.rdmamap.internal.direct to
       io.rdmamap.fabric,
       io.rdmamap.netlink;
+  exports io.rdmamap.internal.name to
+      io.rdmamap.ethtool,
+      io.rdmamap.fabric,
+      io.rdmamap.json,
+      io.rdmamap.testkit;
   exports io.rdmamap.internal.qos to
       io.rdmamap.netlink,
       io.rdmamap.testkit;
@@ -58,7 +63,4 @@ module io.rdmamap {
 
   uses io.rdmamap.capture.CaptureSection;
   uses io.rdmamap.health.RuleProvider;
-
-  opens io.rdmamap.counter to
-      io.rdmamap.json;
 }

@@ -32,6 +32,7 @@ class ArchitectureTest {
             resideInAnyPackage("io.rdmamap", "io.rdmamap.internal..", "java.nio.file..")
                 .and(resideOutsideOfPackage("io.rdmamap.internal.text"))
                 .and(resideOutsideOfPackage("io.rdmamap.internal.rails"))
+                .and(resideOutsideOfPackage("io.rdmamap.internal.name"))
                 .and(resideOutsideOfPackage("io.rdmamap.internal.match")))
         .check(CORE);
   }

@@ -164,7 +164,7 @@ class CountersTest {
     assertThat(
             selected(
                 CounterSelection.groups(CounterGroup.CM_RX_MESSAGES)
-                    .plus(CounterSelection.traffic())))
+                    .or(CounterSelection.traffic())))
         .containsExactly("counters/port_rcv_data", "cm_rx_msgs/req");
     assertThat(selected(CounterSelection.all().on(DeviceFilter.except("a")))).isEmpty();
     assertThat(port().state()).isEqualTo(PortState.UNKNOWN);

@@ -12,7 +12,6 @@ import io.rdmamap.device.GidType;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.LinkRate;
-import io.rdmamap.device.PartitionKey;
 import io.rdmamap.device.PartitionTable;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -235,11 +234,14 @@ class InventoryTest {
         .inOrder();
     assertThat(nodes.get(0))
         .isEqualTo(
-            CharDevice.builder(CharDevice.Kind.UVERBS, "uverbs7")
-                .major(OptionalInt.of(231))
-                .minor(OptionalInt.of(199))
-                .present(true)
-                .build());
+            new CharDevice(
+                CharDevice.Kind.UVERBS,
+                "uverbs7",
+                OptionalInt.empty(),
+                OptionalInt.of(231),
+                OptionalInt.of(199),
+                true,
+                false));
     assertThat(nodes.get(2).port()).hasValue(2);
     assertThat(nodes.get(5).isPresent()).isFalse();
 
@@ -255,7 +257,7 @@ class InventoryTest {
     tree.files(PORT + "/pkeys", "0=0xffff", "1=0x0000", "2=0x8000", "3=0x0012", "4=junk");
     PartitionTable table = tree.host().partitionTable(new PortId("a", 1));
     assertThat(table.keys())
-        .containsExactly(new PartitionKey(0, 0xffff), new PartitionKey(3, 0x12));
+        .containsExactly(new PartitionTable.Key(0, 0xffff), new PartitionTable.Key(3, 0x12));
     assertThat(table.problems()).hasSize(1);
     assertThat(
             assertThrows(

@@ -14,12 +14,12 @@ import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.CounterSource;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
@@ -284,7 +284,7 @@ class SamplerTest {
           }
 
           @Override
-          public CounterSet hwCounters(DeviceIdentity device, int number) {
+          public CounterSet hwCounters(RdmaDevice device, int number) {
             return CounterSet.of(HARDWARE, readings.get(), name());
           }
         };

@@ -124,8 +124,7 @@ class ProblemTest {
   @Test
   void openNamesShareAVisibleBase() {
     assertThat(
-            Stream.of(PortState.ACTIVE, PhysicalState.LINK_UP, QpState.RTS)
-                .map(state -> state.name()))
+            Stream.of(PortState.ACTIVE, PhysicalState.LINK_UP, QpState.RTS).map(Object::toString))
         .containsExactly("ACTIVE", "LinkUp", "RTS");
   }
 }

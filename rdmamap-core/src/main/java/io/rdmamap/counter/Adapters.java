@@ -1,6 +1,7 @@
 package io.rdmamap.counter;
 
 import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.RdmaDevice;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ final class Adapters {
   private Adapters() {}
 
   /** Returns, for each device, the position of the first device of its adapter. */
-  static int[] group(List<DeviceIdentity> devices) {
+  static int[] group(List<RdmaDevice> devices) {
     int[] parent = IntStream.range(0, devices.size()).toArray();
     Map<Object, Integer> firstWith = new HashMap<>();
     for (int i = 0; i < parent.length; i++) {
@@ -33,15 +34,20 @@ final class Adapters {
     return IntStream.range(0, parent.length).map(i -> root(parent, i)).toArray();
   }
 
-  private static List<Object> keys(DeviceIdentity device) {
+  private static List<Object> keys(RdmaDevice device) {
     // Others give the GUID to a whole host (hfi1, qib) or to each port (bnxt_re, irdma).
     boolean namesTheCard = device.driver().map(SHARE_A_GUID_BY_CARD::contains).orElse(true);
     return Stream.<Object>concat(
             Stream.of(device.nodeGuid(), device.systemImageGuid().filter(guid -> namesTheCard))
                 .flatMap(Optional::stream)
                 .filter(guid -> !guid.isZero()),
-            device.linkOwner().map(PciAddress::slot).stream())
+            linkOwner(device).map(PciAddress::slot).stream())
         .toList();
+  }
+
+  /** Returns the PCI function that owns the physical link. */
+  static Optional<PciAddress> linkOwner(RdmaDevice device) {
+    return device.pciFunction().map(pci -> pci.physicalFunction().orElse(pci.address()));
   }
 
   private static int root(int[] parent, int from) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * the driver or, where that is unknown, by the other names in the same folder. Thread-safe; reads
  * nothing from the host.
  */
-public final class CounterCatalog {
+final class CounterCatalog {
   private static final ImmutableList<CatalogSection> SECTIONS = CatalogSection.load();
 
   /** mlx5 gives a representor's port its own counters under this prefix. */
@@ -23,22 +23,11 @@ public final class CounterCatalog {
 
   private CounterCatalog() {}
 
-  /**
-   * Describes one counter with no context. Of a name that several drivers use, it tells only what
-   * they agree on: the width, for one, may be missing.
-   */
-  public static CounterInfo describe(CounterGroup group, String name) {
+  static CounterInfo describe(CounterGroup group, String name) {
     return describe(name, group, sectionsFor(group, ImmutableList.of(name), null), true);
   }
 
-  /**
-   * Describes all the counters of one folder, in the order given. Unknown names pass through. One
-   * that only other drivers are known to have gets their symptom and nothing else, so that it is
-   * still watched.
-   *
-   * @param driver as {@code RdmaDevice.driver()} gives it, or null to judge by the names alone
-   */
-  public static ImmutableList<CounterInfo> describe(
+  static ImmutableList<CounterInfo> describe(
       CounterGroup group, Collection<String> names, @Nullable String driver) {
     CatalogSection own = driverSection(group, names, driver);
     List<CatalogSection> sections = sectionsFor(group, names, own);

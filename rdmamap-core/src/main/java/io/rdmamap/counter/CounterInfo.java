@@ -1,14 +1,70 @@
 package io.rdmamap.counter;
 
-import com.google.auto.value.AutoValue;
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.auto.value.AutoBuilder;
+import com.google.common.collect.ImmutableList;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** What a counter means. {@link CounterCatalog} makes these. */
-@AutoValue
-public abstract class CounterInfo {
-  CounterInfo() {}
+/**
+ * What a counter means.
+ *
+ * @param group the folder that the counter is in
+ * @param name the file's name
+ * @param description one sentence on what is counted. Empty for a name that the catalogue does not
+ *     know.
+ * @param kind how the value behaves over time
+ * @param unit the unit of the raw value
+ * @param category what a rise tells an operator
+ * @param symptom what is wrong when it rises, if anything. Health rules watch this, not the name.
+ * @param bits the width in the hardware, in bits, where it is known
+ * @param canWrap whether the counter is known to start again from 0 when it is full, instead of
+ *     stopping
+ * @param countsWholeLink whether it counts the physical link, so that a PF and its VFs all show the
+ *     same events
+ * @param ceiling the value, unsigned, at which the counter is full. Set even where the width is in
+ *     doubt.
+ */
+public record CounterInfo(
+    CounterGroup group,
+    String name,
+    Optional<String> description,
+    Kind kind,
+    Unit unit,
+    Category category,
+    Optional<Symptom> symptom,
+    OptionalInt bits,
+    boolean canWrap,
+    boolean countsWholeLink,
+    long ceiling) {
+  /** Checks the width, without which a wrap cannot be allowed for. */
+  public CounterInfo {
+    int width = bits.orElse(canWrap ? 0 : Long.SIZE);
+    checkArgument(width >= 1 && width <= Long.SIZE, "bits must be from 1 to 64");
+  }
+
+  /**
+   * Describes one counter with no context. Of a name that several drivers use, it tells only what
+   * they agree on: the width, for one, may be missing.
+   */
+  public static CounterInfo describe(CounterGroup group, String name) {
+    return CounterCatalog.describe(group, name);
+  }
+
+  /**
+   * Describes all the counters of one folder, in the order given. Unknown names pass through. One
+   * that only other drivers are known to have gets their symptom and nothing else, so that it is
+   * still watched.
+   *
+   * @param driver as {@code RdmaDevice.driver()} gives it, or null to judge by the names alone
+   */
+  public static ImmutableList<CounterInfo> describe(
+      CounterGroup group, Collection<String> names, @Nullable String driver) {
+    return CounterCatalog.describe(group, names, driver);
+  }
 
   /** How a value behaves over time. Later releases may add kinds. */
   public enum Kind {
@@ -63,7 +119,7 @@ public abstract class CounterInfo {
   }
 
   static Builder builder(CounterGroup group, String name) {
-    return new AutoValue_CounterInfo.Builder()
+    return new AutoBuilder_CounterInfo_Builder()
         .group(group)
         .name(name)
         .kind(Kind.COUNTER)
@@ -74,52 +130,21 @@ public abstract class CounterInfo {
         .countsWholeLink(false);
   }
 
-  /** The folder that the counter is in. */
-  public abstract CounterGroup group();
+  Builder toBuilder() {
+    return new AutoBuilder_CounterInfo_Builder(this);
+  }
 
-  /** The file's name. */
-  public abstract String name();
-
-  /** One sentence on what is counted. Empty for a name that the catalogue does not know. */
-  public abstract Optional<String> description();
-
-  /** How the value behaves over time. */
-  public abstract Kind kind();
-
-  /** The unit of the raw value. */
-  public abstract Unit unit();
-
-  /** What a rise tells an operator. */
-  public abstract Category category();
-
-  /** What is wrong when it rises, if anything. Health rules watch this, not the name. */
-  public abstract Optional<Symptom> symptom();
-
-  /** The width in the hardware, in bits, where it is known. */
-  public abstract OptionalInt bits();
-
-  /** Whether the counter is known to start again from 0 when it is full, instead of stopping. */
-  public abstract boolean canWrap();
-
-  /** Whether it counts the physical link, so that a PF and its VFs all show the same events. */
-  public abstract boolean countsWholeLink();
-
-  /** The value, unsigned, at which the counter is full. Set even where the width is in doubt. */
-  abstract long ceiling();
-
-  abstract Builder toBuilder();
-
-  final boolean isSaturatedAt(long raw) {
+  boolean isSaturatedAt(long raw) {
     return raw == ceiling() && kind() == Kind.COUNTER && !canWrap();
   }
 
   /** Returns the folder and the name, such as {@code counters/symbol_error}. */
   @Override
-  public final String toString() {
+  public String toString() {
     return group().folder() + "/" + name();
   }
 
-  @AutoValue.Builder
+  @AutoBuilder
   abstract static class Builder {
     abstract Builder group(CounterGroup group);
 

@@ -66,15 +66,6 @@ public abstract class CounterSelection {
         ImmutableList.of());
   }
 
-  /**
-   * Returns a selection of the counters of both, on the devices that both keep; see {@link #or}.
-   */
-  public final CounterSelection plus(CounterSelection other) {
-    boolean uniform = parts().isEmpty() && other.parts().isEmpty();
-    return join(
-        other, filter().and(other.filter()), uniform ? ImmutableList.of() : partsWith(other));
-  }
-
   /** Returns a selection of the counters of both, each on the devices that its own filter keeps. */
   public final CounterSelection or(CounterSelection other) {
     return filter().equals(other.filter()) && parts().isEmpty() && other.parts().isEmpty()

@@ -21,8 +21,6 @@ public final class CounterSnapshot {
   private final ImmutableList<Problem> problems;
   private final long nanos;
   private final Object origin;
-
-  /** Empty for the running kernel's clock. rdmamap-json names any other. */
   private final Object clock;
 
   private CounterSnapshot(
@@ -113,21 +111,24 @@ public final class CounterSnapshot {
     return Summation.ofReadings().totals(scope, devices, Function.identity(), Gap.in(this));
   }
 
-  long nanos() {
+  /** Returns when the reading began, on the host's ticker. */
+  public long nanos() {
     return nanos;
   }
 
-  Object clock() {
+  /** Returns what was read, such as a root. */
+  public Object origin() {
+    return origin;
+  }
+
+  /** Returns what names the clock of {@link #nanos()}: an empty string for the running kernel's. */
+  public Object clock() {
     return clock;
   }
 
-  /** For rdmamap-json, which also reads the three accessors here. */
-  CounterSnapshot onClock(Object other) {
+  /** Returns this snapshot as one of another host or boot. Only equal clocks give rates. */
+  public CounterSnapshot onClock(Object other) {
     return new CounterSnapshot(devices, problems, nanos, origin, other);
-  }
-
-  Object origin() {
-    return origin;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.rdmamap.counter;
 
+import io.rdmamap.device.RdmaDevice;
+
 /**
  * Somewhere other than sysfs to get a port's hardware counters from, such as netlink in a
  * container. Give one to a host's builder.
@@ -15,11 +17,11 @@ public interface CounterSource extends AutoCloseable {
   /**
    * Reads all of a port's hardware counters at once.
    *
-   * @param device the device as sysfs shows it; answer only if you see the same node GUID
+   * @param device as {@link DeviceCounters#identity()}; answer only if you see the same node GUID
    * @return a set of the group {@link CounterGroup#HARDWARE}, or {@link CounterSet#unavailable}
    *     with the cause. An exception is reported as a problem, and costs only these counters.
    */
-  CounterSet hwCounters(DeviceIdentity device, int port);
+  CounterSet hwCounters(RdmaDevice device, int port);
 
   /**
    * Returns whether to ask this source only about ports that have no counter folder in sysfs. By

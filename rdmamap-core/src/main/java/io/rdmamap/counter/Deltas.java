@@ -118,7 +118,7 @@ final class Deltas {
       if (earlier != null) {
         earlier.ports().forEach(port -> earlierPorts.put(port.id().number(), port));
       }
-      return DeviceDelta.create(
+      return new DeviceDelta(
           later,
           set(Optional.ofNullable(earlier).map(DeviceCounters::hwCounters), later.hwCounters()),
           later.ports().stream()
@@ -131,7 +131,7 @@ final class Deltas {
           later.groups().stream()
               .flatMap(set -> set(earlier.map(port -> port.group(set.group())), set).stream())
               .collect(toImmutableList());
-      return PortDelta.create(
+      return new PortDelta(
           later,
           earlier,
           elapsed,
@@ -154,7 +154,7 @@ final class Deltas {
           later.counters().stream()
               .map(
                   now ->
-                      CounterChange.of(
+                      new CounterChange(
                           now, counter(earlier.flatMap(set -> set.counter(now.name())), now)))
               .collect(toImmutableList());
       if (changes.stream().noneMatch(change -> change.change().kind() == Change.Kind.RESET)) {
@@ -165,7 +165,7 @@ final class Deltas {
           .map(
               change ->
                   change.change().kind() == Change.Kind.WRAP
-                      ? CounterChange.of(change.counter(), Change.unknown(Change.Kind.RESET))
+                      ? new CounterChange(change.counter(), Change.unknown(Change.Kind.RESET))
                       : change)
           .collect(toImmutableList());
     }

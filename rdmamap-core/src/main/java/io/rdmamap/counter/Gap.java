@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,7 +16,7 @@ import java.util.Optional;
  * @param ports the ports that are known to be lost; an unreadable device hides which it has
  * @param unplugged what the device was, if it went away
  */
-record Gap(String device, List<PortId> ports, Optional<DeviceIdentity> unplugged) {
+record Gap(String device, List<PortId> ports, Optional<RdmaDevice> unplugged) {
   static ImmutableList<Gap> in(CounterSnapshot snapshot) {
     return snapshot.problems().stream()
         .filter(

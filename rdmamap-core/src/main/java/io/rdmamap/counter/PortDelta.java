@@ -1,48 +1,34 @@
 package io.rdmamap.counter;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.PortId;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** How one port's counters moved between two snapshots. */
-@AutoValue
-public abstract class PortDelta {
-  PortDelta() {}
-
-  static PortDelta create(
-      PortCounters later,
-      Optional<PortCounters> earlier,
-      Duration elapsed,
-      Traffic<Change> traffic,
-      ImmutableList<CounterChange> changes) {
-    return new AutoValue_PortDelta(later, earlier, elapsed, traffic, changes);
-  }
-
-  /** The port as the later snapshot has it. */
-  public abstract PortCounters later();
-
-  /** The port as the earlier snapshot has it, perhaps under another name. Empty after a replug. */
-  public abstract Optional<PortCounters> earlier();
-
-  /** The time between this device's two readings. */
-  public abstract Duration elapsed();
-
-  /** Bytes and packets: their increase and their rate. */
-  public abstract Traffic<Change> traffic();
-
-  /** Every counter of the later snapshot, with its change. */
-  public abstract ImmutableList<CounterChange> changes();
-
+/**
+ * How one port's counters moved between two snapshots.
+ *
+ * @param later the port as the later snapshot has it
+ * @param earlier the port as the earlier snapshot has it, perhaps under another name. Empty after a
+ *     replug.
+ * @param elapsed the time between this device's two readings
+ * @param traffic bytes and packets: their increase and their rate
+ * @param changes every counter of the later snapshot, with its change
+ */
+public record PortDelta(
+    PortCounters later,
+    Optional<PortCounters> earlier,
+    Duration elapsed,
+    Traffic<Change> traffic,
+    ImmutableList<CounterChange> changes) {
   /** Returns the port's name in the later snapshot. */
-  public final PortId id() {
+  public PortId id() {
     return later().id();
   }
 
   /** Returns one counter's change, which is {@code UNAVAILABLE} if the port has no such counter. */
-  public final Change change(CounterGroup group, String name) {
+  public Change change(CounterGroup group, String name) {
     return Deltas.find(changes(), group, name);
   }
 
@@ -51,12 +37,12 @@ public abstract class PortDelta {
    * receive, where 1 is all of it. It can exceed 1 where a driver counts loopback traffic. Empty
    * for a representor, whose counters are its uplink's.
    */
-  public final OptionalDouble rxUtilization() {
+  public OptionalDouble rxUtilization() {
     return utilization(traffic().rxBytes());
   }
 
   /** Returns the share of the capacity that was used to send; see {@link #rxUtilization()}. */
-  public final OptionalDouble txUtilization() {
+  public OptionalDouble txUtilization() {
     return utilization(traffic().txBytes());
   }
 

@@ -12,6 +12,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
+import io.rdmamap.device.RdmaDevice;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,14 +35,14 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Summation<D, T> {
   /** One port's contribution. */
-  record Part<T>(DeviceIdentity device, PortCounters port, Traffic<T> traffic, Map<Key, T> values) {
+  record Part<T>(RdmaDevice device, PortCounters port, Traffic<T> traffic, Map<Key, T> values) {
     PortId id() {
       return port.id();
     }
 
     /** The function whose link this is, or the device where that is not known. */
     Object owner() {
-      return device.linkOwner().<Object>map(address -> address).orElse(device.name());
+      return Adapters.linkOwner(device).<Object>map(address -> address).orElse(device.name());
     }
 
     /** The same for all the ports that show one physical link. */
@@ -158,7 +159,7 @@ abstract class Summation<D, T> {
 
   final ImmutableList<Totals<T>> totals(
       Scope scope, List<D> devices, Function<D, DeviceCounters> countersOf, List<Gap> gaps) {
-    List<DeviceIdentity> identities =
+    List<RdmaDevice> identities =
         Stream.concat(
                 devices.stream().map(countersOf).map(DeviceCounters::identity),
                 gaps.stream().flatMap(gap -> gap.unplugged().stream()))
@@ -227,7 +228,7 @@ abstract class Summation<D, T> {
               part -> part.values().get(key),
               gaps));
     }
-    return Totals.create(
+    return new Totals<>(
         name,
         parts.stream().map(Part::id).collect(toImmutableList()),
         Traffic.of(field -> total(parts, part -> part.traffic().get(field), gaps)),

@@ -1,6 +1,5 @@
 package io.rdmamap.counter;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.device.PortId;
@@ -12,36 +11,20 @@ import java.util.Optional;
  * summed over a PF and its VFs; a counter of their shared link is taken once.
  *
  * @param <T> a {@link Reading} or a {@link Change}
+ * @param name the port's or the device's name, the name of an adapter's first device, or {@code
+ *     host}
+ * @param portIds the ports that were summed
+ * @param traffic bytes and packets
+ * @param counters the ports' counters, in raw units. Gauges, settings and device-level counters are
+ *     left out. A name that two drivers count in different units has an entry for each.
  */
-@AutoValue
-public abstract class Totals<T> {
-  Totals() {}
-
-  static <T> Totals<T> create(
-      String name,
-      ImmutableList<PortId> ports,
-      Traffic<Total<T>> traffic,
-      ImmutableMap<CounterInfo, Total<T>> counters) {
-    return new AutoValue_Totals<>(name, ports, traffic, counters);
-  }
-
-  /** The port's or the device's name, the name of an adapter's first device, or {@code host}. */
-  public abstract String name();
-
-  /** The ports that were summed. */
-  public abstract ImmutableList<PortId> portIds();
-
-  /** Bytes and packets. */
-  public abstract Traffic<Total<T>> traffic();
-
-  /**
-   * The ports' counters, in raw units. Gauges, settings and device-level counters are left out. A
-   * name that two drivers count in different units has an entry for each.
-   */
-  public abstract ImmutableMap<CounterInfo, Total<T>> counters();
-
+public record Totals<T>(
+    String name,
+    ImmutableList<PortId> portIds,
+    Traffic<Total<T>> traffic,
+    ImmutableMap<CounterInfo, Total<T>> counters) {
   /** Returns the total of one counter, if any of the ports has it. */
-  public final Optional<Total<T>> counter(CounterGroup group, String name) {
+  public Optional<Total<T>> counter(CounterGroup group, String name) {
     return counters().entrySet().stream()
         .filter(entry -> entry.getKey().group() == group && entry.getKey().name().equals(name))
         .map(Map.Entry::getValue)

@@ -1,36 +1,23 @@
 package io.rdmamap.device;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** A bond of netdevs. A port above one stays active for as long as any member has a link. */
-@AutoValue
-public abstract class Bond {
+/**
+ * A bond of netdevs. A port above one stays active for as long as any member has a link.
+ *
+ * @param netdev the bond's own netdev, such as {@code bond0}
+ * @param mode the mode as the kernel names it, such as {@code 802.3ad} or {@code active-backup}
+ * @param members the members, in the natural order of their names
+ */
+public record Bond(String netdev, Optional<String> mode, ImmutableList<Member> members) {
   private static final Set<String> USE_ALL_MEMBERS =
       Set.of("802.3ad", "balance-xor", "balance-rr", "balance-tlb", "balance-alb");
 
-  Bond() {}
-
-  /** Returns a bond; the mode is null if it is not known. */
-  public static Bond of(String netdev, @Nullable String mode, Iterable<Member> members) {
-    return new AutoValue_Bond(netdev, Optional.ofNullable(mode), ImmutableList.copyOf(members));
-  }
-
-  /** The bond's own netdev, such as {@code bond0}. */
-  public abstract String netdev();
-
-  /** The mode as the kernel names it, such as {@code 802.3ad} or {@code active-backup}. */
-  public abstract Optional<String> mode();
-
-  /** The members, in the natural order of their names. */
-  public abstract ImmutableList<Member> members();
-
   /** Returns whether the mode spreads traffic over all members, so that none should stand by. */
-  public final boolean usesAllMembers() {
+  public boolean usesAllMembers() {
     return mode().filter(USE_ALL_MEMBERS::contains).isPresent();
   }
 
@@ -38,7 +25,7 @@ public abstract class Bond {
    * Returns the bits per second that the bond can carry: the sum of the active members where the
    * mode uses them all, and else the rate of one. Empty if something that this needs is not known.
    */
-  public final OptionalLong capacity() {
+  public OptionalLong capacity() {
     long sum = 0;
     long fastest = 0;
     for (Member member : members()) {
@@ -67,23 +54,12 @@ public abstract class Bond {
     UNKNOWN
   }
 
-  /** One netdev of a bond. */
-  @AutoValue
-  public abstract static class Member {
-    Member() {}
-
-    /** Returns a member. */
-    public static Member of(String netdev, MemberState state, OptionalLong bitsPerSecond) {
-      return new AutoValue_Bond_Member(netdev, state, bitsPerSecond);
-    }
-
-    /** The netdev's name. */
-    public abstract String netdev();
-
-    /** What it is doing. */
-    public abstract MemberState state();
-
-    /** Its speed. Empty without a link. */
-    public abstract OptionalLong bitsPerSecond();
-  }
+  /**
+   * One netdev of a bond.
+   *
+   * @param netdev the netdev's name
+   * @param state what it is doing
+   * @param bitsPerSecond its speed. Empty without a link.
+   */
+  public record Member(String netdev, MemberState state, OptionalLong bitsPerSecond) {}
 }

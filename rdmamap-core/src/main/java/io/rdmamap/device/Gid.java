@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.net.InetAddresses;
+import io.rdmamap.internal.name.Hex;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;

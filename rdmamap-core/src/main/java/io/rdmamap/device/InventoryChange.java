@@ -1,21 +1,31 @@
 package io.rdmamap.device;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.net.InetAddresses;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.jspecify.annotations.Nullable;
 
-/** One difference between two inventories of a host. */
-@AutoValue
-public abstract class InventoryChange {
-  InventoryChange() {}
-
+/**
+ * One difference between two inventories of a host.
+ *
+ * @param kind what changed
+ * @param earlierDevice the device as it was; empty if it was added
+ * @param laterDevice the device as it is; empty if it was removed
+ * @param earlierPort the port as it was, for a change to a port or its GIDs
+ * @param laterPort the port as it is, for a change to a port or its GIDs
+ * @param earlierGid the entry that was removed or moved
+ * @param laterGid the entry that was added, or where it moved to
+ */
+public record InventoryChange(
+    Kind kind,
+    Optional<RdmaDevice> earlierDevice,
+    Optional<RdmaDevice> laterDevice,
+    Optional<RdmaPort> earlierPort,
+    Optional<RdmaPort> laterPort,
+    Optional<GidEntry> earlierGid,
+    Optional<GidEntry> laterGid) {
   /** What changed. Later releases may add kinds. */
   public enum Kind {
     DEVICE_ADDED,
@@ -67,47 +77,13 @@ public abstract class InventoryChange {
     return InventoryComparison.inOrder(changes, names);
   }
 
-  /** Returns a {@link Kind#LINK_FLAPPED} of one of a device's ports. */
-  public static InventoryChange flap(RdmaDevice device, RdmaPort port) {
-    checkArgument(device.ports().contains(port), "%s has no such %s", device.name(), port.id());
-    return builder(Kind.LINK_FLAPPED, device, device).earlierPort(port).laterPort(port).build();
-  }
-
-  static Builder builder(Kind kind, @Nullable RdmaDevice earlier, @Nullable RdmaDevice later) {
-    return new AutoValue_InventoryChange.Builder()
-        .kind(kind)
-        .earlierDevice(earlier)
-        .laterDevice(later);
-  }
-
-  /** What changed. */
-  public abstract Kind kind();
-
-  /** The device as it was; empty if it was added. */
-  public abstract Optional<RdmaDevice> earlierDevice();
-
-  /** The device as it is; empty if it was removed. */
-  public abstract Optional<RdmaDevice> laterDevice();
-
-  /** The port as it was, for a change to a port or its GIDs. */
-  public abstract Optional<RdmaPort> earlierPort();
-
-  /** The port as it is, for a change to a port or its GIDs. */
-  public abstract Optional<RdmaPort> laterPort();
-
-  /** The entry that was removed or moved. */
-  public abstract Optional<GidEntry> earlierGid();
-
-  /** The entry that was added, or where it moved to. */
-  public abstract Optional<GidEntry> laterGid();
-
   /** Returns the device's latest name. */
-  public final String device() {
+  public String device() {
     return laterDevice().or(this::earlierDevice).orElseThrow().name();
   }
 
   /** Returns the port under the device's latest name; empty for a change to a whole device. */
-  public final Optional<PortId> portId() {
+  public Optional<PortId> portId() {
     return laterPort().or(this::earlierPort).map(port -> new PortId(device(), port.number()));
   }
 
@@ -115,12 +91,12 @@ public abstract class InventoryChange {
    * Returns what the changed property was, as text: a name, state, rate, version, link, number or
    * GID index. Empty where something was added or removed, for a flap, and for an unknown rate.
    */
-  public final Optional<String> earlierValue() {
+  public Optional<String> earlierValue() {
     return value(earlierDevice(), earlierPort(), earlierGid());
   }
 
   /** Returns what the changed property is now; see {@link #earlierValue()}. */
-  public final Optional<String> laterValue() {
+  public Optional<String> laterValue() {
     return value(laterDevice(), laterPort(), laterGid());
   }
 
@@ -145,7 +121,7 @@ public abstract class InventoryChange {
    * Returns the change in words, such as {@code mlx5_0/1: GID 10.0.0.1 moved from index 3 to 5}.
    */
   @Override
-  public final String toString() {
+  public String toString() {
     return portId().map(PortId::toString).orElseGet(this::device) + ": " + words();
   }
 
@@ -188,24 +164,5 @@ public abstract class InventoryChange {
 
   private static int index(Optional<GidEntry> entry) {
     return entry.orElseThrow().index();
-  }
-
-  @AutoValue.Builder
-  abstract static class Builder {
-    abstract Builder kind(Kind kind);
-
-    abstract Builder earlierDevice(@Nullable RdmaDevice device);
-
-    abstract Builder laterDevice(@Nullable RdmaDevice device);
-
-    abstract Builder earlierPort(@Nullable RdmaPort port);
-
-    abstract Builder laterPort(@Nullable RdmaPort port);
-
-    abstract Builder earlierGid(@Nullable GidEntry entry);
-
-    abstract Builder laterGid(@Nullable GidEntry entry);
-
-    abstract InventoryChange build();
   }
 }

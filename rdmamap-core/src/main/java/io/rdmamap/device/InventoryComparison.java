@@ -79,7 +79,23 @@ final class InventoryComparison {
   }
 
   private static InventoryChange rename(RdmaDevice earlier, RdmaDevice later) {
-    return InventoryChange.builder(Kind.DEVICE_RENAMED, earlier, later).build();
+    return change(Kind.DEVICE_RENAMED, earlier, later, null, null);
+  }
+
+  private static InventoryChange change(
+      Kind kind,
+      @Nullable RdmaDevice earlier,
+      @Nullable RdmaDevice later,
+      @Nullable RdmaPort before,
+      @Nullable RdmaPort now) {
+    return new InventoryChange(
+        kind,
+        Optional.ofNullable(earlier),
+        Optional.ofNullable(later),
+        Optional.ofNullable(before),
+        Optional.ofNullable(now),
+        Optional.empty(),
+        Optional.empty());
   }
 
   /** A device that went while it was being read is not hidden: it has left that name. */
@@ -108,7 +124,7 @@ final class InventoryComparison {
     Pairing<RdmaDevice> past = DeviceMarks.match(earlier, later, this::marks);
     for (RdmaDevice device : past.unpaired()) {
       if (!hides(second, device)) {
-        changes.add(InventoryChange.builder(Kind.DEVICE_REMOVED, device, null).build());
+        changes.add(change(Kind.DEVICE_REMOVED, device, null, null, null));
       }
     }
     for (RdmaDevice device : later) {
@@ -116,7 +132,7 @@ final class InventoryComparison {
       if (before != null) {
         new Pair(before, device).compare();
       } else if (!hides(first, device)) {
-        changes.add(InventoryChange.builder(Kind.DEVICE_ADDED, null, device).build());
+        changes.add(change(Kind.DEVICE_ADDED, null, device, null, null));
       }
     }
   }
@@ -146,17 +162,17 @@ final class InventoryComparison {
 
     void compare() {
       if (!earlier.name().equals(later.name())) {
-        changes.add(change(Kind.DEVICE_RENAMED, null, null).build());
+        add(Kind.DEVICE_RENAMED, null, null);
       }
       if (bothKnownAndDiffer(earlier.firmwareVersion(), later.firmwareVersion())) {
-        changes.add(change(Kind.FIRMWARE_CHANGED, null, null).build());
+        add(Kind.FIRMWARE_CHANGED, null, null);
       }
       if (bothKnownAndDiffer(pcieLink(earlier), pcieLink(later))) {
-        changes.add(change(Kind.PCIE_LINK_CHANGED, null, null).build());
+        add(Kind.PCIE_LINK_CHANGED, null, null);
       }
       for (RdmaPort port : earlier.ports()) {
         if (later.port(port.number()).isEmpty() && isRead(port, Aspect.PORTS)) {
-          changes.add(change(Kind.PORT_REMOVED, port, null).build());
+          add(Kind.PORT_REMOVED, port, null);
         }
       }
       for (RdmaPort port : later.ports()) {
@@ -164,7 +180,7 @@ final class InventoryComparison {
         if (before != null) {
           port(before, port);
         } else if (isRead(port, Aspect.PORTS)) {
-          changes.add(change(Kind.PORT_ADDED, null, port).build());
+          add(Kind.PORT_ADDED, null, port);
         }
       }
     }
@@ -185,17 +201,17 @@ final class InventoryComparison {
     private void port(RdmaPort before, RdmaPort now) {
       if (differ(before.state(), now.state(), now)
           || differ(before.physicalState(), now.physicalState(), now)) {
-        changes.add(change(Kind.STATE_CHANGED, before, now).build());
+        add(Kind.STATE_CHANGED, before, now);
       }
       if (!before.rate().equals(now.rate()) && isRead(now, Aspect.RATE)) {
-        changes.add(change(Kind.RATE_CHANGED, before, now).build());
+        add(Kind.RATE_CHANGED, before, now);
       }
       if (now.linkLayer().equals(LinkLayer.INFINIBAND)
           && bothKnownAndDiffer(before.lid(), now.lid())) {
-        changes.add(change(Kind.LID_CHANGED, before, now).build());
+        add(Kind.LID_CHANGED, before, now);
       }
       if (bothKnownAndDiffer(before.derivedMtu(), now.derivedMtu())) {
-        changes.add(change(Kind.MTU_CHANGED, before, now).build());
+        add(Kind.MTU_CHANGED, before, now);
       }
       // What a slot means, and whether it is in use, depends on the link layer.
       if (!before.gids().equals(now.gids()) && isRead(now, Aspect.LINK_LAYER)) {
@@ -243,12 +259,18 @@ final class InventoryComparison {
     private InventoryChange gid(
         RdmaPort before, RdmaPort now, @Nullable GidEntry old, @Nullable GidEntry entry) {
       Kind kind = old == null ? Kind.GID_ADDED : entry == null ? Kind.GID_REMOVED : Kind.GID_MOVED;
-      return change(kind, before, now).earlierGid(old).laterGid(entry).build();
+      return new InventoryChange(
+          kind,
+          Optional.of(earlier),
+          Optional.of(later),
+          Optional.of(before),
+          Optional.of(now),
+          Optional.ofNullable(old),
+          Optional.ofNullable(entry));
     }
 
-    private InventoryChange.Builder change(
-        Kind kind, @Nullable RdmaPort before, @Nullable RdmaPort now) {
-      return InventoryChange.builder(kind, earlier, later).earlierPort(before).laterPort(now);
+    private void add(Kind kind, @Nullable RdmaPort before, @Nullable RdmaPort now) {
+      changes.add(change(kind, earlier, later, before, now));
     }
   }
 }

@@ -2,7 +2,6 @@ package io.rdmamap.device;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.base.Ascii;
 import java.math.BigDecimal;
 import java.util.Optional;
@@ -11,13 +10,15 @@ import java.util.OptionalInt;
 /**
  * A port's rate, as the kernel reports it. It does not tell whether the link is up: drivers report
  * a default rate for a port with no cable.
+ *
+ * @param bitsPerSecond the rate of all lanes together, in each direction. Some drivers report 0
+ *     with no cable.
+ * @param width the number of lanes
+ * @param speed the name of the lane speed, such as {@code NDR}
  */
-@AutoValue
-public abstract class LinkRate {
+public record LinkRate(long bitsPerSecond, OptionalInt width, Optional<String> speed) {
   private static final String EXPECTED = "expected a rate such as 100 Gb/sec (4X EDR), not \"%s\"";
   private static final String UNIT = "gb/sec";
-
-  LinkRate() {}
 
   /**
    * Parses sysfs's spelling: {@code 100 Gb/sec (4X EDR)}, {@code 10 Gb/sec (4X)} or {@code 0
@@ -46,7 +47,7 @@ public abstract class LinkRate {
       width = OptionalInt.of((int) lanes);
       speed = rest.substring(x + 1, rest.length() - 1).strip();
     }
-    return new AutoValue_LinkRate(
+    return new LinkRate(
         whole * 1_000_000_000L + billionths,
         width,
         speed.isEmpty() ? Optional.empty() : Optional.of(speed));
@@ -62,18 +63,9 @@ public abstract class LinkRate {
     return value;
   }
 
-  /** The rate of all lanes together, in each direction. Some drivers report 0 with no cable. */
-  public abstract long bitsPerSecond();
-
-  /** The number of lanes. */
-  public abstract OptionalInt width();
-
-  /** The name of the lane speed, such as {@code NDR}. */
-  public abstract Optional<String> speed();
-
   /** Returns the rate as sysfs spells it. */
   @Override
-  public final String toString() {
+  public String toString() {
     String figure =
         BigDecimal.valueOf(bitsPerSecond(), 9).stripTrailingZeros().toPlainString() + " Gb/sec";
     return width().isEmpty()

@@ -3,19 +3,15 @@ package io.rdmamap.device;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A member of a set that later kernels may extend, and so cannot be an enum. A value that this
  * library does not know keeps the name that the kernel gave it. Compare with {@code equals}.
- *
- * <p>Only this library extends this class.
  */
-public abstract class OpenName {
+abstract class OpenName {
   static final int NO_CODE = -1;
   static final String UNKNOWN_NAME = "UNKNOWN";
 
@@ -23,7 +19,7 @@ public abstract class OpenName {
   private final String name;
 
   /** Creates a member with the kernel's code, or -1 if it has none. */
-  protected OpenName(int code, String name) {
+  OpenName(int code, String name) {
     this.code = code;
     this.name = requireNonNull(name);
   }
@@ -39,7 +35,7 @@ public abstract class OpenName {
   }
 
   /** Returns the kernel's code, if it has one. */
-  protected final OptionalInt optionalCode() {
+  final OptionalInt optionalCode() {
     return code == NO_CODE ? OptionalInt.empty() : OptionalInt.of(code);
   }
 
@@ -52,19 +48,6 @@ public abstract class OpenName {
       }
     }
     return null;
-  }
-
-  /** Returns the constant with a code, or else a new member named like {@code UNKNOWN_42}. */
-  protected static <T extends OpenName> T withCode(
-      List<T> constants, int code, BiFunction<Integer, String, T> create) {
-    checkCode(code);
-    for (int i = 0; i < constants.size(); i++) {
-      OpenName known = constants.get(i);
-      if (known.code == code) {
-        return constants.get(i);
-      }
-    }
-    return create.apply(code, UNKNOWN_NAME + "_" + code);
   }
 
   static int checkCode(int code) {

@@ -2,6 +2,7 @@ package io.rdmamap.device;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.rdmamap.internal.name.Hex;
 import java.util.HexFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

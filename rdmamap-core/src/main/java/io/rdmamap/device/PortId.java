@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Joiner;
 import com.google.common.primitives.Ints;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.util.Collection;
 
 /**

@@ -1,6 +1,5 @@
 package io.rdmamap.device;
 
-import com.google.auto.value.AutoValue;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -9,9 +8,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that could not be read: why, whose it is, and what was lost with it. Two problems are
  * equal if their paths and messages are; the other properties classify those two.
+ *
+ * @param path the path as the host itself names it, such as {@code
+ *     /sys/class/infiniband/mlx5_0/fw_ver}
+ * @param message the cause, for people. Its wording may change.
+ * @param kind the cause, for programs
+ * @param aspect what was lost
+ * @param device the device; empty if what failed is shared, and so may concern any device
+ * @param port the port's number; empty if this concerns the whole device
+ * @param item the one slot, counter, netdev or list that was lost; empty if all of the aspect may
+ *     be
  */
-@AutoValue
-public abstract class Problem {
+public record Problem(
+    String path,
+    String message,
+    Kind kind,
+    Aspect aspect,
+    Optional<String> device,
+    OptionalInt port,
+    Optional<String> item) {
   /** Why it could not be read. Later releases may add kinds. */
   public enum Kind {
     /** This process may not read it. */
@@ -72,52 +87,42 @@ public abstract class Problem {
     OTHER
   }
 
-  Problem() {}
-
-  /** Returns a problem of the kind {@code FAILED}; see {@link #builder}. */
+  /** As {@link #of(Kind, String, String)}, of the kind {@code FAILED}. */
   public static Problem of(String path, String message) {
     return of(Kind.FAILED, path, message);
   }
 
-  /** Returns a problem whose other properties follow from its path; see {@link #builder}. */
-  public static Problem of(Kind kind, String path, String message) {
-    return builder(kind, path, message).build();
-  }
-
   /**
-   * Starts a problem. If the path is one of sysfs, the device, port, aspect and item are set from
-   * it already; otherwise the aspect is {@code OTHER}.
+   * Returns a problem. If the path is one of sysfs, the device, port, aspect and item follow from
+   * it; otherwise the aspect is {@code OTHER}.
    */
-  public static Builder builder(Kind kind, String path, String message) {
-    Builder builder =
-        new AutoValue_Problem.Builder().kind(kind).path(path).message(message).aspect(Aspect.OTHER);
-    SysfsPlaces.locate(path, builder);
-    return builder;
+  public static Problem of(Kind kind, String path, String message) {
+    return new SysfsPlace(path).problem(kind, message);
   }
 
-  /** The path as the host itself names it, such as {@code /sys/class/infiniband/mlx5_0/fw_ver}. */
-  public abstract String path();
+  /** Returns this problem as the loss of another aspect. */
+  public Problem withAspect(Aspect lost) {
+    return new Problem(path, message, kind, lost, device, port, item);
+  }
 
-  /** The cause, for people. Its wording may change. */
-  public abstract String message();
+  /** Returns this problem as one device's. */
+  public Problem withDevice(String name) {
+    return new Problem(path, message, kind, aspect, Optional.of(name), port, item);
+  }
 
-  /** The cause, for programs. */
-  public abstract Kind kind();
+  /** Returns this problem as one port's. */
+  public Problem withPort(PortId id) {
+    return new Problem(
+        path, message, kind, aspect, Optional.of(id.device()), OptionalInt.of(id.number()), item);
+  }
 
-  /** What was lost. */
-  public abstract Aspect aspect();
-
-  /** The device; empty if what failed is shared, and so may concern any device. */
-  public abstract Optional<String> device();
-
-  /** The port's number; empty if this concerns the whole device. */
-  public abstract OptionalInt port();
-
-  /** The one slot, counter, netdev or list that was lost; empty if all of the aspect may be. */
-  public abstract Optional<String> item();
+  /** Returns this problem as the loss of one slot, counter, netdev or list. */
+  public Problem withItem(String name) {
+    return new Problem(path, message, kind, aspect, device, port, Optional.of(name));
+  }
 
   /** Returns the port, if this is about one. */
-  public final Optional<PortId> portId() {
+  public Optional<PortId> portId() {
     return device().filter(name -> port().isPresent()).map(d -> new PortId(d, port().getAsInt()));
   }
 
@@ -125,12 +130,12 @@ public abstract class Problem {
    * Returns whether a whole device missed a deadline. One file that fails with its driver's own
    * timeout has answered, and is no hang.
    */
-  public final boolean isHang() {
+  public boolean isHang() {
     return kind() == Kind.TIMED_OUT && aspect() == Aspect.DEVICE;
   }
 
   /** Returns whether this may have cost a device, or any of its ports, something of an aspect. */
-  public final boolean affects(String device, Aspect aspect) {
+  public boolean affects(String device, Aspect aspect) {
     return device().orElse(device).equals(device)
         && (aspect() == aspect
             || aspect() == Aspect.DEVICE
@@ -138,7 +143,7 @@ public abstract class Problem {
   }
 
   /** Returns whether this may have cost a port something of an aspect. */
-  public final boolean affects(PortId port, Aspect aspect) {
+  public boolean affects(PortId port, Aspect aspect) {
     return port().orElse(port.number()) == port.number() && affects(port.device(), aspect);
   }
 
@@ -150,46 +155,36 @@ public abstract class Problem {
   }
 
   @Override
-  public final boolean equals(@Nullable Object other) {
+  public boolean equals(@Nullable Object other) {
     return other instanceof Problem that
         && path().equals(that.path())
         && message().equals(that.message());
   }
 
   @Override
-  public final int hashCode() {
+  public int hashCode() {
     return Objects.hash(path(), message());
   }
 
   @Override
-  public final String toString() {
+  public String toString() {
     return path() + ": " + message();
   }
 
-  /** Builds a {@link Problem}. Not thread-safe. */
-  @AutoValue.Builder
-  public abstract static class Builder {
-    Builder() {}
+  /** Starts a problem as {@link #of} does. */
+  public static Builder builder(Kind kind, String path, String message) {
+    return new Builder(of(kind, path, message));
+  }
 
-    abstract Builder kind(Kind kind);
-
-    abstract Builder path(String path);
-
-    abstract Builder message(String message);
-
-    abstract Builder port(int number);
-
-    public abstract Builder aspect(Aspect aspect);
-
-    public abstract Builder device(String device);
-
-    /** Makes the problem about one port. */
-    public final Builder portId(PortId port) {
-      return device(port.device()).port(port.number());
+  /**
+   * Builds a problem.
+   *
+   * @param build the problem so far
+   */
+  public record Builder(Problem build) {
+    /** Sets the aspect. */
+    public Builder aspect(Aspect aspect) {
+      return new Builder(build.withAspect(aspect));
     }
-
-    public abstract Builder item(String item);
-
-    public abstract Problem build();
   }
 }

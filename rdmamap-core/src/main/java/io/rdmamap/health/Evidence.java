@@ -110,7 +110,19 @@ public final class Evidence {
 
   /** Evidence without settings is judged as settings that show nothing. */
   HostSettings settings() {
-    return input(HostSettings.class).orElseGet(() -> HostSettings.builder().build());
+    return input(HostSettings.class)
+        .orElseGet(
+            () ->
+                new HostSettings(
+                    ImmutableList.of(),
+                    ImmutableList.of(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    false,
+                    ImmutableList.of()));
   }
 
   /** Returns how the counters moved, if they were read at both moments. */

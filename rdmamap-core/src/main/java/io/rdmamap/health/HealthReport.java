@@ -4,8 +4,8 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
-import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PortId;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,19 +1,25 @@
 package io.rdmamap.qos;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
-import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.util.OptionalInt;
 
-/** The quality of service of a host's RoCE ports, and of the Ethernet netdevs beneath its ports. */
-@AutoValue
-public abstract class HostQos {
-  HostQos() {}
-
+/**
+ * The quality of service of a host's RoCE ports, and of the Ethernet netdevs beneath its ports.
+ *
+ * @param netdevs the physical netdevs, by name in natural order
+ * @param ports the RoCE ports, in order
+ * @param problems what failed to read. A source that this host or driver does not have is no
+ *     problem.
+ */
+public record HostQos(
+    ImmutableSortedMap<String, NetdevQos> netdevs,
+    ImmutableSortedMap<PortId, PortQos> ports,
+    ImmutableList<Problem> problems) {
   /**
    * Returns these settings.
    *
@@ -21,24 +27,15 @@ public abstract class HostQos {
    */
   public static HostQos of(
       Iterable<NetdevQos> netdevs, Iterable<PortQos> ports, Iterable<Problem> problems) {
-    return new AutoValue_HostQos(
+    return new HostQos(
         ImmutableSortedMap.copyOf(
             Maps.uniqueIndex(netdevs, NetdevQos::netdev), NaturalOrder.INSTANCE),
         ImmutableSortedMap.copyOf(Maps.uniqueIndex(ports, PortQos::portId)),
         ImmutableList.copyOf(problems));
   }
 
-  /** The physical netdevs, by name in natural order. */
-  public abstract ImmutableSortedMap<String, NetdevQos> netdevs();
-
-  /** The RoCE ports, in order. */
-  public abstract ImmutableSortedMap<PortId, PortQos> ports();
-
-  /** What failed to read. A source that this host or driver does not have is no problem. */
-  public abstract ImmutableList<Problem> problems();
-
   /** Follows each port's traffic through each of its netdevs, as the host alone marks it. */
-  public final ImmutableList<RoceTraffic> traffic() {
+  public ImmutableList<RoceTraffic> traffic() {
     return follow(OptionalInt.empty());
   }
 
@@ -48,7 +45,7 @@ public abstract class HostQos {
    *
    * @throws IllegalArgumentException if the class is not 0 to 255
    */
-  public final ImmutableList<RoceTraffic> traffic(int trafficClass) {
+  public ImmutableList<RoceTraffic> traffic(int trafficClass) {
     Limits.trafficClass(trafficClass);
     return follow(OptionalInt.of(trafficClass));
   }

@@ -1,6 +1,5 @@
 package io.rdmamap.qos;
 
-import com.google.auto.value.AutoValue;
 import io.rdmamap.device.PortId;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -9,9 +8,24 @@ import java.util.OptionalInt;
  * A port's RoCE traffic, followed out through one netdev: this traffic class, so this DSCP, so this
  * priority, which is or is not lossless. It is what the settings imply; priority lanes show what
  * really happens.
+ *
+ * @param portId the port
+ * @param netdev the physical netdev
+ * @param origin what marks the traffic
+ * @param trafficClass its traffic class, from 0 to 255
+ * @param priority the priority that carries it
+ * @param lossless whether this end pauses it rather than drop it, by PFC or global pause. The
+ *     switch must too.
+ * @param explanation the steps in words, up to the first that is unknown. The wording may change.
  */
-@AutoValue
-public abstract class RoceTraffic {
+public record RoceTraffic(
+    PortId portId,
+    String netdev,
+    Origin origin,
+    OptionalInt trafficClass,
+    OptionalInt priority,
+    Optional<Boolean> lossless,
+    String explanation) {
   /** What marks the traffic. Later releases may add origins. */
   public enum Origin {
     /** The driver forces a class on all of it. */
@@ -26,45 +40,8 @@ public abstract class RoceTraffic {
     UNKNOWN
   }
 
-  RoceTraffic() {}
-
-  static RoceTraffic of(
-      PortId port,
-      String netdev,
-      Origin origin,
-      OptionalInt trafficClass,
-      OptionalInt priority,
-      Optional<Boolean> lossless,
-      String explanation) {
-    return new AutoValue_RoceTraffic(
-        port, netdev, origin, trafficClass, priority, lossless, explanation);
-  }
-
-  /** The port. */
-  public abstract PortId portId();
-
-  /** The physical netdev. */
-  public abstract String netdev();
-
-  /** What marks the traffic. */
-  public abstract Origin origin();
-
-  /** Its traffic class, from 0 to 255. */
-  public abstract OptionalInt trafficClass();
-
   /** Returns its DSCP, which is the class without the two bits of ECN. */
-  public final OptionalInt dscp() {
+  public OptionalInt dscp() {
     return trafficClass().stream().map(value -> value >> 2).findAny();
   }
-
-  /** The priority that carries it. */
-  public abstract OptionalInt priority();
-
-  /**
-   * Whether this end pauses it rather than drop it, by PFC or global pause. The switch must too.
-   */
-  public abstract Optional<Boolean> lossless();
-
-  /** The steps in words, up to the first that is unknown. The wording may change. */
-  public abstract String explanation();
 }

@@ -25,7 +25,7 @@ final class TrafficPath {
     var path = new TrafficPath(port, netdev);
     OptionalInt priority = path.mark(programsClass);
     Optional<Boolean> lossless = path.lossless(priority);
-    return RoceTraffic.of(
+    return new RoceTraffic(
         port.portId(),
         netdev.netdev(),
         path.origin,

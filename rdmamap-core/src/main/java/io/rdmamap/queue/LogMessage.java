@@ -2,9 +2,9 @@ package io.rdmamap.queue;
 
 import static java.util.Comparator.comparing;
 
-import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

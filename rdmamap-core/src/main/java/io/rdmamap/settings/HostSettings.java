@@ -2,7 +2,7 @@ package io.rdmamap.settings;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
-import com.google.auto.value.AutoValue;
+import com.google.auto.value.AutoBuilder;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -16,11 +16,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings that decide whether RDMA works, and how fast. What the root does not show, or this
  * process may not read, is empty, and never "off".
+ *
+ * @param netdevs the ports' netdevs that are in the root's network namespace, in natural order
+ * @param pciFunctions the adapters, the GPUs and the bridges above them, by address
+ * @param process the limits of the process that the host was made from, or else of this one
+ * @param namespaceMode which network namespaces see a device
+ * @param peerMemory whether a module lets adapters reach NVIDIA GPUs' memory. Empty without
+ *     NVIDIA's driver. The other route to GPUDirect, dma-buf, shows in no file.
+ * @param virtualMachine whether the kernel runs under a hypervisor
+ * @param bootId text that changes with each boot, and so with each reset of the counters
+ * @param showsDeviceNodes whether the root has a {@code /dev}, so that a node which is not there is
+ *     really missing
+ * @param problems what exists but could not be read
  */
-@AutoValue
-public abstract class HostSettings {
-  HostSettings() {}
-
+public record HostSettings(
+    ImmutableList<NetdevSettings> netdevs,
+    ImmutableList<PciSettings> pciFunctions,
+    Optional<ProcessLimits> process,
+    Optional<NamespaceMode> namespaceMode,
+    Optional<Boolean> peerMemory,
+    Optional<Boolean> virtualMachine,
+    Optional<String> bootId,
+    boolean showsDeviceNodes,
+    ImmutableList<Problem> problems) {
   /** Which network namespaces see an RDMA device. */
   public enum NamespaceMode {
     /** All of them. Pods that share one device need this. */
@@ -29,52 +47,13 @@ public abstract class HostSettings {
     EXCLUSIVE
   }
 
-  /** Starts settings of which nothing is known. */
-  public static Builder builder() {
-    return new AutoValue_HostSettings.Builder()
-        .netdevs(ImmutableList.of())
-        .pciFunctions(ImmutableList.of())
-        .showsDeviceNodes(false)
-        .problems(ImmutableList.of());
-  }
-
-  /** The ports' netdevs that are in the root's network namespace, in natural order. */
-  public abstract ImmutableList<NetdevSettings> netdevs();
-
-  /** The adapters, the GPUs and the bridges above them, by address. */
-  public abstract ImmutableList<PciSettings> pciFunctions();
-
-  /** The limits of the process that the host was made from, or else of this one. */
-  public abstract Optional<ProcessLimits> process();
-
-  /** Which network namespaces see a device. */
-  public abstract Optional<NamespaceMode> namespaceMode();
-
-  /**
-   * Whether a module lets adapters reach NVIDIA GPUs' memory. Empty without NVIDIA's driver. The
-   * other route to GPUDirect, dma-buf, shows in no file.
-   */
-  public abstract Optional<Boolean> peerMemory();
-
-  /** Whether the kernel runs under a hypervisor. */
-  public abstract Optional<Boolean> virtualMachine();
-
-  /** Text that changes with each boot, and so with each reset of the counters. */
-  public abstract Optional<String> bootId();
-
-  /** Whether the root has a {@code /dev}, so that a node which is not there is really missing. */
-  public abstract boolean showsDeviceNodes();
-
-  /** What exists but could not be read. */
-  public abstract ImmutableList<Problem> problems();
-
   /** Returns the netdev with this name. */
-  public final Optional<NetdevSettings> netdev(String name) {
+  public Optional<NetdevSettings> netdev(String name) {
     return netdevs().stream().filter(netdev -> netdev.name().equals(name)).findFirst();
   }
 
   /** Returns a port's netdevs, in the order of {@link RdmaPort#netdevs()}. */
-  public final ImmutableList<NetdevSettings> netdevsOf(RdmaPort port) {
+  public ImmutableList<NetdevSettings> netdevsOf(RdmaPort port) {
     return port.netdevs().stream()
         .flatMap(name -> netdev(name).stream())
         .filter(netdev -> netdev.portIds().contains(port.id()))
@@ -82,14 +61,14 @@ public abstract class HostSettings {
   }
 
   /** Returns the function at this address. */
-  public final Optional<PciSettings> pciFunction(PciAddress address) {
+  public Optional<PciSettings> pciFunction(PciAddress address) {
     return pciFunctions().stream()
         .filter(each -> each.function().address().equals(address))
         .findFirst();
   }
 
   /** Returns the links between a function and the root complex, its own first. */
-  public final ImmutableList<PciHop> pathOf(PciFunction function) {
+  public ImmutableList<PciHop> pathOf(PciFunction function) {
     List<PciFunction> chain = new ArrayList<>(List.of(function));
     for (PciAddress bridge : function.bridges().reverse()) {
       chain.add(
@@ -100,13 +79,18 @@ public abstract class HostSettings {
     // Every second step is inside a switch, from a downstream port to the upstream one.
     ImmutableList.Builder<PciHop> path = ImmutableList.builder();
     for (int i = 0; i < chain.size(); i += 2) {
-      path.add(PciHop.of(chain.get(i), i + 1 < chain.size() ? chain.get(i + 1) : null));
+      path.add(new PciHop(chain.get(i), chain.stream().skip(i + 1).findFirst()));
     }
     return path.build();
   }
 
+  /** Starts settings. */
+  public static Builder builder() {
+    return new AutoBuilder_HostSettings_Builder();
+  }
+
   /** Builds a {@link HostSettings}. A null argument means that the property is absent. */
-  @AutoValue.Builder
+  @AutoBuilder
   public abstract static class Builder {
     Builder() {}
 

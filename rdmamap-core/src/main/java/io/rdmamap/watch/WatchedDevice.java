@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,15 @@ final class WatchedDevice {
       } else if (pulse != null && isActive(port.number())) {
         boolean seenDown = PortState.DOWN.equals(pulse.states().get(port.number()));
         if (losses.containsKey(port.number()) && (seenDown || lostLink(port.number(), pulse))) {
-          changes.add(InventoryChange.flap(later, port));
+          changes.add(
+              new InventoryChange(
+                  InventoryChange.Kind.LINK_FLAPPED,
+                  Optional.of(later),
+                  Optional.of(later),
+                  Optional.of(port),
+                  Optional.of(port),
+                  Optional.empty(),
+                  Optional.empty()));
         }
         if (seenDown) {
           losses.remove(port.number()); // Its count may not have been read, or have risen since.

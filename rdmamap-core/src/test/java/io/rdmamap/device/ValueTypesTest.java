@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.testing.EqualsTester;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;

@@ -26,10 +26,14 @@ class ContainerDevicesTest {
   }
 
   private static CharDevice node(CharDevice.Kind kind, String name, int port) {
-    return CharDevice.builder(kind, name)
-        .port(port == 0 ? OptionalInt.empty() : OptionalInt.of(port))
-        .present(true)
-        .build();
+    return new CharDevice(
+        kind,
+        name,
+        port == 0 ? OptionalInt.empty() : OptionalInt.of(port),
+        OptionalInt.empty(),
+        OptionalInt.empty(),
+        true,
+        false);
   }
 
   @Test

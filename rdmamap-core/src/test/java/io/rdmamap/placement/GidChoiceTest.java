@@ -32,10 +32,8 @@ class GidChoiceTest {
       GidType type =
           parts.get(1).equals("?") ? GidType.UNKNOWN : GidType.of("RoCE " + parts.get(1));
       gids.add(
-          GidEntry.builder(Integer.parseInt(parts.get(0)), Gid.parse(parts.get(2)))
-              .type(type)
-              .netdev("eth0")
-              .build());
+          new GidEntry(
+              Integer.parseInt(parts.get(0)), Gid.parse(parts.get(2)), type, Optional.of("eth0")));
     }
     return RdmaPort.builder(new PortId(device, 1))
         .state(PortState.ACTIVE)
@@ -73,7 +71,7 @@ class GidChoiceTest {
     gids.replaceAll(
         entry ->
             List.of(slots).contains(entry.index())
-                ? GidEntry.builder(entry.index(), entry.gid()).type(entry.type()).build()
+                ? new GidEntry(entry.index(), entry.gid(), entry.type(), Optional.empty())
                 : entry);
     return port.toBuilder().gids(gids).netdevs(List.of("eth0")).build();
   }
@@ -232,8 +230,8 @@ class GidChoiceTest {
             .linkLayer(LinkLayer.INFINIBAND)
             .gids(
                 List.of(
-                    GidEntry.builder(0, Gid.parse("fe80::9")).type(GidType.INFINIBAND).build(),
-                    GidEntry.builder(1, Gid.parse(second)).type(GidType.INFINIBAND).build()))
+                    new GidEntry(0, Gid.parse("fe80::9"), GidType.INFINIBAND, Optional.empty()),
+                    new GidEntry(1, Gid.parse(second), GidType.INFINIBAND, Optional.empty())))
             .build();
     assertThat(index(search(port).using(nccl("$GID_INDEX=3")))).hasValue(expected);
     assertThat(index(search(port))).hasValue(0);

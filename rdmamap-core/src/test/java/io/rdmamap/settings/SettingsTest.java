@@ -155,7 +155,7 @@ class SettingsTest {
     assertThat(process.cgroup()).hasValue(mount + "/a/b");
     assertThat(process.cgroupLimits())
         .containsExactly(
-            CgroupLimit.of(mount + "/a", "mlx5_0", "hca_handle", 2, OptionalLong.of(1)));
+            new CgroupLimit(mount + "/a", "mlx5_0", "hca_handle", 2, OptionalLong.of(1)));
   }
 
   @Test

@@ -63,9 +63,7 @@ final class LaneExtractor {
               + "\"; is this the output of several runs or interfaces?";
       flow.put(meaning.metric(), Reading.unavailable(Reading.Reason.MALFORMED, why));
       problems.add(
-          Problem.builder(Problem.Kind.MALFORMED, first.name(), why)
-              .aspect(Problem.Aspect.LANES)
-              .build());
+          Problem.of(Problem.Kind.MALFORMED, first.name(), why).withAspect(Problem.Aspect.LANES));
     }
   }
 

@@ -7,10 +7,10 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
-import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.internal.source.NamespaceSource;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -64,10 +64,9 @@ public record LaneSnapshot(
   }
 
   static Problem problem(String netdev, Problem.Kind kind, String message) {
-    return Problem.builder(kind, "/sys/class/net/" + netdev, message)
-        .aspect(Problem.Aspect.LANES)
-        .item(netdev)
-        .build();
+    return Problem.of(kind, "/sys/class/net/" + netdev, message)
+        .withAspect(Problem.Aspect.LANES)
+        .withItem(netdev);
   }
 
   /** The message of one of {@link #failures()}. */

@@ -198,8 +198,6 @@ final class StatisticsParser {
   }
 
   private Problem malformed(String message) {
-    return Problem.builder(Problem.Kind.MALFORMED, origin, message)
-        .aspect(Problem.Aspect.LANES)
-        .build();
+    return Problem.of(Problem.Kind.MALFORMED, origin, message).withAspect(Problem.Aspect.LANES);
   }
 }

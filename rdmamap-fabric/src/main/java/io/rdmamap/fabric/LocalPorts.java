@@ -100,10 +100,8 @@ final class LocalPorts {
         });
     if (subnets.isEmpty() && problems.isEmpty()) {
       problems.add(
-          Problem.builder(
-                  ports.isEmpty() ? UNSUPPORTED : FAILED, "fabric", whyNone(inventory, ports))
-              .aspect(Problem.Aspect.FABRIC)
-              .build());
+          Problem.of(ports.isEmpty() ? UNSUPPORTED : FAILED, "fabric", whyNone(inventory, ports))
+              .withAspect(Problem.Aspect.FABRIC));
     }
     return subnets;
   }

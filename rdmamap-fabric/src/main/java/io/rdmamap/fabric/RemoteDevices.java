@@ -1,9 +1,9 @@
 package io.rdmamap.fabric;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.DeviceCounters;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Guid;
@@ -68,19 +68,19 @@ final class RemoteDevices {
     String name = node.nodeGuid().toString();
     List<PortCounters> counters = new ArrayList<>();
     ports.forEach((port, values) -> counters.add(counters(new PortId(name, port), values)));
-    return DeviceCounters.of(
-        DeviceIdentity.builder(name)
+    return new DeviceCounters(
+        RdmaDevice.builder(name)
             .nodeGuid(node.nodeGuid())
             .systemImageGuid(node.systemImageGuid())
             .build(),
         NO_HW_COUNTERS,
-        counters,
+        ImmutableList.copyOf(counters),
         nanos,
         null);
   }
 
   static PortCounters counters(PortId port, CounterLayout.Values values) {
-    return PortCounters.builder(port).groups(List.of(values.toSet())).build();
+    return new PortCounters(port, List.of(values.toSet()));
   }
 
   /** Returns a problem for each port that failed, or one for the node if all failed alike. */
@@ -100,20 +100,20 @@ final class RemoteDevices {
         && failed.size() == ports.size()
         && failed.values().stream().distinct().count() == 1) {
       Failure failure = failed.values().iterator().next();
-      problems.add(problem(guid.toString(), node, failure).device(guid.toString()).build());
+      problems.add(problem(guid.toString(), node, failure).withDevice(guid.toString()));
     } else {
       failed.forEach(
           (port, failure) -> {
             PortId id = new NodePort(guid, port).portId();
-            problems.add(problem(id.toString(), node, failure).portId(id).build());
+            problems.add(problem(id.toString(), node, failure).withPort(id));
           });
     }
     return problems;
   }
 
-  private static Problem.Builder problem(String path, FabricNode node, Failure failure) {
+  private static Problem problem(String path, FabricNode node, Failure failure) {
     String name = node.description().isEmpty() ? "the node" : "\"" + node.description() + "\"";
-    return Problem.builder(failure.problemKind(), path, name + " " + failure.message())
-        .aspect(Problem.Aspect.COUNTERS);
+    return Problem.of(failure.problemKind(), path, name + " " + failure.message())
+        .withAspect(Problem.Aspect.COUNTERS);
   }
 }

@@ -2,7 +2,7 @@ package io.rdmamap.fabric;
 
 import static io.rdmamap.internal.direct.PortAddressing.FULL_DEFAULT;
 
-import io.rdmamap.device.PartitionKey;
+import io.rdmamap.device.PartitionTable;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
@@ -47,14 +47,15 @@ record Subnet(
   }
 
   Route routeTo(int lid, PathRecord path) {
-    return new Route(lid, keyFor(path).map(PartitionKey::index).orElse(0), path.serviceLevel());
+    return new Route(
+        lid, keyFor(path).map(PartitionTable.Key::index).orElse(0), path.serviceLevel());
   }
 
   /** A table can hold a partition twice, and then full membership reaches more. */
-  Optional<PartitionKey> keyFor(PathRecord path) {
+  Optional<PartitionTable.Key> keyFor(PathRecord path) {
     return addressing.keys().stream()
         .filter(key -> key.partition() == (path.key() & 0x7fff))
-        .max(Comparator.comparing(PartitionKey::isFullMember));
+        .max(Comparator.comparing(PartitionTable.Key::isFullMember));
   }
 
   boolean has(PortId port) {
@@ -87,9 +88,8 @@ record Subnet(
   }
 
   static Problem problem(Problem.Kind kind, PortId port, String message) {
-    return Problem.builder(kind, port.toString(), message)
-        .aspect(Problem.Aspect.FABRIC)
-        .portId(port)
-        .build();
+    return Problem.of(kind, port.toString(), message)
+        .withAspect(Problem.Aspect.FABRIC)
+        .withPort(port);
   }
 }

@@ -6,7 +6,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeMultimap;
-import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package io.rdmamap.json;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.rdmamap.fleet.HostProfile;
-import io.rdmamap.json.internal.Codec;
-import io.rdmamap.json.internal.JsonText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -19,8 +19,10 @@ import java.nio.file.Path;
  * HostQos}, {@code HostSettings}, {@code LinkHistory}, {@code HealthReport} and {@code Finding};
  * with {@code rdmamap-ethtool}, {@code LaneSnapshot} and {@code Lanes}; with {@code
  * rdmamap-netlink}, {@code Resources}, and connections, queue pairs, completion queues and memory
- * regions, singly or in a {@code Listing}. A {@code CounterDelta} and an {@code InventoryChange}
- * can only be written.
+ * regions, singly or in a {@code Listing}. So do their parts, such as {@code RdmaPort}, {@code
+ * PortId} and {@code Problem}, but not those of a snapshot. A {@code CounterDelta}, {@code Totals}
+ * and an {@code InventoryChange} can only be written. For values inside your own objects, see
+ * {@link RdmaModule}.
  *
  * <p>A snapshot keeps its time, so two that were taken during one boot of one host give rates, even
  * if different processes took them. For any other pair, {@code since} throws.
@@ -37,7 +39,8 @@ public final class RdmaJson {
    * @throws IllegalArgumentException if the value is of none of the types above
    */
   public static String write(Object value) {
-    return JsonText.line(Codec.write(value));
+    checkCovered(value.getClass());
+    return JsonText.line(value);
   }
 
   /**
@@ -49,7 +52,8 @@ public final class RdmaJson {
    * @throws IllegalArgumentException if the type is none of those above
    */
   public static <T> T read(String text, Class<T> type) {
-    return Codec.of(type).read(JsonText.parse(text), type);
+    checkCovered(type);
+    return Field.read(JsonText.parse(text), type);
   }
 
   /**
@@ -59,7 +63,15 @@ public final class RdmaJson {
    * @throws IOException if the stream fails
    */
   public static <T> T read(InputStream in, Class<T> type) throws IOException {
-    return Codec.of(type).read(JsonText.parse(in), type);
+    checkCovered(type);
+    return Field.read(JsonText.parse(in), type);
+  }
+
+  private static void checkCovered(Class<?> type) {
+    checkArgument(
+        Forms.covers(type),
+        "%s has no JSON form; RdmaJson lists the types that have",
+        type.getName());
   }
 
   /**

@@ -53,7 +53,7 @@ class RdmaJsonTest {
     assertThat(inventory.ports().stream().map(RdmaPort::role)).contains(PortRole.VIRTUAL_FUNCTION);
   }
 
-  private static void checkContains(String path, JsonNode now, JsonNode then) {
+  static void checkContains(String path, JsonNode now, JsonNode then) {
     if (then.isObject()) {
       then.fieldNames()
           .forEachRemaining(key -> checkContains(path + "/" + key, now.path(key), then.get(key)));

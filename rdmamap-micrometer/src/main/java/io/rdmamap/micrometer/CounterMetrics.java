@@ -7,7 +7,6 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.Hashing;
 import io.rdmamap.counter.Counter;
-import io.rdmamap.counter.CounterCatalog;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.internal.text.Printable;
@@ -90,7 +89,7 @@ final class CounterMetrics {
   }
 
   private Known learn(File file) {
-    CounterInfo info = CounterCatalog.describe(file.group(), file.name());
+    CounterInfo info = CounterInfo.describe(file.group(), file.name());
     // A registry would add "bytes" to these a second time, and so change their released names.
     String unit = file.name().startsWith("total_bytes_") ? null : baseUnit(info.unit());
     Optional<String> theirs =

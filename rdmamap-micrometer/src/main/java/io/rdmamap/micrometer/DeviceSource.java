@@ -10,7 +10,6 @@ import com.google.common.collect.Multimaps;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.DeviceCounters;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.DeviceFilter;
@@ -50,7 +49,7 @@ final class DeviceSource implements Source {
   private final Settings settings;
   private final PortMetrics metrics;
   private final RailMetrics rails;
-  private final Map<DeviceIdentity, Description> descriptions = new HashMap<>();
+  private final Map<RdmaDevice, Description> descriptions = new HashMap<>();
   private @Nullable Sampler sampler;
 
   /** Creates a source that never hangs, given a host with a deadline. */
@@ -101,17 +100,17 @@ final class DeviceSource implements Source {
     return device.ports().stream().map(port -> List.of(port.state(), port.rate())).toList();
   }
 
-  private void describe(Map<DeviceIdentity, DeviceCounters> devices, Readout readout) {
+  private void describe(Map<RdmaDevice, DeviceCounters> devices, Readout readout) {
     long now = host.ticker().read();
-    Map<DeviceIdentity, Object> links = Maps.transformValues(devices, DeviceSource::links);
+    Map<RdmaDevice, Object> links = Maps.transformValues(devices, DeviceSource::links);
     descriptions
         .entrySet()
         .removeIf(known -> !known.getValue().links().equals(links.get(known.getKey())));
     descriptions.values().removeIf(known -> now - known.nanos() >= DESCRIPTION_NANOS);
-    List<DeviceIdentity> due =
+    List<RdmaDevice> due =
         devices.keySet().stream().filter(d -> !descriptions.containsKey(d)).toList();
     if (!due.isEmpty()) {
-      String[] names = due.stream().map(DeviceIdentity::name).toArray(String[]::new);
+      String[] names = due.stream().map(RdmaDevice::name).toArray(String[]::new);
       Inventory inventory = Ports.briefInventory(host.narrow(DeviceFilter.only(names)));
       readout.report(inventory.problems());
       Map<String, RdmaDevice> byName = Maps.uniqueIndex(inventory.devices(), RdmaDevice::name);
@@ -119,7 +118,7 @@ final class DeviceSource implements Source {
           Multimaps.index(inventory.problems(), Problem::device);
       ListMultimap<PortId, String> netdevs =
           Ports.wiring(host, Lists.transform(inventory.ports(), RdmaPort::id)).netdevs();
-      for (DeviceIdentity identity : due) {
+      for (RdmaDevice identity : due) {
         // A device that went or hung between the two reads is described next time.
         RdmaDevice device = byName.get(identity.name());
         List<Problem> own = problems.get(Optional.of(identity.name()));

@@ -11,11 +11,11 @@ import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.DeviceCounters;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Traffic;
 import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
@@ -143,10 +143,16 @@ final class PortMetrics {
     // A link's counters go to its PF or, where that is not read, to the first of its VFs.
     for (DeviceCounters device :
         ImmutableList.sortedCopyOf(Comparator.comparing(PortMetrics::isVirtual), devices)) {
-      DeviceIdentity identity = device.identity();
+      RdmaDevice identity = device.identity();
       readout.own(device.name(), identity);
-      boolean hasPf = identity.physicalFunction().filter(functions::contains).isPresent();
-      Optional<PciAddress> link = identity.physicalFunction().or(identity::pciAddress);
+      boolean hasPf =
+          identity
+              .pciFunction()
+              .flatMap(PciFunction::physicalFunction)
+              .filter(functions::contains)
+              .isPresent();
+      Optional<PciAddress> link =
+          identity.pciFunction().flatMap(PciFunction::physicalFunction).or(identity::pciAddress);
       for (Counter counter : device.hwCounters().counters()) {
         counters.addOfDevice(counter, device.name(), readout);
       }

@@ -9,8 +9,8 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.netlink.internal.message.NetlinkSource;
 import io.rdmamap.testkit.DeviceProfile;
@@ -163,7 +163,7 @@ class FailureTest {
           }
 
           @Override
-          public CounterSet hwCounters(DeviceIdentity device, int port) {
+          public CounterSet hwCounters(RdmaDevice device, int port) {
             if (device.name().equals("d0")) {
               hang();
             }

@@ -9,11 +9,11 @@ import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.capture.Masker;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterSet;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Reading.Reason;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.netlink.internal.capture.Recorded;
 import io.rdmamap.netlink.internal.nldev.PortNetdev;
@@ -103,8 +103,7 @@ final class NetlinkSection implements CaptureSection {
       Set<String> answered = new HashSet<>();
       for (PortId port : host.portIds()) {
         var device =
-            DeviceIdentity.builder(port.device())
-                .nodeGuid(host.nodeGuid(port.device()).orElse(null));
+            RdmaDevice.builder(port.device()).nodeGuid(host.nodeGuid(port.device()).orElse(null));
         CounterSet counters = netlink.hwCounters(device.build(), port.number());
         if (counters.whyEmpty().flatMap(Reading::reason).equals(Optional.of(Reason.READ_FAILED))) {
           failed.add(port.device());

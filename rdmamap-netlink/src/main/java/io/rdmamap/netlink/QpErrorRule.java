@@ -80,9 +80,8 @@ public final class QpErrorRule implements HealthRule {
       return errors(pairs, anyError ? netlink.connections() : List.of());
     } catch (RdmaException e) {
       Problem cause =
-          Problem.builder(e.kind(), "netlink", String.valueOf(e.getMessage()))
-              .aspect(Problem.Aspect.RESOURCES)
-              .build();
+          Problem.of(e.kind(), "netlink", String.valueOf(e.getMessage()))
+              .withAspect(Problem.Aspect.RESOURCES);
       return new Errors(List.of(), Set.of(), List.of(cause));
     }
   }

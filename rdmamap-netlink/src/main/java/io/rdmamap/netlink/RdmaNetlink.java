@@ -6,7 +6,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
-import io.rdmamap.counter.DeviceIdentity;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.direct.SourceOpener;
@@ -200,7 +200,7 @@ public final class RdmaNetlink implements CounterSource {
    * only there, a pod with such an adapter still has none.
    */
   @Override
-  public CounterSet hwCounters(DeviceIdentity device, int port) {
+  public CounterSet hwCounters(RdmaDevice device, int port) {
     checkArgument(port >= 0, "a port number is not negative: %s", port);
     Function<Session, CounterSet> read =
         session ->

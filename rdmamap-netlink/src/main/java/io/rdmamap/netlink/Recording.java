@@ -9,10 +9,10 @@ import com.google.common.collect.Sets;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.netlink.internal.capture.Recorded;
 import io.rdmamap.netlink.internal.capture.SectionLine;
 import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
@@ -149,7 +149,7 @@ final class Recording implements Recorded {
     return mode;
   }
 
-  CounterSet hwCounters(DeviceIdentity device, int port) {
+  CounterSet hwCounters(RdmaDevice device, int port) {
     Map<String, Long> values = counters.get(new PortId(device.name(), port));
     if (values != null) {
       return HwCounterReader.describe(values, device);

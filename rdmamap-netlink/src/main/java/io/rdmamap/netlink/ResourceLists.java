@@ -21,10 +21,9 @@ interface ResourceLists {
 
   /** Returns the problem of a device whose list, such as {@code qp}, could not be read. */
   static Problem problem(Problem.Kind kind, String device, String list, String message) {
-    return Problem.builder(kind, "netlink:" + device + "/" + list, message)
-        .aspect(Problem.Aspect.RESOURCES)
-        .device(device)
-        .item(list)
-        .build();
+    return Problem.of(kind, "netlink:" + device + "/" + list, message)
+        .withAspect(Problem.Aspect.RESOURCES)
+        .withDevice(device)
+        .withItem(list);
   }
 }

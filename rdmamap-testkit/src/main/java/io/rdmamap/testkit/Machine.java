@@ -3,7 +3,7 @@ package io.rdmamap.testkit;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
-import io.rdmamap.device.NaturalOrder;
+import io.rdmamap.internal.name.NaturalOrder;
 import io.rdmamap.testkit.internal.PluginContext.TrafficListener;
 import io.rdmamap.testkit.internal.fs.DiskCopy;
 import io.rdmamap.testkit.internal.fs.Node;

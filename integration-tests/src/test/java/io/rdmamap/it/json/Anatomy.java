@@ -2,9 +2,9 @@ package io.rdmamap.it.json;
 
 import com.google.common.collect.Maps;
 import io.rdmamap.counter.CounterSet;
-import io.rdmamap.device.OpenName;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,9 +31,10 @@ final class Anatomy {
       return new HashMap<>(Maps.transformValues(map, this::of));
     } else if (value instanceof CounterSet set) {
       return of(List.of(set.group(), set.whyEmpty(), set.counters()));
-    } else if (value instanceof Enum || value instanceof OpenName) {
+    } else if (value instanceof Enum || isOpenName(value)) {
       return value;
-    } else if (!value.getClass().getName().matches("io\\.rdmamap\\.(?!testkit).*")) {
+    } else if (value instanceof Path
+        || !value.getClass().getName().matches("io\\.rdmamap\\.(?!testkit).*")) {
       // A root or a file key travels as its text.
       return value.toString();
     }
@@ -54,6 +55,10 @@ final class Anatomy {
   /** Returns the properties that had one value in everything that was taken apart. */
   Set<String> constantProperties() {
     return Maps.filterValues(variety, values -> values.size() == 1).keySet();
+  }
+
+  private static boolean isOpenName(Object value) {
+    return value.getClass().getSuperclass().getSimpleName().matches("OpenName|KernelCode");
   }
 
   private static Object get(Field field, Object owner) {

@@ -3,6 +3,7 @@ package io.rdmamap.it.json;
 import static com.google.common.truth.Truth.assertThat;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSelection;
@@ -10,7 +11,6 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.counter.DeviceCounters;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.Inventory;
@@ -18,7 +18,10 @@ import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PhysicalState;
 import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
+import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
@@ -215,10 +218,10 @@ class RoundTripTest {
   /** What no simulated host has. */
   private static RdmaDevice unusualDevice() {
     Bond bond =
-        Bond.of(
+        new Bond(
             "bond7",
-            null,
-            List.of(Bond.Member.of("eth7", Bond.MemberState.DOWN, OptionalLong.empty())));
+            Optional.empty(),
+            ImmutableList.of(new Bond.Member("eth7", Bond.MemberState.DOWN, OptionalLong.empty())));
     return RdmaDevice.builder("a/b:1")
         .nodeType(NodeType.of(99, "later"))
         .pciFunction(
@@ -236,10 +239,19 @@ class RoundTripTest {
   }
 
   private static CounterSnapshot unusualCounters() {
-    PortCounters port = PortCounters.builder(new PortId("a", 2)).countedByParent(true).build();
+    PortCounters port =
+        new PortCounters(
+            new PortId("a", 2),
+            PortRole.PHYSICAL,
+            true,
+            ImmutableList.of(),
+            Optional.empty(),
+            OptionalLong.empty(),
+            PortState.UNKNOWN,
+            PhysicalState.UNKNOWN);
     CounterSet none = CounterSet.of(CounterGroup.HARDWARE, List.of());
     DeviceCounters device =
-        DeviceCounters.of(DeviceIdentity.builder("a").build(), none, List.of(port), -5, null);
+        new DeviceCounters(RdmaDevice.builder("a").build(), none, ImmutableList.of(port), -5, null);
     return CounterSnapshot.of(List.of(device), List.of(), -7, "elsewhere");
   }
 
@@ -262,7 +274,7 @@ class RoundTripTest {
     check(host.counters(CounterSelection.all().withPortState()), CounterSnapshot.class);
     // The catalogue cannot tell from these few names what it told from the whole folder.
     check(
-        host.counters(CounterSelection.traffic().plus(CounterSelection.named("*err*"))),
+        host.counters(CounterSelection.traffic().or(CounterSelection.named("*err*"))),
         CounterSnapshot.class);
     check(policy.judge(host.evidence(policy)), HealthReport.class);
   }

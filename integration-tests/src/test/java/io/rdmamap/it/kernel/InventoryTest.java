@@ -8,7 +8,7 @@ import static io.rdmamap.support.Await.await;
 
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.device.Inventory;
-import io.rdmamap.device.PartitionKey;
+import io.rdmamap.device.PartitionTable;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
@@ -49,7 +49,7 @@ class InventoryTest {
     assertThat(device.driver()).hasValue("rxe");
     assertThat(device.pciAddress()).isEmpty();
     assertThat(device.numaNode()).isEmpty();
-    assertThat(HOST.partitionTable(RXE0).keys()).containsExactly(new PartitionKey(0, 0xffff));
+    assertThat(HOST.partitionTable(RXE0).keys()).containsExactly(new PartitionTable.Key(0, 0xffff));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static io.rdmamap.it.kernel.guest.Caller.ROOT;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableSortedSet;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.device.GidType;
@@ -73,11 +74,20 @@ class QosKernelTest {
             .rocePriority(3)
             .etsClasses(
                 List.of(
-                    EtsClass.of(
-                        0, Set.of(0, 1, 2, 4, 5, 7), Algorithm.ETS, 20, OptionalLong.empty()),
-                    EtsClass.of(1, Set.of(3), Algorithm.ETS, 80, OptionalLong.empty()),
-                    EtsClass.of(
-                        2, Set.of(6), Algorithm.STRICT, 0, OptionalLong.of(5_000_000_000L))))
+                    new EtsClass(
+                        0,
+                        ImmutableSortedSet.of(0, 1, 2, 4, 5, 7),
+                        Algorithm.ETS,
+                        20,
+                        OptionalLong.empty()),
+                    new EtsClass(
+                        1, ImmutableSortedSet.of(3), Algorithm.ETS, 80, OptionalLong.empty()),
+                    new EtsClass(
+                        2,
+                        ImmutableSortedSet.of(6),
+                        Algorithm.STRICT,
+                        0,
+                        OptionalLong.of(5_000_000_000L))))
             .build();
     assertThat(read(SimEth.NETDEV)).isEqualTo(expected);
     assertThat(read("veth0").whyNoDcb()).hasValue("its driver has no DCB");

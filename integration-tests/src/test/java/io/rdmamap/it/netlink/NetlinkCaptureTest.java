@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
-import io.rdmamap.counter.DeviceIdentity;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.netlink.CmAddress;
 import io.rdmamap.netlink.Connection;
@@ -52,9 +52,7 @@ class NetlinkCaptureTest {
                   netlink.namespaceMode()));
       host.portIds()
           .forEach(
-              p ->
-                  all.add(
-                      netlink.hwCounters(DeviceIdentity.builder(p.device()).build(), p.number())));
+              p -> all.add(netlink.hwCounters(RdmaDevice.builder(p.device()).build(), p.number())));
       return all;
     }
   }

@@ -8,7 +8,7 @@ import com.google.common.primitives.Bytes;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterSet;
-import io.rdmamap.counter.DeviceIdentity;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.it.fuzz.Target;
 import io.rdmamap.netlink.NetlinkPorts;
@@ -55,7 +55,7 @@ public final class ReplyTarget implements Target {
       NetlinkPorts.of(netlink);
       netlink.resourceCounts();
       netlink.namespaceMode();
-      counters = netlink.hwCounters(DeviceIdentity.builder("rxe0").build(), 1);
+      counters = netlink.hwCounters(RdmaDevice.builder("rxe0").build(), 1);
     }
   }
 

@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.google.common.io.Resources;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.netlink.NetlinkPorts;
@@ -59,7 +59,7 @@ class ReplayTest {
               .map(
                   port ->
                       netlink
-                          .hwCounters(DeviceIdentity.builder(port.device()).build(), port.number())
+                          .hwCounters(RdmaDevice.builder(port.device()).build(), port.number())
                           .counters())
               .toList());
     }

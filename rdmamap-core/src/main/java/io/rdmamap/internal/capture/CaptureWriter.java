@@ -1,8 +1,8 @@
 package io.rdmamap.internal.capture;
 
 import com.google.common.base.CharMatcher;
-import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

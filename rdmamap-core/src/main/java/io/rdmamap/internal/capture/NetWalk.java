@@ -1,9 +1,9 @@
 package io.rdmamap.internal.capture;
 
 import com.google.common.collect.ImmutableSet;
-import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;

@@ -6,11 +6,11 @@ import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.DeviceCounters;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.DeviceReader;
 import io.rdmamap.internal.device.PortRoles;
@@ -35,7 +35,7 @@ final class DeviceCounterReader {
   private final DeviceDir device;
   private final Set<Problem> problems;
   private final OpenFiles files;
-  private final DeviceIdentity identity;
+  private final RdmaDevice identity;
   private final @Nullable Object registration;
   private final @Nullable GroupReader hardware;
   private final List<PortReader> ports = new ArrayList<>();
@@ -63,15 +63,14 @@ final class DeviceCounterReader {
     Dir dir = device.dir();
     List<String> entries = files.list(dir);
     identity =
-        DeviceIdentity.builder(device.name())
+        RdmaDevice.builder(device.name())
             .nodeGuid(entries.contains("node_guid") ? DeviceReader.guid(dir, "node_guid") : null)
             .systemImageGuid(
                 entries.contains("sys_image_guid")
                     ? DeviceReader.guid(dir, "sys_image_guid")
                     : null)
             .driver(device.driver())
-            .pciAddress(device.pciAddress())
-            .physicalFunction(device.physicalFunction())
+            .pciFunction(device.pciOutline())
             .build();
     Map<PortId, Dir> kept = device.keptPorts();
     portsLeftOut = device.ports().size() - kept.size();
@@ -156,7 +155,7 @@ final class DeviceCounterReader {
       problems.clear();
     }
     return same && !(ports.isEmpty() && portsLeftOut > 0)
-        ? DeviceCounters.of(identity, own, scratchPorts, start, registration)
+        ? new DeviceCounters(identity, own, ImmutableList.copyOf(scratchPorts), start, registration)
         : null;
   }
 

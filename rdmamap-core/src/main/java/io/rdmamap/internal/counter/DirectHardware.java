@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
+import io.rdmamap.device.RdmaDevice;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class DirectHardware {
   private static final long PAUSE = MINUTES.toNanos(1);
 
   private final CounterSource source;
-  private final DeviceIdentity device;
+  private final RdmaDevice device;
   private final int port;
   private final GroupReader group;
   private final CounterSet template;
@@ -27,7 +27,7 @@ final class DirectHardware {
   private boolean failed;
   private long failedAt;
 
-  DirectHardware(CounterSource source, DeviceIdentity device, int port, GroupReader group) {
+  DirectHardware(CounterSource source, RdmaDevice device, int port, GroupReader group) {
     this.source = source;
     this.device = device;
     this.port = port;

@@ -9,10 +9,10 @@ import com.google.common.primitives.Ints;
 import com.google.common.primitives.UnsignedLongs;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSet;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.device.Values;
 import io.rdmamap.internal.fs.Attribute;
@@ -40,7 +40,7 @@ final class DirectPort {
 
   private final DirectSource source;
   private final Path root;
-  private final DeviceIdentity device;
+  private final RdmaDevice device;
   private final PortId id;
   private final Dir dir;
   private final GroupReader group;
@@ -63,12 +63,7 @@ final class DirectPort {
   private long pause;
 
   DirectPort(
-      Sampling request,
-      DeviceIdentity device,
-      PortId id,
-      Dir dir,
-      GroupReader group,
-      OpenFiles files) {
+      Sampling request, RdmaDevice device, PortId id, Dir dir, GroupReader group, OpenFiles files) {
     this.source = requireNonNull(request.direct());
     this.root = request.root();
     this.device = device;
@@ -91,7 +86,7 @@ final class DirectPort {
   }
 
   /** Returns why a port can never be read in this way, if so. */
-  static Optional<String> whyNever(DeviceIdentity device, PortRole role, Dir dir) {
+  static Optional<String> whyNever(RdmaDevice device, PortRole role, Dir dir) {
     String layer = dir.probeText("link_layer");
     // Omni-Path calls its link layer InfiniBand, but has other datagrams.
     if (layer == null

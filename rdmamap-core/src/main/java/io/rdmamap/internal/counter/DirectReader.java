@@ -3,9 +3,9 @@ package io.rdmamap.internal.counter;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.live.DirectSource;
 import java.nio.ByteBuffer;
@@ -30,7 +30,7 @@ final class DirectReader {
   /** Returns null if only files are to be read. */
   static @Nullable DirectReader of(
       Sampling request,
-      DeviceIdentity device,
+      RdmaDevice device,
       PortId id,
       PortRole role,
       Dir dir,

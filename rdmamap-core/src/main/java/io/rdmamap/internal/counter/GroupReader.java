@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import io.rdmamap.counter.Counter;
-import io.rdmamap.counter.CounterCatalog;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSet;
@@ -46,8 +45,7 @@ final class GroupReader {
       try {
         List<String> names = new ArrayList<>(files.listGroup(dir));
         names.removeIf(name -> name.startsWith(".") || name.endsWith("~"));
-        return new Contents(
-            group, dir, driver, CounterCatalog.describe(group, names, driver), null);
+        return new Contents(group, dir, driver, CounterInfo.describe(group, names, driver), null);
       } catch (IOException e) {
         dir.reportUnlistable(e);
         return new Contents(

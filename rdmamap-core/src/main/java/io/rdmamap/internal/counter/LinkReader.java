@@ -2,14 +2,19 @@ package io.rdmamap.internal.counter;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.PhysicalState;
+import io.rdmamap.device.PortId;
+import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.internal.device.Values;
 import io.rdmamap.internal.fs.Dir;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +53,11 @@ final class LinkReader {
   }
 
   /**
-   * Reads into a port.
+   * Reads what may have changed.
    *
    * @param steady whether the port answered a datagram in this sample and the last
    */
-  void read(ByteBuffer scratch, long now, boolean steady, PortCounters.Builder port) {
+  void read(ByteBuffer scratch, long now, boolean steady) {
     boolean active = stateFile == null || PortState.ACTIVE.equals(state);
     if (!steady || !active || rate == null || now - readAt >= TRAINING_NANOS) {
       readAt = now;
@@ -64,9 +69,18 @@ final class LinkReader {
         physical = physicalFile.read(scratch);
       }
     }
-    port.rate(rate)
-        .capacity(capacity.at(rate))
-        .state(requireNonNullElse(state, PortState.UNKNOWN))
-        .physicalState(requireNonNullElse(physical, PhysicalState.UNKNOWN));
+  }
+
+  /** Returns a port with the link as it was last read. */
+  PortCounters port(PortId id, PortRole role, boolean countedByParent, List<CounterSet> groups) {
+    return new PortCounters(
+        id,
+        role,
+        countedByParent,
+        ImmutableList.copyOf(groups),
+        Optional.ofNullable(rate),
+        capacity.at(rate),
+        requireNonNullElse(state, PortState.UNKNOWN),
+        requireNonNullElse(physical, PhysicalState.UNKNOWN));
   }
 }

@@ -5,10 +5,10 @@ import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.device.PortRoles;
 import io.rdmamap.internal.fs.Dir;
 import java.nio.ByteBuffer;
@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the selected counters of one port. */
 final class PortReader {
-  private final PortCounters.Builder builder;
+  private final PortId id;
+  private final PortRole role;
+  private final boolean countedByParent;
   private final List<GroupReader> groups = new ArrayList<>();
   private final List<CounterSet> sets = new ArrayList<>();
   private final LinkReader link;
@@ -28,7 +30,7 @@ final class PortReader {
   /** Creates a reader; {@code oldCm} is the port's folder in the layout before Linux 5.2. */
   PortReader(
       Sampling request,
-      DeviceIdentity device,
+      RdmaDevice device,
       PortRoles roles,
       PortId id,
       Dir dir,
@@ -56,8 +58,9 @@ final class PortReader {
     }
     groups.removeIf(GroupReader::isIdle);
 
-    PortRole role = roles.role(id.number(), dir);
-    builder = PortCounters.builder(id).role(role).countedByParent(roles.isCountedByParent(dir));
+    this.id = id;
+    role = roles.role(id.number(), dir);
+    countedByParent = roles.isCountedByParent(dir);
     PortCapacity capacity = new PortCapacity(request.ticker(), roles, role, id.number(), dir);
     link = new LinkReader(dir, entries, selection.includesPortState(), capacity, files);
     direct = DirectReader.of(request, device, id, role, dir, groups, files);
@@ -80,8 +83,8 @@ final class PortReader {
       GroupReader group = groups.get(i);
       sets.add(direct == null ? group.read(scratch, now) : direct.read(group, scratch, now));
     }
-    link.read(scratch, now, direct != null && direct.isSteady(), builder);
+    link.read(scratch, now, direct != null && direct.isSteady());
     CounterSet answer = direct == null ? null : direct.sourceAnswer();
-    return builder.groups(merger == null ? sets : merger.merge(sets, answer)).build();
+    return link.port(id, role, countedByParent, merger == null ? sets : merger.merge(sets, answer));
   }
 }

@@ -9,9 +9,9 @@ import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.fs.Dir;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills in, from a {@link CounterSource}, the hardware counters of a port that sysfs lacks. */
 record SourceMerger(
-    CounterSource source, CounterSelection selection, DeviceIdentity device, int port, Dir dir) {
+    CounterSource source, CounterSelection selection, RdmaDevice device, int port, Dir dir) {
   private static final CounterGroup GROUP = CounterGroup.HARDWARE;
 
   /** Merges; {@code answer} is what the source has said in this sample, if it was asked. */

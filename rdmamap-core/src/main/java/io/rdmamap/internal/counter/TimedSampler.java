@@ -2,15 +2,16 @@ package io.rdmamap.internal.counter;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.DeviceCounters;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.deadline.NoAnswerException;
 import io.rdmamap.internal.deadline.Round;
 import io.rdmamap.internal.deadline.Timekeeper;
@@ -88,18 +89,19 @@ public final class TimedSampler implements Sampler {
 
   /** Folders and links alone, which the kernel serves without the driver. */
   private DeviceCounters outline(DeviceDir device, String why, long nanos) {
-    DeviceIdentity identity =
-        DeviceIdentity.builder(device.name())
-            .pciAddress(device.pciAddress())
-            .physicalFunction(device.physicalFunction())
+    RdmaDevice identity =
+        RdmaDevice.builder(device.name())
+            .pciFunction(device.pciOutline())
             .driver(device.pciAddress() == null ? null : device.driver())
             .build();
     List<PortCounters> ports = new ArrayList<>();
-    device
-        .ports()
-        .forEach((id, dir) -> ports.add(PortCounters.builder(id).groups(groups(dir, why)).build()));
-    return DeviceCounters.of(
-        identity, timedOut(CounterGroup.HARDWARE, why), ports, nanos, device.dir().key());
+    device.ports().forEach((id, dir) -> ports.add(new PortCounters(id, groups(dir, why))));
+    return new DeviceCounters(
+        identity,
+        timedOut(CounterGroup.HARDWARE, why),
+        ImmutableList.copyOf(ports),
+        nanos,
+        device.dir().key());
   }
 
   private List<CounterSet> groups(Dir port, String why) {

@@ -1,11 +1,13 @@
 package io.rdmamap.internal.device;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.Bond.MemberState;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,10 @@ final class BondReader {
     for (String member : net.lowers(name)) {
       members.add(member(member, net.dir(member)));
     }
-    return Bond.of(name, mode == null ? null : mode.split(" ", 2)[0], members);
+    return new Bond(
+        name,
+        mode == null ? Optional.empty() : Optional.of(mode.split(" ", 2)[0]),
+        ImmutableList.copyOf(members));
   }
 
   private static Bond.Member member(String name, @Nullable Dir dir) {
@@ -45,7 +50,7 @@ final class BondReader {
     // Without a link the read fails, or gives -1.
     String speed = dir == null || state == MemberState.DOWN ? null : dir.text("speed");
     int megabits = speed == null ? -1 : Text.index(speed);
-    return Bond.Member.of(
+    return new Bond.Member(
         name, state, megabits <= 0 ? OptionalLong.empty() : OptionalLong.of(megabits * 1_000_000L));
   }
 

@@ -37,7 +37,7 @@ final class CharDeviceReader {
     Dir misc = sysfs.dir("class/misc/" + RDMA_CM);
     this.connectionManager =
         misc != null || isPresent(RDMA_CM)
-            ? describe(CharDevice.Kind.RDMA_CM, RDMA_CM, misc).build()
+            ? describe(CharDevice.Kind.RDMA_CM, RDMA_CM, misc, OptionalInt.empty())
             : null;
   }
 
@@ -50,7 +50,7 @@ final class CharDeviceReader {
           boolean perPort = kind == CharDevice.Kind.UMAD || kind == CharDevice.Kind.ISSM;
           OptionalInt port = perPort ? Values.number(entry.dir, "port") : OptionalInt.empty();
           if (port.isEmpty() || filter.includesPort(new PortId(device.name(), port.getAsInt()))) {
-            found.add(describe(kind, entry.name, entry.dir).port(port).build());
+            found.add(describe(kind, entry.name, entry.dir, port));
           }
         }
       }
@@ -115,14 +115,13 @@ final class CharDeviceReader {
     return null;
   }
 
-  private CharDevice.Builder describe(CharDevice.Kind kind, String name, @Nullable Dir dir) {
+  private CharDevice describe(
+      CharDevice.Kind kind, String name, @Nullable Dir dir, OptionalInt port) {
     boolean present = isPresent(name);
-    CharDevice.Builder device =
-        CharDevice.builder(kind, name).present(present).missing(!present && canListNodes());
     int[] numbers = dir == null ? null : dir.parse("dev", Parser.MAJOR_MINOR);
-    return numbers == null
-        ? device
-        : device.major(OptionalInt.of(numbers[0])).minor(OptionalInt.of(numbers[1]));
+    OptionalInt major = numbers == null ? OptionalInt.empty() : OptionalInt.of(numbers[0]);
+    OptionalInt minor = numbers == null ? OptionalInt.empty() : OptionalInt.of(numbers[1]);
+    return new CharDevice(kind, name, port, major, minor, present, !present && canListNodes());
   }
 
   private boolean canListNodes() {

@@ -3,6 +3,7 @@ package io.rdmamap.internal.device;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
@@ -95,6 +96,14 @@ public final class DeviceDir {
   public @Nullable PciAddress physicalFunction() {
     Dir pci = hardware().pci();
     return pci == null ? null : PciTree.addressOf(pci, "physfn");
+  }
+
+  /** Returns the PCI function with only its address and its PF, for which no file is read. */
+  public @Nullable PciFunction pciOutline() {
+    PciAddress address = pciAddress();
+    return address == null
+        ? null
+        : PciFunction.builder(address).physicalFunction(physicalFunction()).build();
   }
 
   /** Returns the driver, judging by the tree's shape and never by the device's name. */

@@ -7,7 +7,7 @@ import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.GidType;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.NodeType;
-import io.rdmamap.device.PartitionKey;
+import io.rdmamap.device.PartitionTable;
 import io.rdmamap.device.PortState;
 import io.rdmamap.internal.fs.Attribute;
 import io.rdmamap.internal.fs.Dir;
@@ -15,6 +15,7 @@ import io.rdmamap.internal.fs.OpenDir;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a port's GID and P_Key tables. */
@@ -79,10 +80,11 @@ public final class GidReader {
         Gid gid = inUse(gids.attribute(slot), folder);
         if (gid != null) {
           entries.add(
-              GidEntry.builder(slots[i], gid)
-                  .type(iwarp ? GidType.IWARP : infiniBand ? GidType.INFINIBAND : type(types, slot))
-                  .netdev(netdevs == null ? null : netdevs.text(slot))
-                  .build());
+              new GidEntry(
+                  slots[i],
+                  gid,
+                  iwarp ? GidType.IWARP : infiniBand ? GidType.INFINIBAND : type(types, slot),
+                  Optional.ofNullable(netdevs == null ? null : netdevs.text(slot))));
           count = untilUsable && (infiniBand || iwarp || isRoutable(gid)) ? i + 1 : count;
         }
       }
@@ -129,7 +131,7 @@ public final class GidReader {
         .map(
             entry ->
                 entry.type().equals(GidType.ROCE_V1)
-                    ? GidEntry.builder(entry.index(), entry.gid()).build()
+                    ? new GidEntry(entry.index(), entry.gid(), GidType.UNKNOWN, Optional.empty())
                     : entry)
         .toList();
   }
@@ -145,14 +147,14 @@ public final class GidReader {
   }
 
   /** Reads the P_Key slots that are in use. */
-  public static List<PartitionKey> partitionKeys(Dir port) {
-    List<PartitionKey> keys = new ArrayList<>();
+  public static List<PartitionTable.Key> partitionKeys(Dir port) {
+    List<PartitionTable.Key> keys = new ArrayList<>();
     Dir table = port.child("pkeys");
     if (table != null) {
       for (int index : table.listNumbers()) {
         Integer key = table.parse(Integer.toString(index), GidReader::parseKey);
-        if (key != null && new PartitionKey(index, key).partition() != 0) {
-          keys.add(new PartitionKey(index, key));
+        if (key != null && new PartitionTable.Key(index, key).partition() != 0) {
+          keys.add(new PartitionTable.Key(index, key));
         }
       }
     }

@@ -2,6 +2,7 @@ package io.rdmamap.internal.device;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Gid;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Guid;
@@ -45,12 +46,12 @@ public final class NetClass {
     }
     Dir hardware = dir.probe("device");
     return Optional.of(
-        Netdev.builder(name)
-            .index(Values.number(dir, "ifindex"))
-            .hardwareAddress(address(name))
-            .driver(hardware == null ? null : Values.driver(hardware))
-            .lowers(lowers(name))
-            .build());
+        new Netdev(
+            name,
+            Values.number(dir, "ifindex"),
+            Optional.ofNullable(address(name)),
+            Optional.ofNullable(hardware == null ? null : Values.driver(hardware)),
+            ImmutableList.copyOf(lowers(name))));
   }
 
   /** The class also holds plain files, and interfaces come and go, so a miss is no problem. */

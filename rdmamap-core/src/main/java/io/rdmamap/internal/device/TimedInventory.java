@@ -1,7 +1,6 @@
 package io.rdmamap.internal.device;
 
 import io.rdmamap.device.Inventory;
-import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
@@ -75,25 +74,21 @@ public final class TimedInventory {
     List<String> owners = new NetdevMapper(devices).hardwareDevices(problem.item().get());
     return owners.size() != 1
         ? problem
-        : Problem.builder(problem.kind(), problem.path(), problem.message())
-            .device(owners.get(0))
-            .build();
+        : Problem.of(problem.kind(), problem.path(), problem.message()).withDevice(owners.get(0));
   }
 
   /** Folders and links alone, which the kernel serves without the driver. */
   private static RdmaDevice outline(DeviceDir device) {
-    PciAddress address = device.pciAddress();
+    PciFunction function = device.pciOutline();
     RdmaDevice.Builder outline =
         RdmaDevice.builder(device.name())
             .ports(
                 device.ports().keySet().stream().map(id -> RdmaPort.builder(id).build()).toList());
-    if (address != null) {
-      PciFunction.Builder function = PciFunction.builder(address);
-      PciAddress physical = device.physicalFunction();
+    if (function != null) {
       outline
           .driver(device.driver())
           .auxiliaryId(device.hardware().auxiliaryId())
-          .pciFunction((physical == null ? function : function.physicalFunction(physical)).build());
+          .pciFunction(function);
     }
     return outline.build();
   }

@@ -2,7 +2,7 @@ package io.rdmamap.internal.direct;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.DeviceFilter;
-import io.rdmamap.device.PartitionKey;
+import io.rdmamap.device.PartitionTable;
 import io.rdmamap.device.PortId;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.Devices;
@@ -20,7 +20,7 @@ import java.util.OptionalInt;
  * @param serviceLevel the one on which its subnet manager listens
  * @param keys the P_Keys that could be read; only the first, if that is {@link #FULL_DEFAULT}
  */
-public record PortAddressing(int serviceLevel, List<PartitionKey> keys) {
+public record PortAddressing(int serviceLevel, List<PartitionTable.Key> keys) {
   /** Full membership of the default partition, which every port is in. */
   public static final int FULL_DEFAULT = 0xffff;
 
@@ -40,7 +40,7 @@ public record PortAddressing(int serviceLevel, List<PartitionKey> keys) {
     return new PortAddressing(
         Values.number(port, "sm_sl").orElse(0) & 0xf,
         usual
-            ? List.of(new PartitionKey(0, FULL_DEFAULT))
+            ? List.of(new PartitionTable.Key(0, FULL_DEFAULT))
             : ImmutableList.copyOf(GidReader.partitionKeys(port)));
   }
 }

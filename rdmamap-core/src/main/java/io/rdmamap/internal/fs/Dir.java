@@ -2,9 +2,9 @@ package io.rdmamap.internal.fs;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.internal.name.NaturalOrder;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;

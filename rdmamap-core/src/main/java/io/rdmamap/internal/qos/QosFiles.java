@@ -2,6 +2,7 @@ package io.rdmamap.internal.qos;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.GidType;
 import io.rdmamap.device.PortId;
 import io.rdmamap.internal.fs.Dir;
@@ -9,6 +10,7 @@ import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.fs.Text;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.PortQos;
+import io.rdmamap.qos.PortQos.Forcing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,19 +46,25 @@ final class QosFiles {
   }
 
   /** Reads rdma_cm's folder only if it is there: making it is root's business. */
-  static void addTo(PortQos.Builder qos, Sysfs sysfs, PortId port) {
+  static PortQos port(Sysfs sysfs, PortId port, List<String> netdevs, boolean tagged) {
     Dir devices = sysfs.deviceClass();
-    Dir forcing = devices == null ? null : devices.dir(port.device() + "/tc/" + port.number());
-    Optional<OptionalInt> forced = read(forcing, "traffic_class", QosFiles::globalClass);
+    Dir tc = devices == null ? null : devices.dir(port.device() + "/tc/" + port.number());
+    Optional<OptionalInt> forced = read(tc, "traffic_class", QosFiles::globalClass);
+    Forcing forcing = Forcing.UNSUPPORTED;
     if (forced.isPresent()) {
-      qos.forcing(forced.get().isPresent() ? PortQos.Forcing.ON : PortQos.Forcing.OFF);
-      forced.get().ifPresent(qos::forcedTrafficClass);
+      forcing = forced.get().isPresent() ? Forcing.ON : Forcing.OFF;
     } else if (hasFailed(sysfs, "/sys/class/infiniband/" + port.device() + "/tc")) {
-      qos.forcing(PortQos.Forcing.UNKNOWN);
+      forcing = Forcing.UNKNOWN;
     }
     Dir cm = sysfs.dir("kernel/config/rdma_cm/" + port.device() + "/ports/" + port.number());
-    read(cm, "default_roce_tos", upTo(255)).ifPresent(qos::cmTrafficClass);
-    read(cm, "default_roce_mode", QosFiles::mode).ifPresent(qos::cmGidType);
+    return new PortQos(
+        port,
+        ImmutableList.copyOf(netdevs),
+        tagged,
+        forcing,
+        forced.orElse(OptionalInt.empty()),
+        read(cm, "default_roce_tos", upTo(255)).map(OptionalInt::of).orElse(OptionalInt.empty()),
+        read(cm, "default_roce_mode", QosFiles::mode));
   }
 
   private static boolean hasFailed(Sysfs sysfs, String folder) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Enums;
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.rdmamap.device.Problem;
@@ -13,7 +14,6 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.fs.Text;
 import io.rdmamap.qos.EtsClass;
 import io.rdmamap.qos.NetdevQos;
-import io.rdmamap.qos.QosSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -147,9 +147,9 @@ public final class QosSection {
         values.size() > 4 && values.get(3).matches("\\d{1,18}"),
         "expected a class, its algorithm, share, rate limit and priorities");
     long most = Long.parseLong(values.get(3));
-    return EtsClass.of(
+    return new EtsClass(
         number(values.get(0)),
-        numbers(values, 4),
+        ImmutableSortedSet.copyOf(numbers(values, 4)),
         Enums.getIfPresent(EtsClass.Algorithm.class, values.get(1)).or(EtsClass.Algorithm.UNKNOWN),
         number(values.get(2)),
         most == 0 ? OptionalLong.empty() : OptionalLong.of(most));

@@ -17,7 +17,6 @@ import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.qos.HostQos;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.PortQos;
-import io.rdmamap.qos.QosSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -94,9 +93,7 @@ public final class QosSurvey {
           isTagged(device, port, physical)
               || inventory.lacks(port.id(), Problem.Aspect.GIDS)
               || inventory.lacks(port.id(), Problem.Aspect.NETDEVS);
-      PortQos.Builder qos = PortQos.builder(port.id()).netdevs(physical).vlanTagged(tagged);
-      QosFiles.addTo(qos, sysfs, port.id());
-      ports.add(qos.build());
+      ports.add(QosFiles.port(sysfs, port.id(), physical, tagged));
     }
   }
 
@@ -121,10 +118,9 @@ public final class QosSurvey {
     } catch (RdmaException e) {
       String why = String.valueOf(e.getMessage());
       problems.add(
-          Problem.builder(e.kind(), "dcb:" + name, why)
-              .aspect(Problem.Aspect.SETTINGS)
-              .item(name)
-              .build());
+          Problem.of(e.kind(), "dcb:" + name, why)
+              .withAspect(Problem.Aspect.SETTINGS)
+              .withItem(name));
       return NetdevQos.builder(name).whyNoDcb(why).build();
     }
   }
@@ -136,9 +132,7 @@ public final class QosSurvey {
         .forEach(problems::add);
     for (Problem file : sysfs.problems()) {
       problems.add(
-          Problem.builder(file.kind(), file.path(), file.message())
-              .aspect(Problem.Aspect.SETTINGS)
-              .build());
+          Problem.of(file.kind(), file.path(), file.message()).withAspect(Problem.Aspect.SETTINGS));
     }
     return HostQos.of(netdevs.values(), ports, problems);
   }

@@ -1,11 +1,11 @@
 package io.rdmamap.internal.settings;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import io.rdmamap.device.NaturalOrder;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.device.NetClass;
@@ -13,6 +13,7 @@ import io.rdmamap.internal.device.Values;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.fs.Text;
+import io.rdmamap.internal.name.NaturalOrder;
 import io.rdmamap.settings.NetdevSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -67,7 +69,7 @@ public final class NetdevReader {
           (name, ids) -> {
             Dir dir = net.dirOf(name, List.of());
             if (dir != null) {
-              found.add(reader.netdev(name, dir).portIds(ids).build());
+              found.add(reader.netdev(name, dir, ids));
             }
           });
     }
@@ -91,31 +93,36 @@ public final class NetdevReader {
   }
 
   static boolean isDown(Dir netdev) {
-    return stateOf(netdev.name(), netdev).build().isDown();
+    return NetdevSettings.isDown(operationalState(netdev), carrier(netdev));
   }
 
-  private static NetdevSettings.Builder stateOf(String name, Dir dir) {
+  private static Optional<String> operationalState(Dir dir) {
+    return Optional.ofNullable(dir.parse("operstate", NetdevReader::state));
+  }
+
+  private static Optional<Boolean> carrier(Dir dir) {
     // This fails while the netdev is switched off.
     int carrier = Text.index(String.valueOf(dir.probeText("carrier")));
-    return NetdevSettings.builder(name)
-        .operationalState(dir.parse("operstate", NetdevReader::state))
-        .carrier(carrier < 0 ? null : Boolean.valueOf(carrier > 0));
+    return carrier < 0 ? Optional.empty() : Optional.of(carrier > 0);
   }
 
-  private NetdevSettings.Builder netdev(String name, Dir dir) {
+  private NetdevSettings netdev(String name, Dir dir, List<PortId> ports) {
     // Without a link the speed cannot be read, or is -1.
     int megabits = Text.index(String.valueOf(dir.probeText("speed")));
-    return stateOf(name, dir)
-        .mtu(Values.number(dir, "mtu"))
-        .carrierChanges(Fields.optional(dir.parse("carrier_changes", Fields::count)))
-        .bitsPerSecond(megabits > 0 ? OptionalLong.of(megabits * 1_000_000L) : OptionalLong.empty())
-        .subnets(
-            routes.stream()
-                .filter(route -> route.netdev().equals(name) && route.isToSubnet())
-                .map(Route::subnet)
-                .distinct()
-                .toList())
-        .arp(arp(name));
+    return new NetdevSettings(
+        name,
+        ImmutableList.copyOf(ports),
+        Values.number(dir, "mtu"),
+        operationalState(dir),
+        carrier(dir),
+        Fields.optional(dir.parse("carrier_changes", Fields::count)),
+        megabits > 0 ? OptionalLong.of(megabits * 1_000_000L) : OptionalLong.empty(),
+        routes.stream()
+            .filter(route -> route.netdev().equals(name) && route.isToSubnet())
+            .map(Route::subnet)
+            .distinct()
+            .collect(toImmutableList()),
+        arp(name));
   }
 
   private static String state(String text) {
@@ -126,7 +133,7 @@ public final class NetdevReader {
     return text;
   }
 
-  private Map<String, Integer> arp(String netdev) {
+  private ImmutableMap<String, Integer> arp(String netdev) {
     Map<String, Integer> own = arpFiles(netdev);
     ImmutableMap.Builder<String, Integer> inForce = ImmutableMap.builder();
     for (String file : ARP_FILES) {

@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
@@ -123,30 +124,27 @@ public final class PciSettingsReader {
     if (found.containsKey(function.address())) {
       return;
     }
-    PciSettings.Builder settings = PciSettings.builder(kind, function);
-    Dir dir = tree.find(function.address(), null);
-    if (dir != null) {
-      settings.classCode(Values.id(dir, "class"));
-      if (kind == Kind.BRIDGE) {
-        settings.acsControl(acsControl(dir));
-      } else {
-        settings.totalVirtualFunctions(Values.number(dir, "sriov_totalvfs"));
-      }
-      readIommu(dir, settings);
-    }
-    found.put(function.address(), settings.build());
+    found.put(function.address(), settings(kind, function, tree.find(function.address(), null)));
     for (PciAddress bridge : function.bridges()) {
       reader.function(bridge).ifPresent(above -> add(Kind.BRIDGE, above));
     }
   }
 
-  private static void readIommu(Dir function, PciSettings.Builder settings) {
-    int number = Text.index(String.valueOf(function.linkName("iommu_group")));
-    // A copy of the devices alone has the link, and not the group.
-    @Nullable Dir group = function.probe("iommu_group");
-    settings
-        .iommuGroup(number < 0 ? OptionalInt.empty() : OptionalInt.of(number))
-        .iommuType(group == null ? null : group.text("type"));
+  private static PciSettings settings(Kind kind, PciFunction function, @Nullable Dir dir) {
+    OptionalInt none = OptionalInt.empty();
+    if (dir == null) {
+      return new PciSettings(kind, function, none, none, none, Optional.empty(), none);
+    }
+    int group = Text.index(String.valueOf(dir.linkName("iommu_group")));
+    return new PciSettings(
+        kind,
+        function,
+        Values.id(dir, "class"),
+        kind == Kind.BRIDGE ? none : Values.number(dir, "sriov_totalvfs"),
+        group < 0 ? none : OptionalInt.of(group),
+        // A copy of the devices alone has the link, and not the group.
+        Optional.ofNullable(dir.probe("iommu_group")).map(folder -> folder.text("type")),
+        kind == Kind.BRIDGE ? acsControl(dir) : none);
   }
 
   private static OptionalInt acsControl(Dir bridge) {

@@ -3,6 +3,7 @@ package io.rdmamap.internal.settings;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.UnsignedLongs;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.internal.fs.Dir;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,11 @@ public final class ProcessReader {
   private static final int CAP_IPC_LOCK = 14;
   private static final List<String> EVERY_UID = List.of("0", "0", "4294967295");
 
+  private OptionalLong locked = OptionalLong.empty();
+  private OptionalLong hardLocked = OptionalLong.empty();
+  private OptionalLong pinned = OptionalLong.empty();
+  private @Nullable Boolean mayLockAny;
+
   private ProcessReader() {}
 
   static @Nullable ProcessLimits read(ProcView view, DeviceFilter filter) {
@@ -28,22 +35,32 @@ public final class ProcessReader {
     if (process == null) {
       return null;
     }
-    ProcessLimits.Builder limits = ProcessLimits.builder().pid(view.pid());
-    ProcFile.LIMITS.parse(process, lines -> lockedMemory(lines, limits));
-    ProcFile.STATUS.parse(process, lines -> status(lines, process, limits));
+    ProcessReader reader = new ProcessReader();
+    ProcFile.LIMITS.parse(process, reader::lockedMemory);
+    ProcFile.STATUS.parse(process, lines -> reader.status(lines, process));
     List<CgroupLimit> found = new ArrayList<>();
+    String nearest = null;
     for (Dir cgroup : cgroups(view)) {
-      limits.cgroup(folderOf(cgroup));
+      nearest = folderOf(cgroup);
       addLimits(cgroup, filter, found);
     }
-    return limits.cgroupLimits(found).build();
+    return new ProcessLimits(
+        view.pid(),
+        reader.locked,
+        reader.hardLocked,
+        reader.pinned,
+        Optional.ofNullable(reader.mayLockAny),
+        Optional.ofNullable(nearest),
+        ImmutableList.copyOf(found));
   }
 
-  private static ProcessLimits.Builder lockedMemory(List<String> lines, ProcessLimits.Builder to) {
+  private ProcessReader lockedMemory(List<String> lines) {
     checkArgument(!lines.isEmpty(), "it has no row for locked memory");
     List<String> fields = Fields.of(lines.get(0), 5);
     OptionalLong hard = bytes(fields.get(4));
-    return to.lockedMemory(bytes(fields.get(3))).hardLockedMemory(hard);
+    locked = bytes(fields.get(3));
+    hardLocked = hard;
+    return this;
   }
 
   /** A container runtime's "no limit" can be any number from 2^63 up. */
@@ -52,23 +69,22 @@ public final class ProcessReader {
     return OptionalLong.of(value < 0 ? ProcessLimits.UNLIMITED : value);
   }
 
-  private static ProcessLimits.Builder status(
-      List<String> lines, Dir process, ProcessLimits.Builder to) {
+  private ProcessReader status(List<String> lines, Dir process) {
     for (String line : lines) {
       String value = Fields.of(line, 2).get(1);
       if (line.startsWith("VmPin")) {
-        to.pinnedMemory(OptionalLong.of(Fields.count(value) * 1024));
+        pinned = OptionalLong.of(Fields.count(value) * 1024);
       } else if ((UnsignedLongs.parseUnsignedLong(value, 16) >>> CAP_IPC_LOCK & 1) == 0) {
-        to.mayLockAnyMemory(false);
+        mayLockAny = false;
       } else if (!process.has(ProcFile.UID_MAP.file())) {
-        to.mayLockAnyMemory(true); // A kernel without user namespaces.
+        mayLockAny = true; // A kernel without user namespaces.
       } else {
-        to.mayLockAnyMemory(
+        mayLockAny =
             ProcFile.UID_MAP.parse(
-                process, map -> map.size() == 1 && Fields.of(map.get(0), 3).equals(EVERY_UID)));
+                process, map -> map.size() == 1 && Fields.of(map.get(0), 3).equals(EVERY_UID));
       }
     }
-    return to;
+    return this;
   }
 
   /**
@@ -113,7 +129,7 @@ public final class ProcessReader {
         (of, limit) -> {
           if (filter.includesDevice(of.device())) {
             found.add(
-                CgroupLimit.of(
+                new CgroupLimit(
                     folderOf(cgroup),
                     of.device(),
                     of.name(),

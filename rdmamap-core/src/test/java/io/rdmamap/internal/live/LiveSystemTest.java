@@ -2,6 +2,7 @@ package io.rdmamap.internal.live;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Netdev;
 import java.io.IOException;
@@ -32,7 +33,9 @@ class LiveSystemTest {
 
   @Test
   void aNetdevIsLocalByItsIndexAndAddress() {
-    Netdev eth0 = Netdev.builder("eth0").index(OptionalInt.of(2)).hardwareAddress(MAC).build();
+    Netdev eth0 =
+        new Netdev(
+            "eth0", OptionalInt.of(2), Optional.of(MAC), Optional.empty(), ImmutableList.of());
     assertThat(LiveSystem.whyNotLocal(eth0, Optional.of(new NetdevIdentity(2, MAC)))).isEmpty();
     assertThat(LiveSystem.whyNotLocal(eth0, Optional.of(new NetdevIdentity(3, MAC)))).isPresent();
     assertThat(LiveSystem.whyNotLocal(eth0, Optional.of(NetdevIdentity.of(2, new byte[6]))))

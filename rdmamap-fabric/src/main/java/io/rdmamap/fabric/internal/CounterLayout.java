@@ -6,8 +6,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.rdmamap.counter.Counter;
-import io.rdmamap.counter.CounterCatalog;
 import io.rdmamap.counter.CounterGroup;
+import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.fabric.internal.CounterField.Family;
@@ -58,7 +58,7 @@ public final class CounterLayout {
         CounterSet.of(
             CounterGroup.PORT,
             Lists.transform(
-                CounterCatalog.describe(
+                CounterInfo.describe(
                     CounterGroup.PORT,
                     Lists.transform(fields, CounterField::name),
                     hasWideErrors() ? WIDE_SECTION : null),

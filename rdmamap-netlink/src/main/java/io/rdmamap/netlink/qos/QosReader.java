@@ -11,10 +11,10 @@ import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.qos.QosSection;
+import io.rdmamap.internal.qos.QosSource;
 import io.rdmamap.internal.qos.QosSurvey;
 import io.rdmamap.netlink.internal.kernel.RunningQos;
 import io.rdmamap.qos.HostQos;
-import io.rdmamap.qos.QosSource;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -29,9 +29,9 @@ import java.util.function.Supplier;
  * }
  * }</pre>
  *
- * <p>It asks the host's {@link QosSource} or else the running kernel, and that only about a netdev
- * with the same index and address under the root as in this process's network namespace. Each query
- * takes the kernel's network configuration lock and asks firmware, so do not poll it fast. Safe for
+ * <p>It asks the host's source or else the running kernel, and that only about a netdev with the
+ * same index and address under the root as in this process's network namespace. Each query takes
+ * the kernel's network configuration lock and asks firmware, so do not poll it fast. Safe for
  * concurrent use; it keeps nothing open.
  */
 public final class QosReader {

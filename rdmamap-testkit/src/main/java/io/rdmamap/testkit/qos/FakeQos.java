@@ -1,12 +1,13 @@
 package io.rdmamap.testkit.qos;
 
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.primitives.Ints;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.qos.QosSection;
+import io.rdmamap.internal.qos.QosSource;
 import io.rdmamap.qos.EtsClass;
 import io.rdmamap.qos.NetdevQos;
-import io.rdmamap.qos.QosSource;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakeNetdev;
 import io.rdmamap.testkit.FakePort;
@@ -148,8 +149,12 @@ public final class FakeQos {
     Map<Integer, Integer> dscps = new HashMap<>();
     for (int priority = 0; priority < PRIORITIES; priority++) {
       classes.add(
-          EtsClass.of(
-              priority, Set.of(priority), EtsClass.Algorithm.VENDOR, 0, OptionalLong.empty()));
+          new EtsClass(
+              priority,
+              ImmutableSortedSet.of(priority),
+              EtsClass.Algorithm.VENDOR,
+              0,
+              OptionalLong.empty()));
       for (int dscp = 8 * priority; dscp < 8 * (priority + 1); dscp++) {
         dscps.put(dscp, priority);
       }

@@ -34,7 +34,7 @@ final class CounterOptions {
   CounterSelection selection() {
     CounterSelection named = CounterSelection.named(names.toArray(new String[0]));
     return traffic
-        ? CounterSelection.traffic().plus(named)
+        ? CounterSelection.traffic().or(named)
         : names.isEmpty() ? CounterSelection.all() : named;
   }
 

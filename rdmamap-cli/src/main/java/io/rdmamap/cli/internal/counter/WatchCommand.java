@@ -56,7 +56,7 @@ public final class WatchCommand extends HostCommand {
     try (Sampler sampler =
         direct
             .apply(target.host(), output::note)
-            .sampler(options.selection().plus(CounterSelection.traffic()).withPortState())) {
+            .sampler(options.selection().or(CounterSelection.traffic()).withPortState())) {
       CounterSnapshot earlier = sampler.sample();
       options.warnOfUnmatched(earlier, output);
       if (earlier.devices().isEmpty()) {

@@ -8,7 +8,6 @@ import io.rdmamap.cli.internal.crosscheck.Comparison.Result;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Guid;
-import io.rdmamap.device.OpenName;
 import io.rdmamap.device.PortId;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -54,9 +53,9 @@ final class Ledger {
     }
   }
 
-  void word(Object subject, String what, OpenName ours, @Nullable String theirs) {
+  void word(Object subject, String what, Object ours, @Nullable String theirs) {
     if (theirs != null) {
-      judge(fold(ours.name()).equals(fold(theirs)), subject, what, ours, masker.name(theirs));
+      judge(fold(ours.toString()).equals(fold(theirs)), subject, what, ours, masker.name(theirs));
     }
   }
 

@@ -87,7 +87,7 @@ public final class MetricsCommand extends HostCommand {
             counters.isEmpty()
                 ? CounterSelection.all()
                 : CounterSelection.traffic()
-                    .plus(CounterSelection.named(counters.toArray(new String[0]))))
+                    .or(CounterSelection.named(counters.toArray(new String[0]))))
         .expect(expected.expectation())
         .nodeExporterNames(nodeExporterNames)
         .lanes(!noLanes)

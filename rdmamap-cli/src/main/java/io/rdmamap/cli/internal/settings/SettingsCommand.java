@@ -144,7 +144,7 @@ public final class SettingsCommand extends HostCommand {
     table.row("namespace mode", settings.namespaceMode());
     table.row("peer memory", settings.peerMemory().map(on -> on ? "loaded" : "not loaded"));
     table.row("machine", settings.virtualMachine().map(on -> on ? "virtual" : "bare metal"));
-    ProcessLimits process = settings.process().orElse(ProcessLimits.builder().build());
+    ProcessLimits process = settings.process().orElse(ProcessLimits.UNKNOWN);
     table.row(
         "locked memory",
         bytes(process.lockedMemory())

@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ObjectArrays;
 import io.rdmamap.capture.Capture;
@@ -27,7 +28,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -55,9 +55,18 @@ class QosValuesTest {
   private HostQos furnish() {
     List<EtsClass> classes =
         List.of(
-            EtsClass.of(0, Set.of(0, 1, 2), EtsClass.Algorithm.ETS, 20, OptionalLong.empty()),
-            EtsClass.of(
-                1, Set.of(3, 7), EtsClass.Algorithm.STRICT, 0, OptionalLong.of(25_000_000_000L)));
+            new EtsClass(
+                0,
+                ImmutableSortedSet.of(0, 1, 2),
+                EtsClass.Algorithm.ETS,
+                20,
+                OptionalLong.empty()),
+            new EtsClass(
+                1,
+                ImmutableSortedSet.of(3, 7),
+                EtsClass.Algorithm.STRICT,
+                0,
+                OptionalLong.of(25_000_000_000L)));
     qos.change(
             "eth0",
             all ->

@@ -2,6 +2,7 @@ package io.rdmamap.netlink.internal.dcb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableSortedSet;
 import io.rdmamap.netlink.internal.message.Attributes;
 import io.rdmamap.netlink.internal.message.Query;
 import io.rdmamap.netlink.internal.message.QueryFailure;
@@ -155,9 +156,9 @@ public final class Dcbnl {
       boolean limited = kilobits > 0 && kilobits < 1L << 48; // more is a driver's "no limit"
       if (!carried.isEmpty()) {
         classes.add(
-            EtsClass.of(
+            new EtsClass(
                 number,
-                carried,
+                ImmutableSortedSet.copyOf(carried),
                 algorithm(Byte.toUnsignedInt(ets.get(ALGORITHM_BY_CLASS + number))),
                 Byte.toUnsignedInt(ets.get(SHARE_BY_CLASS + number)),
                 limited ? OptionalLong.of(kilobits * 1000) : OptionalLong.empty()));

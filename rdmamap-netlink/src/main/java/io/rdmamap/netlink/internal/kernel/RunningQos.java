@@ -11,13 +11,13 @@ import io.rdmamap.internal.linux.NativeAccess;
 import io.rdmamap.internal.linux.NativeMemory;
 import io.rdmamap.internal.linux.SystemCallException;
 import io.rdmamap.internal.live.LiveSystem;
+import io.rdmamap.internal.qos.QosSource;
 import io.rdmamap.netlink.internal.dcb.Dcbnl;
 import io.rdmamap.netlink.internal.message.Conversation;
 import io.rdmamap.netlink.internal.message.NetlinkSource;
 import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
 import io.rdmamap.netlink.internal.message.QueryFailure;
 import io.rdmamap.qos.NetdevQos;
-import io.rdmamap.qos.QosSource;
 import java.time.Duration;
 import java.util.Optional;
 

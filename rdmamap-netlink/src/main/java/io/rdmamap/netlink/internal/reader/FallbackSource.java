@@ -2,8 +2,8 @@ package io.rdmamap.netlink.internal.reader;
 
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading.Reason;
+import io.rdmamap.device.RdmaDevice;
 
 /** A source that is asked only where sysfs hides a port's counters. */
 public record FallbackSource(CounterSource netlink) implements CounterSource {
@@ -18,7 +18,7 @@ public record FallbackSource(CounterSource netlink) implements CounterSource {
   }
 
   @Override
-  public CounterSet hwCounters(DeviceIdentity device, int port) {
+  public CounterSet hwCounters(RdmaDevice device, int port) {
     CounterSet counters = netlink.hwCounters(device, port);
     // The user asked for counters, not for netlink, so the first cause comes first.
     return counters

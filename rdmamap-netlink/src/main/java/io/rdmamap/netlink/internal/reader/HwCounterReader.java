@@ -1,13 +1,12 @@
 package io.rdmamap.netlink.internal.reader;
 
 import io.rdmamap.counter.Counter;
-import io.rdmamap.counter.CounterCatalog;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSet;
-import io.rdmamap.counter.DeviceIdentity;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Reading.Reason;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.netlink.internal.message.Conversation;
 import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
@@ -33,7 +32,7 @@ public final class HwCounterReader {
     this.view = view;
   }
 
-  public CounterSet read(DeviceIdentity identity, int port) {
+  public CounterSet read(RdmaDevice identity, int port) {
     try {
       return query(identity, port);
     } catch (NetlinkUnavailableException e) {
@@ -47,7 +46,7 @@ public final class HwCounterReader {
     }
   }
 
-  private CounterSet query(DeviceIdentity identity, int port) {
+  private CounterSet query(RdmaDevice identity, int port) {
     Optional<KernelDevice> remembered = view.find(identity.name(), identity.nodeGuid());
     QueryFailure refusal = null;
     if (remembered.isPresent()) {
@@ -86,11 +85,10 @@ public final class HwCounterReader {
     return reply.get(0);
   }
 
-  public static CounterSet describe(Map<String, Long> values, DeviceIdentity identity) {
+  public static CounterSet describe(Map<String, Long> values, RdmaDevice identity) {
     List<Counter> counters = new ArrayList<>(values.size());
     String driver = identity.driver().orElse(null);
-    for (CounterInfo info :
-        CounterCatalog.describe(CounterGroup.HARDWARE, values.keySet(), driver)) {
+    for (CounterInfo info : CounterInfo.describe(CounterGroup.HARDWARE, values.keySet(), driver)) {
       long value = Objects.requireNonNull(values.get(info.name()));
       counters.add(Counter.of(info, Reading.of(value), SOURCE));
     }

@@ -53,10 +53,9 @@ public final class KernelView {
                   match
                       .problems()
                       .add(
-                          Problem.builder(Problem.Kind.UNSUPPORTED, "netlink:" + name, whyNot(name))
-                              .aspect(Problem.Aspect.RESOURCES)
-                              .device(name)
-                              .build()));
+                          Problem.of(Problem.Kind.UNSUPPORTED, "netlink:" + name, whyNot(name))
+                              .withAspect(Problem.Aspect.RESOURCES)
+                              .withDevice(name)));
     }
     if (match.devices().isEmpty()) {
       throw otherHost();
