@@ -213,7 +213,7 @@ public final class Inspection {
   Severity faultOf(RdmaPort port) {
     // Without a number, an expected rate holds for every rail, and a dead one has none.
     boolean needed =
-        rails.supply() == Rails.Supply.TOO_FEW
+        !(rails.areEnough() || rails.areInDoubt())
             || (rails.expectation().rate().isPresent()
                 && rails.expectation().count().isEmpty()
                 && use(port).state() == PortUse.State.DEAD);

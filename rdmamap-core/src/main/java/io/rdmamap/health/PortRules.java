@@ -72,7 +72,7 @@ final class PortRules {
     boolean needsRails =
         expected.count().isPresent()
             || (expected.ports().isEmpty() && !inspection.portsInScope().isEmpty());
-    if (needsRails && inspection.rails().supply() != Rails.Supply.ENOUGH) {
+    if (needsRails && !inspection.rails().areEnough()) {
       findings.add(tooFew(inspection));
     }
     return findings;
@@ -82,7 +82,7 @@ final class PortRules {
     Rails rails = inspection.rails();
     int wanted = rails.expectation().count().orElse(1);
     OptionalLong rate = rails.expectation().rate();
-    boolean unread = rails.supply() == Rails.Supply.UNKNOWN;
+    boolean unread = rails.areInDoubt();
     String message =
         Words.count(rails.counted(), "sound rail")
             + (rate.isPresent() ? " at " + Words.rate(rate.getAsLong()) + " or more" : "")

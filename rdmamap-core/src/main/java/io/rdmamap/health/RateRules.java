@@ -7,7 +7,6 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.health.Words;
 import io.rdmamap.placement.PortUse;
-import io.rdmamap.placement.Rails;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -73,7 +72,7 @@ final class RateRules {
     // Beside eight fast rails, a ninth port for storage may be slow.
     boolean matters = inspection.use(port).isRail();
     // A slow rail does not fail the host while an unread one may make up the count.
-    boolean inDoubt = inspection.rails().supply() == Rails.Supply.UNKNOWN;
+    boolean inDoubt = inspection.rails().areInDoubt();
     Severity fault = inDoubt && !inspection.isNamed(port) ? Severity.UNKNOWN : Severity.FAILED;
     Finding.Builder finding;
     if (port.linkLayer().equals(LinkLayer.UNSPECIFIED)) {

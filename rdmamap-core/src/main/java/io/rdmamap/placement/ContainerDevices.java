@@ -89,7 +89,7 @@ public final class ContainerDevices {
         if (isNeeded(node) && !node.isPresent()) {
           Optional<String> owner =
               Optional.of(device.name()).filter(name -> node.kind() != Kind.RDMA_CM);
-          missing.add(MissingNode.of(node.kind(), owner, node.port(), Optional.of(node)));
+          missing.add(new MissingNode(node.kind(), owner, node.port(), Optional.of(node)));
         }
       }
       if (!hasOnFunction(device, Kind.UVERBS)) {
@@ -106,7 +106,7 @@ public final class ContainerDevices {
     }
     if (!devices.isEmpty() && nodes().stream().noneMatch(node -> node.kind() == Kind.RDMA_CM)) {
       missing.add(
-          MissingNode.of(Kind.RDMA_CM, Optional.empty(), OptionalInt.empty(), Optional.empty()));
+          new MissingNode(Kind.RDMA_CM, Optional.empty(), OptionalInt.empty(), Optional.empty()));
     }
     return missing.stream().distinct().collect(toImmutableList());
   }
@@ -124,6 +124,6 @@ public final class ContainerDevices {
   }
 
   private static MissingNode unregistered(Kind kind, RdmaDevice device, OptionalInt port) {
-    return MissingNode.of(kind, Optional.of(device.name()), port, Optional.empty());
+    return new MissingNode(kind, Optional.of(device.name()), port, Optional.empty());
   }
 }

@@ -1,15 +1,18 @@
 package io.rdmamap.placement;
 
-import com.google.auto.value.AutoValue;
 import io.rdmamap.device.PortId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What {@link Rails} takes one port to be for, and why. */
-@AutoValue
-public abstract class PortUse {
-  PortUse() {}
-
+/**
+ * What {@link Rails} takes one port to be for, and why.
+ *
+ * @param state how it is doing
+ * @param obstacle what keeps a job here from using it
+ * @param reason the grounds for all of these, for people
+ */
+public record PortUse(
+    PortId portId, Purpose purpose, State state, Optional<Obstacle> obstacle, String reason) {
   /** What a port is for. Later releases may add purposes. */
   public enum Purpose {
     /** It leads to the job's fabric. A rail that is down or slow is still one. */
@@ -70,31 +73,16 @@ public abstract class PortUse {
 
   static PortUse of(
       PortId port, Purpose purpose, State state, @Nullable Obstacle obstacle, String reason) {
-    return new AutoValue_PortUse(port, purpose, state, Optional.ofNullable(obstacle), reason);
+    return new PortUse(port, purpose, state, Optional.ofNullable(obstacle), reason);
   }
 
-  /** The port. */
-  public abstract PortId portId();
-
-  /** What it is for. */
-  public abstract Purpose purpose();
-
-  /** How it is doing. */
-  public abstract State state();
-
-  /** What keeps a job here from using it. */
-  public abstract Optional<Obstacle> obstacle();
-
-  /** The grounds for all of these, for people. */
-  public abstract String reason();
-
   /** Returns whether it is a rail. */
-  public final boolean isRail() {
+  public boolean isRail() {
     return purpose() == Purpose.RAIL;
   }
 
   /** Returns whether a program here can use it. Only a rail must have its address beforehand. */
-  public final boolean isUsable() {
+  public boolean isUsable() {
     return obstacle().isEmpty() || (obstacle().get() == Obstacle.NO_ADDRESS && !isRail());
   }
 }

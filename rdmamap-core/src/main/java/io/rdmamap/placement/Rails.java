@@ -39,14 +39,6 @@ import java.util.stream.Collectors;
  * <p>{@code RdmaHost.rails()} reads it, and {@link #uses()} gives its reasons. Immutable.
  */
 public final class Rails {
-  /** Whether a host has the rails that it needs. */
-  public enum Supply {
-    ENOUGH,
-    /** It depends on ports that could not be read. */
-    UNKNOWN,
-    TOO_FEW
-  }
-
   private final Inventory inventory;
   private final Expectation expectation;
   private final ImmutableSortedMap<PortId, PortUse> uses;
@@ -54,7 +46,8 @@ public final class Rails {
   private final Map<PortId, Long> usualRates = new HashMap<>();
   private final ImmutableSortedMap<PciAddress, String> lost;
   private final int counted;
-  private final Supply supply;
+  private final boolean enough;
+  private final boolean mayBeEnough;
 
   /** The rails that can take work, by PCI address. */
   private final ImmutableList<Link> usable;
@@ -85,12 +78,12 @@ public final class Rails {
     int wanted = expected.count().orElse(1);
     Set<State> counting = judgement.counting();
     this.counted = judgement.count(counting);
-    boolean mayBeEnough =
+    this.mayBeEnough =
         inventory.lacksPorts(filter)
             || judgement.count(Sets.union(counting, EnumSet.of(State.UNKNOWN))) >= wanted;
-    this.supply = counted >= wanted ? Supply.ENOUGH : mayBeEnough ? Supply.UNKNOWN : Supply.TOO_FEW;
+    this.enough = counted >= wanted;
     this.lost =
-        expected.declaresRails() && supply == Supply.ENOUGH
+        expected.declaresRails() && enough
             ? ImmutableSortedMap.of()
             : ImmutableSortedMap.copyOfSorted(judgement.lost());
   }
@@ -171,8 +164,13 @@ public final class Rails {
   }
 
   /** Returns whether the expected number of rails, or else at least one, can be counted on. */
-  public Supply supply() {
-    return supply;
+  public boolean areEnough() {
+    return enough;
+  }
+
+  /** Returns whether it depends on ports that could not be read if there are enough. */
+  public boolean areInDoubt() {
+    return !enough && mayBeEnough;
   }
 
   /** Returns what was declared. */

@@ -157,8 +157,7 @@ class KnownMachinesTest {
   void anExtraCardOnOneSwitchDoesNotMakeUpForARailOnAnother() {
     try (FakeHost fake = new Machine("", 8, 4).cards("r", 9, MLX5, "0x1021", 1, 400).host.build()) {
       fake.port("r1", 1).linkDown();
-      assertThat(fake.host().rails(Expectation.none().withCount(8)).supply())
-          .isEqualTo(Rails.Supply.TOO_FEW);
+      assertThat(fake.host().rails(Expectation.none().withCount(8)).counted()).isEqualTo(7);
     }
   }
 

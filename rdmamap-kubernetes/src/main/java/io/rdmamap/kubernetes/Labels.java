@@ -37,7 +37,7 @@ final class Labels {
     Inventory inventory = rails.inventory();
     Labels all = new Labels();
     boolean any = !rails.uses().isEmpty();
-    if (any || rails.supply() != Rails.Supply.UNKNOWN) {
+    if (any || !rails.areInDoubt()) {
       all.put("present", any);
     }
     if (health != null) {

@@ -63,7 +63,7 @@ final class RailMetrics {
               Iterables.concat(Lists.transform(parts, Inventory::problems)));
       rails = host.rails(inventory, expected);
     }
-    if (rails.supply() != Rails.Supply.UNKNOWN) {
+    if (!rails.areInDoubt()) {
       readout.put(RAILS, List.of(), rails.all().size());
       readout.put(
           USABLE,

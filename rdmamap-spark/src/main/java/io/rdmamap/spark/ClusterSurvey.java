@@ -1,6 +1,5 @@
 package io.rdmamap.spark;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaException;
@@ -15,12 +14,17 @@ import java.util.TreeMap;
 /**
  * Every executor host at one time. A host has the name that Spark gave its first executor, with
  * {@code #2} and so on where machines share a name.
+ *
+ * @param inventories the devices of each host that answered
+ * @param reports the verdict on each host that answered
+ * @param comparison which of the hosts that answered are equal, and how the odd ones differ
+ * @param failures the hosts that failed, were lost or did not answer in time, each with the cause
  */
-@AutoValue
-@SuppressWarnings("AutoValueImmutableFields") // Guava is relocated, so callers get the JDK's types.
-public abstract class ClusterSurvey {
-  ClusterSurvey() {}
-
+public record ClusterSurvey(
+    Map<String, Inventory> inventories,
+    Map<String, HealthReport> reports,
+    FleetComparison comparison,
+    Map<String, String> failures) {
   static ClusterSurvey of(Map<String, Answer> answers, Map<String, String> unanswered) {
     Map<String, Inventory> inventories = new TreeMap<>();
     Map<String, HealthReport> reports = new TreeMap<>();
@@ -42,22 +46,10 @@ public abstract class ClusterSurvey {
             failures.put(host, "its answer cannot be read: " + e.getMessage());
           }
         });
-    return new AutoValue_ClusterSurvey(
+    return new ClusterSurvey(
         ImmutableMap.copyOf(inventories),
         ImmutableMap.copyOf(reports),
         FleetComparison.of(profiles),
         ImmutableMap.copyOf(failures));
   }
-
-  /** The devices of each host that answered. */
-  public abstract Map<String, Inventory> inventories();
-
-  /** The verdict on each host that answered. */
-  public abstract Map<String, HealthReport> reports();
-
-  /** Which of the hosts that answered are equal, and how the odd ones differ. */
-  public abstract FleetComparison comparison();
-
-  /** The hosts that failed, were lost or did not answer in time, each with the cause. */
-  public abstract Map<String, String> failures();
 }

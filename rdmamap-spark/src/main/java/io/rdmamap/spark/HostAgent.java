@@ -1,12 +1,15 @@
 package io.rdmamap.spark;
 
 import com.codahale.metrics.MetricRegistry;
+import com.google.common.collect.Lists;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.RdmaSettings;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.health.Evidence;
@@ -15,6 +18,7 @@ import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.LinkHistory;
 import io.rdmamap.internal.live.BootId;
 import io.rdmamap.json.RdmaJson;
+import io.rdmamap.settings.HostSettings;
 import io.rdmamap.spark.Messages.Answer;
 import io.rdmamap.spark.Messages.Poll;
 import io.rdmamap.spark.Messages.Reply;
@@ -56,15 +60,24 @@ final class HostAgent {
     this.policy = settings.policy();
     this.host = host;
     this.metrics = new HostMetrics(registry);
-    // Pods of one node have names of their own, but one boot ID.
-    this.machine = rootsBootId().or(() -> BootId.of(Path.of("/"))).orElse(executor);
+    this.machine = machine(host).orElse(executor);
   }
 
-  private Optional<String> rootsBootId() {
+  /**
+   * Pods of one node have names of their own, but one boot ID. Where each network namespace has
+   * devices of its own, it is a host of its own too.
+   */
+  private static Optional<String> machine(Supplier<RdmaHost> host) {
+    Optional<String> own = BootId.of(Path.of("/"));
     try {
-      return BootId.of(host.get().root());
+      Inventory inventory = host.get().inventory();
+      HostSettings settings = RdmaSettings.read(host.get(), inventory);
+      boolean apart =
+          settings.namespaceMode().equals(Optional.of(HostSettings.NamespaceMode.EXCLUSIVE));
+      Object devices = apart ? Lists.transform(inventory.devices(), RdmaDevice::name) : "";
+      return settings.bootId().or(() -> own).map(boot -> boot + devices);
     } catch (RdmaException e) {
-      return Optional.empty(); // The verdict and the survey give the cause.
+      return own; // The verdict and the survey give the cause.
     }
   }
 

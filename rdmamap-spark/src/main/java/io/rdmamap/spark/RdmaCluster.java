@@ -163,7 +163,7 @@ public final class RdmaCluster {
         Optional<Verdict> earlier = Optional.ofNullable(verdicts.put(host.name, report.verdict()));
         List<Integer> stages = host.takeStages();
         if (earlier.orElse(Verdict.HEALTHY) != report.verdict()) {
-          change = VerdictChange.of(host.name, earlier, report, stages);
+          change = new VerdictChange(host.name, earlier, report, stages);
         }
       }
     }

@@ -105,6 +105,20 @@ class AgentsTest {
   }
 
   @Test
+  void podsWithDevicesOfTheirOwnEachCount() throws Exception {
+    try (FakeHost node = FakeHost.builder().mlx5("a").mlx5("b").exclusiveNamespaces().build()) {
+      for (String device : List.of("a", "b")) {
+        Executor executor =
+            new Executor(device, () -> node.host().narrow(DeviceFilter.only(device)));
+        executor.turns(2);
+        node.port(device, 1).transmit(4000);
+        executor.turns(1);
+      }
+      assertThat(bytesSent()).isEqualTo(8000);
+    }
+  }
+
+  @Test
   void trafficThatCannotBeReadIsNoMetric() throws Exception {
     try (FakeHost pod = FakeHost.builder().mlx5Roce("mlx5_0", "eth0").containerView().build()) {
       Executor executor = new Executor("1", pod::host);

@@ -19,6 +19,11 @@ public final class BootId {
     }
   }
 
+  /** A mounted sysfs is the running kernel's, so it needs no procfs beside it to tell the boot. */
+  public static Optional<String> ofMount(Path root) {
+    return LiveSystem.showsRunningKernel(root) ? of(Path.of("/")) : Optional.empty();
+  }
+
   /** Reads it in a look at a root, which gets a problem if the read fails. */
   public static Optional<String> in(Sysfs look) {
     Dir random = look.top().dir("proc/sys/kernel/random");

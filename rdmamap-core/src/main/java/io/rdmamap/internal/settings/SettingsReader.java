@@ -60,7 +60,7 @@ public final class SettingsReader {
         .namespaceMode(namespaceMode(sysfs))
         .peerMemory(peerMemory(sysfs))
         .virtualMachine(virtualMachine(sysfs, view, pci))
-        .bootId(BootId.in(view.sysfs()).orElse(null))
+        .bootId(BootId.in(view.sysfs()).or(() -> BootId.ofMount(root)).orElse(null))
         .showsDeviceNodes(showsDev(sysfs))
         .problems(
             Sets.union(
