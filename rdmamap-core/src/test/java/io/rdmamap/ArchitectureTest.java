@@ -70,20 +70,22 @@ class ArchitectureTest {
     noClasses()
         // A file system must name WatchService in order to refuse it.
         .that()
-        .haveNameNotMatching(".*\\.Replay(FileSystem|Path)")
+        .haveNameNotMatching(".*\\.Memory(FileSystem|Path)")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
-            "java\\.lang\\.(Process.*|Runtime|ref\\.Cleaner)|java\\.util\\.Timer"
+            "java\\.lang\\.(Process.*|ref\\.Cleaner)|java\\.util\\.Timer"
                 + "|java\\.nio\\.(file\\.WatchService|channels\\.Asynchronous.*Channel)"
                 + "|.*\\.concurrent\\.(?!(Executor|ScheduledExecutorService|ScheduledFuture)$)"
                 + ".*(Executor|ForkJoin|Future|ThreadFactory).*")
         .orShould()
         .callCodeUnitWhere(
             DescribedPredicate.describe(
-                "makes a thread, or uses the common pool",
+                "makes a process or a thread, or uses the common pool",
                 call ->
                     call.getName().startsWith("parallel")
+                        || (call.getTargetOwner().isEquivalentTo(Runtime.class)
+                            && !call.getName().matches("getRuntime|availableProcessors"))
                         || (call.getTargetOwner().isAssignableTo(Thread.class)
                             && !call.getName()
                                 .matches(

@@ -96,7 +96,7 @@ final class Io {
       return Arrays.asList(quick);
     }
     List<String> names = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
+    try (DirectoryStream<Path> entries = entries(directory)) {
       for (Path entry : entries) {
         names.add(entry.getFileName().toString());
       }
@@ -108,5 +108,10 @@ final class Io {
 
   static FileChannel open(Path file) throws IOException {
     return FileChannel.open(file, READ);
+  }
+
+  @SuppressWarnings("StreamResourceLeak") // The caller closes it.
+  static DirectoryStream<Path> entries(Path directory) throws IOException {
+    return Files.newDirectoryStream(directory);
   }
 }

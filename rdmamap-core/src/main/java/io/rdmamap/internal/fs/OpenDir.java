@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
@@ -25,14 +24,13 @@ public final class OpenDir implements AutoCloseable {
   }
 
   /** Opens a folder; null where that cannot be done or does not pay, and paths must serve. */
-  @SuppressWarnings("StreamResourceLeak") // The caller closes it.
   public static @Nullable OpenDir of(Dir dir) {
     Path location = dir.location();
     if (location == null || location.getFileSystem() != FileSystems.getDefault()) {
       return null;
     }
     try {
-      DirectoryStream<Path> stream = Files.newDirectoryStream(location);
+      DirectoryStream<Path> stream = Io.entries(location);
       if (stream instanceof SecureDirectoryStream<Path> secure) {
         return new OpenDir(secure, dir.isKernfs());
       }
