@@ -20,6 +20,12 @@ public record LinkRate(long bitsPerSecond, OptionalInt width, Optional<String> s
   private static final String EXPECTED = "expected a rate such as 100 Gb/sec (4X EDR), not \"%s\"";
   private static final String UNIT = "gb/sec";
 
+  /** Checks that no number is negative. */
+  public LinkRate {
+    checkArgument(
+        bitsPerSecond >= 0 && width.orElse(0) >= 0, "a rate or its width is out of range");
+  }
+
   /**
    * Parses sysfs's spelling: {@code 100 Gb/sec (4X EDR)}, {@code 10 Gb/sec (4X)} or {@code 0
    * GB/sec}.

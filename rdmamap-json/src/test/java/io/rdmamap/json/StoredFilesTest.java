@@ -3,10 +3,15 @@ package io.rdmamap.json;
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Streams;
 import com.google.common.io.Resources;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.health.HealthReport;
@@ -19,10 +24,14 @@ import io.rdmamap.testkit.HostPreset;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * What 0.2.0 wrote opens whole. The values are of a simulated host with unreadable files, unknown
@@ -35,9 +44,8 @@ class StoredFilesTest {
     return Resources.toString(StoredFilesTest.class.getResource("0.2.0/" + name), UTF_8);
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      classes = {
+  static List<Class<?>> types() {
+    return List.of(
         Inventory.class,
         CounterSnapshot.class,
         HealthReport.class,
@@ -45,8 +53,11 @@ class StoredFilesTest {
         HostSettings.class,
         LaneSnapshot.class,
         Listing.class,
-        io.rdmamap.netlink.Resources.class
-      })
+        io.rdmamap.netlink.Resources.class);
+  }
+
+  @ParameterizedTest
+  @MethodSource("types")
   void everyValueIsKept(Class<?> type) throws IOException {
     String then = stored(type.getSimpleName() + ".json");
     String now = RdmaJson.write(RdmaJson.read(then, type));
@@ -55,6 +66,36 @@ class StoredFilesTest {
         "",
         MAPPER.readTree(now),
         MAPPER.readTree(then.replace("\"NO_SUCH_INTERFACE\"", "\"VANISHED\"")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("types")
+  void anyWrongValueIsAcceptedOrRefusedWithAMessage(Class<?> type) throws IOException {
+    JsonNode document = MAPPER.readTree(stored(type.getSimpleName() + ".json"));
+    JsonNode wrongValues = MAPPER.readTree("[null, -1, \"\", [{}]]");
+    Set<String> keys = new HashSet<>();
+    int refused = 0;
+    for (ObjectNode object : objectsIn(document).toList()) {
+      for (String key : ImmutableList.copyOf(object.fieldNames())) {
+        JsonNode right = object.get(key);
+        for (JsonNode wrong : keys.add(key + object.size()) ? wrongValues : List.<JsonNode>of()) {
+          object.set(key, wrong);
+          try {
+            RdmaJson.write(RdmaJson.read(document.toString(), type));
+          } catch (RdmaException e) {
+            assertThat(e).hasMessageThat().startsWith("cannot read the JSON as ");
+            refused++;
+          }
+        }
+        object.set(key, right);
+      }
+    }
+    assertThat(refused).isGreaterThan(10);
+  }
+
+  private static Stream<ObjectNode> objectsIn(JsonNode json) {
+    Stream<ObjectNode> below = Streams.stream(json).flatMap(StoredFilesTest::objectsIn);
+    return json instanceof ObjectNode object ? Stream.concat(Stream.of(object), below) : below;
   }
 
   @Test
