@@ -170,21 +170,4 @@ public record Problem(
   public String toString() {
     return path() + ": " + message();
   }
-
-  /** Starts a problem as {@link #of} does. */
-  public static Builder builder(Kind kind, String path, String message) {
-    return new Builder(of(kind, path, message));
-  }
-
-  /**
-   * Builds a problem.
-   *
-   * @param build the problem so far
-   */
-  public record Builder(Problem build) {
-    /** Sets the aspect. */
-    public Builder aspect(Aspect aspect) {
-      return new Builder(build.withAspect(aspect));
-    }
-  }
 }

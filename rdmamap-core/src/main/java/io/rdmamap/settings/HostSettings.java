@@ -2,7 +2,6 @@ package io.rdmamap.settings;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
-import com.google.auto.value.AutoBuilder;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -11,7 +10,6 @@ import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that decide whether RDMA works, and how fast. What the root does not show, or this
@@ -82,36 +80,5 @@ public record HostSettings(
       path.add(new PciHop(chain.get(i), chain.stream().skip(i + 1).findFirst()));
     }
     return path.build();
-  }
-
-  /** Starts settings. */
-  public static Builder builder() {
-    return new AutoBuilder_HostSettings_Builder();
-  }
-
-  /** Builds a {@link HostSettings}. A null argument means that the property is absent. */
-  @AutoBuilder
-  public abstract static class Builder {
-    Builder() {}
-
-    public abstract Builder netdevs(Iterable<NetdevSettings> netdevs);
-
-    public abstract Builder pciFunctions(Iterable<PciSettings> functions);
-
-    public abstract Builder process(@Nullable ProcessLimits process);
-
-    public abstract Builder namespaceMode(@Nullable NamespaceMode mode);
-
-    public abstract Builder peerMemory(@Nullable Boolean loaded);
-
-    public abstract Builder virtualMachine(@Nullable Boolean virtual);
-
-    public abstract Builder bootId(@Nullable String id);
-
-    public abstract Builder showsDeviceNodes(boolean shows);
-
-    public abstract Builder problems(Iterable<Problem> problems);
-
-    public abstract HostSettings build();
   }
 }

@@ -1,6 +1,7 @@
 package io.rdmamap.internal.settings;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
@@ -19,6 +20,7 @@ import io.rdmamap.settings.PciSettings;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,22 +55,19 @@ public final class SettingsReader {
             inventory.devices().stream().filter(d -> filter.includesDevice(d.name())).toList());
     List<RdmaPort> ports =
         inventory.ports().stream().filter(port -> filter.includesPort(port.id())).toList();
-    return HostSettings.builder()
-        .netdevs(NetdevReader.read(sysfs, view, ports))
-        .pciFunctions(pci)
-        .process(ProcessReader.read(view, filter))
-        .namespaceMode(namespaceMode(sysfs))
-        .peerMemory(peerMemory(sysfs))
-        .virtualMachine(virtualMachine(sysfs, view, pci))
-        .bootId(BootId.in(view.sysfs()).or(() -> BootId.ofMount(root)).orElse(null))
-        .showsDeviceNodes(showsDev(sysfs))
-        .problems(
-            Sets.union(
-                    lost(inventory, filter), Sets.union(sysfs.problems(), view.sysfs().problems()))
-                .stream()
-                .map(SettingsReader::asSetting)
-                .toList())
-        .build();
+    return new HostSettings(
+        ImmutableList.copyOf(NetdevReader.read(sysfs, view, ports)),
+        ImmutableList.copyOf(pci),
+        Optional.ofNullable(ProcessReader.read(view, filter)),
+        Optional.ofNullable(namespaceMode(sysfs)),
+        Optional.ofNullable(peerMemory(sysfs)),
+        Optional.ofNullable(virtualMachine(sysfs, view, pci)),
+        BootId.in(view.sysfs()).or(() -> BootId.ofMount(root)),
+        showsDev(sysfs),
+        Sets.union(lost(inventory, filter), Sets.union(sysfs.problems(), view.sysfs().problems()))
+            .stream()
+            .map(SettingsReader::asSetting)
+            .collect(toImmutableList()));
   }
 
   /** A port that is hung or hidden names no netdev, so that netdev's settings are missing. */
@@ -87,9 +86,8 @@ public final class SettingsReader {
   private static Problem asSetting(Problem problem) {
     return problem.aspect() != Problem.Aspect.OTHER
         ? problem
-        : Problem.builder(problem.kind(), problem.path(), problem.message())
-            .aspect(Problem.Aspect.SETTINGS)
-            .build();
+        : Problem.of(problem.kind(), problem.path(), problem.message())
+            .withAspect(Problem.Aspect.SETTINGS);
   }
 
   static boolean showsDev(Sysfs sysfs) {
