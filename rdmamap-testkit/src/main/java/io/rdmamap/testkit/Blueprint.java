@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Blueprint {
   record Switch(String name, PciSpec pci) {}
 
-  record Nic(String netdev, String driver, PciSpec pci) {}
+  record Nic(String netdev, String driver) {}
 
   record Upper(NetLayout.Kind kind, String name, List<String> lowers) {}
 

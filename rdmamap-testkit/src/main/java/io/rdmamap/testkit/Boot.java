@@ -1,20 +1,25 @@
 package io.rdmamap.testkit;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.internal.call.PushSource;
 import io.rdmamap.internal.call.Sleeper;
+import io.rdmamap.internal.capture.CapturedFile;
 import io.rdmamap.testkit.internal.PluginContext;
-import io.rdmamap.testkit.internal.Plugins;
+import io.rdmamap.testkit.internal.fs.Failure;
+import io.rdmamap.testkit.internal.fs.Failure.Stage;
+import io.rdmamap.testkit.internal.fs.Node;
 import io.rdmamap.testkit.internal.sysfs.Identity;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +58,7 @@ final class Boot {
   private void run() {
     Set<String> portNetdevs = Set.of();
     if (blueprint.capture == null) {
-      portNetdevs = HostLayout.write(machine.root, blueprint, identity);
+      portNetdevs = new HostLayout(machine.root, blueprint, identity).write(blueprint);
       if (blueprint.number > 0) {
         machine.root.dir("proc/sys/kernel/random").put("boot_id", identity.bootId());
       }
@@ -61,7 +66,8 @@ final class Boot {
       checkArgument(
           !blueprint.hasHardware() && !blueprint.exclusiveNamespaces && blueprint.number == 0,
           "a capture is a whole host: change its files, but add no preset, device, netdev or number");
-      Replay.write(blueprint.capture, machine);
+      replay(blueprint.capture.root(), machine.root);
+      blueprint.capture.addresses().forEach(machine.addresses::putAll);
     }
     machine.discoverDevices();
     addAddresses(portNetdevs);
@@ -90,7 +96,7 @@ final class Boot {
     if (blueprint.preset != null) {
       context.attach(HostPreset.class, blueprint.preset);
     }
-    Plugins.installAll(context);
+    context.installPlugins();
     fake.finish(host.build());
     if (blueprint.preset != null) {
       fake.advance(PRESET_UPTIME);
@@ -100,14 +106,13 @@ final class Boot {
   }
 
   private void addAddresses(Set<String> portNetdevs) {
-    Set<InetAddress> taken = new HashSet<>();
     Map<String, List<InetAddress>> given = new LinkedHashMap<>(blueprint.addresses);
     given.replaceAll(
         (netdev, addresses) ->
             blueprint.presetAddresses.contains(netdev)
                 ? addresses.stream().map(identity::address).toList()
                 : addresses);
-    given.values().forEach(taken::addAll);
+    Set<InetAddress> taken = ImmutableSet.copyOf(Iterables.concat(given.values()));
     int next = 1;
     for (String netdev : portNetdevs) {
       if (!blueprint.addresses.containsKey(netdev)) {
@@ -131,5 +136,22 @@ final class Boot {
   /** From the range for documentation, then from the larger one for benchmarks. */
   private InetAddress defaultAddress(int n) {
     return identity.address(InetAddresses.fromInteger(n < 255 ? 0xc0000200 + n : 0xc6120000 + n));
+  }
+
+  private static void replay(CapturedFile file, Node node) {
+    switch (file.kind()) {
+      case FILE -> node.write(file.text().getBytes(UTF_8));
+      case LINK -> node.linkTo(file.text());
+      case UNREADABLE -> node.parent().putError(node.name(), new Failure(Stage.READ, file.text()));
+      case NODE, DENIED, UNOPENABLE -> node.write(new byte[0]);
+      case DIRECTORY, DENIED_DIRECTORY, UNLISTABLE -> node.create();
+    }
+    file.children().forEach((name, child) -> replay(child, node.at(name)));
+    // Last, because a folder's fault covers what is in it.
+    switch (file.kind()) {
+      case DENIED, DENIED_DIRECTORY -> node.fail(Failure.DENIED);
+      case UNOPENABLE, UNLISTABLE -> node.setFault(new Failure(Stage.OPEN, file.text()));
+      default -> {}
+    }
   }
 }

@@ -1,7 +1,6 @@
 package io.rdmamap.testkit;
 
 import io.rdmamap.testkit.internal.fs.Node;
-import io.rdmamap.testkit.internal.sysfs.ClassDevices;
 import io.rdmamap.testkit.internal.sysfs.Driver;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +28,8 @@ final class CharDeviceLayout {
     // Past a fixed range, each kind of node gets a dynamic major.
     int n = verbs++;
     int major = n < 32 ? MAJOR : 511;
-    add(
-            "infiniband_verbs",
-            parent,
-            "uverbs" + n,
-            major,
-            n < 32 ? 192 + n : n - 32,
-            spec.deviceNodes)
+    int minor = n < 32 ? 192 + n : n - 32;
+    add("infiniband_verbs", parent, "uverbs" + n, major, minor, spec.deviceNodes)
         .put("ibdev", spec.name)
         .put("abi_version", driver.verbsAbi);
     if (driver.transport.hasManagementDatagrams() && !spec.switchdev) {
@@ -66,7 +60,7 @@ final class CharDeviceLayout {
       root.dir("dev/infiniband").at(name).write(new byte[0]);
     }
     String mode = className.equals("infiniband_mad") ? "" : "\nDEVMODE=0666";
-    return ClassDevices.add(sys, className, parent, name)
+    return sys.addDevice(className, parent, name)
         .put("dev", major + ":" + minor)
         .put(
             "uevent",

@@ -7,14 +7,13 @@ import static io.rdmamap.testkit.DeviceProfile.MLX5_BOND;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_ROCE;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_SF;
 import static io.rdmamap.testkit.DeviceProfile.MLX5_VF;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
 import io.rdmamap.testkit.internal.fs.Node;
-import io.rdmamap.testkit.internal.sysfs.ClassDevices;
 import io.rdmamap.testkit.internal.sysfs.Driver;
 import io.rdmamap.testkit.internal.sysfs.Driver.Transport;
 import io.rdmamap.testkit.internal.sysfs.GidTable;
@@ -55,13 +54,16 @@ final class DeviceLayout {
     this.name = spec.name;
     this.ordinal = ordinal;
     boolean child = spec.profile == MLX5_VF || spec.profile == MLX5_SF;
-    checkArgument(
-        !child || spec.parent != null, "%s needs parent(...), its physical function", name);
-    checkArgument(
-        child || spec.parent == null, "%s is a %s, which has no parent", name, spec.profile);
-    checkArgument(!child || spec.sibling == null, "%s is on its parent's adapter already", name);
+    require(!child || spec.parent != null, "needs parent(...), its physical function");
+    require(child || spec.parent == null, "is a %s, which has no parent", spec.profile);
+    require(!child || spec.sibling == null, "is on its parent's adapter already");
     String other = child ? spec.parent : spec.sibling;
-    adapter = other == null ? null : host.earlier(other, name);
+    adapter = other == null ? null : host.devices.get(other);
+    require(
+        other == null || adapter != null,
+        "refers to %s, but the devices before it are %s",
+        String.valueOf(other),
+        host.devices.keySet());
     // A virtual function or sub-function has no row: it is like its parent.
     String row = spec.switchdev ? "SWITCHDEV" : spec.internal ? "NVSWITCH" : spec.profile.name();
     driver = new Driver(child ? parentProfile(requireNonNull(adapter)).name() : row);
@@ -71,14 +73,20 @@ final class DeviceLayout {
     chooseNetdevs();
   }
 
+  /** Refuses the device, in a sentence that starts with its name. */
+  private void require(boolean holds, String otherwise, Object... details) {
+    if (!holds) {
+      throw new IllegalArgumentException(name + " " + Strings.lenientFormat(otherwise, details));
+    }
+  }
+
   private DeviceProfile parentProfile(DeviceLayout parent) {
     DeviceProfile profile = parent.spec.profile;
-    checkArgument(
+    require(
         profile == MLX5_ROCE
             || profile == MLX5_BOND
             || ((profile == MLX5 || profile == CONNECTX8) && spec.profile == MLX5_VF),
-        "%s cannot be a %s of %s, which is a %s",
-        name,
+        "cannot be a %s of %s, which is a %s",
         spec.profile,
         parent.name,
         profile);
@@ -87,35 +95,30 @@ final class DeviceLayout {
 
   private void checkSettings() {
     boolean software = driver.pci == null;
-    checkArgument(
+    require(
         (!software && spec.profile != MLX5_SF) || (spec.pci.isDefault() && spec.sibling == null),
-        "%s is a %s, which has no PCI function of its own",
-        name,
+        "is a %s, which has no PCI function of its own",
         spec.profile);
-    checkArgument(
+    require(
         adapter == null || adapter.driver.pci != null,
-        "%s cannot share an adapter with a software device",
-        name);
-    checkArgument(
+        "cannot share an adapter with a software device");
+    require(
         ports == 1 || !(software || spec.profile == MLX5_BOND),
-        "%s is a %s, which has one port",
-        name,
+        "is a %s, which has one port",
         spec.profile);
-    checkArgument(!spec.switchdev || spec.profile == MLX5_ROCE, "%s is not a MLX5_ROCE", name);
-    checkArgument(
+    require(!spec.switchdev || spec.profile == MLX5_ROCE, "is not a MLX5_ROCE");
+    require(
         !spec.switchdev || (ports > spec.uplinks && ports % spec.uplinks == 0),
-        "%s needs two ports or more for each uplink in switchdev mode",
-        name);
-    checkArgument(spec.planes == null || spec.profile == CONNECTX8, "%s is not a CONNECTX8", name);
-    checkArgument(!spec.internal || spec.profile == MLX5, "%s is not a MLX5", name);
-    checkArgument(spec.bond == null || spec.profile == MLX5_BOND, "%s is not a MLX5_BOND", name);
-    checkArgument(
+        "needs two ports or more for each uplink in switchdev mode");
+    require(spec.planes == null || spec.profile == CONNECTX8, "is not a CONNECTX8");
+    require(!spec.internal || spec.profile == MLX5, "is not a MLX5");
+    require(spec.bond == null || spec.profile == MLX5_BOND, "is not a MLX5_BOND");
+    require(
         spec.gidSlots == 0 || spec.gidSlots >= driver.gidTypes.size(),
-        "%s needs %s GID slots for its default GIDs",
-        name,
+        "needs %s GID slots for its default GIDs",
         driver.gidTypes.size());
     for (int port : spec.downPorts) {
-      checkArgument(port >= 1 && port <= ports, "%s has no port %s, only %s", name, port, ports);
+      require(port >= 1 && port <= ports, "has no port %s, only %s", port, ports);
     }
   }
 
@@ -131,10 +134,9 @@ final class DeviceLayout {
       }
       return;
     }
-    checkArgument(
+    require(
         spec.netdevs.size() == wanted || (infiniband && spec.netdevs.isEmpty()),
-        "%s has %s netdev(s), but was given %s",
-        name,
+        "has %s netdev(s), but was given %s",
         wanted,
         spec.netdevs);
     netdevs.addAll(spec.netdevs);
@@ -184,21 +186,20 @@ final class DeviceLayout {
 
   private void writeSwitchNetdevs(int pf, Node parent) {
     String uplink = netdevs.get(pf);
-    host.net.addEthernet(uplink, parent, 1, megabits()).dir().put("phys_port_name", "p" + pf);
+    host.net.addEthernet(uplink, parent, 1, megabits()).put("phys_port_name", "p" + pf);
     for (int vf = 0; vf < ports / spec.uplinks - 2; vf++) {
+      String representor = Names.netdev(uplink + "r" + vf);
       host.net
-          .addEthernet(Names.netdev(uplink + "r" + vf), parent, 1, megabits())
-          .dir()
+          .addEthernet(representor, parent, 1, megabits())
           .put("phys_port_name", "pf" + pf + "vf" + vf);
     }
   }
 
   void writeMissingNetdev(Set<String> upperNames) {
-    if (driver.pci == null) {
-      String netdev = netdevs.get(0);
-      if (!host.net.has(netdev) && !upperNames.contains(netdev)) {
-        host.net.addEthernet(netdev, null, 1, megabits());
-      }
+    if (driver.pci == null
+        && !host.net.has(netdevs.get(0))
+        && !upperNames.contains(netdevs.get(0))) {
+      host.net.addEthernet(netdevs.get(0), null, 1, megabits());
     }
   }
 
@@ -230,11 +231,7 @@ final class DeviceLayout {
     if (spec.planes != null) {
       writePlanes(spec.planes);
     }
-    spec.files.forEach(
-        (path, content) -> {
-          dir.at(path).parent().create();
-          dir.at(path).write(content.getBytes(UTF_8));
-        });
+    spec.files.forEach((path, content) -> dir.at(path).writeWithParents(content));
     return used;
   }
 
@@ -242,7 +239,8 @@ final class DeviceLayout {
     checkArgument(
         !host.sys.at("class/infiniband").at(device).exists(), "two devices are named %s", device);
     Node dir =
-        ClassDevices.add(host.sys, "infiniband", parentDir, device)
+        host.sys
+            .addDevice("infiniband", parentDir, device)
             .put("node_type", driver.transport.nodeType)
             .put("node_guid", Spelling.guid(nodeGuid()))
             .put("sys_image_guid", Spelling.guid(systemImageGuid))
@@ -268,13 +266,13 @@ final class DeviceLayout {
   private void checkSoftwareNetdev() {
     Netdev netdev = host.net.get(netdevs.get(0), name);
     boolean rxe = driver.transport == Transport.ROCE;
-    checkArgument(netdev.kind() != Kind.IPOIB, "%s needs Ethernet, not %s", name, netdev.name());
+    require(netdev.kind() != Kind.IPOIB, "needs Ethernet, not %s", netdev.name());
     checkArgument(
         !rxe || netdev.kind() != Kind.VLAN,
         "the kernel puts no rxe device on a VLAN: put %s on the netdev beneath %s",
         name,
         netdev.name());
-    for (DeviceLayout other : host.devices()) {
+    for (DeviceLayout other : host.devices.values()) {
       checkArgument(
           other.ordinal >= ordinal
               || other.driver.pci != null
@@ -327,7 +325,8 @@ final class DeviceLayout {
   }
 
   private DeviceLayout firstOfItsDriver() {
-    return Iterables.tryFind(host.devices(), other -> other.spec.profile == spec.profile).or(this);
+    return Iterables.tryFind(host.devices.values(), other -> other.spec.profile == spec.profile)
+        .or(this);
   }
 
   private long nodeGuid() {

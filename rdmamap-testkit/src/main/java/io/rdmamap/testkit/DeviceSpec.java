@@ -3,10 +3,11 @@ package io.rdmamap.testkit;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkNotNull;
 
-import com.google.common.collect.ImmutableList;
 import io.rdmamap.testkit.internal.sysfs.Names;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +21,7 @@ public final class DeviceSpec {
   final PciSpec pci = new PciSpec();
   final Map<String, String> files = new LinkedHashMap<>();
   final Set<Integer> downPorts = new HashSet<>();
-  @Nullable ImmutableList<String> netdevs;
+  @Nullable List<String> netdevs;
   @Nullable String bond;
   @Nullable String parent;
   @Nullable String sibling;
@@ -46,7 +47,7 @@ public final class DeviceSpec {
    * free {@code ethN} or {@code ibN}. An InfiniBand device given no names has no IPoIB.
    */
   public DeviceSpec netdevs(String... names) {
-    netdevs = Names.netdevs(names);
+    netdevs = Arrays.stream(names).map(Names::netdev).toList();
     return this;
   }
 
@@ -113,7 +114,6 @@ public final class DeviceSpec {
     return this;
   }
 
-  /** Places the device on PCI. */
   public DeviceSpec pci(Consumer<PciSpec> settings) {
     settings.accept(pci);
     return this;

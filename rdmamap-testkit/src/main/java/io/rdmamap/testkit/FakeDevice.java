@@ -11,7 +11,6 @@ import io.rdmamap.testkit.internal.fs.Node;
 import io.rdmamap.testkit.internal.fs.Subtree;
 import io.rdmamap.testkit.internal.sysfs.CounterFiles;
 import io.rdmamap.testkit.internal.sysfs.Names;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +47,6 @@ public final class FakeDevice {
             .collect(toImmutableList());
   }
 
-  /** The current name. */
   public String name() {
     return machine.get(() -> name);
   }
@@ -70,19 +68,17 @@ public final class FakeDevice {
 
   /** Changes the firmware version to any text. */
   public FakeDevice firmwareVersion(String version) {
-    machine.run(() -> dir().put("fw_ver", version));
-    return this;
+    return change(() -> dir().put("fw_ver", version));
   }
 
   /** Retrains the PCIe link of the device's card. Less than its best is a degraded link. */
   public FakeDevice pciLink(int generation, int lanes) {
-    machine.run(
+    return change(
         () -> {
           Node function = dir().at("device");
           checkState(function.at("current_link_width").exists(), "%s has no PCIe link", name);
           new FakeSettings(machine).pciLink(function.real().name(), generation, lanes);
         });
-    return this;
   }
 
   /** As {@link FakePort#counter}, for the device's own {@code hw_counters}. */
@@ -181,7 +177,7 @@ public final class FakeDevice {
             remove(machine.root.at("dev/infiniband").at(entry.name()));
           }
           for (Node netdev : netdevs.children()) {
-            if (netdev.at("addr_len").text().orElse("").equals("20")) {
+            if (netdev.text("addr_len").equals("20")) {
               entries.add(machine.classDir("net").at(netdev.name()));
             }
           }
@@ -252,10 +248,6 @@ public final class FakeDevice {
     }
   }
 
-  void accrue(Duration step) {
-    ports.forEach(port -> port.accrue(step));
-  }
-
   /** Leaves what the kernel shows in a network namespace other than the device's own. */
   void hideCounters() {
     counters().groups().forEach(group -> group.fail(Failure.HIDDEN));
@@ -273,7 +265,7 @@ public final class FakeDevice {
   private List<Node> charDevices() {
     return Stream.of("infiniband_verbs", "infiniband_mad", "infiniband_cm")
         .flatMap(className -> machine.classDir(className).children().stream())
-        .filter(entry -> entry.isDirectory() && entry.at("ibdev").text().orElse("").equals(name))
+        .filter(entry -> entry.isDirectory() && entry.text("ibdev").equals(name))
         .toList();
   }
 

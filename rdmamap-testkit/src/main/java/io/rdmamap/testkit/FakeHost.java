@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkNotNull;
 import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
@@ -19,6 +18,8 @@ import io.rdmamap.testkit.internal.fs.Node;
 import io.rdmamap.testkit.internal.sysfs.Identity;
 import io.rdmamap.testkit.internal.sysfs.Names;
 import io.rdmamap.testkit.internal.sysfs.NetLayout.Kind;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +60,6 @@ public final class FakeHost implements AutoCloseable {
     return new Builder();
   }
 
-  /** Builds a preset. */
   public static FakeHost of(HostPreset preset) {
     return builder().preset(preset).build();
   }
@@ -72,9 +72,7 @@ public final class FakeHost implements AutoCloseable {
   /** This host for the library, with its clock and every source that is not a file. */
   public RdmaHost host() {
     RdmaHost built = host;
-    if (built == null) {
-      throw new IllegalStateException("this FakeHost is still being built");
-    }
+    checkState(built != null, "this FakeHost is still being built");
     return built;
   }
 
@@ -101,7 +99,6 @@ public final class FakeHost implements AutoCloseable {
             () -> new IllegalArgumentException("no device " + name + "; there is " + devices()));
   }
 
-  /** Returns a port of a device. */
   public FakePort port(String device, int number) {
     return device(device).port(number);
   }
@@ -118,7 +115,6 @@ public final class FakeHost implements AutoCloseable {
                 .collect(toImmutableList()));
   }
 
-  /** Returns the network interface of this name. */
   public FakeNetdev netdev(String name) {
     FakeNetdev netdev = new FakeNetdev(machine, Names.netdev(name));
     if (!netdev.dir().isDirectory()) {
@@ -175,32 +171,28 @@ public final class FakeHost implements AutoCloseable {
 
   /** Adds or replaces a file, with any missing folders. No newline is added. */
   public FakeHost file(String path, String content) {
-    machine.run(
+    return change(
         () -> {
           Node node = at(path);
           checkArgument(!node.isDirectory(), "%s is a directory", path);
-          node.parent().create();
-          node.write(content.getBytes(UTF_8));
+          node.writeWithParents(content);
         });
-    return this;
   }
 
   /** Adds or replaces a symbolic link. Its target need not exist. */
   public FakeHost link(String path, String target) {
-    machine.run(
+    return change(
         () -> {
           Node node = at(path);
           node.parent().create();
           node.delete();
           node.linkTo(target);
         });
-    return this;
   }
 
   /** Removes a file, a link, or a folder with all in it. Open files fail from then on. */
   public FakeHost remove(String path) {
-    machine.run(() -> (at(path).isLink() ? at(path) : existing(path)).delete());
-    return this;
+    return change(() -> (at(path).isLink() ? at(path) : existing(path)).delete());
   }
 
   /**
@@ -208,14 +200,12 @@ public final class FakeHost implements AutoCloseable {
    * on changing, and the fault follows the file through a rename or replug.
    */
   public FakeHost fail(String path, Fault fault) {
-    machine.run(() -> existing(path).real().fail(fault.failure));
-    return this;
+    return change(() -> existing(path).real().fail(fault.failure));
   }
 
   /** Ends the faults of a file, or of a folder and all in it. */
   public FakeHost heal(String path) {
-    machine.run(() -> existing(path).real().heal());
-    return this;
+    return change(() -> existing(path).real().fail(null));
   }
 
   /**
@@ -224,14 +214,12 @@ public final class FakeHost implements AutoCloseable {
    * FakeDevice#hang} blocks just the files that ask the firmware.
    */
   public FakeHost hang(String path) {
-    machine.run(() -> existing(path).real().setHung(true));
-    return this;
+    return change(() -> existing(path).real().setHung(true));
   }
 
   /** Lets the reads of a file, or of a folder and all in it, go on. They get the latest value. */
   public FakeHost release(String path) {
-    machine.run(() -> existing(path).real().setHung(false));
-    return this;
+    return change(() -> existing(path).real().setHung(false));
   }
 
   /** The path of each read that is blocked now: one for each thread that a hang holds. */
@@ -286,6 +274,11 @@ public final class FakeHost implements AutoCloseable {
   @Override
   public String toString() {
     return "FakeHost" + devices();
+  }
+
+  private FakeHost change(Runnable change) {
+    machine.run(change);
+    return this;
   }
 
   private Node at(String path) {
@@ -348,7 +341,12 @@ public final class FakeHost implements AutoCloseable {
 
     /** As {@link #capture(Path)}, for what {@link Class#getResource} returns. */
     public Builder capture(URL resource) {
-      return capture(Replay.read(checkNotNull(resource, "the capture resource was not found")));
+      try (InputStream in =
+          checkNotNull(resource, "the capture resource was not found").openStream()) {
+        return capture(CaptureReader.read(resource.toString(), in));
+      } catch (IOException e) {
+        throw CaptureReader.cannotRead(resource, e);
+      }
     }
 
     private Builder capture(CaptureFile capture) {
@@ -387,8 +385,7 @@ public final class FakeHost implements AutoCloseable {
 
     /** Adds an Ethernet adapter with no RDMA of its own, under a driver such as {@code ice}. */
     public Builder ethernet(String netdev, String driver) {
-      blueprint.nics.add(
-          new Blueprint.Nic(Names.netdev(netdev), Names.driver(driver), new PciSpec()));
+      blueprint.nics.add(new Blueprint.Nic(Names.netdev(netdev), Names.driver(driver)));
       return this;
     }
 

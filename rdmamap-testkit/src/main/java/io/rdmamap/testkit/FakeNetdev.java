@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes one network interface of a {@link FakeHost}. It is thread-safe. */
 public final class FakeNetdev {
-  private static final String UPPER = "upper_";
-  private static final String LOWER = "lower_";
-
   private final Machine machine;
   private final String name;
 
@@ -28,7 +25,6 @@ public final class FakeNetdev {
     this.name = name;
   }
 
-  /** The interface's name. */
   public String name() {
     return name;
   }
@@ -40,16 +36,19 @@ public final class FakeNetdev {
 
   /** The interfaces directly beneath a VLAN, macvlan or bond. */
   public ImmutableList<FakeNetdev> lowers() {
+    return linked("lower_");
+  }
+
+  private ImmutableList<FakeNetdev> linked(String prefix) {
     return dir().children().stream()
-        .map(Node::name)
-        .filter(entry -> entry.startsWith(LOWER))
-        .map(entry -> new FakeNetdev(machine, entry.substring(LOWER.length())))
+        .filter(entry -> entry.name().startsWith(prefix))
+        .map(entry -> new FakeNetdev(machine, entry.name().substring(prefix.length())))
         .collect(toImmutableList());
   }
 
   /** The IP addresses, oldest first. */
   public ImmutableList<InetAddress> addresses() {
-    return machine.get(() -> ImmutableList.copyOf(machine.addresses.getOrDefault(name, List.of())));
+    return machine.get(() -> ImmutableList.copyOf(machine.addresses.get(name)));
   }
 
   /**
@@ -68,7 +67,7 @@ public final class FakeNetdev {
     machine.run(
         () -> {
           // A capture may know an address from its GIDs alone.
-          boolean[] found = {own().remove(parsed)};
+          boolean[] found = {machine.addresses.remove(name, parsed)};
           for (FakeDevice device : machine.devices) {
             device.whenPlugged(
                 () -> device.ports().forEach(port -> found[0] |= port.gids().remove(gid, name)));
@@ -97,7 +96,7 @@ public final class FakeNetdev {
     machine.run(
         () -> {
           checkArgument(
-              !own().contains(address), "%s has %s already", name, address.getHostAddress());
+              !addresses().contains(address), "%s has %s already", name, address.getHostAddress());
           List<String> beneath = selfAndBeneath().stream().map(FakeNetdev::name).toList();
           for (FakeDevice device : machine.devices) {
             device.whenPlugged(
@@ -110,41 +109,33 @@ public final class FakeNetdev {
                   }
                 });
           }
-          own().add(address);
+          machine.addresses.put(name, address);
           machine.pushes.netdev(name);
         });
   }
 
   void setCarrier(boolean up) {
     Node dir = dir();
-    if (dir.at("carrier").text().equals(Optional.of(up ? "0" : "1"))) {
-      dir.at("carrier_changes")
-          .text()
-          .map(Longs::tryParse)
+    if (dir.text("carrier").equals(up ? "0" : "1")) {
+      Optional.ofNullable(Longs.tryParse(dir.text("carrier_changes")))
           .ifPresent(changes -> dir.put("carrier_changes", changes + 1));
     }
     dir.update("operstate", up ? "up" : "down").update("carrier", up ? 1 : 0);
     // IPoIB may not be loaded, so no test should count on it.
-    if (!dir.at("addr_len").text().equals(Optional.of("20"))) {
+    if (!dir.text("addr_len").equals("20")) {
       machine.pushes.netdev(name);
     }
-    for (Node entry : dir.children()) {
-      if (entry.name().startsWith(UPPER)) {
-        new FakeNetdev(machine, entry.name().substring(UPPER.length())).followLowers();
+    // A bond or a VLAN has a carrier while anything beneath it has.
+    for (FakeNetdev upper : linked("upper_")) {
+      boolean any = upper.lowers().stream().anyMatch(FakeNetdev::hasCarrier);
+      if (any != upper.hasCarrier()) {
+        upper.setCarrier(any);
       }
     }
   }
 
-  /** A bond or a VLAN has a carrier while anything beneath it has. */
-  private void followLowers() {
-    boolean up = lowers().stream().anyMatch(FakeNetdev::hasCarrier);
-    if (up != hasCarrier()) {
-      setCarrier(up);
-    }
-  }
-
   private boolean hasCarrier() {
-    return dir().at("carrier").text().equals(Optional.of("1"));
+    return dir().text("carrier").equals("1");
   }
 
   List<FakeNetdev> selfAndBeneath() {
@@ -157,10 +148,6 @@ public final class FakeNetdev {
 
   Node dir() {
     return machine.classDir("net").at(name);
-  }
-
-  private List<InetAddress> own() {
-    return machine.addresses.computeIfAbsent(name, unused -> new ArrayList<>());
   }
 
   static Optional<String> driverOf(Node classDevice) {

@@ -46,12 +46,10 @@ public final class FakePort {
     this.number = number;
   }
 
-  /** The device that has this port. */
   public FakeDevice device() {
     return device;
   }
 
-  /** The port's number. */
   public int number() {
     return number;
   }
@@ -132,7 +130,7 @@ public final class FakePort {
   public FakePort linkDown() {
     return change(
         () -> {
-          if (dir().at("phys_state").text().orElse("").equals(LINK_UP)) {
+          if (dir().text("phys_state").equals(LINK_UP)) {
             counters().countLinkDown();
           }
           // rxe polls while its netdev has no carrier; the other Ethernet drivers say Disabled.
@@ -221,7 +219,7 @@ public final class FakePort {
 
   private boolean isOfThisPort(Node netdev) {
     if (LinkViews.isSwitchdev(dir())) {
-      return netdev.at("phys_port_name").text().equals(Optional.of(LinkViews.switchPort(dir())));
+      return netdev.text("phys_port_name").equals(LinkViews.switchPort(dir()));
     }
     return netdev.at("dev_port").text().orElse("0").equals(Integer.toString(number - 1));
   }
@@ -232,7 +230,7 @@ public final class FakePort {
   }
 
   void accrue(Duration step) {
-    if (!dir().at("state").text().orElse("").equals(ACTIVE) || LinkViews.isView(dir())) {
+    if (!dir().text("state").equals(ACTIVE) || LinkViews.isView(dir())) {
       return;
     }
     receive(rxFlow.over(step));
@@ -264,14 +262,11 @@ public final class FakePort {
 
   private void setLink(String state, String physicalState) {
     dir().put("state", state).put("phys_state", physicalState);
-    boolean up = state.equals(ACTIVE);
-    for (FakeNetdev netdev : physicalNetdevs()) {
-      netdev.setCarrier(up);
-    }
+    physicalNetdevs().forEach(netdev -> netdev.setCarrier(state.equals(ACTIVE)));
   }
 
   private boolean isInfiniBand() {
-    return dir().at("link_layer").text().orElse("").equals("InfiniBand");
+    return dir().text("link_layer").equals("InfiniBand");
   }
 
   private Node dir() {

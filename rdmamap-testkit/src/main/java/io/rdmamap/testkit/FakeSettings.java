@@ -8,7 +8,6 @@ import io.rdmamap.settings.ProcessLimits;
 import io.rdmamap.testkit.internal.fs.Node;
 import io.rdmamap.testkit.internal.sysfs.Names;
 import java.net.Inet4Address;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /**
@@ -45,18 +44,16 @@ public final class FakeSettings {
   public FakeSettings subnet(String netdev, String cidr) {
     Subnet subnet = Subnet.parse(cidr);
     checkArgument(subnet.address() instanceof Inet4Address, "%s is not IPv4", cidr);
-    int mask = (int) (-1L << (Integer.SIZE - subnet.prefixLength()));
+    String route =
+        "%s\t%08X\t00000000\t0001\t0\t0\t0\t%08X\t0\t0\t0"
+            .formatted(
+                netdev,
+                Integer.reverseBytes(InetAddresses.coerceToInteger(subnet.address())),
+                Integer.reverseBytes((int) (-1L << (Integer.SIZE - subnet.prefixLength()))));
     return change(
         () -> {
           netdev(netdev);
-          append(
-              machine.root.dir("proc/self/net"),
-              "route",
-              "%s\t%08X\t00000000\t0001\t0\t0\t0\t%08X\t0\t0\t0"
-                  .formatted(
-                      netdev,
-                      Integer.reverseBytes(InetAddresses.coerceToInteger(subnet.address())),
-                      Integer.reverseBytes(mask)));
+          append(machine.root.dir("proc/self/net"), "route", route);
           arpFolder("all");
           arpFolder(netdev);
         });
@@ -73,14 +70,9 @@ public final class FakeSettings {
     checkArgument(bytes >= 0, "a limit of %s bytes is negative", bytes);
     String limit = bytes == ProcessLimits.UNLIMITED ? "unlimited" : Long.toString(bytes);
     String row = "%-25s %-20s %-20s %-10s";
-    return change(
-        () ->
-            process()
-                .put(
-                    "limits",
-                    row.formatted("Limit", "Soft Limit", "Hard Limit", "Units")
-                        + "\n"
-                        + row.formatted("Max locked memory", limit, limit, "bytes")));
+    String heading = row.formatted("Limit", "Soft Limit", "Hard Limit", "Units");
+    String locked = row.formatted("Max locked memory", limit, limit, "bytes");
+    return change(() -> process().put("limits", heading + "\n" + locked));
   }
 
   /** Gives the process {@code CAP_IPC_LOCK}, or takes it away. */
@@ -150,10 +142,8 @@ public final class FakeSettings {
     return change(
         () ->
             functions().stream()
-                .filter(function -> function.at("class").text().orElse("").startsWith("0x0604"))
-                .forEach(
-                    bridge ->
-                        bridge.at("config").write(config.getBytes(StandardCharsets.US_ASCII))));
+                .filter(function -> function.text("class").startsWith("0x0604"))
+                .forEach(bridge -> bridge.at("config").writeWithParents(config)));
   }
 
   /**

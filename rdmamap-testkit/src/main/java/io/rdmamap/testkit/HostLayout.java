@@ -23,11 +23,12 @@ final class HostLayout {
   final PciLayout pci;
   final NetLayout net;
   final CharDeviceLayout charDevices;
-  private final Map<String, DeviceLayout> devices = new LinkedHashMap<>();
+  final Map<String, DeviceLayout> devices = new LinkedHashMap<>();
   private int lastLid = 1;
 
-  private HostLayout(Node root, Blueprint blueprint, Identity identity) {
+  HostLayout(Node root, Blueprint blueprint, Identity identity) {
     this.identity = identity;
+    root.dir("dev");
     sys = root.dir("sys");
     pci = new PciLayout(sys, chosenAddresses(blueprint));
     net = new NetLayout(sys, chosenNetdevs(blueprint), identity);
@@ -35,18 +36,13 @@ final class HostLayout {
   }
 
   /** Returns the netdevs that the devices' ports stand on, which get an address by default. */
-  static Set<String> write(Node root, Blueprint blueprint, Identity identity) {
-    root.dir("dev");
-    return new HostLayout(root, blueprint, identity).write(blueprint);
-  }
-
-  private Set<String> write(Blueprint blueprint) {
+  Set<String> write(Blueprint blueprint) {
     blueprint.switches.forEach(s -> pci.addSwitch(s.name(), s.pci()));
     for (int i = 0; i < blueprint.gpus.size(); i++) {
       pci.add("GPU " + i, blueprint.gpus.get(i), PciModel.GPU);
     }
     for (Blueprint.Nic nic : blueprint.nics) {
-      Node function = pci.add(nic.netdev(), nic.pci(), PciModel.of(nic.driver())).dir();
+      Node function = pci.add(nic.netdev(), new PciSpec(), PciModel.of(nic.driver())).dir();
       net.addEthernet(nic.netdev(), function, 1, 10_000);
     }
     for (DeviceSpec spec : blueprint.devices) {
@@ -70,20 +66,6 @@ final class HostLayout {
     return portNetdevs;
   }
 
-  /** Returns a device that was declared before {@code user}. */
-  DeviceLayout earlier(String name, String user) {
-    DeviceLayout device = devices.get(name);
-    if (device == null) {
-      throw new IllegalArgumentException(
-          user + " refers to " + name + ", but the devices before it are " + devices.keySet());
-    }
-    return device;
-  }
-
-  Iterable<DeviceLayout> devices() {
-    return devices.values();
-  }
-
   int nextLid() {
     return identity.lid(++lastLid);
   }
@@ -91,7 +73,6 @@ final class HostLayout {
   private static List<String> chosenAddresses(Blueprint blueprint) {
     List<PciSpec> specs = new ArrayList<>(blueprint.gpus);
     blueprint.switches.forEach(s -> specs.add(s.pci()));
-    blueprint.nics.forEach(nic -> specs.add(nic.pci()));
     blueprint.devices.forEach(device -> specs.add(device.pci));
     return specs.stream().flatMap(spec -> Stream.ofNullable(spec.address)).toList();
   }

@@ -2,7 +2,9 @@ package io.rdmamap.testkit;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
 import io.rdmamap.internal.name.NaturalOrder;
 import io.rdmamap.testkit.internal.PluginContext.TrafficListener;
 import io.rdmamap.testkit.internal.fs.DiskCopy;
@@ -13,9 +15,7 @@ import io.rdmamap.testkit.internal.time.FakeScheduler;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /** The state that a host's handles share. The tree's monitor guards all of it. */
@@ -26,7 +26,7 @@ final class Machine {
   final FakeClock clock = new FakeClock(tree);
   final FakeScheduler scheduler = new FakeScheduler(tree, clock);
   final FakePushes pushes = new FakePushes();
-  final Map<String, List<InetAddress>> addresses = new HashMap<>();
+  final ListMultimap<String, InetAddress> addresses = ArrayListMultimap.create();
   final List<TrafficListener> trafficListeners = new ArrayList<>();
   private final List<DiskCopy> mirrors = new ArrayList<>();
 
@@ -40,7 +40,7 @@ final class Machine {
         devices.add(new FakeDevice(this, entry.name(), entry.real()));
       }
     }
-    clock.onAdvance(step -> pluggedDevices().forEach(device -> device.accrue(step)));
+    clock.onAdvance(step -> pluggedDevices().forEach(d -> d.ports().forEach(p -> p.accrue(step))));
   }
 
   ImmutableList<FakeDevice> pluggedDevices() {

@@ -106,10 +106,11 @@ final class PciLayout {
   private Bus busAbove(String owner, PciSpec spec) {
     if (spec.behind != null) {
       Bus bus = switches.get(spec.behind);
-      if (bus == null) {
-        throw new IllegalArgumentException(
-            owner + " is behind " + spec.behind + ", but no earlier PCI switch has that name");
-      }
+      checkArgument(
+          bus != null,
+          "%s is behind %s, but no earlier PCI switch has that name",
+          owner,
+          spec.behind);
       checkArgument(
           spec.hostBridge == null && (spec.numaNode == null || spec.numaNode == bus.numaNode()),
           "%s is behind %s, which decides its NUMA node (%s) and host bridge",

@@ -1,6 +1,11 @@
 package io.rdmamap.testkit;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.rdmamap.testkit.DeviceProfile.BNXT_RE;
+import static io.rdmamap.testkit.DeviceProfile.IRDMA_ROCE;
+import static io.rdmamap.testkit.DeviceProfile.MLX5;
+import static io.rdmamap.testkit.DeviceProfile.MLX5_BOND;
+import static io.rdmamap.testkit.DeviceProfile.MLX5_ROCE;
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.ImmutableList;
@@ -17,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +58,8 @@ public final class ServerLayout {
     SPARE
   }
 
-  /** One RDMA device. Its slot says which it is, whatever it is named. */
-  private record Port(
-      int slot, int function, Consumer<DeviceSpec> settings, DeviceProfile profile) {}
+  /** One RDMA device. Its slot says which it is, whatever it is named. A spare has 0 Gb/s. */
+  private record Port(int slot, int function, int gigabits, DeviceProfile profile) {}
 
   private static final long FLOW = 1_000_000_000;
 
@@ -76,13 +79,7 @@ public final class ServerLayout {
     this.gpus = 2 + random.nextInt(9);
     this.gpusPerSwitch = pick(random, 1, 2, 2, 4);
     this.gpusPerCard = Math.min(gpusPerSwitch, pick(random, 1, 1, 2));
-    this.profile =
-        pick(
-            random,
-            DeviceProfile.MLX5,
-            DeviceProfile.MLX5,
-            DeviceProfile.MLX5_ROCE,
-            DeviceProfile.BNXT_RE);
+    this.profile = pick(random, MLX5, MLX5, MLX5_ROCE, BNXT_RE);
     this.second = pick(random, SecondPort.NONE, SecondPort.NONE, SecondPort.RAIL, SecondPort.SPARE);
     this.extras =
         ImmutableList.copyOf(
@@ -99,7 +96,6 @@ public final class ServerLayout {
     return choices[random.nextInt(choices.length)];
   }
 
-  /** Returns the layout of a seed. */
   public static ServerLayout random(long seed) {
     return new ServerLayout(seed, null, 0);
   }
@@ -122,7 +118,6 @@ public final class ServerLayout {
     return new ServerLayout(seed, extras, order);
   }
 
-  /** Returns the number of GPUs. */
   public int gpus() {
     return gpus;
   }
@@ -139,7 +134,7 @@ public final class ServerLayout {
 
   /** Returns the rails' rate in Gb/s. */
   public int gigabits() {
-    return profile == DeviceProfile.MLX5 ? 400 : 100;
+    return profile == MLX5 ? 400 : 100;
   }
 
   /** Builds the server, a minute after its boot. The caller closes it. */
@@ -156,29 +151,27 @@ public final class ServerLayout {
       host.gpu(pci -> pci.behind(pciSwitch));
     }
     Map<Integer, String> firstFunctions = new HashMap<>();
-    names()
-        .forEach(
-            (port, name) -> {
-              String first = firstFunctions.putIfAbsent(port.slot(), name);
-              host.device(
-                  port.profile(),
-                  name,
-                  device -> {
-                    port.settings().accept(device.gidSlots(4));
-                    if (first != null) {
-                      device.sameAdapterAs(first);
-                    } else {
-                      device.pci(pci -> place(pci, port.slot()));
-                    }
-                  });
-            });
+    for (Map.Entry<Port, String> named : names().entrySet()) {
+      Port port = named.getKey();
+      String first = firstFunctions.putIfAbsent(port.slot(), named.getValue());
+      host.device(port.profile(), named.getValue(), device -> set(device.gidSlots(4), port, first));
+    }
     return host.build().advance(Duration.ofMinutes(1));
   }
 
-  private void place(PciSpec pci, int slot) {
-    pci.address("0000:%02x:00.0".formatted(0xd0 + slot));
-    if (slot < cards()) {
-      pci.behind("switch" + slot * gpusPerCard / gpusPerSwitch);
+  private void set(DeviceSpec device, Port port, @Nullable String firstFunction) {
+    if (port.gigabits() == 0) {
+      device.portDown(1);
+    } else {
+      device.rate(port.gigabits() + " Gb/sec (4X)").flow(FLOW, FLOW);
+    }
+    if (firstFunction != null) {
+      device.sameAdapterAs(firstFunction);
+      return;
+    }
+    device.pci.address("0000:%02x:00.0".formatted(0xd0 + port.slot()));
+    if (port.slot() < cards()) {
+      device.pci.behind("switch" + port.slot() * gpusPerCard / gpusPerSwitch);
     }
   }
 
@@ -189,14 +182,9 @@ public final class ServerLayout {
   private Map<Port, String> names() {
     List<List<Port>> cards = new ArrayList<>();
     for (int slot = 0; slot < cards(); slot++) {
-      List<Port> card = new ArrayList<>(List.of(new Port(slot, 0, cabled(gigabits()), profile)));
+      List<Port> card = new ArrayList<>(List.of(new Port(slot, 0, gigabits(), profile)));
       if (second != SecondPort.NONE) {
-        card.add(
-            new Port(
-                slot,
-                1,
-                second == SecondPort.RAIL ? cabled(gigabits()) : d -> d.portDown(1),
-                profile));
+        card.add(new Port(slot, 1, second == SecondPort.RAIL ? gigabits() : 0, profile));
       }
       cards.add(card);
     }
@@ -205,10 +193,10 @@ public final class ServerLayout {
       cards.add(
           List.of(
               switch (extra) {
-                case STORAGE_BOND -> new Port(slot, 0, cabled(100), DeviceProfile.MLX5_BOND);
-                case MANAGEMENT -> new Port(slot, 0, cabled(25), DeviceProfile.IRDMA_ROCE);
-                case STORAGE -> new Port(slot, 0, cabled(gigabits()), profile);
-                case SLOW_STORAGE -> new Port(slot, 0, cabled(gigabits() / 2), profile);
+                case STORAGE_BOND -> new Port(slot, 0, 100, MLX5_BOND);
+                case MANAGEMENT -> new Port(slot, 0, 25, IRDMA_ROCE);
+                case STORAGE -> new Port(slot, 0, gigabits(), profile);
+                case SLOW_STORAGE -> new Port(slot, 0, gigabits() / 2, profile);
               }));
     }
     if (naming != 0) {
@@ -217,10 +205,6 @@ public final class ServerLayout {
     Map<Port, String> names = new LinkedHashMap<>();
     Iterables.concat(cards).forEach(port -> names.put(port, "rdma" + names.size()));
     return names;
-  }
-
-  private static Consumer<DeviceSpec> cabled(int gigabits) {
-    return device -> device.rate(gigabits + " Gb/sec (4X)").flow(FLOW, FLOW);
   }
 
   @Override

@@ -1,19 +1,22 @@
 package io.rdmamap.testkit.ethtool;
 
+import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Netdev;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.Direction;
 import io.rdmamap.ethtool.LaneReader;
+import io.rdmamap.ethtool.Statistic;
+import io.rdmamap.ethtool.Statistics;
 import io.rdmamap.ethtool.internal.source.EthtoolSource;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakeNetdev;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.internal.PluginContext;
-import io.rdmamap.testkit.internal.Plugins;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The priority lanes of a {@link FakeHost}. Each netdev has statistics in its driver's own
@@ -35,20 +38,16 @@ public final class FakeLanes {
   private static final long BACKGROUND_TX = 25_000_000;
 
   static {
-    Plugins.register(FakeLanes.class, FakeLanes::install);
+    PluginContext.register(FakeLanes.class, FakeLanes::install);
   }
 
   private final PluginContext context;
   private final FakeHost fake;
-  private final Object lock;
-  private final boolean replay;
   private final Map<String, FakeNic> nics = new HashMap<>();
 
   private FakeLanes(PluginContext context) {
     this.context = context;
     this.fake = context.get(FakeHost.class);
-    this.lock = context.lock();
-    this.replay = context.isReplay();
   }
 
   /** The lanes of this host; the same object each time. */
@@ -62,19 +61,16 @@ public final class FakeLanes {
    * @throws IllegalArgumentException if the host has no such netdev
    */
   public FakeNic netdev(String name) {
-    synchronized (lock) {
+    synchronized (context.lock()) {
       FakeNetdev netdev = fake.netdev(name);
       return nics.computeIfAbsent(name, unused -> create(netdev));
     }
   }
 
   private FakeNic create(FakeNetdev netdev) {
-    var nic =
-        new FakeNic(
-            lock,
-            netdev.name(),
-            netdev.driver().<List<Dialect.Row>>map(Dialect::of).orElse(List.of()));
-    return replay ? nic.notCaptured() : nic;
+    List<Dialect.Row> dialect = netdev.driver().map(Dialect::of).orElse(List.of());
+    var nic = new FakeNic(context.lock(), netdev.name(), dialect);
+    return context.isReplay() ? nic.notCaptured() : nic;
   }
 
   private List<Map.Entry<String, Long>> statistics(String name) {
@@ -85,22 +81,15 @@ public final class FakeLanes {
     } catch (IllegalArgumentException e) {
       throw new RdmaException(Problem.Kind.VANISHED, "no interface named \"" + name + "\"", e);
     }
-    String address =
-        context
-            .unlogged(() -> fake.host().netdev(name))
-            .flatMap(Netdev::hardwareAddress)
-            .orElse("");
-    return nic.read(address.length() <= MAC_LENGTH);
+    Optional<Netdev> seen = context.unlogged(() -> fake.host().netdev(name));
+    return nic.read(seen.flatMap(Netdev::hardwareAddress).orElse("").length() <= MAC_LENGTH);
   }
 
   /** A bond spreads traffic evenly over its members. */
   private void carry(List<String> members, boolean rx, long bytes, long packets) {
-    for (int i = 0; i < members.size(); i++) {
-      netdev(members.get(i))
-          .carryRdma(
-              rx ? Direction.RX : Direction.TX,
-              part(bytes, i, members.size()),
-              part(packets, i, members.size()));
+    Direction direction = rx ? Direction.RX : Direction.TX;
+    for (int i = 0, n = members.size(); i < n; i++) {
+      netdev(members.get(i)).carryRdma(direction, part(bytes, i, n), part(packets, i, n));
     }
   }
 
@@ -114,11 +103,30 @@ public final class FakeLanes {
     context.source(EthtoolSource.class, lanes::statistics);
     context.onTraffic(lanes::carry);
     context.onAdvance(step -> lanes.nics.values().forEach(nic -> nic.advance(step)));
-    context.loadSection(
-        LaneReader.captureSection().name(), lines -> SectionLoader.load(lines, lanes));
+    context.loadSection(LaneReader.captureSection().name(), lanes::load);
     if (context.find(HostPreset.class).isPresent()) {
-      for (FakeNetdev netdev : context.get(FakeHost.class).netdevs()) {
+      for (FakeNetdev netdev : lanes.fake.netdevs()) {
         lanes.netdev(netdev.name()).flow(0, BACKGROUND_RX, BACKGROUND_TX);
+      }
+    }
+  }
+
+  /** Replays what {@link LaneReader#captureSection()} wrote. */
+  private void load(List<String> lines) {
+    RdmaHost.Builder host = RdmaHost.builder();
+    LaneReader.captureSection().replay(lines, host);
+    EthtoolSource captured = host.build().source(EthtoolSource.class).orElseThrow();
+    for (String line : lines) {
+      if (line.startsWith("netdev ")) {
+        String name = line.substring("netdev ".length()).strip();
+        FakeNic nic = netdev(name).replaceWith(Statistics.of(List.of()));
+        try {
+          var read =
+              captured.statistics(name).stream().map(s -> new Statistic(s.getKey(), s.getValue()));
+          nic.replaceWith(Statistics.of(read.toList()));
+        } catch (RdmaException e) {
+          nic.fail(e.kind());
+        }
       }
     }
   }

@@ -211,7 +211,6 @@ public final class FakeNic {
     return change(() -> failure = kind);
   }
 
-  /** Ends a failure. */
   public FakeNic heal() {
     return change(() -> failure = null);
   }
@@ -238,10 +237,8 @@ public final class FakeNic {
     synchronized (lock) {
       reads++;
       if (failure != null) {
-        throw new RdmaException(
-            failure,
-            "cannot read the statistics of " + name + " (" + failure + ", simulated)",
-            null);
+        String message = "cannot read the statistics of " + name + " (" + failure + ", simulated)";
+        throw new RdmaException(failure, message, null);
       }
       if (!known) {
         throw new RdmaException(
@@ -301,15 +298,16 @@ public final class FakeNic {
   }
 
   private void checkCanPause(Side side) {
-    if (side.priority() == LINK) {
-      checkState(!generated || globalPause, "%s needs useGlobalPause() first", name);
-    } else {
+    int priority = side.priority();
+    if (generated && priority == LINK) {
+      checkState(globalPause, "%s needs useGlobalPause() first", name);
+    } else if (generated) {
       checkState(
-          !generated || pfc.contains(side.priority()),
+          pfc.contains(priority),
           "%s has PFC on priorities %s; call pfc(%s) first",
           name,
           pfc,
-          side.priority());
+          priority);
     }
   }
 
@@ -321,10 +319,7 @@ public final class FakeNic {
   }
 
   private static void checkPriority(int priority) {
-    checkArgument(
-        priority >= 0 && priority < StatisticsTable.PRIORITIES,
-        "a priority is 0 to 7, not %s",
-        priority);
+    checkArgument(priority >= 0 && priority <= 7, "a priority is 0 to 7, not %s", priority);
   }
 
   private static void checkNotNegative(long first, long second) {

@@ -9,24 +9,14 @@ import io.rdmamap.testkit.ethtool.Dialect.Listed;
 import io.rdmamap.testkit.ethtool.Dialect.Row;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
 
 /** One netdev's statistics, in order and with duplicates, moved by events. Not thread-safe. */
 final class StatisticsTable {
   static final int PRIORITIES = 8;
 
-  private static final class Cell {
-    final String name;
-    final Listed listed;
-    final int index;
-    long value;
-
-    Cell(String name, Listed listed, int index) {
-      this.name = name;
-      this.listed = listed;
-      this.index = index;
-    }
-  }
+  private record Cell(String name, Listed listed, int index, AtomicLong value) {}
 
   /** A cell that the dialect knows, under the event that moves it. */
   private record Wire(Row row, Direction direction, int index, Cell cell) {}
@@ -47,7 +37,7 @@ final class StatisticsTable {
   /** Exactly these statistics. Events move those that the dialect knows. */
   static StatisticsTable of(List<Statistic> statistics, List<Row> dialect) {
     var table = new StatisticsTable();
-    statistics.forEach(s -> table.append(s.name(), Listed.ALWAYS, 0).value = s.unsignedValue());
+    statistics.forEach(s -> table.append(s.name(), Listed.ALWAYS, 0).value.set(s.unsignedValue()));
     table.wire(dialect, false);
     return table;
   }
@@ -71,7 +61,7 @@ final class StatisticsTable {
   }
 
   private Cell append(String name, Listed listed, int index) {
-    var cell = new Cell(name, listed, index);
+    var cell = new Cell(name, listed, index, new AtomicLong());
     cells.add(cell);
     byName.put(name, cell);
     return cell;
@@ -80,7 +70,7 @@ final class StatisticsTable {
   void count(Event event, Direction direction, int priority, long amount) {
     for (Wire wire : wires.get(event)) {
       if (wire.direction() == direction && wire.row().counts(wire.index(), priority)) {
-        wire.cell().value += amount;
+        wire.cell().value.addAndGet(amount);
       }
     }
   }
@@ -89,17 +79,17 @@ final class StatisticsTable {
     if (!byName.containsKey(name)) {
       append(name, Listed.ALWAYS, 0);
     }
-    byName.get(name).forEach(cell -> cell.value = value);
+    byName.get(name).forEach(cell -> cell.value.set(value));
   }
 
   void reset() {
-    cells.forEach(cell -> cell.value = 0);
+    cells.forEach(cell -> cell.value.set(0));
   }
 
   List<Statistic> list(BiPredicate<Listed, Integer> isListed) {
     return cells.stream()
         .filter(cell -> isListed.test(cell.listed, cell.index))
-        .map(cell -> new Statistic(cell.name, cell.value))
+        .map(cell -> new Statistic(cell.name, cell.value.get()))
         .toList();
   }
 }

@@ -67,7 +67,6 @@ public final class FakeFabric {
     return change(() -> subnets.add(new SubnetState()));
   }
 
-  /** Adds a switch. */
   public FakeNode addSwitch(String description, int ports) {
     synchronized (lock) {
       FakeNode node = add(new FakeNode(this, FIRST_SWITCH + ++switches, description, ports, true));

@@ -29,7 +29,7 @@ public final class FakeNode {
   final boolean isSwitch;
   private final FakeNodePort[] ports;
   private long guid;
-  String description = "";
+  String description;
   @Nullable Home home;
   Counters counters = Counters.EXTENDED;
   boolean silent;
@@ -80,7 +80,6 @@ public final class FakeNode {
     return change(() -> guid = other.bits());
   }
 
-  /** Sets which counters it has. */
   public FakeNode counters(Counters kind) {
     return change(() -> counters = requireNonNull(kind));
   }

@@ -59,11 +59,8 @@ public final class FakeNodePort {
     return change(
         () -> {
           SubnetState joined = requireNonNull(other.address().subnet);
-          checkArgument(
-              number != 0 && other.number != 0 && !equals(other),
-              "%s cannot go to %s",
-              this,
-              other);
+          boolean external = number != 0 && other.number != 0;
+          checkArgument(external && !equals(other), "%s cannot go to %s", this, other);
           checkState(peer == null && other.peer == null, "%s or %s has a cable", this, other);
           checkArgument(
               node.fabric.equals(other.node.fabric)
@@ -75,32 +72,29 @@ public final class FakeNodePort {
           other.peer = this;
           if (address().subnet == null) {
             joined.admit(this, own("lid").map(Integer::decode).orElse(0));
-            if (node.home != null) {
-              node.home.member().write(node.home.device().name(), number, "lid", hex(lid));
-            }
+            setOwn("lid", "0x" + Integer.toHexString(lid));
           } else {
             local().ifPresent(FakePort::linkUp);
           }
         });
   }
 
-  private static String hex(int number) {
-    return "0x" + Integer.toHexString(number);
-  }
-
   /** Pulls the cable out. Both ends count that in {@code link_downed}. */
   public FakeNodePort pull() {
     return change(
         () -> {
-          FakeNodePort other = peer;
-          checkState(other != null, "%s has no cable", this);
-          for (FakeNodePort end : new FakeNodePort[] {this, requireNonNull(other)}) {
+          for (FakeNodePort end : ends()) {
             end.peer = null;
             end.degraded = null;
             end.local()
                 .ifPresentOrElse(FakePort::linkDown, () -> end.advanceCounter("link_downed", 1));
           }
         });
+  }
+
+  private List<FakeNodePort> ends() {
+    checkState(peer != null, "%s has no cable", this);
+    return List.of(this, peer);
   }
 
   /** Sets the best that this port can do, such as {@code 100 Gb/sec (4X EDR)}. At first, 4X NDR. */
@@ -112,8 +106,7 @@ public final class FakeNodePort {
   public FakeNodePort runAt(String rate) {
     return change(
         () -> {
-          checkState(peer != null, "%s has no cable", this);
-          for (FakeNodePort end : new FakeNodePort[] {this, requireNonNull(peer)}) {
+          for (FakeNodePort end : ends()) {
             end.best = end.best();
             end.degraded = Administrator.checked(rate);
             end.local().ifPresent(port -> port.rate(rate));
@@ -138,9 +131,8 @@ public final class FakeNodePort {
         given.stream().allMatch(key -> key >>> 16 == 0), "a P_Key has 16 bits: %s", given);
     return change(
         () -> {
-          for (int i = 0; node.home != null && i < Math.max(keys.size(), table.length); i++) {
-            String key = String.format("0x%04x", i < table.length ? table[i] : 0);
-            node.home.member().write(node.home.device().name(), number, "pkeys/" + i, key);
+          for (int i = 0; i < Math.max(keys.size(), table.length); i++) {
+            setOwn("pkeys/" + i, String.format("0x%04x", i < table.length ? table[i] : 0));
           }
           address().keys = given;
         });
@@ -185,7 +177,6 @@ public final class FakeNodePort {
     return this;
   }
 
-  /** Adds to a counter. */
   public FakeNodePort advanceCounter(String name, long amount) {
     synchronized (node.fabric.lock) {
       return setCounter(name, counter(PerformanceAgent.indexOf(name)) + amount);
@@ -228,10 +219,21 @@ public final class FakeNodePort {
     return Optional.ofNullable(node.home).map(home -> home.device().port(number));
   }
 
+  /** Returns a file of the port in its fake host, unless the port has gone. */
   private Optional<String> own(String file) {
     return Optional.ofNullable(node.home)
-        .map(home -> home.member().read(home.device().name(), number, file))
+        .map(home -> home.member().read(pathOf(home, file)))
         .filter(text -> !text.isEmpty());
+  }
+
+  private void setOwn(String file, String value) {
+    if (node.home != null) {
+      node.home.member().host().file("/" + pathOf(node.home, file), value + "\n");
+    }
+  }
+
+  private String pathOf(FakeNode.Home home, String file) {
+    return "sys/class/infiniband/" + home.device().name() + "/ports/" + number + "/" + file;
   }
 
   private FakeNodePort change(Runnable change) {

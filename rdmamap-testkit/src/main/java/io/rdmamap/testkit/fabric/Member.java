@@ -5,10 +5,10 @@ import static com.google.common.base.Preconditions.checkState;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
 import io.rdmamap.fabric.internal.MadSource;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.internal.PluginContext;
-import io.rdmamap.testkit.internal.Plugins;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /** A fake host, as a fabric sees it. The fabric's lock is always taken before the host's. */
 final class Member {
   static {
-    Plugins.register(Member.class, Member::install);
+    PluginContext.register(Member.class, Member::install);
   }
 
   private final PluginContext context;
@@ -62,29 +62,19 @@ final class Member {
     Inventory inventory = context.unlogged(() -> host().host().inventory());
     return inventory.devices().stream()
         .filter(
-            device ->
-                device.ports().stream()
-                    .anyMatch(port -> port.linkLayer().equals(LinkLayer.INFINIBAND)))
+            d -> d.ports().stream().map(RdmaPort::linkLayer).anyMatch(LinkLayer.INFINIBAND::equals))
         .toList();
   }
 
-  /** Returns a file of a port, or nothing if the port has gone. */
-  String read(String device, int port, String file) {
+  /** Returns the text of a file, or nothing if it has gone. */
+  String read(String path) {
     return context.unlogged(
         () -> {
           try {
-            return Files.readString(host().root().resolve(path(device, port, file))).strip();
+            return Files.readString(host().root().resolve(path)).strip();
           } catch (IOException gone) {
             return "";
           }
         });
-  }
-
-  void write(String device, int port, String file, String value) {
-    host().file("/" + path(device, port, file), value + "\n");
-  }
-
-  private static String path(String device, int port, String file) {
-    return "sys/class/infiniband/" + device + "/ports/" + port + "/" + file;
   }
 }

@@ -9,7 +9,9 @@ import io.rdmamap.testkit.internal.fs.Tree;
 import io.rdmamap.testkit.internal.time.FakeClock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,9 @@ public final class PluginContext {
   public interface TrafficListener {
     void moved(List<String> netdevs, boolean rx, long bytes, long packets);
   }
+
+  private static final Map<String, Consumer<PluginContext>> REGISTERED =
+      new ConcurrentSkipListMap<>();
 
   private final Tree tree;
   private final FakeClock clock;
@@ -112,5 +117,30 @@ public final class PluginContext {
 
   public void onTraffic(TrafficListener listener) {
     trafficListeners.add(listener);
+  }
+
+  /** The plugin is called once for each new host, when its files are complete. */
+  public static void register(Class<?> owner, Consumer<PluginContext> plugin) {
+    REGISTERED.put(owner.getName(), plugin);
+  }
+
+  public void installPlugins() {
+    load("ethtool.FakeLanes", "io.rdmamap.ethtool.LaneReader");
+    load("fabric.Member", "io.rdmamap.fabric.Fabric");
+    load("netlink.Kernel", "io.rdmamap.netlink.RdmaNetlink");
+    load("qos.FakeQos", "io.rdmamap.RdmaHost");
+    REGISTERED.values().forEach(plugin -> plugin.accept(this));
+  }
+
+  /** A plugin registers as its class is loaded: by name, so that an absent module never links. */
+  private static void load(String plugin, String needed) {
+    try {
+      Class<?> found = Class.forName(needed, false, PluginContext.class.getClassLoader());
+      // The module may be on the class path while the testkit is on the module path.
+      PluginContext.class.getModule().addReads(found.getModule());
+      Class.forName("io.rdmamap.testkit." + plugin);
+    } catch (ClassNotFoundException absent) {
+      // Nothing can ask for what it would simulate.
+    }
   }
 }

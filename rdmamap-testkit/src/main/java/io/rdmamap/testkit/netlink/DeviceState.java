@@ -2,6 +2,8 @@ package io.rdmamap.testkit.netlink;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Table;
+import com.google.common.collect.TreeBasedTable;
 import io.rdmamap.netlink.CompletionQueue;
 import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.MemoryRegion;
@@ -32,7 +34,7 @@ final class DeviceState {
   final NavigableMap<Long, MemoryRegion> memoryRegions = new TreeMap<>();
 
   /** By port: counters that sysfs does not have. */
-  final Map<Integer, Map<String, Long>> extraCounters = new HashMap<>();
+  final Table<Integer, String, Long> extraCounters = TreeBasedTable.create();
 
   /** The error number that a list, such as {@code qp}, fails with. */
   final Map<String, Integer> failures = new HashMap<>();
@@ -89,7 +91,10 @@ final class DeviceState {
   }
 
   private <T> long put(Map<Long, T> table, OptionalLong given, T resource) {
-    long id = given.orElseGet(() -> unused(table));
+    while (given.isEmpty() && table.containsKey(nextId)) {
+      nextId++;
+    }
+    long id = given.orElseGet(() -> nextId++);
     table.put(id, resource);
     return id;
   }
@@ -111,12 +116,5 @@ final class DeviceState {
     queuePairs.values().removeIf(each -> each.owner().pid().equals(process));
     completionQueues.values().removeIf(each -> each.owner().pid().equals(process));
     memoryRegions.values().removeIf(each -> each.owner().pid().equals(process));
-  }
-
-  private long unused(Map<Long, ?> taken) {
-    while (taken.containsKey(nextId)) {
-      nextId++;
-    }
-    return nextId++;
   }
 }

@@ -18,7 +18,6 @@ import io.rdmamap.testkit.internal.PluginContext;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /**
@@ -35,7 +34,6 @@ import java.util.function.Consumer;
  */
 public final class FakeConnections {
   private static final int CQ_DEPTH = 255;
-  private static final int EIO = 5;
 
   private final Kernel kernel;
 
@@ -135,11 +133,7 @@ public final class FakeConnections {
     return change(
         port.device().name(),
         Owner.unknown(),
-        state ->
-            state
-                .extraCounters
-                .computeIfAbsent(port.number(), unused -> new TreeMap<>())
-                .put(name, value));
+        state -> state.extraCounters.put(port.number(), name, value));
   }
 
   /** Makes the device's lists and counters fail with EIO, until {@link #heal}. */
@@ -147,7 +141,7 @@ public final class FakeConnections {
     return change(
         device,
         Owner.unknown(),
-        state -> Replies.LISTS.values().forEach(list -> state.failures.put(list, EIO)));
+        state -> Replies.LISTS.values().forEach(list -> state.failures.put(list, Replies.EIO)));
   }
 
   /** Ends a device's failures. */

@@ -12,7 +12,6 @@ import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.internal.PluginContext;
-import io.rdmamap.testkit.internal.Plugins;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -27,12 +26,11 @@ import java.util.Optional;
 /** The state behind the simulated sockets. Callers hold {@link #lock}. */
 final class Kernel implements NetlinkSource {
   static {
-    Plugins.register(Kernel.class, Kernel::install);
+    PluginContext.register(Kernel.class, Kernel::install);
   }
 
   final Object lock;
   final FakeHost fake;
-  final boolean isReplay;
 
   /** False for a capture that has no netlink section, which is not one with no connections. */
   boolean isAvailable;
@@ -51,8 +49,7 @@ final class Kernel implements NetlinkSource {
     this.context = context;
     this.lock = context.lock();
     this.fake = context.get(FakeHost.class);
-    this.isReplay = context.isReplay();
-    this.isAvailable = !isReplay;
+    this.isAvailable = !context.isReplay();
   }
 
   private static void install(PluginContext context) {
@@ -63,9 +60,7 @@ final class Kernel implements NetlinkSource {
     if (context.isReplay()) {
       context.loadSection("netlink", new SectionLoader(kernel, connections)::load);
     } else {
-      context
-          .find(HostPreset.class)
-          .ifPresent(preset -> Presets.furnish(preset, context.get(FakeHost.class), connections));
+      context.find(HostPreset.class).ifPresent(new Presets(kernel.fake, connections)::furnish);
     }
   }
 
@@ -116,7 +111,7 @@ final class Kernel implements NetlinkSource {
   }
 
   Optional<NamespaceMode> namespaceMode() {
-    if (isReplay) {
+    if (context.isReplay()) {
       return capturedMode;
     }
     try {
@@ -129,7 +124,7 @@ final class Kernel implements NetlinkSource {
   }
 
   Optional<DeviceState.Attachment> attachment(DeviceState state, int port) {
-    if (isReplay) {
+    if (context.isReplay()) {
       return Optional.ofNullable(state.attachments.get(port));
     }
     int ipoibAddressChars = 20 * 3 - 1;

@@ -21,6 +21,7 @@ final class Replies {
   private static final int ERROR = 2;
   private static final int DONE = 3;
   private static final int EINVAL = 22;
+  static final int EIO = 5;
 
   /** The commands about one device, by the names that problems give them. */
   static final ImmutableMap<Integer, String> LISTS =
@@ -86,11 +87,8 @@ final class Replies {
         if (mode.isEmpty()) {
           return EINVAL;
         }
-        int shared = mode.get() == NamespaceMode.SHARED ? 1 : 0;
-        out.add(
-            new Message(Nldev.FIRST_TYPE + command, sequence)
-                .u8(Nldev.NETNS_MODE, shared)
-                .toBytes());
+        Message message = new Message(Nldev.FIRST_TYPE + command, sequence);
+        out.add(message.u8(Nldev.NETNS_MODE, mode.get() == NamespaceMode.SHARED ? 1 : 0).toBytes());
       }
       default -> {
         return kernel.byIndex(argument(Nldev.DEV_INDEX)).map(this::answer).orElse(EINVAL);
@@ -170,7 +168,7 @@ final class Replies {
     Map<String, Long> counters = new LinkedHashMap<>();
     for (FakePort port : state.device.ports()) {
       if (port.number() == number) {
-        counters.putAll(state.extraCounters.getOrDefault(number, Map.of()));
+        counters.putAll(state.extraCounters.row(number));
         counters.putAll(port.hwCounters());
       }
     }

@@ -17,23 +17,12 @@ import java.util.Set;
 /**
  * Loads the {@code netlink} section of a capture: lines of a kind and then {@code key=value} words.
  */
-final class SectionLoader {
-  private static final int EIO = 5;
+record SectionLoader(Kernel kernel, FakeConnections connections) {
   private static final Set<String> KINDS_OF_PORTS = Set.of("port", "cm_id", "qp");
-
-  private final Kernel kernel;
-  private final FakeConnections connections;
-
-  SectionLoader(Kernel kernel, FakeConnections connections) {
-    this.kernel = kernel;
-    this.connections = connections;
-  }
 
   void load(List<String> lines) {
     kernel.isAvailable = true;
-    for (String line : lines) {
-      load(new SectionLine(line));
-    }
+    lines.forEach(line -> load(new SectionLine(line)));
     RdmaHost.Builder host = RdmaHost.builder();
     RdmaNetlink.captureSection().replay(lines, host);
     Iterable<?> all = host.build().source(Recorded.class).orElseThrow().resources();
@@ -49,19 +38,17 @@ final class SectionLoader {
     }
     switch (line.kind()) {
       case "system" -> kernel.capturedMode = Optional.of(NamespaceMode.valueOf(line.text("mode")));
-      case "port" ->
-          state(line)
-              .attachments
-              .put(
-                  line.number("port"),
-                  new DeviceState.Attachment(line.text("netdev"), line.optional("index")));
+      case "port" -> {
+        var to = new DeviceState.Attachment(line.text("netdev"), line.optional("index"));
+        state(line).attachments.put(line.number("port"), to);
+      }
       case "count" -> state(line).counts.put(line.text("kind"), line.unsigned("value"));
       case "counter" ->
           connections.optionalCounter(
               state(line).device.port(line.number("port")),
               line.text("name"),
               line.unsigned("value"));
-      case "failed" -> state(line).failures.put(line.text("list"), EIO);
+      case "failed" -> state(line).failures.put(line.text("list"), Replies.EIO);
       default -> {} // Resources are added afterwards, and a later release may write more kinds.
     }
   }

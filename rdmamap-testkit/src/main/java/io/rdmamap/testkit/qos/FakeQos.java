@@ -13,7 +13,6 @@ import io.rdmamap.testkit.FakeNetdev;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.internal.PluginContext;
-import io.rdmamap.testkit.internal.Plugins;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,7 +45,7 @@ public final class FakeQos {
   private static final int LOSSLESS_CLASS = 106;
 
   static {
-    Plugins.register(FakeQos.class, FakeQos::install);
+    PluginContext.register(FakeQos.class, FakeQos::install);
   }
 
   private final PluginContext context;

@@ -53,7 +53,7 @@ final class AttributeChannel extends MemoryChannel {
     String error =
         fault != null && fault.stage() == Failure.Stage.READ
             ? fault.message()
-            : Content.error(text);
+            : Failure.messageIn(text);
     if (error != null) {
       throw new IOException(error);
     }

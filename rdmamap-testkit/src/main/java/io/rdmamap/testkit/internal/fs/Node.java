@@ -2,14 +2,12 @@ package io.rdmamap.testkit.internal.fs;
 
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -19,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A place in a {@link Tree}, from the kernel's side: nothing done here is logged or fails by fault.
- * It uses streams, which unlike channels survive an interrupt.
+ * It uses streams, which unlike channels survive an interrupt. Change it under the tree's monitor.
  */
 public record Node(Tree tree, Path path) {
   public Node at(String relative) {
@@ -68,16 +66,13 @@ public record Node(Tree tree, Path path) {
 
   /** The value without its surrounding space; empty if the file is missing or holds an error. */
   public Optional<String> text() {
-    return get(
-        () -> {
-          if (!Files.isRegularFile(path)) {
-            return Optional.empty();
-          }
-          byte[] content = content();
-          return Content.error(content) == null
-              ? Optional.of(new String(content, UTF_8).strip())
-              : Optional.empty();
-        });
+    return get(() -> Files.isRegularFile(path) ? Optional.of(content()) : Optional.<byte[]>empty())
+        .filter(content -> Failure.messageIn(content) == null)
+        .map(content -> new String(content, UTF_8).strip());
+  }
+
+  public String text(String file) {
+    return at(file).text().orElse("");
   }
 
   byte[] content() {
@@ -96,16 +91,13 @@ public record Node(Tree tree, Path path) {
 
   /** Makes this a directory, with its parents. */
   public Node create() {
-    run(() -> createDirectories(path));
-    return this;
-  }
-
-  // Files.createDirectories finds its way by exceptions, which cost more than the rest of a build.
-  private static void createDirectories(Path path) throws IOException {
-    if (!Files.isDirectory(path)) {
-      createDirectories(requireNonNull(path.getParent()));
-      Files.createDirectory(path);
+    // Files.createDirectories finds its way by exceptions, which cost more than the rest of a
+    // build.
+    if (!isDirectory()) {
+      parent().create();
+      run(() -> Files.createDirectory(path));
     }
+    return this;
   }
 
   /** Writes an attribute of this directory as the kernel prints it, with a final newline. */
@@ -116,7 +108,7 @@ public record Node(Tree tree, Path path) {
 
   /** Writes an attribute of this directory that opens, but has an error instead of a value. */
   public Node putError(String name, Failure failure) {
-    at(name).write(Content.failing(failure.message()));
+    at(name).write(failure.asContent());
     return this;
   }
 
@@ -125,13 +117,13 @@ public record Node(Tree tree, Path path) {
     return at(name).exists() ? put(name, value) : this;
   }
 
+  public void writeWithParents(String content) {
+    parent().create();
+    write(content.getBytes(UTF_8));
+  }
+
   public void write(byte[] content) {
-    run(
-        () -> {
-          try (OutputStream out = Files.newOutputStream(path)) {
-            out.write(content);
-          }
-        });
+    run(() -> Files.write(path, content));
   }
 
   /** Adds a link spelt as kernfs spells it: relative, and ending in the target's own name. */
@@ -139,6 +131,15 @@ public record Node(Tree tree, Path path) {
     Path up = path.relativize(requireNonNull(target.path.getParent()));
     at(name).linkTo(up.resolve(target.name()).toString());
     return this;
+  }
+
+  /**
+   * Files a device beneath its parent or {@code devices/virtual} of this sysfs, and in its class.
+   */
+  public Node addDevice(String className, @Nullable Node parent, String name) {
+    Node dir = (parent == null ? at("devices/virtual") : parent).dir(className + "/" + name);
+    dir.link("subsystem", dir("class/" + className).link(name, dir));
+    return parent == null ? dir : dir.link("device", parent);
   }
 
   public void linkTo(String target) {
@@ -151,71 +152,49 @@ public record Node(Tree tree, Path path) {
 
   /** Deletes this entry and what is beneath it, if it exists. Links are not followed. */
   public void delete() {
-    run(
-        () -> {
-          if (Files.exists(path, NOFOLLOW_LINKS)) {
-            realChildren().forEach(Node::delete);
-            tree.delete(path);
-          }
-        });
+    if (isLink() || exists()) {
+      realChildren().forEach(Node::delete);
+      run(() -> tree.delete(path));
+    }
   }
 
   ImmutableList<Node> realChildren() {
     return isLink() ? ImmutableList.of() : children();
   }
 
-  /** Makes this entry and all that is now beneath it fail for readers. */
-  public void fail(Failure failure) {
-    run(
-        () -> {
-          if (!Failure.HIDDEN.equals(fault())) {
-            setFault(failure);
-            Failure beneath =
-                failure.stage() == Failure.Stage.DENIED ? Failure.UNREACHABLE : failure;
-            realChildren().forEach(child -> child.fail(beneath));
-          }
-        });
-  }
-
-  /** Undoes {@link #fail} for this entry and all beneath it. What is hidden stays so. */
-  public void heal() {
-    run(
-        () -> {
-          if (!Failure.HIDDEN.equals(fault())) {
-            setFault(null);
-            realChildren().forEach(Node::heal);
-          }
-        });
+  /** Makes this entry and all now beneath it fail for readers; null heals. The hidden stay so. */
+  public void fail(@Nullable Failure failure) {
+    if (!Failure.HIDDEN.equals(fault())) {
+      setFault(failure);
+      Failure beneath = Failure.DENIED.equals(failure) ? Failure.UNREACHABLE : failure;
+      realChildren().forEach(child -> child.fail(beneath));
+    }
   }
 
   /** Makes reads of this entry and of all that is now beneath it block, or lets them go on. */
   public void setHung(boolean hangs) {
-    run(
-        () -> {
-          if (Files.exists(path, NOFOLLOW_LINKS)) {
-            tree.setHung(Tree.key(path), hangs);
-            realChildren().forEach(child -> child.setHung(hangs));
-          }
-        });
+    if (isLink() || exists()) {
+      tree.setHung(key(), hangs);
+      realChildren().forEach(child -> child.setHung(hangs));
+    }
   }
 
   /** Blocks as a read of this entry would. */
   public void awaitRelease() {
-    run(
-        () -> {
-          if (Files.exists(path, NOFOLLOW_LINKS)) {
-            tree.awaitRelease(Tree.key(path), toString());
-          }
-        });
+    tree.awaitRelease(key(), toString());
   }
 
   @Nullable Failure fault() {
-    return tree.hasFaults() ? tree.fault(get(() -> Tree.key(path))) : null;
+    return tree.hasFaults() ? tree.fault(key()) : null;
   }
 
   /** Sets the fault of this entry alone. */
   public void setFault(@Nullable Failure failure) {
-    tree.setFault(get(() -> Tree.key(path)), failure);
+    tree.setFault(key(), failure);
+  }
+
+  private Object key() {
+    return get(() -> Tree.key(path));
   }
 
   private interface Action {

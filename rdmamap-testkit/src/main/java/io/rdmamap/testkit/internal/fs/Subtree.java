@@ -87,7 +87,7 @@ public final class Subtree {
   }
 
   private byte[] readable() {
-    return content != null && fault == null && Content.error(content) == null
+    return content != null && fault == null && Failure.messageIn(content) == null
         ? content
         : new byte[0];
   }

@@ -40,7 +40,7 @@ public final class Tree implements AutoCloseable {
           .build();
 
   private final FileSystem jimfs = Jimfs.newFileSystem(CONFIGURATION);
-  private final LayerProvider layer;
+  private final LayerProvider layer = new LayerProvider(this, jimfs);
   private final Consumer<Access> log;
   private final Map<Object, Failure> faults = new HashMap<>();
   private final Map<Object, String> handles = new LinkedHashMap<>();
@@ -50,7 +50,6 @@ public final class Tree implements AutoCloseable {
 
   public Tree(Consumer<Access> log) {
     this.log = log;
-    this.layer = new LayerProvider(this, jimfs);
   }
 
   public Node root() {
@@ -101,11 +100,7 @@ public final class Tree implements AutoCloseable {
   }
 
   synchronized void setFault(Object key, @Nullable Failure failure) {
-    if (failure == null) {
-      faults.remove(key);
-    } else {
-      faults.put(key, failure);
-    }
+    faults.compute(key, (unused, old) -> failure);
   }
 
   synchronized void setHung(Object key, boolean hangs) {

@@ -12,38 +12,21 @@ import java.util.List;
 import java.util.OptionalLong;
 
 /** The counter files of one port or device. The files are the only state, so captures work too. */
-public final class CounterFiles {
+public record CounterFiles(String owner, Node dir, Node oldCmDir, String driver) {
   private static final ImmutableList<String> PLAIN_GROUPS =
       ImmutableList.of("counters", "counters_ext", "hw_counters");
-  private static final String LIFESPAN = "lifespan";
-
-  private final String owner;
-  private final Node dir;
-  private final Node oldCmDir;
-  private final String driver;
-
-  public CounterFiles(String owner, Node dir, Node oldCmDir, String driver) {
-    this.owner = owner;
-    this.dir = dir;
-    this.oldCmDir = oldCmDir;
-    this.driver = driver;
-  }
 
   public long get(String name) {
-    Node file = find(name);
-    OptionalLong value = number(file);
+    OptionalLong value = number(find(name));
     checkState(value.isPresent(), "%s of %s holds no number; set it first", name, owner);
     return value.getAsLong();
   }
 
   public void set(String name, long value) {
     Node file = find(name);
-    checkArgument(
-        Long.compareUnsigned(value, maximum(file)) <= 0,
-        "%s of %s holds at most %s",
-        name,
-        owner,
-        Long.toUnsignedString(maximum(file)));
+    String most = Long.toUnsignedString(maximum(file));
+    boolean fits = Long.compareUnsigned(value, maximum(file)) <= 0;
+    checkArgument(fits, "%s of %s holds at most %s", name, owner, most);
     write(file, value);
   }
 
@@ -60,7 +43,7 @@ public final class CounterFiles {
 
   public void countLinkDown() {
     // mlx4 answers for an Ethernet port itself, and fills in nothing but data and packets.
-    if (!driver.startsWith("mlx4") || !dir.at("link_layer").text().orElse("").equals("Ethernet")) {
+    if (!driver.startsWith("mlx4") || !dir.text("link_layer").equals("Ethernet")) {
       advanceIfPresent("counters/link_downed", 1);
     }
     advanceIfPresent("hw_counters/link_downed", 1);
@@ -68,19 +51,17 @@ public final class CounterFiles {
   }
 
   public void reset() {
-    for (Node group : groups()) {
-      for (Node file : group.children()) {
-        if (!file.name().equals(LIFESPAN) && number(file).isPresent()) {
-          write(file, 0);
-        }
-      }
-    }
+    groups().forEach(group -> numbersIn(group).keySet().forEach(name -> group.put(name, 0)));
   }
 
   public ImmutableMap<String, Long> hwCounters() {
+    return numbersIn(dir.at("hw_counters"));
+  }
+
+  private static ImmutableMap<String, Long> numbersIn(Node group) {
     ImmutableMap.Builder<String, Long> values = ImmutableMap.builder();
-    for (Node file : dir.at("hw_counters").children()) {
-      if (!file.name().equals(LIFESPAN)) {
+    for (Node file : group.children()) {
+      if (!file.name().equals("lifespan")) {
         number(file).ifPresent(value -> values.put(file.name(), value));
       }
     }

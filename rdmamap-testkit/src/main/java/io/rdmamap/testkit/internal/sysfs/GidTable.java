@@ -5,7 +5,9 @@ import static com.google.common.base.Preconditions.checkState;
 import io.rdmamap.testkit.internal.fs.Failure;
 import io.rdmamap.testkit.internal.fs.Node;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +44,7 @@ public final class GidTable {
 
   /** Whether addresses become GIDs here. An iWARP port has a netdev too, but one fixed GID. */
   public boolean isRoce() {
-    return netdev().isPresent() && gids.at("0").text().orElse("").startsWith("fe80:");
+    return netdev().isPresent() && gids.text("0").startsWith("fe80:");
   }
 
   public void add(String gid, String netdev) {
@@ -50,20 +52,18 @@ public final class GidTable {
       return;
     }
     List<String> wanted = new ArrayList<>();
-    for (String slot : slotsOf(gids.at("0").text().orElse(""), netdev().orElse(""))) {
+    for (String slot : slotsOf(gids.text("0"), netdevs.text("0"))) {
       types.at(slot).text().ifPresent(wanted::add);
     }
-    List<String> free = new ArrayList<>();
+    Map<String, String> free = new HashMap<>();
     for (int slot = 0; free.size() < wanted.size(); slot++) {
-      Node file = gids.at(Integer.toString(slot));
-      checkState(file.exists(), "%s has no room for an address of %s", gids, netdev);
-      if (file.text().orElse("").equals(Spelling.NO_GID)) {
-        free.add(file.name());
+      String name = Integer.toString(slot);
+      checkState(gids.at(name).exists(), "%s has no room for an address of %s", gids, netdev);
+      if (gids.text(name).equals(Spelling.NO_GID)) {
+        free.put(name, wanted.get(free.size()));
       }
     }
-    for (int i = 0; i < wanted.size(); i++) {
-      set(free.get(i), gid, wanted.get(i), netdev);
-    }
+    free.forEach((slot, type) -> set(slot, gid, type, netdev));
   }
 
   /** Empties the slots of an address, and says whether it had any. Default GIDs stay. */
@@ -80,14 +80,10 @@ public final class GidTable {
   }
 
   private List<String> slotsOf(String gid, String netdev) {
-    List<String> slots = new ArrayList<>();
-    for (Node file : gids.children()) {
-      if (file.text().orElse("").equals(gid)
-          && netdevs.at(file.name()).text().orElse("").equals(netdev)) {
-        slots.add(file.name());
-      }
-    }
-    return slots;
+    return gids.children().stream()
+        .map(Node::name)
+        .filter(slot -> gids.text(slot).equals(gid) && netdevs.text(slot).equals(netdev))
+        .toList();
   }
 
   private void set(String slot, String gid, String type, @Nullable String netdev) {

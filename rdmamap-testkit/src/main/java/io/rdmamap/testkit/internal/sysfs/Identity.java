@@ -13,7 +13,7 @@ import java.util.UUID;
 
 /** What sets one host of a fleet apart: each number has its own ranges of GUIDs and addresses. */
 public final class Identity {
-  static final int MOST_HOSTS = 4096;
+  private static final int MOST_HOSTS = 4096;
 
   private final int index;
   private final Map<Integer, Integer> subnets = new HashMap<>();

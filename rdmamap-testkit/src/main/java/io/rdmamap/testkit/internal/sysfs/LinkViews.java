@@ -54,14 +54,14 @@ public final class LinkViews {
   }
 
   private static boolean isPlane(Node port) {
-    return port.at("cap_mask").text().orElse("").equals(Driver.PLANE_CAPABILITIES);
+    return port.text("cap_mask").equals(Driver.PLANE_CAPABILITIES);
   }
 
   /** Shows what has happened to a port on those that repeat it. */
   public static void repeat(Node port) {
     if (isSwitchdev(port)) {
       port.parent().children().forEach(other -> copyCounters(port, other, 1));
-    } else if (port.at("cap_mask").text().orElse("").equals(Driver.MULTIPLANE_CAPABILITIES)) {
+    } else if (port.text("cap_mask").equals(Driver.MULTIPLANE_CAPABILITIES)) {
       Node device = port.parent().parent();
       for (Node sibling : device.at("device/infiniband").children()) {
         List<Node> planes = sibling.at("ports").children();

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Refuses names that the kernel would refuse. */
@@ -19,10 +17,6 @@ public final class Names {
 
   public static String netdev(String name) {
     return check("netdev", name, 15, CharMatcher.anyOf("/:\0").or(CharMatcher.whitespace()));
-  }
-
-  public static ImmutableList<String> netdevs(String... names) {
-    return Arrays.stream(names).map(Names::netdev).collect(ImmutableList.toImmutableList());
   }
 
   public static String driver(String name) {

@@ -2,7 +2,6 @@ package io.rdmamap.testkit.internal.sysfs;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.collect.ImmutableList;
 import io.rdmamap.testkit.internal.fs.Failure;
 import io.rdmamap.testkit.internal.fs.Node;
 import java.util.HashMap;
@@ -57,10 +56,8 @@ public final class NetLayout {
 
   public Netdev get(String name, String user) {
     Netdev netdev = netdevs.get(name);
-    if (netdev == null) {
-      throw new IllegalArgumentException(
-          user + " needs netdev " + name + ", but there is only " + netdevs.keySet());
-    }
+    checkArgument(
+        netdev != null, "%s needs netdev %s, but there is only %s", user, name, netdevs.keySet());
     return netdev;
   }
 
@@ -69,13 +66,12 @@ public final class NetLayout {
     return masters.getOrDefault(netdev.name(), netdev);
   }
 
-  public Netdev addEthernet(String name, @Nullable Node parent, int port, long megabits) {
-    Netdev netdev = add(name, Kind.ETHERNET, parent, nextMac());
-    netdev.dir().put("dev_port", port - 1).put("speed", megabits).put("duplex", "full");
-    return netdev;
+  public Node addEthernet(String name, @Nullable Node parent, int port, long megabits) {
+    Node dir = add(name, Kind.ETHERNET, parent, nextMac()).dir();
+    return dir.put("dev_port", port - 1).put("speed", megabits).put("duplex", "full");
   }
 
-  public Netdev addIpoib(String name, Node parent, int port, long portGuid, long megabits) {
+  public void addIpoib(String name, Node parent, int port, long portGuid, long megabits) {
     Netdev netdev = add(name, Kind.IPOIB, parent, 0);
     netdev
         .dir()
@@ -88,40 +84,33 @@ public final class NetLayout {
         .put("speed", megabits)
         .put("mode", "datagram")
         .put("pkey", "0xffff");
-    return netdev;
   }
 
   public void addUpper(Kind kind, String name, List<String> lowerNames) {
-    ImmutableList<Netdev> lowers =
-        lowerNames.stream().map(lower -> get(lower, name)).collect(ImmutableList.toImmutableList());
+    List<Netdev> lowers = lowerNames.stream().map(lower -> get(lower, name)).toList();
     Netdev first = lowers.get(0);
     Netdev upper = add(name, kind, null, kind == Kind.MACVLAN ? nextMac() : first.mac());
+    Node dir = upper.dir();
     for (Netdev lower : lowers) {
       checkArgument(
           lower.kind() != Kind.IPOIB, "%s needs Ethernet, but %s is IPoIB", name, lower.name());
       if (kind == Kind.BOND) {
         Netdev other = masters.put(lower.name(), upper);
         checkArgument(other == null, "%s cannot join %s: it is in a bond", lower.name(), name);
-        lower.dir().link("master", upper.dir()).put("address", Spelling.mac(upper.mac()));
+        lower.dir().link("master", dir).put("address", Spelling.mac(upper.mac()));
       }
-      upper.dir().link("lower_" + lower.name(), lower.dir());
-      lower.dir().link("upper_" + name, upper.dir());
+      dir.link("lower_" + lower.name(), lower.dir());
+      lower.dir().link("upper_" + name, dir);
     }
     String event = "INTERFACE=" + name + "\nIFINDEX=" + upper.index();
     if (kind == Kind.BOND) {
-      upper.dir().put("uevent", "DEVTYPE=bond\n" + event);
-      upper
-          .dir()
-          .dir("bonding")
-          .put("mode", "802.3ad 4")
-          .put("slaves", String.join(" ", lowerNames));
-      Node masterList = sys.at("class/net/bonding_masters");
-      masterList
-          .parent()
-          .put(masterList.name(), (masterList.text().orElse("") + " " + name).strip());
+      dir.put("uevent", "DEVTYPE=bond\n" + event);
+      dir.dir("bonding").put("mode", "802.3ad 4").put("slaves", String.join(" ", lowerNames));
+      Node net = sys.at("class/net");
+      net.put("bonding_masters", (net.text("bonding_masters") + " " + name).strip());
     } else {
-      upper.dir().put("iflink", first.index());
-      upper.dir().put("uevent", kind == Kind.VLAN ? "DEVTYPE=vlan\n" + event : event);
+      dir.put("iflink", first.index());
+      dir.put("uevent", kind == Kind.VLAN ? "DEVTYPE=vlan\n" + event : event);
     }
   }
 
@@ -140,7 +129,7 @@ public final class NetLayout {
 
   private Node write(
       String name, @Nullable Node parent, int index, String address, int type, int mtu) {
-    return ClassDevices.add(sys, "net", parent, name)
+    return sys.addDevice("net", parent, name)
         .put("address", address)
         .put("addr_len", 6)
         .put("type", type)

@@ -20,12 +20,8 @@ public final class PortLayout {
         .put("lid_mask_count", driver.number("lidMaskCount"))
         .put("sm_sl", 0)
         .put("cap_mask", "0x" + Spelling.hex(driver.number("capabilities"), 8));
-    int pkeySlots = driver.number("pkeySlots");
-    if (pkeySlots > 0) {
-      Node keys = port.dir("pkeys");
-      for (int i = 0; i < pkeySlots; i++) {
-        keys.put(Integer.toString(i), i == 0 ? "0xffff" : "0x0000");
-      }
+    for (int slot = 0, slots = driver.number("pkeySlots"); slot < slots; slot++) {
+      port.dir("pkeys").put(Integer.toString(slot), slot == 0 ? "0xffff" : "0x0000");
     }
     fill(port, "counters", driver.counters("counters"), driver.legacy ? "N/A (no PMA)" : "0");
     writeHwCounters(port, driver.counters("portHwCounters"));

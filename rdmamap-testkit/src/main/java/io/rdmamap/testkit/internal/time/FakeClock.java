@@ -1,6 +1,5 @@
 package io.rdmamap.testkit.internal.time;
 
-import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Ticker;
 import java.time.Duration;
@@ -30,8 +29,7 @@ public final class FakeClock extends Ticker {
     }
   }
 
-  public void advance(Duration step) {
-    checkArgument(!step.isNegative(), "a monotonic clock cannot go back by %s", step.negated());
+  void advance(Duration step) {
     synchronized (lock) {
       now = Math.addExact(now, step.toNanos());
       listeners.forEach(listener -> listener.accept(step));
