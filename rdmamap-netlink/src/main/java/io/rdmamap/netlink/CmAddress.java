@@ -9,13 +9,11 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The address of an rdma_cm ID. Immutable, and never asks DNS. Its text is one of:
@@ -25,8 +23,13 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code [2001:db8::1]:7175}, or {@code [fe80::1%5]:7175} with an interface index
  *   <li>{@code [fe80::2:c903:0:1]:0x00000000013f1c06/ffff}: a GID, a service ID and a partition key
  * </ul>
+ *
+ * @param high the first 64 bits of its {@link #gid}
+ * @param low the last 64 bits of that
+ * @param service the port, or InfiniBand's service ID, which ends in it
+ * @param zone IPv6's scope, or InfiniBand's partition key; else 0
  */
-public final class CmAddress {
+public record CmAddress(Family family, long high, long low, long service, int zone) {
   /** The kinds of address. */
   public enum Family {
     IPV4,
@@ -39,24 +42,6 @@ public final class CmAddress {
       Pattern.compile(
           "(?:(?<v4>[0-9.]+)|\\[(?<v6>[\\p{XDigit}.]*:[\\p{XDigit}:.]*)(?:%(?<scope>\\d{1,9}))?])"
               + ":(?:(?<port>\\d{1,5})|0x(?<service>\\p{XDigit}{1,16})/(?<key>\\p{XDigit}{1,4}))");
-
-  private final Family family;
-  private final long high;
-  private final long low;
-
-  /** The port, or the service ID that ends in it. */
-  private final long service;
-
-  /** IPv6's scope, or InfiniBand's partition key. */
-  private final int zone;
-
-  CmAddress(Family family, long high, long low, long service, int zone) {
-    this.family = family;
-    this.high = high;
-    this.low = low;
-    this.service = service;
-    this.zone = zone;
-  }
 
   /**
    * Parses what {@link #toString} gives.
@@ -75,26 +60,15 @@ public final class CmAddress {
     Gid gid = Gid.of(InetAddresses.forString(host));
     if (parts.group("service") != null) {
       checkArgument(!v4 && scope == null, expected, text);
-      return new CmAddress(
-          Family.IB,
-          gid.prefix(),
-          gid.interfaceId(),
-          Long.parseUnsignedLong(parts.group("service"), 16),
-          Integer.parseInt(parts.group("key"), 16));
+      long service = Long.parseUnsignedLong(parts.group("service"), 16);
+      int key = Integer.parseInt(parts.group("key"), 16);
+      return new CmAddress(Family.IB, gid.prefix(), gid.interfaceId(), service, key);
     }
     int port = Integer.parseInt(parts.group("port"));
     checkArgument(port <= 0xffff, "a port is at most 65535, not %s", port);
+    int zone = scope == null ? 0 : Integer.parseInt(scope);
     return new CmAddress(
-        v4 ? Family.IPV4 : Family.IPV6,
-        gid.prefix(),
-        gid.interfaceId(),
-        port,
-        scope == null ? 0 : Integer.parseInt(scope));
-  }
-
-  /** Its kind. */
-  public Family family() {
-    return family;
+        v4 ? Family.IPV4 : Family.IPV6, gid.prefix(), gid.interfaceId(), port, zone);
   }
 
   /** The address as a GID table holds it, which for IPv4 is {@code ::ffff:a.b.c.d}. */
@@ -152,21 +126,6 @@ public final class CmAddress {
     return family != Family.IPV4 && gid().isIpv4Mapped()
         ? "::ffff:" + InetAddresses.fromInteger((int) low).getHostAddress()
         : InetAddresses.toAddrString(inet());
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof CmAddress that
-        && family == that.family
-        && high == that.high
-        && low == that.low
-        && service == that.service
-        && zone == that.zone;
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(family, high, low, service, zone);
   }
 
   @Override

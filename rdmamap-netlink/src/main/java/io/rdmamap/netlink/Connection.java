@@ -40,18 +40,8 @@ public record Connection(
     return port().isEmpty() && state().equals(ConnectionState.LISTEN);
   }
 
-  Connection withNetdev(String name) {
+  Connection withNetdev(Optional<String> name) {
     return new Connection(
-        device,
-        port,
-        Optional.of(name),
-        id,
-        state,
-        portSpace,
-        source,
-        destination,
-        qpNumber,
-        qpType,
-        owner);
+        device, port, name, id, state, portSpace, source, destination, qpNumber, qpType, owner);
   }
 }

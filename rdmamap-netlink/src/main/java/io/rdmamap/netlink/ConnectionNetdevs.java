@@ -10,15 +10,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the netdev of a connection on one device. Netlink does not send it, and names only a port's
  * lowest interface, so the GID table decides: it knows which VLAN or bond has the source address.
  */
 final class ConnectionNetdevs {
-  private record Port(Map<Gid, String> byAddress, @Nullable String own) {}
+  private record Port(Map<Gid, String> byAddress, Optional<String> own) {}
 
   private final Supplier<Optional<RdmaDevice>> sysfs;
   private final List<PortNetdev> netlink;
@@ -30,10 +30,13 @@ final class ConnectionNetdevs {
     this.netlink = netlink;
   }
 
-  @Nullable String find(int number, @Nullable CmAddress source) {
-    Port port = ports.computeIfAbsent(number, this::read);
-    String exact = source == null ? null : port.byAddress().get(source.gid());
-    return exact == null || exact.isEmpty() ? port.own() : exact;
+  Optional<String> find(OptionalInt number, Optional<CmAddress> source) {
+    if (number.isEmpty()) {
+      return Optional.empty();
+    }
+    Port port = ports.computeIfAbsent(number.getAsInt(), this::read);
+    String exact = source.isEmpty() ? null : port.byAddress().get(source.get().gid());
+    return exact == null || exact.isEmpty() ? port.own() : Optional.of(exact);
   }
 
   private Port read(int number) {
@@ -51,6 +54,6 @@ final class ConnectionNetdevs {
             .findFirst()
             .flatMap(PortNetdev::netdev)
             .or(() -> port.map(RdmaPort::netdevs).filter(n -> n.size() == 1).map(n -> n.get(0)));
-    return new Port(byAddress, own.orElse(null));
+    return new Port(byAddress, own);
   }
 }

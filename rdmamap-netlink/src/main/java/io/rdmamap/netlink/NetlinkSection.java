@@ -41,20 +41,8 @@ final class NetlinkSection implements CaptureSection {
 
   @Override
   public List<String> lines(RdmaHost host, Masker masker) {
-    return host.source(Supervisor.class)
-        .orElse(Supervisor.NONE)
-        .lookUp("netlink", () -> read(host, masker));
-  }
-
-  private static List<String> read(RdmaHost host, Masker masker) {
-    var writer = new Writer(host, masker);
-    if (!writer.devices.isEmpty()) {
-      try (var netlink = RdmaNetlink.open(host)) {
-        writer.hardware(netlink);
-        writer.resources(netlink.resources());
-      }
-    }
-    return writer.lines.stream().map(line -> line.text.toString()).toList();
+    Supervisor supervisor = host.source(Supervisor.class).orElse(Supervisor.NONE);
+    return supervisor.lookUp("netlink", () -> new Writer(host, masker).write());
   }
 
   @Override
@@ -80,7 +68,18 @@ final class NetlinkSection implements CaptureSection {
       this.devices = Stream.concat(names.value().stream(), closed).distinct().toList();
     }
 
-    void hardware(RdmaNetlink netlink) {
+    List<String> write() {
+      if (!devices.isEmpty()) {
+        try (var netlink = RdmaNetlink.open(host)) {
+          hardware(netlink);
+          counters(netlink);
+          resources(netlink.resources());
+        }
+      }
+      return lines.stream().map(line -> line.text.toString()).toList();
+    }
+
+    private void hardware(RdmaNetlink netlink) {
       netlink.namespaceMode().ifPresent(mode -> line("system").put("mode", mode.name()));
       for (PortNetdev port : noteFailures("ports", netlink.ports())) {
         if (port.netdev().isPresent()) {
@@ -95,7 +94,6 @@ final class NetlinkSection implements CaptureSection {
             .byKind()
             .forEach((kind, n) -> line("count", counts.device()).put("kind", kind).put("value", n));
       }
-      counters(netlink);
     }
 
     private void counters(RdmaNetlink netlink) {
@@ -121,7 +119,7 @@ final class NetlinkSection implements CaptureSection {
       failed.forEach(device -> line("failed", device).put("list", "hw_counters"));
     }
 
-    void resources(Resources all) {
+    private void resources(Resources all) {
       for (Connection id : noteFailures("cm_id", all.connections())) {
         owned("cm_id", id.device(), id.owner())
             .put("port", id.port())

@@ -1,6 +1,7 @@
 package io.rdmamap.netlink;
 
 import com.google.common.math.LongMath;
+import java.util.List;
 
 /**
  * What one process or kernel module holds, over all devices.
@@ -26,46 +27,23 @@ public record OwnerTotals(
     int memoryRegions,
     long registeredBytes) {
 
-  static final class Sum {
-    private int connections;
-    private int queuePairs;
-    private int queuePairsInError;
-    private int completionQueues;
-    private long completionEntries;
-    private int memoryRegions;
-    private long registeredBytes;
-
-    void addConnection() {
-      connections++;
-    }
-
-    void add(QueuePair pair) {
-      queuePairs++;
-      queuePairsInError += pair.isInError() ? 1 : 0;
-    }
-
-    void add(CompletionQueue queue) {
-      completionQueues++;
-      completionEntries += queue.depth();
-    }
-
-    void add(MemoryRegion region) {
-      memoryRegions++;
-      if (!region.coversAddressSpace()) {
-        registeredBytes = LongMath.saturatedAdd(registeredBytes, region.bytes());
-      }
-    }
-
-    OwnerTotals of(Owner owner) {
-      return new OwnerTotals(
-          owner,
-          connections,
-          queuePairs,
-          queuePairsInError,
-          completionQueues,
-          completionEntries,
-          memoryRegions,
-          registeredBytes);
-    }
+  static OwnerTotals of(
+      Owner owner,
+      int connections,
+      List<QueuePair> pairs,
+      List<CompletionQueue> queues,
+      List<MemoryRegion> regions) {
+    return new OwnerTotals(
+        owner,
+        connections,
+        pairs.size(),
+        (int) pairs.stream().filter(QueuePair::isInError).count(),
+        queues.size(),
+        queues.stream().mapToLong(CompletionQueue::depth).sum(),
+        regions.size(),
+        regions.stream()
+            .filter(region -> !region.coversAddressSpace())
+            .mapToLong(MemoryRegion::bytes)
+            .reduce(0, LongMath::saturatedAdd));
   }
 }

@@ -6,6 +6,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Collections2;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Multimap;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
@@ -18,7 +21,6 @@ import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Probe;
 import io.rdmamap.health.Severity;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,31 +78,25 @@ public final class QpErrorRule implements HealthRule {
   private static Errors read(RdmaHost host) {
     try (RdmaNetlink netlink = RdmaNetlink.open(host)) {
       Listing<QueuePair> pairs = netlink.queuePairs();
-      boolean anyError = pairs.entries().stream().anyMatch(QueuePair::isInError);
-      return errors(pairs, anyError ? netlink.connections() : List.of());
+      List<QueuePair> failed =
+          new ArrayList<>(Collections2.filter(pairs.entries(), QueuePair::isInError));
+      if (!failed.isEmpty()) {
+        Multimap<String, Integer> disconnected = HashMultimap.create();
+        for (Connection id : netlink.connections()) {
+          if (id.state().equals(ConnectionState.DISCONNECT)
+              || id.state().equals(ConnectionState.DESTROYING)) {
+            id.qpNumber().ifPresent(number -> disconnected.put(id.device(), number));
+          }
+        }
+        failed.removeIf(qp -> disconnected.containsEntry(qp.device(), qp.number()));
+      }
+      return new Errors(failed, pairs.completeDevices(), pairs.problems());
     } catch (RdmaException e) {
       Problem cause =
           Problem.of(e.kind(), "netlink", String.valueOf(e.getMessage()))
               .withAspect(Problem.Aspect.RESOURCES);
       return new Errors(List.of(), Set.of(), List.of(cause));
     }
-  }
-
-  private static Errors errors(Listing<QueuePair> pairs, Iterable<Connection> connections) {
-    record Key(String device, int number) {}
-    Set<Key> disconnected = new HashSet<>();
-    for (Connection id : connections) {
-      if (id.state().equals(ConnectionState.DISCONNECT)
-          || id.state().equals(ConnectionState.DESTROYING)) {
-        id.qpNumber().ifPresent(number -> disconnected.add(new Key(id.device(), number)));
-      }
-    }
-    List<QueuePair> failed =
-        pairs.entries().stream()
-            .filter(
-                qp -> qp.isInError() && !disconnected.contains(new Key(qp.device(), qp.number())))
-            .toList();
-    return new Errors(failed, pairs.completeDevices(), pairs.problems());
   }
 
   @Override
@@ -194,16 +190,12 @@ public final class QpErrorRule implements HealthRule {
   }
 
   private static String names(List<QueuePair> pairs) {
-    return pairs.stream()
-        .limit(NAMED)
-        .map(
-            qp ->
-                "QP "
-                    + qp.number()
-                    + (qp.owner().equals(Owner.unknown()) ? "" : " of " + qp.owner()))
-        .collect(
-            joining(
-                ", ", "", pairs.size() > NAMED ? " and " + (pairs.size() - NAMED) + " more" : ""));
+    String more = pairs.size() > NAMED ? " and " + (pairs.size() - NAMED) + " more" : "";
+    return pairs.stream().limit(NAMED).map(QpErrorRule::nameOf).collect(joining(", ", "", more));
+  }
+
+  private static String nameOf(QueuePair qp) {
+    return "QP " + qp.number() + (qp.owner().equals(Owner.unknown()) ? "" : " of " + qp.owner());
   }
 
   private static String whyNot(Errors errors, String device) {

@@ -10,23 +10,13 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.direct.SourceOpener;
-import io.rdmamap.internal.linux.Errno;
-import io.rdmamap.netlink.Sessions.Session;
 import io.rdmamap.netlink.internal.capture.Recorded;
 import io.rdmamap.netlink.internal.kernel.RunningKernel;
 import io.rdmamap.netlink.internal.message.Conversation;
 import io.rdmamap.netlink.internal.message.NetlinkSource;
-import io.rdmamap.netlink.internal.message.QueryFailure;
-import io.rdmamap.netlink.internal.nldev.DeviceReplies;
-import io.rdmamap.netlink.internal.nldev.Nldev;
 import io.rdmamap.netlink.internal.nldev.PortNetdev;
-import io.rdmamap.netlink.internal.reader.FallbackSource;
-import io.rdmamap.netlink.internal.reader.HwCounterReader;
-import io.rdmamap.netlink.internal.reader.KernelView;
 import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -66,13 +56,7 @@ public final class RdmaNetlink implements CounterSource {
     this.host = host;
     this.recording = host.source(Recorded.class).map(Recording.class::cast).orElse(null);
     this.source = host.source(NetlinkSource.class).orElseGet(RunningKernel::new);
-    NetlinkSource kernel = source;
-    this.sessions =
-        new Sessions(
-            () -> {
-              Conversation conversation = new Conversation(kernel, timeLimit);
-              return new Session(conversation, new KernelView(host, conversation));
-            });
+    this.sessions = new Sessions(() -> new KernelView(host, new Conversation(source, timeLimit)));
   }
 
   /** Returns a client with a time limit of 10 seconds. Nothing is read or loaded yet. */
@@ -165,25 +149,7 @@ public final class RdmaNetlink implements CounterSource {
    * listings, this asks the kernel even if the host has no devices.
    */
   public Optional<NamespaceMode> namespaceMode() {
-    return use(session -> recording != null ? recording.namespaceMode() : namespaceMode(session));
-  }
-
-  private static Optional<NamespaceMode> namespaceMode(Session session) {
-    session.view().requireSameKernel();
-    List<Optional<NamespaceMode>> reply = new ArrayList<>(1);
-    try {
-      session
-          .conversation()
-          .exchange(
-              Nldev.single(Nldev.SYS_GET),
-              attributes -> reply.add(DeviceReplies.namespaceMode(attributes)));
-    } catch (QueryFailure e) {
-      if (e.errno() == Errno.EINVAL) {
-        return Optional.empty();
-      }
-      throw e;
-    }
-    return reply.get(0);
+    return use(view -> recording != null ? recording.namespaceMode() : view.namespaceMode());
   }
 
   /** Returns {@code netlink}, the source that its counters carry. */
@@ -202,11 +168,11 @@ public final class RdmaNetlink implements CounterSource {
   @Override
   public CounterSet hwCounters(RdmaDevice device, int port) {
     checkArgument(port >= 0, "a port number is not negative: %s", port);
-    Function<Session, CounterSet> read =
-        session ->
+    Function<KernelView, CounterSet> read =
+        view ->
             recording != null
                 ? recording.hwCounters(device, port)
-                : new HwCounterReader(session.conversation(), session.view()).read(device, port);
+                : new HwCounterReader(view).read(device, port);
     // A sampler under a deadline times the whole device, and this read with it.
     return DriverCall.Watch.CURRENT.get() != null ? sessions.use(read) : use(read);
   }
@@ -237,7 +203,7 @@ public final class RdmaNetlink implements CounterSource {
     sessions.close();
   }
 
-  private <T> T use(Function<Session, T> call) {
+  private <T> T use(Function<KernelView, T> call) {
     return host.source(Supervisor.class)
         .orElse(Supervisor.NONE)
         .lookUp("netlink", () -> sessions.use(call));
@@ -254,11 +220,10 @@ public final class RdmaNetlink implements CounterSource {
 
   private <T> T read(IntFunction<Owner> processes, Function<ResourceLists, T> what) {
     return use(
-        session ->
+        view ->
             what.apply(
                 recording != null
                     ? recording.listsOf(host)
-                    : new ResourceReader(
-                        host, session.conversation(), session.view().match(), processes)));
+                    : new ResourceReader(host, view, processes)));
   }
 }

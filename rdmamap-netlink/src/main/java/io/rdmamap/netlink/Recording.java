@@ -4,12 +4,9 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
-import com.google.common.collect.Sets;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
-import io.rdmamap.counter.Reading;
+import io.rdmamap.counter.Reading.Reason;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
@@ -17,7 +14,6 @@ import io.rdmamap.netlink.internal.capture.Recorded;
 import io.rdmamap.netlink.internal.capture.SectionLine;
 import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
 import io.rdmamap.netlink.internal.nldev.PortNetdev;
-import io.rdmamap.netlink.internal.reader.HwCounterReader;
 import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -155,11 +150,9 @@ final class Recording implements Recorded {
       return HwCounterReader.describe(values, device);
     }
     return failedLists.containsEntry(device.name(), "hw_counters")
-        ? CounterSet.unavailable(CounterGroup.HARDWARE, Reading.Reason.READ_FAILED, FAILED)
-        : CounterSet.unavailable(
-            CounterGroup.HARDWARE,
-            Reading.Reason.NOT_EXPOSED,
-            "the capture has no netlink counters of the port");
+        ? HwCounterReader.unavailable(Reason.READ_FAILED, FAILED)
+        : HwCounterReader.unavailable(
+            Reason.NOT_EXPOSED, "the capture has no netlink counters of the port");
   }
 
   /** Returns the lists of the devices and ports that the host's filter keeps. */
@@ -179,19 +172,11 @@ final class Recording implements Recorded {
 
   private final class Filtered implements ResourceLists {
     private final RdmaHost host;
-    private final Supplier<ListMultimap<String, PortId>> portIds;
+    private final Supplier<List<PortId>> portIds;
 
     Filtered(RdmaHost host) {
       this.host = host;
-      // Netlink may have known ports that sysfs could not list.
-      this.portIds =
-          Suppliers.memoize(
-              () ->
-                  Multimaps.index(
-                      Iterables.concat(
-                          host.portIds(),
-                          Sets.filter(attachments.keySet(), host.filter()::includesPort)),
-                      PortId::device));
+      this.portIds = Suppliers.memoize(host::portIds);
     }
 
     @Override
@@ -201,27 +186,19 @@ final class Recording implements Recorded {
 
     private List<Connection> connectionsWithNetdevs(String device) {
       var netdevs = new ConnectionNetdevs(() -> host.device(device), portsOf(device));
-      List<Connection> found = new ArrayList<>();
-      for (Connection id : kept(device, connections, Connection::port)) {
-        String netdev =
-            id.port().isEmpty()
-                ? null
-                : netdevs.find(id.port().getAsInt(), id.source().orElse(null));
-        found.add(netdev == null ? id : id.withNetdev(netdev));
-      }
-      return found;
+      return kept(device, connections, Connection::port).stream()
+          .map(id -> id.withNetdev(netdevs.find(id.port(), id.source())))
+          .toList();
     }
 
     @Override
     public Listing<ResourceCounts> connectionCounts() {
-      return list(
-          "cm_id",
-          device ->
-              isFailed(device, "cm_id")
-                  ? List.of()
-                  : List.of(
-                      ResourceCounts.ofStates(
-                          device, kept(device, connections, Connection::port))));
+      return list("cm_id", this::statesOf);
+    }
+
+    private List<ResourceCounts> statesOf(String device) {
+      List<Connection> ids = kept(device, connections, Connection::port);
+      return isFailed(device, "cm_id") ? List.of() : List.of(ResourceCounts.ofStates(device, ids));
     }
 
     @Override
@@ -245,19 +222,18 @@ final class Recording implements Recorded {
     }
 
     private List<PortNetdev> portsOf(String device) {
-      Map<PortId, PortNetdev> ports = new TreeMap<>();
-      if (!isFailed(device, "ports")) {
-        portIds
-            .get()
-            .get(device)
-            .forEach(
-                port ->
-                    ports.put(
-                        port,
-                        attachments.getOrDefault(
-                            port, new PortNetdev(port, Optional.empty(), OptionalInt.empty()))));
-      }
-      return List.copyOf(ports.values());
+      // Netlink may have known ports that sysfs could not list.
+      return Stream.concat(
+              portIds.get().stream(),
+              attachments.keySet().stream().filter(host.filter()::includesPort))
+          .filter(port -> port.device().equals(device) && !isFailed(device, "ports"))
+          .distinct()
+          .sorted()
+          .map(
+              port ->
+                  attachments.getOrDefault(
+                      port, new PortNetdev(port, Optional.empty(), OptionalInt.empty())))
+          .toList();
     }
 
     @Override

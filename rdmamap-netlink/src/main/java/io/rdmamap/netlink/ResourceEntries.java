@@ -1,6 +1,5 @@
 package io.rdmamap.netlink;
 
-import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 
 import io.rdmamap.netlink.CmAddress.Family;
 import io.rdmamap.netlink.internal.message.Attributes;
@@ -15,20 +14,11 @@ import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decodes the entries of resource dumps, for one read: each owner is looked up once. Unknown
- * attributes are skipped, and only those that every kernel sends are required.
- */
+/** Decodes the indexed entries of resource dumps, for one read: each owner is looked up once. */
 final class ResourceEntries {
-  /** Finds a connection's netdev, which the kernel does not send. */
-  interface NetdevFinder {
-    @Nullable String find(int port, @Nullable CmAddress source);
-  }
-
   private static final int AF_INET = 2;
   private static final int AF_INET6 = 10;
   private static final int AF_IB = 27;
-  private static final Owner UNKNOWN = Owner.unknown();
 
   private final IntFunction<Owner> processes;
   private final Map<Integer, Owner> threads = new HashMap<>();
@@ -38,134 +28,66 @@ final class ResourceEntries {
     this.processes = processes;
   }
 
-  Connection connection(String device, Attributes entry, NetdevFinder netdevs) {
-    int state = -1;
-    int space = -1;
-    var port = OptionalInt.empty();
-    var id = OptionalLong.empty();
-    var qp = OptionalInt.empty();
-    QpType type = null;
-    CmAddress source = null;
-    CmAddress destination = null;
-    Owner owner = UNKNOWN;
-    while (entry.next()) {
-      switch (entry.type()) {
-        case Nldev.STATE -> state = entry.u8();
-        case Nldev.PS -> space = entry.u31();
-        case Nldev.PORT_INDEX -> port = OptionalInt.of(entry.u31());
-        case Nldev.CM_IDN -> id = OptionalLong.of(entry.u32());
-        case Nldev.LQPN -> qp = OptionalInt.of(entry.u31());
-        case Nldev.TYPE -> type = QpType.of(entry.u8());
-        case Nldev.SRC_ADDR -> source = address(entry);
-        case Nldev.DST_ADDR -> destination = address(entry);
-        case Nldev.PID, Nldev.KERN_NAME -> owner = owner(entry);
-        default -> {}
-      }
-    }
-    require(state >= 0 && space >= 0, "an rdma_cm ID has no state or no port space");
+  Connection connection(String device, Attributes entry, @Nullable ConnectionNetdevs netdevs) {
+    String lack = "an rdma_cm ID has no state or no port space";
+    OptionalInt port = entry.optionalU31(Nldev.PORT_INDEX);
+    Optional<CmAddress> source = address(entry, Nldev.SRC_ADDR);
     return new Connection(
         device,
         port,
-        Optional.ofNullable(port.isEmpty() ? null : netdevs.find(port.getAsInt(), source)),
-        id,
-        ConnectionState.of(state),
-        PortSpace.of(space),
-        Optional.ofNullable(source),
-        Optional.ofNullable(destination),
-        qp,
-        Optional.ofNullable(type),
-        owner);
+        netdevs == null ? Optional.empty() : netdevs.find(port, source),
+        entry.optionalU32(Nldev.CM_IDN),
+        ConnectionState.of(entry.require(Nldev.STATE, lack).u8()),
+        PortSpace.of(entry.require(Nldev.PS, lack).u31()),
+        source,
+        address(entry, Nldev.DST_ADDR),
+        entry.optionalU31(Nldev.LQPN),
+        entry.has(Nldev.TYPE) ? Optional.of(QpType.of(entry.u8())) : Optional.empty(),
+        owner(entry));
   }
 
   QueuePair queuePair(String device, Attributes entry) {
-    int number = -1;
-    int type = -1;
-    int state = -1;
-    var port = OptionalInt.empty();
-    var remote = OptionalInt.empty();
-    var sendPsn = OptionalLong.empty();
-    var receivePsn = OptionalLong.empty();
-    var domain = OptionalLong.empty();
-    Owner owner = UNKNOWN;
-    while (entry.next()) {
-      switch (entry.type()) {
-        case Nldev.LQPN -> number = entry.u31();
-        case Nldev.TYPE -> type = entry.u8();
-        case Nldev.STATE -> state = entry.u8();
-        case Nldev.PORT_INDEX -> port = OptionalInt.of(entry.u31());
-        case Nldev.RQPN -> remote = OptionalInt.of(entry.u31());
-        case Nldev.SQ_PSN -> sendPsn = OptionalLong.of(entry.u32());
-        case Nldev.RQ_PSN -> receivePsn = OptionalLong.of(entry.u32());
-        case Nldev.PDN -> domain = OptionalLong.of(entry.u32());
-        case Nldev.PID, Nldev.KERN_NAME -> owner = owner(entry);
-        default -> {}
-      }
-    }
-    require(number >= 0 && type >= 0 && state >= 0, "a queue pair has no number, type or state");
+    String lack = "a queue pair has no number, type or state";
     return new QueuePair(
         device,
-        port,
-        number,
-        QpType.of(type),
-        QpState.of(state),
-        remote,
-        sendPsn,
-        receivePsn,
-        domain,
-        owner);
+        entry.optionalU31(Nldev.PORT_INDEX),
+        entry.require(Nldev.LQPN, lack).u31(),
+        QpType.of(entry.require(Nldev.TYPE, lack).u8()),
+        QpState.of(entry.require(Nldev.STATE, lack).u8()),
+        entry.optionalU31(Nldev.RQPN),
+        entry.optionalU32(Nldev.SQ_PSN),
+        entry.optionalU32(Nldev.RQ_PSN),
+        entry.optionalU32(Nldev.PDN),
+        owner(entry));
   }
 
   CompletionQueue completionQueue(String device, Attributes entry) {
-    int depth = -1;
-    var id = OptionalLong.empty();
-    var users = OptionalLong.empty();
-    var context = OptionalLong.empty();
-    Owner owner = UNKNOWN;
-    while (entry.next()) {
-      switch (entry.type()) {
-        case Nldev.CQE -> depth = entry.u31();
-        case Nldev.CQN -> id = OptionalLong.of(entry.u32());
-        case Nldev.USECNT -> users = OptionalLong.of(entry.u64());
-        case Nldev.CTXN -> context = OptionalLong.of(entry.u32());
-        case Nldev.PID, Nldev.KERN_NAME -> owner = owner(entry);
-        default -> {}
-      }
-    }
-    require(depth >= 0, "a completion queue has no depth");
-    return new CompletionQueue(device, id, depth, users, context, owner);
+    return new CompletionQueue(
+        device,
+        entry.optionalU32(Nldev.CQN),
+        entry.require(Nldev.CQE, "a completion queue has no depth").u31(),
+        entry.has(Nldev.USECNT) ? OptionalLong.of(entry.u64()) : OptionalLong.empty(),
+        entry.optionalU32(Nldev.CTXN),
+        owner(entry));
   }
 
   MemoryRegion memoryRegion(String device, Attributes entry) {
-    var bytes = OptionalLong.empty();
-    var id = OptionalLong.empty();
-    var domain = OptionalLong.empty();
-    Owner owner = UNKNOWN;
-    while (entry.next()) {
-      switch (entry.type()) {
-        case Nldev.MRLEN -> bytes = OptionalLong.of(entry.u64());
-        case Nldev.MRN -> id = OptionalLong.of(entry.u32());
-        case Nldev.PDN -> domain = OptionalLong.of(entry.u32());
-        case Nldev.PID, Nldev.KERN_NAME -> owner = owner(entry);
-        default -> {}
-      }
-    }
-    require(bytes.isPresent(), "a memory region has no length");
-    return new MemoryRegion(device, id, bytes.getAsLong(), domain, owner);
+    long bytes = entry.require(Nldev.MRLEN, "a memory region has no length").u64();
+    return new MemoryRegion(
+        device, entry.optionalU32(Nldev.MRN), bytes, entry.optionalU32(Nldev.PDN), owner(entry));
   }
 
-  private Owner owner(Attributes attribute) {
-    if (attribute.type() == Nldev.KERN_NAME) {
-      return modules.computeIfAbsent(attribute.string(), Owner::kernel);
+  private Owner owner(Attributes entry) {
+    if (entry.has(Nldev.KERN_NAME)) {
+      return modules.computeIfAbsent(entry.string(), Owner::kernel);
     }
-    int thread = attribute.u31();
+    int thread = entry.has(Nldev.PID) ? entry.u31() : 0;
     // Older kernels send 0 for a thread that the reader cannot see.
-    return thread == 0 ? UNKNOWN : threads.computeIfAbsent(thread, processes::apply);
+    return thread == 0 ? Owner.unknown() : threads.computeIfAbsent(thread, processes::apply);
   }
 
-  private static void require(boolean condition, String detail) {
-    if (!condition) {
-      throw malformed(detail);
-    }
+  private static Optional<CmAddress> address(Attributes entry, int type) {
+    return Optional.ofNullable(entry.has(type) ? address(entry) : null);
   }
 
   /** Decodes a {@code sockaddr}. Returns null if the family is not one that rdma_cm has today. */

@@ -12,13 +12,11 @@ import io.rdmamap.netlink.internal.nldev.DeviceReplies;
 import io.rdmamap.netlink.internal.nldev.KernelDevice;
 import io.rdmamap.netlink.internal.nldev.Nldev;
 import io.rdmamap.netlink.internal.nldev.PortNetdev;
-import io.rdmamap.netlink.internal.nldev.Repeats;
-import io.rdmamap.netlink.internal.reader.KernelView;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -29,13 +27,10 @@ import java.util.function.ToLongFunction;
 /** One read of the matched devices. A request that fails costs only its own device's list. */
 final class ResourceReader implements ResourceLists {
   /** What differs between the dumps of two kinds of resource. */
-  private record Kind<T>(
-      String name,
-      int command,
-      int table,
-      int entry,
-      ToLongFunction<T> key,
-      Function<T, OptionalInt> port) {}
+  private record Kind<T>(String name, int command, int table, int entry, ToLongFunction<T> key) {}
+
+  /** The key of an entry that has no number, which is never taken for a repeat. */
+  private static final long NO_KEY = -1;
 
   private static final Kind<Connection> CM_IDS =
       new Kind<>(
@@ -43,41 +38,23 @@ final class ResourceReader implements ResourceLists {
           Nldev.CM_ID_GET,
           Nldev.CM_ID_TABLE,
           Nldev.CM_ID_ENTRY,
-          connection -> connection.id().orElse(Repeats.NO_KEY),
-          Connection::port);
+          id -> id.id().orElse(NO_KEY));
   private static final Kind<QueuePair> QPS =
-      new Kind<>(
-          "qp", Nldev.QP_GET, Nldev.QP_TABLE, Nldev.QP_ENTRY, ResourceReader::key, QueuePair::port);
+      new Kind<>("qp", Nldev.QP_GET, Nldev.QP_TABLE, Nldev.QP_ENTRY, ResourceReader::key);
   private static final Kind<CompletionQueue> CQS =
-      new Kind<>(
-          "cq",
-          Nldev.CQ_GET,
-          Nldev.CQ_TABLE,
-          Nldev.CQ_ENTRY,
-          queue -> queue.id().orElse(Repeats.NO_KEY),
-          queue -> OptionalInt.empty());
+      new Kind<>("cq", Nldev.CQ_GET, Nldev.CQ_TABLE, Nldev.CQ_ENTRY, cq -> cq.id().orElse(NO_KEY));
   private static final Kind<MemoryRegion> MRS =
-      new Kind<>(
-          "mr",
-          Nldev.MR_GET,
-          Nldev.MR_TABLE,
-          Nldev.MR_ENTRY,
-          region -> region.id().orElse(Repeats.NO_KEY),
-          region -> OptionalInt.empty());
+      new Kind<>("mr", Nldev.MR_GET, Nldev.MR_TABLE, Nldev.MR_ENTRY, mr -> mr.id().orElse(NO_KEY));
 
   private final RdmaHost host;
   private final Conversation conversation;
   private final KernelView.Match match;
   private final ResourceEntries entries;
 
-  ResourceReader(
-      RdmaHost host,
-      Conversation conversation,
-      KernelView.Match match,
-      IntFunction<Owner> processes) {
+  ResourceReader(RdmaHost host, KernelView view, IntFunction<Owner> processes) {
     this.host = host;
-    this.conversation = conversation;
-    this.match = match;
+    this.conversation = view.conversation();
+    this.match = view.match();
     this.entries = new ResourceEntries(id -> conversation.offTheClock(() -> processes.apply(id)));
   }
 
@@ -90,7 +67,7 @@ final class ResourceReader implements ResourceLists {
               new ConnectionNetdevs(
                   () -> conversation.offTheClock(() -> host.device(device.name())),
                   ownNetdevs(device));
-          return entry -> entries.connection(device.name(), entry, netdevs::find);
+          return entry -> entries.connection(device.name(), entry, netdevs);
         });
   }
 
@@ -101,10 +78,7 @@ final class ResourceReader implements ResourceLists {
         (device, out) -> {
           List<Connection> connections = new ArrayList<>();
           dump(
-              CM_IDS,
-              device,
-              entry -> entries.connection(device.name(), entry, (port, source) -> null),
-              connections);
+              CM_IDS, device, entry -> entries.connection(device.name(), entry, null), connections);
           out.add(ResourceCounts.ofStates(device.name(), connections));
         });
   }
@@ -181,10 +155,10 @@ final class ResourceReader implements ResourceLists {
     List<PortNetdev> ports = new ArrayList<>();
     try {
       readPorts(device, ports);
-      return ports;
     } catch (QueryFailure e) {
-      return ports; // These are only the second choice for a connection's netdev.
+      // These are only the second choice for a connection's netdev.
     }
+    return ports;
   }
 
   private void readPorts(KernelDevice device, List<PortNetdev> out) {
@@ -212,7 +186,7 @@ final class ResourceReader implements ResourceLists {
 
   private <T> void dump(
       Kind<T> kind, KernelDevice device, Function<Attributes, T> decoder, List<T> out) {
-    var unique = new Repeats<>(kind.key());
+    List<T> sent = new ArrayList<>();
     Map<Integer, Boolean> keptPorts = new HashMap<>();
     Function<Integer, Boolean> keeps =
         port -> host.filter().includesPort(new PortId(device.name(), port));
@@ -221,10 +195,10 @@ final class ResourceReader implements ResourceLists {
           while (reply.next(kind.table())) {
             Attributes table = reply.nested();
             while (table.next(kind.entry())) {
-              T value = decoder.apply(table.nested());
-              OptionalInt port = kind.port().apply(value);
-              if (port.isEmpty() || keptPorts.computeIfAbsent(port.getAsInt(), keeps)) {
-                unique.add(value);
+              Attributes entry = table.nested().indexed();
+              T value = decoder.apply(entry);
+              if (!entry.has(Nldev.PORT_INDEX) || keptPorts.computeIfAbsent(entry.u31(), keeps)) {
+                sent.add(value);
               }
             }
           }
@@ -238,7 +212,21 @@ final class ResourceReader implements ResourceLists {
         conversation.exchange(query, reader);
       }
     } finally {
-      out.addAll(unique.entries());
+      addWithoutRepeats(sent, kind.key(), out);
+    }
+  }
+
+  /**
+   * The kernel resumes each page by position, so an object that is created during the dump makes it
+   * send a neighbour again. The latest copy counts.
+   */
+  private static <T> void addWithoutRepeats(List<T> sent, ToLongFunction<T> key, List<T> out) {
+    sent.sort(Comparator.comparingLong(key));
+    for (int i = 0; i < sent.size(); i++) {
+      long own = key.applyAsLong(sent.get(i));
+      if (own == NO_KEY || i + 1 == sent.size() || own != key.applyAsLong(sent.get(i + 1))) {
+        out.add(sent.get(i));
+      }
     }
   }
 

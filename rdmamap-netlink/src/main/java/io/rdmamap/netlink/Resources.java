@@ -3,22 +3,17 @@ package io.rdmamap.netlink;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import io.rdmamap.device.Problem;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 
-/**
- * Everything that has an owner, read in one go.
- *
- * @param connections the rdma_cm IDs
- * @param queuePairs the queue pairs
- * @param completionQueues the completion queues
- * @param memoryRegions the memory regions
- */
+/** Everything that has an owner, read in one go. */
 public record Resources(
     Listing<Connection> connections,
     Listing<QueuePair> queuePairs,
@@ -40,27 +35,30 @@ public record Resources(
     Set<String> complete = new LinkedHashSet<>(connections().completeDevices());
     listings().forEach(listing -> complete.retainAll(listing.completeDevices()));
 
-    Map<Owner, OwnerTotals.Sum> sums = new TreeMap<>();
-    Function<Owner, OwnerTotals.Sum> sum =
-        owner -> sums.computeIfAbsent(owner.wholeProcess(), unused -> new OwnerTotals.Sum());
-    MergedConnection.merge(on(complete, connections(), Connection::device))
-        .forEach(merged -> sum.apply(merged.connection().owner()).addConnection());
-    on(complete, queuePairs(), QueuePair::device).forEach(qp -> sum.apply(qp.owner()).add(qp));
-    on(complete, completionQueues(), CompletionQueue::device)
-        .forEach(cq -> sum.apply(cq.owner()).add(cq));
-    on(complete, memoryRegions(), MemoryRegion::device)
-        .forEach(mr -> sum.apply(mr.owner()).add(mr));
-    return Listing.of(
-        Iterables.transform(sums.entrySet(), entry -> entry.getValue().of(entry.getKey())),
-        complete,
-        problems());
+    var ids = byOwner(complete, connections, Connection::device, Connection::owner);
+    var pairs = byOwner(complete, queuePairs, QueuePair::device, QueuePair::owner);
+    var queues =
+        byOwner(complete, completionQueues, CompletionQueue::device, CompletionQueue::owner);
+    var regions = byOwner(complete, memoryRegions, MemoryRegion::device, MemoryRegion::owner);
+    Set<Owner> owners = new TreeSet<>();
+    List.of(ids, pairs, queues, regions).forEach(held -> owners.addAll(held.keySet()));
+    List<OwnerTotals> totals = new ArrayList<>();
+    for (Owner each : owners) {
+      int merged = MergedConnection.merge(ids.get(each)).size();
+      totals.add(
+          OwnerTotals.of(each, merged, pairs.get(each), queues.get(each), regions.get(each)));
+    }
+    return Listing.of(totals, complete, problems());
   }
 
   private List<Listing<?>> listings() {
     return List.of(connections(), queuePairs(), completionQueues(), memoryRegions());
   }
 
-  private static <T> List<T> on(Set<String> devices, Listing<T> all, Function<T, String> device) {
-    return all.entries().stream().filter(each -> devices.contains(device.apply(each))).toList();
+  private static <T> ListMultimap<Owner, T> byOwner(
+      Set<String> devices, Listing<T> all, Function<T, String> device, Function<T, Owner> owner) {
+    return Multimaps.index(
+        Iterables.filter(all, each -> devices.contains(device.apply(each))),
+        each -> owner.apply(each).wholeProcess());
   }
 }

@@ -3,8 +3,6 @@ package io.rdmamap.netlink;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.rdmamap.netlink.internal.message.Conversation;
-import io.rdmamap.netlink.internal.reader.KernelView;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.Function;
@@ -18,22 +16,19 @@ import org.jspecify.annotations.Nullable;
 final class Sessions {
   private static final long PATIENCE_MILLIS = 50;
 
-  /** A socket, which opens when it is first used, and what it has learnt of the devices. */
-  record Session(Conversation conversation, KernelView view) {}
-
-  private final Supplier<Session> factory;
-  private final BlockingQueue<Session> idle = new ArrayBlockingQueue<>(1);
+  private final Supplier<KernelView> factory;
+  private final BlockingQueue<KernelView> idle = new ArrayBlockingQueue<>(1);
   private volatile boolean closed;
 
-  Sessions(Supplier<Session> factory) {
+  Sessions(Supplier<KernelView> factory) {
     this.factory = factory;
     idle.add(factory.get());
   }
 
-  <T> T use(Function<Session, T> call) {
+  <T> T use(Function<KernelView, T> call) {
     checkState(!closed, "the netlink client is closed");
-    Session lent = awaitTurn();
-    Session session = lent != null ? lent : factory.get();
+    KernelView lent = awaitTurn();
+    KernelView session = lent != null ? lent : factory.get();
     try {
       return call.apply(session);
     } finally {
@@ -45,7 +40,7 @@ final class Sessions {
     }
   }
 
-  private @Nullable Session awaitTurn() {
+  private @Nullable KernelView awaitTurn() {
     try {
       return idle.poll(PATIENCE_MILLIS, MILLISECONDS);
     } catch (InterruptedException e) {
@@ -57,7 +52,7 @@ final class Sessions {
   /** Closes the socket, or leaves that to the call that has it. */
   void close() {
     closed = true;
-    Session session = idle.poll();
+    KernelView session = idle.poll();
     if (session != null) {
       session.conversation().close();
     }

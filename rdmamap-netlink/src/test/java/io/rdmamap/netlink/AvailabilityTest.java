@@ -16,7 +16,6 @@ import io.rdmamap.netlink.internal.message.Conversation;
 import io.rdmamap.netlink.internal.message.NetlinkSource;
 import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
 import io.rdmamap.netlink.internal.nldev.Nldev;
-import io.rdmamap.netlink.internal.reader.KernelView;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -5,7 +5,7 @@ import static io.rdmamap.netlink.Wire.attribute;
 import static io.rdmamap.netlink.Wire.u8;
 
 import io.rdmamap.device.Problem;
-import io.rdmamap.netlink.internal.dcb.Dcbnl;
+import io.rdmamap.netlink.internal.kernel.Dcbnl;
 import io.rdmamap.netlink.internal.message.Attributes;
 import io.rdmamap.netlink.internal.message.QueryFailure;
 import io.rdmamap.qos.NetdevQos;

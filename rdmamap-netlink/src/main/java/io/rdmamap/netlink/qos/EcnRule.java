@@ -46,6 +46,7 @@ final class EcnRule extends QosRule {
     }
     if (!off.isEmpty()) {
       int priority = candidates.iterator().next();
+      String folder = "/sys/class/net/" + outlet.name() + "/ecn/";
       findings.add(
           outlet,
           Severity.DEGRADED,
@@ -56,10 +57,7 @@ final class EcnRule extends QosRule {
               + String.join(" and ", off)
               + ", so congestion spreads as pauses instead of slowing its senders",
           off.stream()
-              .map(
-                  role ->
-                      "/sys/class/net/" + outlet.name() + "/ecn/" + role + "/enable/" + priority)
-              .map(file -> "echo 1 >" + quoted(file))
+              .map(role -> "echo 1 >" + quoted(folder + role + "/enable/" + priority))
               .collect(joining("; ", "run: ", "")));
     } else if (notify.isEmpty() || react.isEmpty()) {
       findings.lack(outlet, "ECN's settings cannot be read; only MLNX_OFED shows them");

@@ -47,11 +47,8 @@ public final class SectionLine {
   }
 
   public String text(String key) {
-    String value = fields.get(key);
-    if (value == null) {
-      throw new IllegalArgumentException("the line has no " + key + "=");
-    }
-    return value;
+    return optionalText(key)
+        .orElseThrow(() -> new IllegalArgumentException("the line has no " + key + "="));
   }
 
   public OptionalInt optional(String key) {

@@ -18,20 +18,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The running kernel. No native code is touched until it is known that a socket is of use. */
-public final class RunningKernel implements NetlinkSource {
+public record RunningKernel(String os, Path root) implements NetlinkSource {
   /** The row of the kernel's own socket for protocol 20 in {@code /proc/net/netlink}. */
   private static final Pattern KERNEL_SOCKET = Pattern.compile("^\\S+ +20 +0 ");
 
-  private final String os;
-  private final Path root;
-
   public RunningKernel() {
     this(System.getProperty("os.name", "unknown"), Path.of("/"));
-  }
-
-  public RunningKernel(String os, Path root) {
-    this.os = os;
-    this.root = root;
   }
 
   @Override

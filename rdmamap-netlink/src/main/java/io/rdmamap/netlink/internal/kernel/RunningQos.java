@@ -12,7 +12,6 @@ import io.rdmamap.internal.linux.NativeMemory;
 import io.rdmamap.internal.linux.SystemCallException;
 import io.rdmamap.internal.live.LiveSystem;
 import io.rdmamap.internal.qos.QosSource;
-import io.rdmamap.netlink.internal.dcb.Dcbnl;
 import io.rdmamap.netlink.internal.message.Conversation;
 import io.rdmamap.netlink.internal.message.NetlinkSource;
 import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
@@ -22,16 +21,9 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Asks the running kernel about those netdevs of a host's root that are this process's too. */
-public final class RunningQos implements QosSource {
+public record RunningQos(RdmaHost host) implements QosSource {
   private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
   private static final int ETHTOOL_GPAUSEPARAM = 0x12;
-
-  private final RdmaHost host;
-
-  /** Creates a source that holds nothing open. */
-  public RunningQos(RdmaHost host) {
-    this.host = host;
-  }
 
   @Override
   public NetdevQos query(String name) {

@@ -4,6 +4,8 @@ import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 
 /**
  * A cursor over netlink attributes. Every length is checked against the enclosing one before it is
@@ -16,13 +18,17 @@ public final class Attributes {
 
   private final ByteBuffer data;
   private final int end;
+  private final int first;
   private int next;
-  private int type;
   private int start;
   private int length;
 
+  /** A bit for each type that is present, modulo 32, so that few searches are in vain. */
+  private int present;
+
   public Attributes(ByteBuffer data, int from, int end) {
     this.data = data;
+    this.first = from;
     this.next = from;
     this.end = end;
   }
@@ -41,11 +47,11 @@ public final class Attributes {
       throw malformed("an attribute's header is cut off after " + left + " bytes");
     }
     int size = Short.toUnsignedInt(data.getShort(next));
-    type = data.getShort(next + 2) & TYPE_MASK;
-    if (size < HEADER || size > left) {
-      throw malformed("attribute " + type + " claims " + size + " bytes where " + left + " remain");
-    }
     start = next + HEADER;
+    if (size < HEADER || size > left) {
+      throw malformed(
+          "attribute " + type() + " claims " + size + " bytes where " + left + " remain");
+    }
     length = size - HEADER;
     next += align(size);
     return true;
@@ -54,15 +60,50 @@ public final class Attributes {
   /** Moves on to the next attribute of this type, if there is one. */
   public boolean next(int wanted) {
     while (next()) {
-      if (type == wanted) {
+      if (type() == wanted) {
         return true;
       }
     }
     return false;
   }
 
+  /** Checks all the attributes, so that {@link #has} can then go to any. */
+  public Attributes indexed() {
+    while (next()) {
+      present |= 1 << type();
+    }
+    return this;
+  }
+
+  /** Moves to the attribute of this type, if there is one. The kernel's order is the fastest. */
+  public boolean has(int wanted) {
+    if ((present & (1 << wanted)) == 0) {
+      return false;
+    } else if (next(wanted)) {
+      return true;
+    }
+    next = first;
+    return next(wanted);
+  }
+
+  /** As {@link #has}, for one that every kernel sends. */
+  public Attributes require(int wanted, String otherwise) {
+    if (!has(wanted)) {
+      throw malformed(otherwise);
+    }
+    return this;
+  }
+
+  public OptionalInt optionalU31(int wanted) {
+    return has(wanted) ? OptionalInt.of(u31()) : OptionalInt.empty();
+  }
+
+  public OptionalLong optionalU32(int wanted) {
+    return has(wanted) ? OptionalLong.of(u32()) : OptionalLong.empty();
+  }
+
   public int type() {
-    return type;
+    return data.getShort(start - 2) & TYPE_MASK;
   }
 
   public Attributes nested() {
@@ -81,7 +122,7 @@ public final class Attributes {
   public int u31() {
     long value = u32();
     if (value > Integer.MAX_VALUE) {
-      throw malformed("attribute " + type + " has the impossible value " + value);
+      throw malformed("attribute " + type() + " has the impossible value " + value);
     }
     return (int) value;
   }
@@ -105,7 +146,7 @@ public final class Attributes {
 
   private int payload(int needed) {
     if (length < needed) {
-      throw malformed("attribute " + type + " has " + length + " bytes but needs " + needed);
+      throw malformed("attribute " + type() + " has " + length + " bytes but needs " + needed);
     }
     return start;
   }

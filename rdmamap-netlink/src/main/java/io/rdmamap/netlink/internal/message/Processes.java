@@ -11,21 +11,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds a thread's process and its command in {@code /proc}. */
-public final class Processes {
+public record Processes(Path proc, long self) {
   public record Task(int pid, Optional<String> command) {}
 
   static final Processes OWN = new Processes(Path.of("/proc"), ProcessHandle.current().pid());
 
   // The kernel escapes a line feed in the name above this line, but not a carriage return.
   private static final Pattern TGID = Pattern.compile("\nTgid:\\s*([1-9]\\d{0,8})\n");
-
-  private final Path proc;
-  private final long self;
-
-  Processes(Path proc, long self) {
-    this.proc = proc;
-    this.self = self;
-  }
 
   Task ownerOf(int threadId) {
     int pid = threadId;

@@ -9,48 +9,28 @@ import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /** Decodes the replies about devices, ports and the system. Unknown attributes are skipped. */
 public final class DeviceReplies {
   private DeviceReplies() {}
 
   public static KernelDevice device(Attributes reply) {
-    long index = -1;
-    String name = "";
-    Optional<Guid> guid = Optional.empty();
-    int lastPort = 0;
-    while (reply.next()) {
-      switch (reply.type()) {
-        case Nldev.DEV_INDEX -> index = reply.u32();
-        case Nldev.DEV_NAME -> name = reply.string();
-        case Nldev.NODE_GUID -> guid = Optional.of(new Guid(reply.u64()));
-        case Nldev.PORT_INDEX -> lastPort = reply.u31();
-        default -> {}
-      }
+    String lack = "a device has no index or no name";
+    long index = reply.indexed().require(Nldev.DEV_INDEX, lack).u32();
+    String name = reply.require(Nldev.DEV_NAME, lack).string();
+    if (name.isEmpty()) {
+      throw malformed(lack);
     }
-    if (index < 0 || name.isEmpty()) {
-      throw malformed("a device has no index or no name");
-    }
-    return new KernelDevice(index, name, guid, lastPort);
+    Optional<Guid> guid =
+        reply.has(Nldev.NODE_GUID) ? Optional.of(new Guid(reply.u64())) : Optional.empty();
+    return new KernelDevice(index, name, guid, reply.optionalU31(Nldev.PORT_INDEX).orElse(0));
   }
 
   public static PortNetdev port(String device, Attributes reply) {
-    int number = -1;
-    Optional<String> netdev = Optional.empty();
-    OptionalInt index = OptionalInt.empty();
-    while (reply.next()) {
-      switch (reply.type()) {
-        case Nldev.PORT_INDEX -> number = reply.u31();
-        case Nldev.NDEV_NAME -> netdev = Optional.of(reply.string());
-        case Nldev.NDEV_INDEX -> index = OptionalInt.of(reply.u31());
-        default -> {}
-      }
-    }
-    if (number < 0) {
-      throw malformed("a port has no number");
-    }
-    return new PortNetdev(new PortId(device, number), netdev, index);
+    return new PortNetdev(
+        new PortId(device, reply.indexed().require(Nldev.PORT_INDEX, "a port has no number").u31()),
+        reply.has(Nldev.NDEV_NAME) ? Optional.of(reply.string()) : Optional.empty(),
+        reply.optionalU31(Nldev.NDEV_INDEX));
   }
 
   public static Optional<NamespaceMode> namespaceMode(Attributes reply) {
@@ -73,30 +53,17 @@ public final class DeviceReplies {
   }
 
   private static Table table(Attributes reply, int table, int entry, int name, int value) {
-    long index = -1;
-    String device = "";
-    Map<String, Long> values = null;
-    while (reply.next()) {
-      if (reply.type() == Nldev.DEV_INDEX) {
-        index = reply.u32();
-      } else if (reply.type() == Nldev.DEV_NAME) {
-        device = reply.string();
-      } else if (reply.type() == table) {
-        values = new LinkedHashMap<>();
-        Attributes entries = reply.nested();
-        while (entries.next(entry)) {
-          Attributes names = entries.nested();
-          Attributes numbers = entries.nested();
-          if (!names.next(name) || !numbers.next(value) || names.string().isEmpty()) {
-            throw malformed("a count has no name or no value");
-          }
-          values.putIfAbsent(names.string(), numbers.u64());
-        }
+    Map<String, Long> values = new LinkedHashMap<>();
+    Attributes entries = reply.indexed().require(table, "it has no table of counts").nested();
+    while (entries.next(entry)) {
+      Attributes names = entries.nested();
+      Attributes numbers = entries.nested();
+      if (!names.next(name) || !numbers.next(value) || names.string().isEmpty()) {
+        throw malformed("a count has no name or no value");
       }
+      values.putIfAbsent(names.string(), numbers.u64());
     }
-    if (values == null) {
-      throw malformed("it has no table of counts");
-    }
-    return new Table(index, device, values);
+    long index = reply.has(Nldev.DEV_INDEX) ? reply.u32() : -1;
+    return new Table(index, reply.has(Nldev.DEV_NAME) ? reply.string() : "", values);
   }
 }

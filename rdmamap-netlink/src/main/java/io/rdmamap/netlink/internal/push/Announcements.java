@@ -14,11 +14,6 @@ import java.util.List;
 
 /** Finds whom a uevent or a routing message is about. What it says of them is read from sysfs. */
 final class Announcements {
-  static final int UEVENT_GROUP = 1;
-  static final int LINK_GROUP = 1;
-  static final int IPV4_GROUP = 5;
-  static final int IPV6_GROUP = 9;
-
   private static final int HEADER = 16;
   private static final int NEWLINK = 16;
   private static final int DELLINK = 17;

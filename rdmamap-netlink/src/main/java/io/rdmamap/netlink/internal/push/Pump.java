@@ -12,7 +12,7 @@ import java.nio.ByteOrder;
 import java.time.Duration;
 
 /** A thread that waits on one socket, and passes on what arrives. */
-final class Pump implements Runnable {
+final class Pump extends Thread {
   private static final int BUFFER_BYTES = 32 * 1024;
   private static final Duration LONG_WAIT = Duration.ofDays(1);
 
@@ -26,22 +26,16 @@ final class Pump implements Runnable {
   private final byte[] buffer = new byte[BUFFER_BYTES];
   private volatile boolean stopped;
 
-  private Pump(KernelSocket socket, Receiver receiver, Decoder decoder) {
+  Pump(String subject, KernelSocket socket, Receiver receiver, Decoder decoder) {
+    super("rdmamap-pushes-" + subject);
+    setDaemon(true);
     this.socket = socket;
     this.receiver = receiver;
     this.decoder = decoder;
   }
 
-  static Pump start(String subject, KernelSocket socket, Receiver receiver, Decoder decoder) {
-    Pump pump = new Pump(socket, receiver, decoder);
-    Thread thread = new Thread(pump, "rdmamap-pushes-" + subject);
-    thread.setDaemon(true);
-    thread.start();
-    return pump;
-  }
-
   /** The thread closes the socket itself, as it may be waiting for a lock that a driver holds. */
-  void stop() {
+  void end() {
     stopped = true;
     socket.wakeUp();
   }
@@ -51,7 +45,16 @@ final class Pump implements Runnable {
     try (socket) {
       boolean lost = false;
       while (!stopped) {
-        lost = lost ? !drain() : !passOn();
+        try {
+          lost = lost ? !drain() : !passOn();
+        } catch (QueryFailure malformed) {
+          lost = true;
+        } catch (SystemCallException e) {
+          if (e.errno() != Errno.ENOBUFS) {
+            throw e;
+          }
+          lost = true;
+        }
       }
     } catch (IOException | RuntimeException e) {
       receiver.failed(LivePushes.refusal(Problem.Kind.FAILED, e.getMessage(), e));
@@ -60,18 +63,11 @@ final class Pump implements Runnable {
 
   /** Returns false if something was lost. */
   private boolean passOn() throws IOException {
-    try {
-      int length = socket.receive(buffer, LONG_WAIT);
-      if (length > 0 && length <= buffer.length) {
-        decoder.decode(ByteBuffer.wrap(buffer, 0, length).order(ByteOrder.nativeOrder()));
-      }
-      return length <= buffer.length;
-    } catch (QueryFailure malformed) {
-      return false;
-    } catch (SystemCallException e) {
-      rethrowUnlessOverflow(e);
-      return false;
+    int length = socket.receive(buffer, LONG_WAIT);
+    if (length > 0 && length <= buffer.length) {
+      decoder.decode(ByteBuffer.wrap(buffer, 0, length).order(ByteOrder.nativeOrder()));
     }
+    return length <= buffer.length;
   }
 
   /**
@@ -79,20 +75,10 @@ final class Pump implements Runnable {
    * not say so again, so a reread that began sooner could miss some.
    */
   private boolean drain() throws IOException {
-    try {
-      if (socket.receive(buffer, Duration.ZERO) == KernelSocket.TIMED_OUT) {
-        receiver.overflow();
-        return true;
-      }
-    } catch (SystemCallException e) {
-      rethrowUnlessOverflow(e);
+    boolean empty = socket.receive(buffer, Duration.ZERO) == KernelSocket.TIMED_OUT;
+    if (empty) {
+      receiver.overflow();
     }
-    return false;
-  }
-
-  private static void rethrowUnlessOverflow(SystemCallException e) throws SystemCallException {
-    if (e.errno() != Errno.ENOBUFS) {
-      throw e;
-    }
+    return empty;
   }
 }

@@ -1,9 +1,10 @@
-package io.rdmamap.netlink.internal.reader;
+package io.rdmamap.netlink;
 
 import com.google.common.base.Suppliers;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.internal.live.LiveSystem;
 import io.rdmamap.netlink.internal.message.Conversation;
 import io.rdmamap.netlink.internal.message.NetlinkSource;
@@ -12,6 +13,7 @@ import io.rdmamap.netlink.internal.message.QueryFailure;
 import io.rdmamap.netlink.internal.nldev.DeviceReplies;
 import io.rdmamap.netlink.internal.nldev.KernelDevice;
 import io.rdmamap.netlink.internal.nldev.Nldev;
+import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,51 +25,63 @@ import java.util.function.Supplier;
  * Keeps two hosts' data apart. A socket speaks for this process's kernel, while a host's root may
  * be a copy of another machine, so a device counts only if both show its name with one node GUID.
  */
-public final class KernelView {
+final class KernelView {
   /** The host's devices that the kernel has too, in the host's order, and why not the others. */
-  public record Match(List<KernelDevice> devices, List<Problem> problems) {}
+  record Match(List<KernelDevice> devices, List<Problem> problems) {}
 
   private final RdmaHost host;
   private final Conversation conversation;
   private final Supplier<Boolean> sameKernel = Suppliers.memoize(this::isSameKernel);
   private Map<String, KernelDevice> listed = Map.of();
 
-  public KernelView(RdmaHost host, Conversation conversation) {
+  KernelView(RdmaHost host, Conversation conversation) {
     this.host = host;
     this.conversation = conversation;
   }
 
+  Conversation conversation() {
+    return conversation;
+  }
+
   /** Pairs up the host's devices. If it has none, the kernel is not asked. */
-  public Match match() {
+  Match match() {
     List<String> names = host.deviceNames();
-    var match = new Match(new ArrayList<>(), new ArrayList<>());
     if (names.isEmpty()) {
-      return match;
+      return new Match(List.of(), List.of());
     }
     refresh();
+    List<KernelDevice> devices = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
     for (String name : names) {
-      find(name, host.nodeGuid(name))
-          .ifPresentOrElse(
-              match.devices()::add,
-              () ->
-                  match
-                      .problems()
-                      .add(
-                          Problem.of(Problem.Kind.UNSUPPORTED, "netlink:" + name, whyNot(name))
-                              .withAspect(Problem.Aspect.RESOURCES)
-                              .withDevice(name)));
+      Optional<KernelDevice> found = find(name, host.nodeGuid(name));
+      found.ifPresent(devices::add);
+      if (found.isEmpty()) {
+        Problem problem = Problem.of(Problem.Kind.UNSUPPORTED, "netlink:" + name, whyNot(name));
+        problems.add(problem.withAspect(Problem.Aspect.RESOURCES).withDevice(name));
+      }
     }
-    if (match.devices().isEmpty()) {
+    if (devices.isEmpty()) {
       throw otherHost();
     }
-    return match;
+    return new Match(devices, problems);
   }
 
   /** Throws unless the socket's kernel is the one that the root shows. */
-  public void requireSameKernel() {
+  Optional<NamespaceMode> namespaceMode() {
     if (match().devices().isEmpty() && !sameKernel.get()) {
       throw otherHost();
     }
+    List<NamespaceMode> mode = new ArrayList<>(1);
+    try {
+      conversation.exchange(
+          Nldev.single(Nldev.SYS_GET),
+          reply -> DeviceReplies.namespaceMode(reply).ifPresent(mode::add));
+    } catch (QueryFailure e) {
+      if (e.errno() != Errno.EINVAL) {
+        throw e;
+      }
+    }
+    return mode.stream().findFirst();
   }
 
   void refresh() {

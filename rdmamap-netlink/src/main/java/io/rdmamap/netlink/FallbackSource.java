@@ -1,4 +1,4 @@
-package io.rdmamap.netlink.internal.reader;
+package io.rdmamap.netlink;
 
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
@@ -6,7 +6,7 @@ import io.rdmamap.counter.Reading.Reason;
 import io.rdmamap.device.RdmaDevice;
 
 /** A source that is asked only where sysfs hides a port's counters. */
-public record FallbackSource(CounterSource netlink) implements CounterSource {
+record FallbackSource(CounterSource netlink) implements CounterSource {
   @Override
   public String name() {
     return netlink.name();

@@ -1,4 +1,4 @@
-package io.rdmamap.netlink.internal.dcb;
+package io.rdmamap.netlink.internal.kernel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.rdmamap.netlink.internal.reader;
+package io.rdmamap.netlink;
 
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterGroup;
@@ -10,6 +10,7 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.linux.Errno;
 import io.rdmamap.netlink.internal.message.Conversation;
 import io.rdmamap.netlink.internal.message.NetlinkUnavailableException;
+import io.rdmamap.netlink.internal.message.Query;
 import io.rdmamap.netlink.internal.message.QueryFailure;
 import io.rdmamap.netlink.internal.nldev.DeviceReplies;
 import io.rdmamap.netlink.internal.nldev.KernelDevice;
@@ -21,18 +22,10 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Reads a port's hardware counters, in one message once the device's index is known. */
-public final class HwCounterReader {
-  public static final String SOURCE = "netlink";
+record HwCounterReader(KernelView view) {
+  static final String SOURCE = "netlink";
 
-  private final Conversation conversation;
-  private final KernelView view;
-
-  public HwCounterReader(Conversation conversation, KernelView view) {
-    this.conversation = conversation;
-    this.view = view;
-  }
-
-  public CounterSet read(RdmaDevice identity, int port) {
+  CounterSet read(RdmaDevice identity, int port) {
     try {
       return query(identity, port);
     } catch (NetlinkUnavailableException e) {
@@ -76,16 +69,16 @@ public final class HwCounterReader {
 
   private DeviceReplies.Table ask(KernelDevice device, int port) {
     List<DeviceReplies.Table> reply = new ArrayList<>(1);
+    Query query = Nldev.single(Nldev.STAT_GET, device, port);
     Conversation.withDriver(
         device.name(),
         () ->
-            conversation.exchange(
-                Nldev.single(Nldev.STAT_GET, device, port),
-                attributes -> reply.add(DeviceReplies.hwCounters(attributes))));
+            view.conversation()
+                .exchange(query, table -> reply.add(DeviceReplies.hwCounters(table))));
     return reply.get(0);
   }
 
-  public static CounterSet describe(Map<String, Long> values, RdmaDevice identity) {
+  static CounterSet describe(Map<String, Long> values, RdmaDevice identity) {
     List<Counter> counters = new ArrayList<>(values.size());
     String driver = identity.driver().orElse(null);
     for (CounterInfo info : CounterInfo.describe(CounterGroup.HARDWARE, values.keySet(), driver)) {
