@@ -40,24 +40,17 @@ final class EthtoolCapture implements CaptureSection {
       throw new RdmaException(first.getValue(), snapshot.whyFailed(first.getKey()), null);
     }
     List<String> lines = new ArrayList<>();
-    snapshot
-        .netdevs()
-        .forEach(
-            (netdev, lanes) -> {
-              lines.add("netdev " + masker.name(netdev));
-              for (Statistic entry : lanes.statistics().entries()) {
-                lines.add(Long.toUnsignedString(entry.unsignedValue()) + " " + entry.name());
-              }
-            });
-    snapshot
-        .failures()
-        .forEach(
-            (netdev, kind) -> {
-              lines.add("netdev " + masker.name(netdev));
-              lines.add(
-                  "failed "
-                      + (NamespaceSource.isForeign(snapshot.whyFailed(netdev)) ? FOREIGN : kind));
-            });
+    for (var netdev : snapshot.netdevs().entrySet()) {
+      lines.add("netdev " + masker.name(netdev.getKey()));
+      for (Statistic entry : netdev.getValue().statistics().entries()) {
+        lines.add(Long.toUnsignedString(entry.unsignedValue()) + " " + entry.name());
+      }
+    }
+    for (var failure : snapshot.failures().entrySet()) {
+      boolean isForeign = NamespaceSource.isForeign(snapshot.whyFailed(failure.getKey()));
+      lines.add("netdev " + masker.name(failure.getKey()));
+      lines.add("failed " + (isForeign ? FOREIGN : failure.getValue()));
+    }
     return lines;
   }
 

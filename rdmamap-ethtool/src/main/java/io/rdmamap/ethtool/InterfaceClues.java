@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class InterfaceClues {
   private static final int LONGEST_HEADING_WORDS = 4;
+  private static final Optional<String> SECOND_HEADER = Optional.of("a second \"NIC statistics:\"");
   private static final Pattern ASKED =
       Pattern.compile("ethtool\\h++(?:-S|--statistics)\\h++([\\w.@-]++)");
   private static final Pattern HOST =
@@ -112,10 +113,7 @@ final class InterfaceClues {
         .or(() -> differ(before.heading, now.heading))
         .or(() -> renamed)
         .or(() -> differ(before.introduction, now.introduction))
-        .or(
-            () ->
-                Optional.of("a second \"NIC statistics:\"")
-                    .filter(why -> before.output != now.output));
+        .or(() -> SECOND_HEADER.filter(why -> before.output != now.output));
   }
 
   /**
@@ -123,9 +121,7 @@ final class InterfaceClues {
    */
   Optional<String> statistic() {
     Optional<String> clue =
-        lastHeaders >= 0 && lastHeaders != headers
-            ? Optional.of("a second \"NIC statistics:\"")
-            : differ(lastAskedFor, askedFor);
+        lastHeaders >= 0 && lastHeaders != headers ? SECOND_HEADER : differ(lastAskedFor, askedFor);
     lastAskedFor = askedFor;
     lastHeaders = headers > 0 ? headers : -1;
     return clue;

@@ -15,32 +15,15 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 
-/** Works out a {@link LanesDelta}. */
-final class LaneComparison {
-  private final Lanes earlier;
-  private final Lanes later;
-  private final Duration elapsed;
-  private final boolean replaced;
-
-  private LaneComparison(Lanes earlier, Lanes later, Duration elapsed, boolean replaced) {
+/**
+ * Works out a {@link LanesDelta}.
+ *
+ * @param replaced whether the netdev was, so that a counter that is higher now has still been reset
+ */
+record LaneComparison(Lanes earlier, Lanes later, Duration elapsed, boolean replaced) {
+  LanesDelta delta() {
     checkArgument(
         !elapsed.isNegative(), "the earlier reading is the later one, by %s", elapsed.abs());
-    this.earlier = earlier;
-    this.later = later;
-    this.elapsed = elapsed;
-    this.replaced = replaced;
-  }
-
-  static LanesDelta between(Lanes earlier, Lanes later, Duration elapsed) {
-    return between(earlier, later, elapsed, false);
-  }
-
-  /** If the netdev was replaced, a counter that is higher now has still been reset. */
-  static LanesDelta between(Lanes earlier, Lanes later, Duration elapsed, boolean replaced) {
-    return new LaneComparison(earlier, later, elapsed, replaced).delta();
-  }
-
-  private LanesDelta delta() {
     Function<Lane, FlowDelta> rx = laneDeltas(Direction.RX);
     Function<Lane, FlowDelta> tx = laneDeltas(Direction.TX);
     return new LanesDelta(
@@ -53,10 +36,8 @@ final class LaneComparison {
   }
 
   private FlowDelta global(Direction direction) {
-    return new FlowDelta(
-        changes(earlier.globalPause(direction), later.globalPause(direction)),
-        OptionalDouble.empty(),
-        OptionalDouble.empty());
+    var changes = changes(earlier.globalPause(direction), later.globalPause(direction));
+    return new FlowDelta(changes, OptionalDouble.empty(), OptionalDouble.empty());
   }
 
   private Function<Lane, FlowDelta> laneDeltas(Direction direction) {

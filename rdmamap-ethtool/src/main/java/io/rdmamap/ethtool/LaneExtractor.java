@@ -1,16 +1,15 @@
 package io.rdmamap.ethtool;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.Spellings.Meaning;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -22,14 +21,11 @@ final class LaneExtractor {
   private final Map<Side, Map<LaneMetric, Reading>> readings = new HashMap<>();
   private final Set<Side> aliased = new HashSet<>();
   private final Set<Meaning> ambiguous = new HashSet<>();
-  private final List<Problem> problems;
-
-  private LaneExtractor(List<Problem> problems) {
-    this.problems = new ArrayList<>(problems);
-  }
+  private final ImmutableList.Builder<Problem> problems = ImmutableList.builder();
 
   static Lanes extract(Statistics statistics) {
-    var extractor = new LaneExtractor(statistics.problems());
+    var extractor = new LaneExtractor();
+    extractor.problems.addAll(statistics.problems());
     Map<Statistic, Meaning> lastResorts = new LinkedHashMap<>();
     for (Statistic statistic : statistics.entries()) {
       Meaning meaning = Spellings.of(statistic.name());
@@ -56,11 +52,8 @@ final class LaneExtractor {
     } else if (first.unsignedValue() != statistic.unsignedValue() && ambiguous.add(meaning)) {
       // Neither the first, the last nor the sum is known to be right.
       String why =
-          "\""
-              + first
-              + "\" disagrees with \""
-              + statistic
-              + "\"; is this the output of several runs or interfaces?";
+          "\"%s\" disagrees with \"%s\"; is this the output of several runs or interfaces?"
+              .formatted(first, statistic);
       flow.put(meaning.metric(), Reading.unavailable(Reading.Reason.MALFORMED, why));
       problems.add(
           Problem.of(Problem.Kind.MALFORMED, first.name(), why).withAspect(Problem.Aspect.LANES));
@@ -68,7 +61,7 @@ final class LaneExtractor {
   }
 
   private Lanes lanes(Statistics statistics) {
-    var lanes = new ArrayList<Lane>();
+    var lanes = ImmutableList.<Lane>builder();
     for (int priority = 0; priority < Spellings.PRIORITIES; priority++) {
       Flow rx = flow(priority, Direction.RX);
       Flow tx = flow(priority, Direction.TX);
@@ -76,8 +69,12 @@ final class LaneExtractor {
         lanes.add(new Lane(priority, rx, tx));
       }
     }
-    return Lanes.create(
-        lanes, both(Spellings.GLOBAL), both(Spellings.UNTAGGED), statistics, problems);
+    return new Lanes(
+        lanes.build(),
+        both(Spellings.GLOBAL),
+        both(Spellings.UNTAGGED),
+        statistics,
+        problems.build());
   }
 
   private ImmutableMap<Direction, Flow> both(int slot) {

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.rdmamap.RdmaHost;
@@ -81,7 +80,7 @@ public final class LaneReader {
    * @throws RdmaException if its statistics cannot be had
    */
   public Lanes netdev(String name) {
-    Lanes lanes = read(name);
+    Lanes lanes = lookUp(() -> read(name));
     if (lanes.statistics().entries().isEmpty()) {
       throw new RdmaException(
           Problem.Kind.UNSUPPORTED,
@@ -92,18 +91,15 @@ public final class LaneReader {
   }
 
   private Lanes read(String name) {
-    return lookUp(
-        () -> {
-          try {
-            var raw = DriverCall.make("ethtool:" + name, ask(name));
-            return Lanes.of(
-                Statistics.of(
-                    Lists.transform(raw, each -> new Statistic(each.getKey(), each.getValue()))));
-          } catch (IOException e) {
-            throw new RdmaException(
-                Problem.Kind.TIMED_OUT, "the driver of " + name + " gave " + e.getMessage(), e);
-          }
-        });
+    try {
+      var raw = DriverCall.make("ethtool:" + name, ask(name));
+      return Lanes.of(
+          Statistics.of(
+              Lists.transform(raw, each -> new Statistic(each.getKey(), each.getValue()))));
+    } catch (IOException e) {
+      throw new RdmaException(
+          Problem.Kind.TIMED_OUT, "the driver of " + name + " gave " + e.getMessage(), e);
+    }
   }
 
   /** Reads what sysfs says of a netdev, and returns the call that asks its driver. */
@@ -139,28 +135,13 @@ public final class LaneReader {
   /** The lanes beneath these ports. A netdev that fails costs only its own lanes. */
   public LaneSnapshot snapshotOfPorts(Iterable<PortId> ports) {
     ImmutableList<PortId> wanted = ImmutableList.copyOf(ports);
-    return lookUp(
-        () -> {
-          var pass = new Pass();
-          Ports.Wiring beneath = Ports.wiring(host, wanted);
-          // A hung device or file may hide a netdev.
-          beneath.problems().stream()
-              .filter(p -> p.kind() == Problem.Kind.TIMED_OUT)
-              .forEach(pass.problems::add);
-          wanted.forEach(port -> pass.readPort(port, beneath.netdevs().get(port)));
-          return pass.snapshot();
-        });
+    return lookUp(() -> new Pass().ofPorts(wanted));
   }
 
   /** The lanes of exactly these netdevs. A netdev that fails costs only its own lanes. */
   public LaneSnapshot snapshotOfNetdevs(Iterable<String> names) {
     ImmutableList<String> wanted = ImmutableList.copyOf(names);
-    return lookUp(
-        () -> {
-          var pass = new Pass();
-          wanted.forEach(pass::readNetdev);
-          return pass.snapshot();
-        });
+    return lookUp(() -> new Pass().ofNetdevs(wanted));
   }
 
   /** One snapshot in the making. */
@@ -172,24 +153,26 @@ public final class LaneReader {
     private final Map<PortId, PortLanes> ports = new HashMap<>();
     private final List<Problem> problems = new ArrayList<>();
 
-    void readPort(PortId port, ImmutableList<String> beneath) {
+    LaneSnapshot ofPorts(ImmutableList<PortId> wanted) {
+      Ports.Wiring beneath = Ports.wiring(host, wanted);
+      // A hung device or file may hide a netdev.
+      beneath.problems().stream()
+          .filter(p -> p.kind() == Problem.Kind.TIMED_OUT)
+          .forEach(problems::add);
+      wanted.forEach(port -> readPort(port, beneath.netdevs().get(port)));
+      return ofNetdevs(List.of());
+    }
+
+    private void readPort(PortId port, ImmutableList<String> beneath) {
       ImmutableList<String> names =
           beneath.stream().filter(name -> !isIpoib(name)).collect(toImmutableList());
       names.forEach(this::readNetdev);
       var lanes =
           ImmutableSortedMap.copyOf(
-              Maps.toMap(
-                  Iterables.filter(names, netdevs::containsKey),
-                  name -> requireNonNull(netdevs.get(name))),
-              NaturalOrder.INSTANCE);
+              Maps.filterKeys(netdevs, names::contains), NaturalOrder.INSTANCE);
       boolean none = lanes.values().stream().allMatch(l -> l.lanes().isEmpty());
-      ports.put(
-          port,
-          new PortLanes(
-              port,
-              names,
-              lanes,
-              none ? Optional.of(whyNoLanes(port, beneath)) : Optional.empty()));
+      Optional<String> why = none ? Optional.of(whyNoLanes(port, beneath)) : Optional.empty();
+      ports.put(port, new PortLanes(port, names, lanes, why));
     }
 
     /** mlx5 lists every priority's counters on IPoIB too, where there are no such priorities. */
@@ -207,11 +190,9 @@ public final class LaneReader {
         nanos.put(name, host.ticker().read());
         host.netdev(name).ifPresent(found -> found.index().ifPresent(i -> indexes.put(name, i)));
         netdevs.put(name, lanes);
-        lanes
-            .problems()
-            .forEach(
-                problem ->
-                    problems.add(LaneSnapshot.problem(name, problem.kind(), problem.message())));
+        for (Problem problem : lanes.problems()) {
+          problems.add(LaneSnapshot.problem(name, problem.kind(), problem.message()));
+        }
       } catch (RuntimeException e) {
         var failure =
             e instanceof RdmaException known
@@ -234,16 +215,17 @@ public final class LaneReader {
     }
 
     private String whyNoLanes(String name) {
-      if (!netdevs.containsKey(name) && !failures.containsKey(name)) {
-        return name + " is IPoIB, which has no Ethernet priorities";
+      if (failures.containsKey(name)) {
+        return String.valueOf(failures.get(name).getMessage());
       }
-      RdmaException failure = failures.get(name);
-      return failure != null
-          ? String.valueOf(failure.getMessage())
-          : name + ": " + netdevs.getOrDefault(name, Lanes.NONE).whyNoLanes().orElseThrow();
+      return netdevs.containsKey(name)
+          ? name + ": " + netdevs.get(name).whyNoLanes().orElseThrow()
+          : name + " is IPoIB, which has no Ethernet priorities";
     }
 
-    LaneSnapshot snapshot() {
+    /** The snapshot also has all that was read before. */
+    LaneSnapshot ofNetdevs(List<String> wanted) {
+      wanted.forEach(this::readNetdev);
       return new LaneSnapshot(
           ImmutableSortedMap.copyOf(netdevs),
           ImmutableSortedMap.copyOf(ports),

@@ -91,7 +91,7 @@ public record LaneSnapshot(
     long elapsed = requireNonNull(nanos.get(name)) - requireNonNull(earlier.nanos.get(formerName));
     boolean replaced =
         index != null && !index.equals(earlier.indexes.getOrDefault(formerName, index));
-    return LaneComparison.between(before, lanes, Duration.ofNanos(elapsed), replaced);
+    return new LaneComparison(before, lanes, Duration.ofNanos(elapsed), replaced).delta();
   }
 
   private String nameOf(@Nullable Integer index, String otherwise) {

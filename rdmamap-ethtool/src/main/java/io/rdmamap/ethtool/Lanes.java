@@ -2,7 +2,6 @@ package io.rdmamap.ethtool;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.device.Problem;
@@ -10,53 +9,37 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** One netdev's priority lanes at one moment. Immutable. */
-@AutoValue
-public abstract class Lanes {
+/**
+ * One netdev's priority lanes at one moment.
+ *
+ * @param lanes the priorities of which the driver reports anything, in order
+ * @param global see {@link #globalPause}
+ * @param untagged traffic that belongs to no lane, where the driver counts it
+ * @param statistics everything that the driver reported
+ * @param problems unusable lines of text, and lane statistics that appear twice with different
+ *     values
+ */
+public record Lanes(
+    ImmutableList<Lane> lanes,
+    ImmutableMap<Direction, Flow> global,
+    ImmutableMap<Direction, Flow> untagged,
+    Statistics statistics,
+    ImmutableList<Problem> problems) {
   static final Lanes NONE = of(Statistics.of(List.of()));
-
-  Lanes() {}
 
   /** Finds the lanes in any driver's statistics, with one hash look-up for each statistic. */
   public static Lanes of(Statistics statistics) {
     return LaneExtractor.extract(statistics);
   }
 
-  static Lanes create(
-      List<Lane> lanes,
-      ImmutableMap<Direction, Flow> globalPause,
-      ImmutableMap<Direction, Flow> untagged,
-      Statistics statistics,
-      List<Problem> problems) {
-    return new AutoValue_Lanes(
-        ImmutableList.copyOf(lanes),
-        globalPause,
-        untagged,
-        statistics,
-        ImmutableList.copyOf(problems));
-  }
-
-  /** The priorities of which the driver reports anything, in order. */
-  public abstract ImmutableList<Lane> lanes();
-
-  abstract ImmutableMap<Direction, Flow> global();
-
-  abstract ImmutableMap<Direction, Flow> untagged();
-
-  /** Everything that the driver reported. */
-  public abstract Statistics statistics();
-
-  /** Unusable lines of text, and lane statistics that appear twice with different values. */
-  public abstract ImmutableList<Problem> problems();
-
   /** The lane of a priority from 0 to 7, if the driver reports anything of it. */
-  public final Optional<Lane> lane(int priority) {
+  public Optional<Lane> lane(int priority) {
     checkPriority(priority);
     return lanes().stream().filter(lane -> lane.priority() == priority).findFirst();
   }
 
   /** Present when there is no lane: the cause, in words for a user. */
-  public final Optional<String> whyNoLanes() {
+  public Optional<String> whyNoLanes() {
     if (!lanes().isEmpty()) {
       return Optional.empty();
     }
@@ -68,7 +51,7 @@ public abstract class Lanes {
   }
 
   /** Link-level pause, which stops every priority and is counted in no lane. */
-  public final Flow globalPause(Direction direction) {
+  public Flow globalPause(Direction direction) {
     return global().getOrDefault(direction, Flow.NONE);
   }
 
@@ -78,8 +61,8 @@ public abstract class Lanes {
    *
    * @throws IllegalArgumentException if the time is negative
    */
-  public final LanesDelta since(Lanes earlier, Duration elapsed) {
-    return LaneComparison.between(earlier, this, elapsed);
+  public LanesDelta since(Lanes earlier, Duration elapsed) {
+    return new LaneComparison(earlier, this, elapsed, false).delta();
   }
 
   static void checkPriority(int priority) {
@@ -88,7 +71,7 @@ public abstract class Lanes {
   }
 
   @Override
-  public final String toString() {
+  public String toString() {
     return "Lanes{" + lanes() + ", globalPause=" + global() + ", problems=" + problems() + "}";
   }
 }

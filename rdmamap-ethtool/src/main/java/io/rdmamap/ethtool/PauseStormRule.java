@@ -14,11 +14,12 @@ import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Probe;
 import io.rdmamap.health.Severity;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 
 /**
  * The health rule {@code pause-storm}: an Ethernet port's lane, or its whole link, is paused for
@@ -98,10 +99,9 @@ public final class PauseStormRule implements HealthRule {
     for (PortId port : ports) {
       PortLanes beneath = later.ports().get(port);
       if (beneath == null || beneath.netdevs().isEmpty()) {
-        findings.add(
-            skipped(
-                port,
-                beneath == null ? "its lanes were not read" : beneath.whyNoLanes().orElseThrow()));
+        String why =
+            beneath == null ? "its lanes were not read" : beneath.whyNoLanes().orElseThrow();
+        findings.add(skipped(port, why));
         continue;
       }
       for (String netdev : beneath.netdevs()) {
@@ -109,7 +109,7 @@ public final class PauseStormRule implements HealthRule {
         if (delta == null) {
           findings.add(skipped(port, later.whyFailed(netdev)));
         } else {
-          new NetdevCheck(port, netdev, findings).run(delta);
+          judge(port, netdev, delta, findings);
           watchdog(port, netdev, earlier, later, delta).ifPresent(findings::add);
         }
       }
@@ -129,11 +129,9 @@ public final class PauseStormRule implements HealthRule {
     if (!events.hasRisen()) {
       return Optional.empty();
     }
+    String message = netdev + " sent pauses for so long that its watchdog turned them off";
     return Optional.of(
-        Finding.builder(
-                NAME,
-                Severity.DEGRADED,
-                netdev + " sent pauses for so long that its watchdog turned them off")
+        Finding.builder(NAME, Severity.DEGRADED, message)
             .portId(port)
             .value(WATCHDOG + " " + events)
             .limit("no increase")
@@ -152,82 +150,57 @@ public final class PauseStormRule implements HealthRule {
   }
 
   /** Judges the lanes and the global pause of one netdev. */
-  private final class NetdevCheck {
-    private final PortId port;
-    private final String netdev;
-    private final ImmutableList.Builder<Finding> findings;
-    private int judged;
-    private int unknown;
-
-    NetdevCheck(PortId port, String netdev, ImmutableList.Builder<Finding> findings) {
-      this.port = port;
-      this.netdev = netdev;
-      this.findings = findings;
+  private void judge(
+      PortId port, String netdev, LanesDelta delta, ImmutableList.Builder<Finding> findings) {
+    List<FlowDelta> counted = new ArrayList<>();
+    for (Direction direction : Direction.values()) {
+      Map<String, FlowDelta> flows = new LinkedHashMap<>();
+      delta.lanes().forEach(lane -> flows.put("priority " + lane.priority(), lane.flow(direction)));
+      flows.put("the whole link", delta.globalPause(direction));
+      flows.values().stream().filter(PauseStormRule::countsPauses).forEach(counted::add);
+      flows.forEach(
+          (what, flow) -> {
+            String message =
+                direction == Direction.RX
+                    ? "the peer paused " + what + " of " + netdev
+                    : netdev + " paused its peer on " + what;
+            excess(message, flow)
+                .ifPresent(it -> findings.add(it.portId(port).advice(advice(direction)).build()));
+          });
     }
-
-    void run(LanesDelta delta) {
-      for (Direction direction : Direction.values()) {
-        for (LaneDelta lane : delta.lanes()) {
-          judge("priority " + lane.priority(), direction, lane.flow(direction));
-        }
-        judge("the whole link", direction, delta.globalPause(direction));
-      }
-      if (unknown > 0) {
-        findings.add(
-            skipped(
-                port,
-                netdev
-                    + " has pause counters with no rate: they are new or were reset, or no time passed"));
-      } else if (judged == 0) {
-        findings.add(skipped(port, netdev + " reports no pause counters"));
-      }
+    if (counted.isEmpty()) {
+      findings.add(skipped(port, netdev + " reports no pause counters"));
+    } else if (counted.stream()
+        .anyMatch(
+            flow -> flow.pausedFraction().isEmpty() && flow.pauseFrames().perSecond().isEmpty())) {
+      String why =
+          " has pause counters with no rate: they are new or were reset, or no time passed";
+      findings.add(skipped(port, netdev + why));
     }
+  }
 
-    private void judge(String what, Direction direction, FlowDelta flow) {
-      OptionalDouble paused = flow.pausedFraction();
-      OptionalDouble frames = flow.pauseFrames().perSecond();
-      if (paused.isPresent()) {
-        judged++;
-        double fraction = paused.getAsDouble();
-        if (fraction > degradedFraction) {
-          boolean failed = fraction > failedFraction;
-          report(
-              failed ? Severity.FAILED : Severity.DEGRADED,
-              what,
-              direction,
-              ofTheTime(fraction),
-              ofTheTime(failed ? failedFraction : degradedFraction));
-        }
-      } else if (frames.isPresent()) {
-        judged++;
-        if (frames.getAsDouble() > framesPerSecond) {
-          report(
-              Severity.DEGRADED,
-              what,
-              direction,
-              rate(frames.getAsDouble()),
-              rate(framesPerSecond));
-        }
-      } else if (flow.changes().containsKey(LaneMetric.PAUSE_FRAMES)
-          || flow.changes().containsKey(LaneMetric.PAUSE_MICROS)) {
-        unknown++;
-      }
-    }
+  private static boolean countsPauses(FlowDelta flow) {
+    return flow.changes().containsKey(LaneMetric.PAUSE_FRAMES)
+        || flow.changes().containsKey(LaneMetric.PAUSE_MICROS);
+  }
 
-    private void report(
-        Severity severity, String what, Direction direction, String value, String limit) {
-      String message =
-          direction == Direction.RX
-              ? "the peer paused " + what + " of " + netdev
-              : netdev + " paused its peer on " + what;
-      findings.add(
-          Finding.builder(NAME, severity, message + ": " + value)
-              .portId(port)
-              .value(value)
-              .limit(limit)
-              .advice(advice(direction))
-              .build());
+  private Optional<Finding.Builder> excess(String message, FlowDelta flow) {
+    double paused = flow.pausedFraction().orElse(0);
+    double frames = flow.pauseFrames().perSecond().orElse(0);
+    if (paused > failedFraction) {
+      return over(Severity.FAILED, message, ofTheTime(paused), ofTheTime(failedFraction));
+    } else if (paused > degradedFraction) {
+      return over(Severity.DEGRADED, message, ofTheTime(paused), ofTheTime(degradedFraction));
+    } else if (flow.pausedFraction().isEmpty() && frames > framesPerSecond) {
+      return over(Severity.DEGRADED, message, rate(frames), rate(framesPerSecond));
     }
+    return Optional.empty();
+  }
+
+  private static Optional<Finding.Builder> over(
+      Severity severity, String message, String value, String limit) {
+    return Optional.of(
+        Finding.builder(NAME, severity, message + ": " + value).value(value).limit(limit));
   }
 
   private static String ofTheTime(double fraction) {
@@ -240,13 +213,8 @@ public final class PauseStormRule implements HealthRule {
 
   @Override
   public String toString() {
-    return NAME
-        + "{degraded over "
-        + ofTheTime(degradedFraction)
-        + " or "
-        + rate(framesPerSecond)
-        + ", failed over "
-        + ofTheTime(failedFraction)
-        + "}";
+    return "%s{degraded over %s or %s, failed over %s}"
+        .formatted(
+            NAME, ofTheTime(degradedFraction), rate(framesPerSecond), ofTheTime(failedFraction));
   }
 }

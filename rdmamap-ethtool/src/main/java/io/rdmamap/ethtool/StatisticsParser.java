@@ -1,5 +1,7 @@
 package io.rdmamap.ethtool;
 
+import static io.rdmamap.ethtool.PastedLine.SPACE;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Problem;
@@ -19,8 +21,6 @@ final class StatisticsParser {
   private static final int MAX_LINE = 1024;
 
   private static final int MAX_PROBLEMS = 20;
-
-  private static final CharMatcher SPACE = PastedLine.SPACE;
 
   /** Zero-width spaces and DOS's end of file. */
   private static final CharMatcher INVISIBLE = CharMatcher.anyOf("\u200b\u001a");
@@ -45,7 +45,6 @@ final class StatisticsParser {
   private int lineNumber;
   private int badLines;
   private @Nullable String lastOtherLine;
-  private @Nullable String firstBadValue;
 
   private StatisticsParser(String origin) {
     this.origin = origin;
@@ -151,9 +150,7 @@ final class StatisticsParser {
 
   private void badLine(String why) {
     if (++badLines <= MAX_PROBLEMS) {
-      String message = "line " + lineNumber + ": " + why;
-      problems.add(malformed(message));
-      firstBadValue = firstBadValue != null ? firstBadValue : message;
+      problems.add(malformed("line " + lineNumber + ": " + why));
     }
   }
 
@@ -183,8 +180,8 @@ final class StatisticsParser {
   }
 
   private String whyEmpty(String text) {
-    if (firstBadValue != null) {
-      return firstBadValue;
+    if (!problems.isEmpty()) {
+      return problems.get(0).message();
     }
     if (lastOtherLine == null) {
       return "it is empty";

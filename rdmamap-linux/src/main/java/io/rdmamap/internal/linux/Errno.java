@@ -7,14 +7,12 @@ public final class Errno {
   public static final int EPERM = 1;
   public static final int ENOENT = 2;
   public static final int EINTR = 4;
-  public static final int EIO = 5;
   public static final int EAGAIN = 11;
   public static final int EACCES = 13;
   public static final int EFAULT = 14;
   public static final int ENODEV = 19;
   public static final int EINVAL = 22;
   public static final int ENOSPC = 28;
-  public static final int EMSGSIZE = 90;
   public static final int EPROTONOSUPPORT = 93;
   public static final int EOPNOTSUPP = 95;
   public static final int ENOBUFS = 105;
@@ -22,7 +20,6 @@ public final class Errno {
 
   private Errno() {}
 
-  /** Returns the kind of problem that an error is. */
   public static Problem.Kind kindOf(int errno) {
     return switch (errno) {
       case EPERM, EACCES -> Problem.Kind.DENIED;
@@ -39,7 +36,7 @@ public final class Errno {
       case EPERM -> "EPERM (not permitted)";
       case ENOENT -> "ENOENT (no such object)";
       case EINTR -> "EINTR (interrupted)";
-      case EIO -> "EIO (input/output error)";
+      case 5 -> "EIO (input/output error)";
       case 6 -> "ENXIO (no such device or address)";
       case 9 -> "EBADF (bad descriptor)";
       case EAGAIN -> "EAGAIN (try again)";
@@ -54,7 +51,7 @@ public final class Errno {
       case 25 -> "ENOTTY (not that kind of device)";
       case ENOSPC -> "ENOSPC (no space)";
       case 38 -> "ENOSYS (the kernel or sandbox lacks this call)";
-      case EMSGSIZE -> "EMSGSIZE (the reply does not fit in one message)";
+      case 90 -> "EMSGSIZE (the reply does not fit in one message)";
       case EPROTONOSUPPORT -> "EPROTONOSUPPORT (no such protocol)";
       case EOPNOTSUPP -> "EOPNOTSUPP (not supported)";
       case 97 -> "EAFNOSUPPORT (sockets of this family are not allowed)";

@@ -66,7 +66,6 @@ public final class NativeMemory implements AutoCloseable {
     return bytes;
   }
 
-  /** Returns the address of the first byte. */
   public long address() {
     checkState(!closed, "the memory is freed");
     return address;

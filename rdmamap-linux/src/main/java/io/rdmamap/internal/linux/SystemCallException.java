@@ -8,13 +8,11 @@ public final class SystemCallException extends IOException {
 
   private final int errno;
 
-  /** Creates the failure with this error number. */
   public SystemCallException(int errno) {
     super(Errno.describe(errno));
     this.errno = errno;
   }
 
-  /** Returns the error number, such as {@link Errno#ENODEV}. */
   public int errno() {
     return errno;
   }

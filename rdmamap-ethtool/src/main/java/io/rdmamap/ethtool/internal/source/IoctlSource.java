@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Statistics by {@code SIOCETHTOOL}.
@@ -86,9 +85,12 @@ final class IoctlSource extends NamespaceSource {
   static List<Map.Entry<String, Long>> read(String netdev, Ioctl ioctl) throws SystemCallException {
     try (var exchange = new Exchange(netdev, ioctl)) {
       for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        List<Map.Entry<String, Long>> statistics = exchange.attempt();
-        if (statistics != null) {
-          return statistics;
+        try {
+          return exchange.attempt();
+        } catch (SystemCallException e) {
+          if (e.errno() != Errno.EFAULT) {
+            throw e;
+          }
         }
       }
     }
@@ -109,7 +111,7 @@ final class IoctlSource extends NamespaceSource {
     return "ioctl";
   }
 
-  /** One read. Its steps return null where the set changed under them. */
+  /** One read. Its steps throw EFAULT, as the kernel does, if the set changed under them. */
   private static final class Exchange implements AutoCloseable {
     private final String netdev;
     private final Ioctl ioctl;
@@ -121,10 +123,10 @@ final class IoctlSource extends NamespaceSource {
       this.buffer = NativeMemory.guarded(0);
     }
 
-    @Nullable List<Map.Entry<String, Long>> attempt() throws SystemCallException {
-      Integer count = count();
-      if (count == null || count == 0) {
-        return count == null ? null : List.of();
+    List<Map.Entry<String, Long>> attempt() throws SystemCallException {
+      int count = count();
+      if (count == 0) {
+        return List.of();
       }
       int needed = STRINGS_OFFSET + count * STRING_BYTES;
       if (needed > buffer.bytes().capacity()) {
@@ -133,10 +135,8 @@ final class IoctlSource extends NamespaceSource {
         buffer = larger;
       }
       byte[] names = names(count);
-      long[] values = names == null ? null : values(count);
-      if (names == null || values == null || !Arrays.equals(names, names(count))) {
-        return null;
-      }
+      long[] values = values(count);
+      unchanged(Arrays.equals(names, names(count)));
       var entries = ImmutableList.<Map.Entry<String, Long>>builderWithExpectedSize(count);
       for (int i = 0; i < count; i++) {
         entries.add(Map.entry(name(names, i * STRING_BYTES), values[i]));
@@ -144,43 +144,31 @@ final class IoctlSource extends NamespaceSource {
       return entries.build();
     }
 
-    private @Nullable Integer count() throws SystemCallException {
+    private int count() throws SystemCallException {
       ByteBuffer block = command(GSSET_INFO, 0, 0, 0, 0).putLong(8, 1L << STATISTICS_SET);
-      if (!call()) {
-        return null;
-      }
-      int count = block.getInt(16);
-      if (block.getLong(8) == 0 || count == 0) {
-        return 0;
-      }
+      ioctl.run(buffer);
+      int count = block.getLong(8) == 0 ? 0 : block.getInt(16);
       if (count < 0 || count > MAX_COUNT) {
+        String list = "the list of " + Integer.toUnsignedString(count) + " names of " + netdev;
         throw new RdmaException(
-            Problem.Kind.MALFORMED,
-            "the list of "
-                + Integer.toUnsignedString(count)
-                + " names of "
-                + netdev
-                + " is over the limit of 16 MiB",
-            null);
+            Problem.Kind.MALFORMED, list + " is over the limit of 16 MiB", null);
       }
       return count;
     }
 
-    private byte @Nullable [] names(int count) throws SystemCallException {
+    private byte[] names(int count) throws SystemCallException {
       ByteBuffer block = command(GSTRINGS, STATISTICS_SET, count);
-      if (!call() || block.getInt(8) != count) {
-        return null;
-      }
+      ioctl.run(buffer);
+      unchanged(block.getInt(8) == count);
       byte[] names = new byte[count * STRING_BYTES];
       block.get(STRINGS_OFFSET, names);
       return names;
     }
 
-    private long @Nullable [] values(int count) throws SystemCallException {
+    private long[] values(int count) throws SystemCallException {
       ByteBuffer block = command(GSTATS, count);
-      if (!call() || block.getInt(4) != count) {
-        return null;
-      }
+      ioctl.run(buffer);
+      unchanged(block.getInt(4) == count);
       long[] values = new long[count];
       block.position(VALUES_OFFSET).asLongBuffer().get(values);
       return values;
@@ -192,16 +180,9 @@ final class IoctlSource extends NamespaceSource {
       return block;
     }
 
-    /** False if the set outgrew the buffer. */
-    private boolean call() throws SystemCallException {
-      try {
-        ioctl.run(buffer);
-        return true;
-      } catch (SystemCallException e) {
-        if (e.errno() == Errno.EFAULT) {
-          return false;
-        }
-        throw e;
+    private static void unchanged(boolean same) throws SystemCallException {
+      if (!same) {
+        throw new SystemCallException(Errno.EFAULT);
       }
     }
 
