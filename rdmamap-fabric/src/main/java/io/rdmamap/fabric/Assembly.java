@@ -1,8 +1,10 @@
 package io.rdmamap.fabric;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Table;
+import com.google.common.collect.TreeBasedTable;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
@@ -43,7 +45,7 @@ final class Assembly {
     this.subnets = subnets;
     this.problems = problems;
     Map<Guid, NodeRecord> firsts = new HashMap<>();
-    Map<Guid, SortedMap<Integer, FabricPort>> ports = new HashMap<>();
+    Table<Guid, Integer, FabricPort> ports = TreeBasedTable.create();
     for (Records records : subnets) {
       PortId via = records.subnet().via();
       for (NodeRecord record : records.nodes()) {
@@ -53,9 +55,7 @@ final class Assembly {
         }
         NodeRecord first = firsts.computeIfAbsent(record.nodeGuid(), guid -> record);
         FabricPort port = new FabricPort(record.port(), record.portGuid(), record.lid(), via);
-        SortedMap<Integer, FabricPort> its =
-            ports.computeIfAbsent(record.nodeGuid(), guid -> new TreeMap<>());
-        FabricPort other = its.get(record.port());
+        FabricPort other = ports.get(record.nodeGuid(), record.port());
         NodeRecord owner = owners.get(new Address(via, record.lid(), 0));
         if (first.type() != record.type()
             || first.portCount() != record.portCount()
@@ -66,22 +66,20 @@ final class Assembly {
               via,
               "LID " + record.lid() + " or GUID " + record.nodeGuid() + " is used twice");
         } else {
-          its.putIfAbsent(record.port(), port);
+          ports.row(record.nodeGuid()).putIfAbsent(record.port(), port);
           owners.put(new Address(via, record.lid(), 0), record);
         }
       }
       records.ports().forEach(port -> details.put(new Address(via, port.lid(), port.port()), port));
     }
-    ports.forEach(
-        (guid, its) -> {
-          if (!its.isEmpty()) {
-            nodes.put(
-                guid,
-                FabricNode.create(
-                    requireNonNull(firsts.get(guid)),
-                    its.values().stream().collect(toImmutableList())));
-          }
-        });
+    ports
+        .rowMap()
+        .forEach(
+            (guid, its) ->
+                nodes.put(
+                    guid,
+                    FabricNode.create(
+                        requireNonNull(firsts.get(guid)), ImmutableList.copyOf(its.values()))));
   }
 
   SortedMap<Guid, FabricNode> nodes() {
@@ -141,12 +139,8 @@ final class Assembly {
       return new FabricLink(a, b, PortState.UNKNOWN, Optional.empty(), Optional.empty());
     }
     int state = Math.min(near.state(), far.state());
-    return new FabricLink(
-        a,
-        b,
-        state < STATES.size() ? STATES.get(state) : PortState.UNKNOWN,
-        near.rate(),
-        near.bestRateWith(far));
+    PortState known = state < STATES.size() ? STATES.get(state) : PortState.UNKNOWN;
+    return new FabricLink(a, b, known, near.rate(), near.bestRateWith(far));
   }
 
   private @Nullable PortRecord detailsOf(FabricLink.End end, PortId via, int lid) {

@@ -5,18 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ticker;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.DeviceCounters;
-import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.fabric.internal.Agent;
 import io.rdmamap.fabric.internal.Capabilities;
 import io.rdmamap.fabric.internal.CounterLayout;
-import io.rdmamap.fabric.internal.Exchange;
 import io.rdmamap.fabric.internal.Failure;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
@@ -39,21 +35,32 @@ final class CounterReader {
     NodeReading(FabricNode node) {
       this.node = node;
     }
+
+    void ask(Agent agent, CounterLayout layout, int port) {
+      layout.ask(agent, port, node.isSwitch(), values -> take(port, values));
+    }
+
+    private void take(int port, CounterLayout.Values values) {
+      ports.put(port, values);
+      // A port that timed out must not shift the time of those that answered.
+      nanos = values.failure() == null ? ticker.read() : nanos;
+    }
+
+    void fail(Failure failure, int[] numbers) {
+      CounterLayout.Values failed = USUAL.failed(failure);
+      IntStream.of(numbers).forEach(port -> ports.put(port, failed));
+    }
   }
 
   private final Survey survey;
-  private final Exchange exchange;
   private final Ticker ticker;
   private final long started;
-  private final Map<PortId, Subnet> subnets = new HashMap<>();
   private final List<NodeReading> readings = new ArrayList<>();
 
-  CounterReader(Survey survey, Exchange exchange, Ticker ticker) {
+  CounterReader(Survey survey, Ticker ticker) {
     this.survey = survey;
-    this.exchange = exchange;
     this.ticker = ticker;
     this.started = ticker.read();
-    survey.subnets().forEach(subnet -> this.subnets.put(subnet.via(), subnet));
   }
 
   /**
@@ -64,8 +71,7 @@ final class CounterReader {
     NodeReading reading = new NodeReading(node);
     readings.add(reading);
     int[] ports = IntStream.rangeClosed(1, node.portCount()).filter(wanted).toArray();
-    CounterLayout.Values unlisted = USUAL.failed(UNLISTED);
-    IntStream.of(ports).forEach(port -> reading.ports.put(port, unlisted));
+    reading.fail(UNLISTED, ports);
     for (FabricPort address : node.ports()) {
       if (node.isSwitch()) {
         ask(reading, address, ports);
@@ -76,38 +82,19 @@ final class CounterReader {
   }
 
   private void ask(NodeReading reading, FabricPort address, int... ports) {
-    Subnet subnet = requireNonNull(subnets.get(address.via()));
+    Subnet subnet = requireNonNull(survey.subnet(address.via()));
     survey.reach(subnet, address.lid(), null, (agent, path) -> ask(reading, agent, ports));
   }
 
   private void ask(NodeReading reading, Agent agent, int[] ports) {
     Capabilities.ask(
-        exchange,
         agent,
-        capabilities -> {
-          for (int port : ports) {
-            capabilities
-                .counters()
-                .ask(
-                    exchange,
-                    agent,
-                    port,
-                    reading.node.isSwitch(),
-                    values -> {
-                      reading.ports.put(port, values);
-                      // A port that timed out must not shift the time of those that answered.
-                      reading.nanos = values.failure() == null ? ticker.read() : reading.nanos;
-                    });
-          }
-        },
-        failure -> {
-          CounterLayout.Values failed = USUAL.failed(failure);
-          IntStream.of(ports).forEach(port -> reading.ports.put(port, failed));
-        });
+        found -> IntStream.of(ports).forEach(port -> reading.ask(agent, found.counters(), port)),
+        failure -> reading.fail(failure, ports));
   }
 
   CounterSnapshot read(Collection<Problem> known) {
-    exchange.run();
+    survey.run();
     List<DeviceCounters> devices = new ArrayList<>();
     List<Problem> problems = new ArrayList<>(known);
     for (NodeReading reading : readings) {

@@ -13,7 +13,6 @@ import io.rdmamap.fabric.internal.Agent;
 import io.rdmamap.fabric.internal.Capabilities;
 import io.rdmamap.fabric.internal.CounterLayout;
 import io.rdmamap.fabric.internal.CounterLayout.Values;
-import io.rdmamap.fabric.internal.Exchange;
 import io.rdmamap.fabric.internal.Failure;
 import io.rdmamap.fabric.internal.PathRecord;
 import java.time.Duration;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,76 +98,62 @@ final class ErrorReading {
     return ports;
   }
 
-  void ask(Exchange exchange, Survey survey, Subnet subnet, int lid) {
-    survey.reach(
-        subnet,
-        lid,
-        path,
-        (agent, found) -> {
-          path = found;
-          ask(exchange, agent);
-        });
+  void ask(Survey survey, Subnet subnet, int lid) {
+    survey.reach(subnet, lid, path, this::ask);
   }
 
-  private void ask(Exchange exchange, Agent agent) {
+  private void ask(Agent agent, @Nullable PathRecord along) {
+    path = along;
     if (!isSwitch) {
-      askAdapter(exchange, agent);
+      askAdapter(agent);
     } else if (capabilities != null) {
-      askSwitch(exchange, agent, capabilities);
+      askSwitch(agent, capabilities);
     } else {
-      Capabilities.ask(exchange, agent, found -> askSwitch(exchange, agent, found), this::fail);
+      Capabilities.ask(agent, found -> askSwitch(agent, found), this::fail);
     }
   }
 
   /** What an adapter can do matters only once a narrow counter is full. */
-  private void askAdapter(Exchange exchange, Agent agent) {
-    layout()
-        .ask(
-            exchange,
-            agent,
-            firstPort,
-            false,
-            values -> {
-              current[0] = values;
-              if (capabilities == null && values.mayBeFull(false)) {
-                Capabilities.ask(
-                    exchange, agent, found -> widen(exchange, agent, found), this::fail);
-              }
-            });
+  private void askAdapter(Agent agent) {
+    askPort(
+        agent,
+        firstPort,
+        values -> {
+          current[0] = values;
+          if (capabilities == null && values.mayBeFull(false)) {
+            Capabilities.ask(agent, found -> widen(agent, found), this::fail);
+          }
+        });
   }
 
-  private void widen(Exchange exchange, Agent agent, Capabilities found) {
+  private void widen(Agent agent, Capabilities found) {
     capabilities = found;
     if (!found.errors().equals(CounterLayout.ERRORS)) {
-      askAdapter(exchange, agent);
+      askAdapter(agent);
     }
   }
 
-  private void askSwitch(Exchange exchange, Agent agent, Capabilities found) {
+  private void askSwitch(Agent agent, Capabilities found) {
     capabilities = found;
-    if (!found.sumsPorts()) {
-      askEachPort(exchange, agent, null);
-      return;
+    if (found.sumsPorts()) {
+      askPort(agent, CounterLayout.ALL_PORTS, total -> takeSum(agent, total));
+    } else {
+      askEachPort(agent, null);
     }
-    layout()
-        .ask(
-            exchange,
-            agent,
-            CounterLayout.ALL_PORTS,
-            true,
-            total -> {
-              Failure failure = total.failure();
-              if (failure != null && failure.kind() != Failure.Kind.REFUSED) {
-                fail(failure);
-              } else if (total.isZero()) {
-                sum = total;
-                Arrays.fill(current, total);
-              } else if (sum == null || !total.isSameAs(sum) || total.mayBeFull(true)) {
-                askEachPort(exchange, agent, total);
-              } else {
-                checkBehind(exchange, agent, total);
-              }
-            });
+  }
+
+  private void takeSum(Agent agent, Values total) {
+    Failure failure = total.failure();
+    if (failure != null && failure.kind() != Failure.Kind.REFUSED) {
+      fail(failure);
+    } else if (total.isZero()) {
+      sum = total;
+      Arrays.fill(current, total);
+    } else if (sum == null || !total.isSameAs(sum) || total.mayBeFull(true)) {
+      askEachPort(agent, total);
+    } else {
+      checkBehind(agent, total);
+    }
   }
 
   /**
@@ -175,7 +161,7 @@ final class ErrorReading {
    * had errors can have been reset, so those are asked, and if they are unchanged all ports are.
    * Where the ports never added up to the sum, that proves nothing, and every port takes turns.
    */
-  private void checkBehind(Exchange exchange, Agent agent, Values total) {
+  private void checkBehind(Agent agent, Values total) {
     boolean addsUp = total.isSumOf(current);
     int[] suspects =
         IntStream.range(nextTurn, nextTurn + size())
@@ -190,39 +176,37 @@ final class ErrorReading {
       Values known = current[index];
       askedAt[index] = nanos;
       nextTurn = index + 1;
-      layout()
-          .ask(
-              exchange,
-              agent,
-              port(index),
-              true,
-              values -> {
-                if (!values.isSameAs(known) && !changed[0]) {
-                  changed[0] = true;
-                  // It may have happened at any time since all was last certain.
-                  Arrays.setAll(baseline, i -> new Sample(current[i], nanos - oldest));
-                  askEachPort(exchange, agent, total);
-                }
-              });
+      askPort(
+          agent,
+          port(index),
+          values -> {
+            if (!values.isSameAs(known) && !changed[0]) {
+              changed[0] = true;
+              // It may have happened at any time since all was last certain.
+              Arrays.setAll(baseline, i -> new Sample(current[i], nanos - oldest));
+              askEachPort(agent, total);
+            }
+          });
     }
   }
 
-  private void askEachPort(Exchange exchange, Agent agent, @Nullable Values total) {
+  private void askEachPort(Agent agent, @Nullable Values total) {
     sum = total;
     Arrays.fill(askedAt, nanos);
     for (int i = 0; i < size(); i++) {
       int index = i;
-      layout()
-          .ask(
-              exchange,
-              agent,
-              port(i),
-              true,
-              values -> {
-                current[index] = values;
-                sum = values.failure() == null ? sum : null;
-              });
+      askPort(
+          agent,
+          port(i),
+          values -> {
+            current[index] = values;
+            sum = values.failure() == null ? sum : null;
+          });
     }
+  }
+
+  private void askPort(Agent agent, int port, Consumer<Values> then) {
+    layout().ask(agent, port, isSwitch, then);
   }
 
   private CounterLayout layout() {

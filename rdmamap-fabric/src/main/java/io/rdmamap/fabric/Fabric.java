@@ -136,7 +136,7 @@ public final class Fabric implements AutoCloseable {
     if (nodes.isEmpty()) {
       throw query.notFound(survey.problems());
     }
-    CounterReader reader = new CounterReader(survey, exchange, host.ticker());
+    CounterReader reader = new CounterReader(survey, host.ticker());
     nodes.forEach(node -> reader.add(node, port -> true));
     return reader.read(survey.problems());
   }
@@ -148,7 +148,7 @@ public final class Fabric implements AutoCloseable {
 
   private CounterSnapshot counters(Survey survey, Collection<NodePort> ports) {
     Set<NodePort> left = new TreeSet<>(ports);
-    CounterReader reader = new CounterReader(survey, exchange, host.ticker());
+    CounterReader reader = new CounterReader(survey, host.ticker());
     Set<NodePort> wanted = Set.copyOf(ports);
     for (FabricNode node :
         survey.nodesWith(ports.stream().map(NodePort::nodeGuid).collect(toImmutableSet()))) {
@@ -161,10 +161,9 @@ public final class Fabric implements AutoCloseable {
       survey.doubtView();
     }
     List<Problem> problems = new ArrayList<>(survey.problems());
-    left.forEach(
-        port ->
-            problems.add(
-                Subnet.problem(Problem.Kind.VANISHED, port.portId(), "no subnet has this port")));
+    for (NodePort port : left) {
+      problems.add(Subnet.problem(Problem.Kind.VANISHED, port.portId(), "no subnet has this port"));
+    }
     return reader.read(problems);
   }
 
@@ -180,7 +179,7 @@ public final class Fabric implements AutoCloseable {
 
   /** Discovers the fabric, and reads the error counters of every port. */
   public Sweep sweep() {
-    return ask(survey -> new Sweeper(survey, exchange, host.ticker(), null).sweep());
+    return ask(survey -> new Sweeper(survey, host.ticker(), null).sweep());
   }
 
   /**
@@ -193,7 +192,7 @@ public final class Fabric implements AutoCloseable {
    */
   public Sweep sweep(Sweep earlier) {
     requireNonNull(earlier);
-    return ask(survey -> new Sweeper(survey, exchange, host.ticker(), earlier).sweep());
+    return ask(survey -> new Sweeper(survey, host.ticker(), earlier).sweep());
   }
 
   private <T> T ask(Function<Survey, T> question) {

@@ -10,9 +10,7 @@ import java.util.Optional;
 /**
  * An adapter, switch or router, as the subnet administrators know it.
  *
- * @param nodeGuid the node's GUID
  * @param systemImageGuid the GUID that the nodes of one card or chassis share
- * @param nodeType the kind of node
  * @param description what the node calls itself. Another machine chose it, so it can hold any
  *     character.
  * @param portCount how many physical ports it has, connected or not

@@ -6,8 +6,6 @@ import io.rdmamap.device.PortId;
 /**
  * A port that has an address: a connected port of an adapter, or port 0 of a switch.
  *
- * @param number the port's number
- * @param portGuid the port's GUID
  * @param lid the port's first LID, which means something only in its own subnet
  * @param via the local port through which its subnet was asked. The ports of one subnet share it.
  */

@@ -158,11 +158,9 @@ public final class FarEndRule implements HealthRule {
         !hasFasterTwin && best >= HDR && 2 * link.rate().orElseThrow().bitsPerSecond() == best;
     String rate = link.rate().orElseThrow().toString();
     String limit = link.bestRate().orElseThrow().toString();
+    String message = "the link to " + link.b() + " runs at " + rate + "; both ends can do " + limit;
     return Optional.of(
-        Finding.builder(
-                NAME,
-                mayBeByDesign ? Severity.NOTE : Severity.DEGRADED,
-                "the link to " + link.b() + " runs at " + rate + "; both ends can do " + limit)
+        Finding.builder(NAME, mayBeByDesign ? Severity.NOTE : Severity.DEGRADED, message)
             .value(rate)
             .limit(limit)
             .advice(

@@ -56,10 +56,7 @@ final class LocalPorts {
   static List<Subnet> attach(RdmaHost host, MadTransport transport, Collection<Problem> problems) {
     Inventory inventory = host.inventory();
     inventory.problems().stream()
-        .filter(
-            problem ->
-                problem.aspect() == Problem.Aspect.DEVICE
-                    || problem.aspect() == Problem.Aspect.PORTS)
+        .filter(it -> it.aspect() == Problem.Aspect.DEVICE || it.aspect() == Problem.Aspect.PORTS)
         .forEach(problems::add);
     List<RdmaPort> ports = infiniBand(inventory);
     Map<RdmaPort, Supplier<PortAddressing>> usable = new LinkedHashMap<>();
@@ -74,12 +71,9 @@ final class LocalPorts {
         String name = PortAddressing.readName(port.id());
         usable.put(port, host.deadline().map(deadline -> deadline.start(name, read)).orElse(read));
       } else if (!port.state().equals(PortState.DOWN)) {
-        problems.add(
-            Subnet.problem(
-                FAILED,
-                port.id(),
-                "no subnet manager has configured this port; check that one, such as opensm, is"
-                    + " running"));
+        String why =
+            "no subnet manager has configured this port; check that one, such as opensm, is running";
+        problems.add(Subnet.problem(FAILED, port.id(), why));
       }
     }
     List<Subnet> subnets = new ArrayList<>();
@@ -88,12 +82,8 @@ final class LocalPorts {
           RdmaDevice device = inventory.device(port.id().device()).orElseThrow();
           try {
             PortAddressing addressing = read.get();
-            subnets.add(
-                new Subnet(
-                    transport.attach(MadTransport.Port.of(device, port.number())),
-                    addressing,
-                    port.smLid().orElseThrow(),
-                    List.of(port)));
+            var channel = transport.attach(MadTransport.Port.of(device, port.number()));
+            subnets.add(new Subnet(channel, addressing, port.smLid().orElseThrow(), List.of(port)));
           } catch (RdmaException e) {
             problems.add(Subnet.problem(e.kind(), port.id(), String.valueOf(e.getMessage())));
           }

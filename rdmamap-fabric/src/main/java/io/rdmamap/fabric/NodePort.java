@@ -6,9 +6,6 @@ import io.rdmamap.device.PortId;
 /**
  * Names a port anywhere on the fabric. A LID cannot: it repeats across subnets, changes, and is
  * shared by all ports of a switch.
- *
- * @param nodeGuid the adapter's or the switch's GUID
- * @param port the port's number
  */
 public record NodePort(Guid nodeGuid, int port) implements Comparable<NodePort> {
   /** Returns the port's name in counter snapshots, where the device's name is the node GUID. */

@@ -1,5 +1,7 @@
 package io.rdmamap.fabric;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
@@ -78,23 +80,19 @@ final class RailPatterns {
           if (nearby.contains(own)) {
             return;
           }
-          nearby.stream()
-              .filter(other -> !own.strays(other).isEmpty())
-              .filter(other -> followers.count(other) >= 2 * followers.count(own))
-              .max(Comparator.comparingLong(own::agreement))
-              .ifPresent(
-                  model -> {
-                    for (String rail : own.strays(model)) {
-                      FabricNode leaf =
-                          graph
-                              .node(Objects.requireNonNull(model.switches.get(rail)))
-                              .orElseThrow();
-                      Optional<FabricLink> link = Optional.ofNullable(rails.get(rail));
-                      if (link.isPresent() || !doubted.contains(leaf.ports().get(0).via())) {
-                        odd.add(new OddRail(host, rail, link, leaf));
-                      }
-                    }
-                  });
+          Pattern model =
+              nearby.stream()
+                  .filter(other -> !own.strays(other).isEmpty())
+                  .filter(other -> followers.count(other) >= 2 * followers.count(own))
+                  .max(Comparator.comparingLong(own::agreement))
+                  .orElse(own);
+          for (String rail : own.strays(model)) {
+            FabricNode leaf = graph.node(requireNonNull(model.switches.get(rail))).orElseThrow();
+            Optional<FabricLink> link = Optional.ofNullable(rails.get(rail));
+            if (link.isPresent() || !doubted.contains(leaf.ports().get(0).via())) {
+              odd.add(new OddRail(host, rail, link, leaf));
+            }
+          }
         });
     return odd.build();
   }

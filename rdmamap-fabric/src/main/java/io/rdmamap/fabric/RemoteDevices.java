@@ -1,12 +1,12 @@
 package io.rdmamap.fabric;
 
+
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.DeviceCounters;
 import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
-import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PhysicalState;
@@ -19,9 +19,11 @@ import io.rdmamap.fabric.internal.Failure;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 
 /** Gives the fabric's nodes the core's shapes, as devices that are named by node GUID. */
@@ -67,7 +69,9 @@ final class RemoteDevices {
       FabricNode node, SortedMap<Integer, CounterLayout.Values> ports, long nanos) {
     String name = node.nodeGuid().toString();
     List<PortCounters> counters = new ArrayList<>();
-    ports.forEach((port, values) -> counters.add(counters(new PortId(name, port), values)));
+    ports.forEach(
+        (port, values) ->
+            counters.add(new PortCounters(new PortId(name, port), List.of(values.toSet()))));
     return new DeviceCounters(
         RdmaDevice.builder(name)
             .nodeGuid(node.nodeGuid())
@@ -79,36 +83,23 @@ final class RemoteDevices {
         null);
   }
 
-  static PortCounters counters(PortId port, CounterLayout.Values values) {
-    return new PortCounters(port, List.of(values.toSet()));
-  }
-
   /** Returns a problem for each port that failed, or one for the node if all failed alike. */
   static List<Problem> problems(FabricNode node, SortedMap<Integer, CounterLayout.Values> ports) {
-    Map<Integer, Failure> failed = new LinkedHashMap<>();
+    String guid = node.nodeGuid().toString();
+    Set<Failure> failures = new HashSet<>();
+    List<Problem> problems = new ArrayList<>();
     ports.forEach(
         (port, values) -> {
           Failure failure = values.failure();
           if (failure != null) {
-            failed.put(port, failure);
+            PortId id = new PortId(guid, port);
+            failures.add(failure);
+            problems.add(problem(id.toString(), node, failure).withPort(id));
           }
         });
-    List<Problem> problems = new ArrayList<>();
-    Guid guid = node.nodeGuid();
-    if (ports.size() > 1
-        && ports.size() == node.portCount()
-        && failed.size() == ports.size()
-        && failed.values().stream().distinct().count() == 1) {
-      Failure failure = failed.values().iterator().next();
-      problems.add(problem(guid.toString(), node, failure).withDevice(guid.toString()));
-    } else {
-      failed.forEach(
-          (port, failure) -> {
-            PortId id = new NodePort(guid, port).portId();
-            problems.add(problem(id.toString(), node, failure).withPort(id));
-          });
-    }
-    return problems;
+    return problems.size() > 1 && problems.size() == node.portCount() && failures.size() == 1
+        ? List.of(problem(guid, node, failures.iterator().next()).withDevice(guid))
+        : problems;
   }
 
   private static Problem problem(String path, FabricNode node, Failure failure) {

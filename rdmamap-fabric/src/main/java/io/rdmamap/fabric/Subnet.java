@@ -72,19 +72,14 @@ record Subnet(
     if (seesAll()) {
       return Optional.empty();
     }
-    return Optional.of(
-        addressing.keys().isEmpty()
-            ? problem(
-                Problem.Kind.FAILED,
-                via(),
-                "the view may be partial: no P_Key of this port could be read, and partitions can"
-                    + " hide nodes")
-            : problem(
-                Problem.Kind.DENIED,
-                via(),
-                "the view may be partial: this port is not a full member of the default partition"
-                    + " (P_Key 0xffff), so other partitions' nodes are hidden. Ask from a host that"
-                    + " is, such as the subnet manager's"));
+    boolean unread = addressing.keys().isEmpty();
+    String why =
+        unread
+            ? "no P_Key of this port could be read, and partitions can hide nodes"
+            : "this port is not a full member of the default partition (P_Key 0xffff), so other"
+                + " partitions' nodes are hidden. Ask from a host that is, such as the subnet manager's";
+    Problem.Kind kind = unread ? Problem.Kind.FAILED : Problem.Kind.DENIED;
+    return Optional.of(problem(kind, via(), "the view may be partial: " + why));
   }
 
   static Problem problem(Problem.Kind kind, PortId port, String message) {

@@ -1,7 +1,10 @@
 package io.rdmamap.fabric;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
@@ -20,7 +23,6 @@ import io.rdmamap.fabric.internal.NodeRecord;
 import io.rdmamap.fabric.internal.PathRecord;
 import io.rdmamap.fabric.internal.PortRecord;
 import io.rdmamap.fabric.internal.Request;
-import io.rdmamap.fabric.internal.SignOfLife;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -30,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -40,10 +43,13 @@ final class Survey {
   /** Beyond this many nodes, one whole table costs the administrator less than a query each. */
   static final int MOST_SINGLE_QUERIES = 32;
 
+  private static final String NO_LINK =
+      "the subnet administrator gave no link for this port: the subnet is changing, or a partition hides it";
+
   private final Exchange exchange;
   private final long key;
   private final Set<Problem> problems = new LinkedHashSet<>();
-  private final List<Subnet> subnets = new ArrayList<>();
+  private final Map<PortId, Subnet> subnets = new LinkedHashMap<>();
   private final Map<PortId, Agent> administrators = new HashMap<>();
   private final Set<PortId> failed = new HashSet<>();
 
@@ -64,24 +70,35 @@ final class Survey {
               managers.put(subnet.via(), found.isEmpty() ? subnet.via() : found.get(0).portGuid()));
     }
     exchange.run();
-    Map<Object, List<Subnet>> byManager = new LinkedHashMap<>();
-    for (Subnet subnet : single) {
-      Object manager = managers.get(subnet.via());
-      if (manager != null) {
-        byManager.computeIfAbsent(manager, unused -> new ArrayList<>()).add(subnet);
-      }
-    }
+    Map<Object, List<Subnet>> byManager =
+        single.stream()
+            .filter(subnet -> managers.containsKey(subnet.via()))
+            .collect(
+                groupingBy(
+                    subnet -> managers.get(subnet.via()),
+                    LinkedHashMap::new,
+                    toCollection(ArrayList::new)));
     for (List<Subnet> same : byManager.values()) {
       same.sort(Comparator.comparing(subnet -> !subnet.seesAll()));
       Subnet best = same.get(0);
       List<RdmaPort> ports = same.stream().map(each -> each.localPorts().get(0)).toList();
-      subnets.add(new Subnet(best.channel(), best.addressing(), best.managerLid(), ports));
+      subnets.put(
+          best.via(), new Subnet(best.channel(), best.addressing(), best.managerLid(), ports));
     }
   }
 
   /** Returns the subnets whose administrators answered at first. */
-  List<Subnet> subnets() {
-    return subnets;
+  Collection<Subnet> subnets() {
+    return subnets.values();
+  }
+
+  @Nullable Subnet subnet(PortId via) {
+    return subnets.get(via);
+  }
+
+  /** Returns when every question that is queued has ended. */
+  void run() {
+    exchange.run();
   }
 
   ImmutableList<Problem> problems() {
@@ -91,13 +108,14 @@ final class Survey {
   /** Queues a question. If it fails, that is a problem, and the subnet is asked nothing more. */
   <R> void ask(Subnet subnet, Request<List<R>> request, Consumer<List<R>> then) {
     if (!hasFailed(subnet)) {
-      exchange.ask(administrator(subnet), request, then, failure -> fail(subnet, failure));
+      administrator(subnet).ask(request, then, failure -> fail(subnet, failure));
     }
   }
 
   private Agent administrator(Subnet subnet) {
     return administrators.computeIfAbsent(
-        subnet.via(), via -> new Agent(subnet.channel(), subnet.routeTo(subnet.managerLid()), key));
+        subnet.via(),
+        via -> new Agent(exchange, subnet.channel(), subnet.routeTo(subnet.managerLid()), key));
   }
 
   /** An administrator that wants a key is as silent as one that has stopped, but for one query. */
@@ -106,15 +124,12 @@ final class Survey {
     if (failure.kind() != Failure.Kind.SILENT) {
       problems.add(subnet.problem(failure.problemKind(), failure.message()));
     } else if (first) {
-      exchange.ask(
-          new Agent(subnet.channel(), subnet.routeTo(subnet.managerLid())),
-          new SignOfLife(),
+      String silence = "did not answer; check that the subnet manager is running";
+      Agent keyless = new Agent(exchange, subnet.channel(), subnet.routeTo(subnet.managerLid()), 0);
+      keyless.ask(
+          Request.SIGN_OF_LIFE,
           alive -> problems.add(whyIgnored(subnet)),
-          dead ->
-              problems.add(
-                  subnet.problem(
-                      Problem.Kind.TIMED_OUT,
-                      "did not answer; check that the subnet manager is running")));
+          dead -> problems.add(subnet.problem(Problem.Kind.TIMED_OUT, silence)));
     }
   }
 
@@ -145,25 +160,27 @@ final class Survey {
       int lid,
       @Nullable PathRecord known,
       BiConsumer<Agent, @Nullable PathRecord> then) {
-    Runnable usual = () -> then.accept(new Agent(subnet.channel(), subnet.routeTo(lid)), null);
+    Runnable usual =
+        () -> then.accept(new Agent(exchange, subnet.channel(), subnet.routeTo(lid), 0), null);
     Consumer<PathRecord> along =
-        path -> then.accept(new Agent(subnet.channel(), subnet.routeTo(lid, path)), path);
+        path ->
+            then.accept(new Agent(exchange, subnet.channel(), subnet.routeTo(lid, path), 0), path);
     if (!subnet.mustChooseKeys()) {
       usual.run();
     } else if (known != null && subnet.keyFor(known).isPresent()) {
       along.accept(known);
     } else {
-      exchange.ask(
-          administrator(subnet),
-          PathRecord.between(subnet.localPorts().get(0).lid().orElse(0), lid),
-          paths -> paths.stream().findFirst().ifPresentOrElse(along, usual),
-          failure -> usual.run());
+      administrator(subnet)
+          .ask(
+              PathRecord.between(subnet.localPorts().get(0).lid().orElse(0), lid),
+              paths -> paths.stream().findFirst().ifPresentOrElse(along, usual),
+              failure -> usual.run());
     }
   }
 
   /** Notes that the answer depends on what partitions may hide. */
   void doubtView() {
-    subnets.stream()
+    subnets().stream()
         .filter(subnet -> !hasFailed(subnet))
         .forEach(subnet -> subnet.partialView().ifPresent(problems::add));
   }
@@ -174,18 +191,18 @@ final class Survey {
 
   /** Returns the exception for an answer that nothing is left of. */
   RdmaException failure() {
-    Map<String, List<String>> places = new LinkedHashMap<>();
-    problems()
-        .forEach(
-            each ->
-                places.computeIfAbsent(each.message(), key -> new ArrayList<>()).add(each.path()));
+    var places =
+        problems().stream()
+            .collect(
+                groupingBy(
+                    Problem::message, LinkedHashMap::new, mapping(Problem::path, joining(", "))));
     Problem first = problems().get(0);
     String message =
         first.device().isEmpty() && problems.size() == 1 && first.aspect() == Problem.Aspect.FABRIC
             ? first.message()
             : places.entrySet().stream()
                 .limit(2)
-                .map(entry -> String.join(", ", entry.getValue()) + ": " + entry.getKey())
+                .map(entry -> entry.getValue() + ": " + entry.getKey())
                 .collect(joining("; ", "", places.size() > 2 ? "; and so on" : ""));
     return new RdmaException(first.kind(), message, null);
   }
@@ -193,7 +210,7 @@ final class Survey {
   /** Runs what is queued, and throws if that left neither a record nor a subnet that answers. */
   private Assembly assemble(List<Records> records) {
     exchange.run();
-    if (subnets.stream().allMatch(this::hasFailed)
+    if (subnets().stream().allMatch(this::hasFailed)
         && records.stream().allMatch(each -> each.nodes().isEmpty())) {
       throw failure();
     }
@@ -201,7 +218,7 @@ final class Survey {
   }
 
   private List<Records> startRecords() {
-    return subnets.stream().map(Records::new).toList();
+    return subnets().stream().map(Records::new).toList();
   }
 
   ImmutableList<FabricNode> nodes(NodeQuery query) {
@@ -281,16 +298,11 @@ final class Survey {
     Map<PortId, FabricLink> links = new HashMap<>();
     for (Records records : all) {
       for (RdmaPort port : records.subnet().localPorts()) {
-        assembly
-            .linkFrom(records, port.lid().orElse(0))
-            .ifPresentOrElse(
-                link -> links.put(port.id(), link),
-                () ->
-                    problems.add(
-                        Subnet.problem(
-                            Problem.Kind.FAILED,
-                            port.id(),
-                            "the subnet administrator gave no link for this port: the subnet is changing, or a partition hides it")));
+        Optional<FabricLink> link = assembly.linkFrom(records, port.lid().orElse(0));
+        link.ifPresent(found -> links.put(port.id(), found));
+        if (link.isEmpty()) {
+          problems.add(Subnet.problem(Problem.Kind.FAILED, port.id(), NO_LINK));
+        }
       }
     }
     return new LocalLinks(ImmutableSortedMap.copyOf(links), problems());

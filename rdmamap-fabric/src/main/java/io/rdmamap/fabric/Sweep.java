@@ -9,7 +9,6 @@ import io.rdmamap.device.Problem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * One reading of the error counters of every port of a fabric, and what has changed since the sweep
@@ -91,10 +90,10 @@ public final class Sweep {
     return one.links().stream()
         .filter(
             link ->
-                !other
+                other
                     .linkAt(link.a().id())
-                    .map(it -> it.b().id())
-                    .equals(Optional.of(link.b().id())))
+                    .filter(it -> it.b().id().equals(link.b().id()))
+                    .isEmpty())
         .collect(toImmutableList());
   }
 

@@ -3,10 +3,13 @@ package io.rdmamap.fabric;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Multimaps;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
-import io.rdmamap.fabric.internal.Exchange;
 import io.rdmamap.fabric.internal.Failure;
 import io.rdmamap.fabric.internal.LinkRecord;
 import io.rdmamap.fabric.internal.NodeRecord;
@@ -30,20 +33,16 @@ final class Sweeper {
   private static final Failure UNREACHED = Failure.unsent("its subnet is not answering");
 
   private final Survey survey;
-  private final Exchange exchange;
   private final long nanos;
   private final @Nullable Sweep earlier;
-  private final Map<PortId, Subnet> reached = new HashMap<>();
 
   /** The subnets whose records were not fetched in this sweep. */
   private final Set<PortId> remembered = new HashSet<>();
 
-  Sweeper(Survey survey, Exchange exchange, Ticker ticker, @Nullable Sweep earlier) {
+  Sweeper(Survey survey, Ticker ticker, @Nullable Sweep earlier) {
     this.survey = survey;
-    this.exchange = exchange;
     this.nanos = ticker.read();
     this.earlier = earlier;
-    survey.subnets().forEach(subnet -> reached.put(subnet.via(), subnet));
   }
 
   Sweep sweep() {
@@ -73,17 +72,10 @@ final class Sweeper {
           || !requireNonNull(earlier).memory().graph().problems().isEmpty()) {
         fetch.run();
       } else {
-        survey.ask(
-            subnet,
-            LinkRecord.all(),
-            links -> {
-              if (!links.equals(before.get().links())) {
-                fetch.run();
-              }
-            });
+        expect(subnet, LinkRecord.all(), before.get().links(), fetch);
       }
     }
-    exchange.run();
+    survey.run();
     remembered.clear();
     List<Records> subnets = new ArrayList<>();
     for (Subnet subnet : survey.subnets()) {
@@ -111,7 +103,7 @@ final class Sweeper {
   }
 
   private FabricGraph graphOf(List<Records> subnets) {
-    if (earlier != null && isSame(subnets, earlier.memory().subnets())) {
+    if (earlier != null && contents(subnets).equals(contents(earlier.memory().subnets()))) {
       return earlier.memory().graph();
     }
     Set<Problem> problems = new LinkedHashSet<>();
@@ -120,15 +112,9 @@ final class Sweeper {
     return new FabricGraph(assembly.nodes(), links, problems);
   }
 
-  private static boolean isSame(List<Records> now, List<Records> before) {
-    boolean same = now.size() == before.size();
-    for (int i = 0; same && i < now.size(); i++) {
-      same =
-          now.get(i).subnet().via().equals(before.get(i).subnet().via())
-              && now.get(i).nodes().equals(before.get(i).nodes())
-              && now.get(i).links().equals(before.get(i).links());
-    }
-    return same;
+  private static List<List<Object>> contents(List<Records> subnets) {
+    return Lists.transform(
+        subnets, each -> List.of(each.subnet().via(), each.nodes(), each.links()));
   }
 
   private Map<NodePort, ErrorReading> read(FabricGraph graph) {
@@ -140,15 +126,15 @@ final class Sweeper {
         NodePort key = ErrorReading.key(node, address);
         ErrorReading reading = new ErrorReading(node, address, nanos, before.get(key));
         readings.put(key, reading);
-        Subnet subnet = reached.get(address.via());
+        Subnet subnet = survey.subnet(address.via());
         if (subnet == null || survey.hasFailed(subnet)) {
           reading.fail(UNREACHED);
         } else {
-          reading.ask(exchange, survey, subnet, address.lid());
+          reading.ask(survey, subnet, address.lid());
         }
       }
     }
-    exchange.run();
+    survey.run();
     return readings;
   }
 
@@ -157,7 +143,7 @@ final class Sweeper {
       List<Records> subnets, FabricGraph graph, Map<NodePort, ErrorReading> readings) {
     Set<Guid> peers = peersOfNews(graph, readings);
     Set<PortId> changed = new HashSet<>();
-    Map<Subnet, List<ErrorReading>> pending = new HashMap<>();
+    Multimap<Subnet, ErrorReading> pending = ArrayListMultimap.create();
     for (Records records : subnets) {
       Subnet subnet = records.subnet();
       if (!remembered.contains(subnet.via())) {
@@ -168,24 +154,20 @@ final class Sweeper {
         ErrorReading reading = readings.get(new NodePort(record.nodeGuid(), record.port()));
         if (reading != null && reading.hasNews()) {
           news.add(record);
-          pending.computeIfAbsent(subnet, unused -> new ArrayList<>()).add(reading);
+          pending.put(subnet, reading);
         } else if (peers.contains(record.nodeGuid())) {
           news.add(record);
         }
       }
+      Runnable differs = () -> changed.add(subnet.via());
       if (news.size() > Survey.MOST_SINGLE_QUERIES) {
-        expect(subnet, NodeRecord.all(), records.nodes(), changed);
+        expect(subnet, NodeRecord.all(), records.nodes(), differs);
       } else {
-        news.forEach(each -> expect(subnet, NodeRecord.atLid(each.lid()), List.of(each), changed));
+        news.forEach(each -> expect(subnet, NodeRecord.atLid(each.lid()), List.of(each), differs));
       }
     }
-    exchange.run();
-    pending.forEach(
-        (subnet, unconfirmed) -> {
-          if (survey.hasFailed(subnet)) {
-            unconfirmed.forEach(reading -> reading.fail(UNREACHED));
-          }
-        });
+    survey.run();
+    Multimaps.filterKeys(pending, survey::hasFailed).values().forEach(it -> it.fail(UNREACHED));
     return changed.isEmpty();
   }
 
@@ -197,7 +179,7 @@ final class Sweeper {
         for (int i = 0; i < reading.size(); i++) {
           if (reading.hasMoved(i)) {
             graph
-                .linkAt(new FabricLink.End(node, reading.port(i)).id())
+                .linkAt(new NodePort(node.nodeGuid(), reading.port(i)))
                 .ifPresent(link -> peers.add(link.b().node().nodeGuid()));
           }
         }
@@ -206,17 +188,14 @@ final class Sweeper {
     return peers;
   }
 
-  private void expect(
-      Subnet subnet,
-      Request<List<NodeRecord>> request,
-      List<NodeRecord> expected,
-      Set<PortId> changed) {
+  private <R> void expect(
+      Subnet subnet, Request<List<R>> request, List<R> expected, Runnable otherwise) {
     survey.ask(
         subnet,
         request,
         found -> {
           if (!found.equals(expected)) {
-            changed.add(subnet.via());
+            otherwise.run();
           }
         });
   }
@@ -230,7 +209,7 @@ final class Sweeper {
     problems.addAll(graph.problems());
     for (Records records : subnets) {
       PortId via = records.subnet().via();
-      if (!reached.containsKey(via)
+      if (survey.subnet(via) == null
           && problems.stream().noneMatch(each -> each.portId().equals(Optional.of(via)))) {
         problems.add(
             Subnet.problem(
@@ -242,18 +221,14 @@ final class Sweeper {
       boolean failed = false;
       for (FabricPort address : node.ports()) {
         ErrorReading reading = requireNonNull(readings.get(ErrorReading.key(node, address)));
-        Subnet subnet = reached.get(address.via());
+        Subnet subnet = survey.subnet(address.via());
         // A subnet that does not answer is one problem, and not one more for each of its nodes.
         failed |= reading.hasFailures() && subnet != null && !survey.hasFailed(subnet);
         for (int i = 0; i < reading.size(); i++) {
           if (reading.isWorthTelling(i)) {
             FabricLink.End end = new FabricLink.End(node, reading.port(i));
-            errors.add(
-                new PortErrors(
-                    end,
-                    graph.linkAt(end.id()).or(() -> before.linkAt(end.id())).map(FabricLink::b),
-                    reading.values(i).toSet(),
-                    reading.moved(i)));
+            var peer = graph.linkAt(end.id()).or(() -> before.linkAt(end.id())).map(FabricLink::b);
+            errors.add(new PortErrors(end, peer, reading.values(i).toSet(), reading.moved(i)));
           }
         }
       }

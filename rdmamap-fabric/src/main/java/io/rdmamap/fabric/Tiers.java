@@ -4,12 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.TreeMultimap;
 import io.rdmamap.internal.name.NaturalOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,14 +43,10 @@ final class Tiers {
         neighbours.put(b, a);
       } else if (b.isSwitch()) {
         // Only named hosts count: every Quantum switch has an adapter of its own, for SHARP.
-        a.hostName()
-            .ifPresent(
-                host -> {
-                  leavesOf.put(host, b);
-                  hostsOn.put(b, host);
-                });
+        a.hostName().ifPresent(host -> hostsOn.put(b, host));
       }
     }
+    Multimaps.invertFrom(hostsOn, leavesOf);
     for (FabricNode leaf : hostsOn.keySet()) {
       if (!isSpine(leaf)) {
         reachOf(leaf).set(upwards.size());
@@ -95,29 +91,22 @@ final class Tiers {
           .forEach(upper -> below.put(upper, lower));
     }
     List<FabricNode> next = new ArrayList<>();
-    below
-        .asMap()
-        .forEach(
-            (upper, lowers) -> {
-              lowers.forEach(lower -> reachOf(upper).or(reachOf(lower)));
-              // A leaf whose hosts are all off looks like a tier above the spines, but joins
-              // nothing.
-              if (number == 2 || !anyReaches(lowers, reachOf(upper))) {
-                next.add(upper);
-                children.putAll(upper, lowers);
-                lowers.forEach(lower -> parents.put(lower, upper));
-              }
-            });
+    for (FabricNode upper : below.keySet()) {
+      Set<FabricNode> lowers = below.get(upper);
+      lowers.forEach(lower -> reachOf(upper).or(reachOf(lower)));
+      // A leaf whose hosts are all off looks like a tier above the spines, but joins nothing.
+      if (number == 2 || lowers.stream().map(this::reachOf).noneMatch(reachOf(upper)::equals)) {
+        next.add(upper);
+        children.putAll(upper, lowers);
+        lowers.forEach(lower -> parents.put(lower, upper));
+      }
+    }
     seen.addAll(below.keySet());
     return next;
   }
 
   private BitSet reachOf(FabricNode node) {
     return reach.computeIfAbsent(node, unused -> new BitSet());
-  }
-
-  private boolean anyReaches(Collection<FabricNode> switches, BitSet leaves) {
-    return switches.stream().map(reach::get).anyMatch(leaves::equals);
   }
 
   ImmutableSortedSet<String> hosts() {

@@ -49,7 +49,7 @@ final class Call<T> {
 
   /** Returns what hands the reply's answer on, or null if it holds none. */
   @Nullable Runnable delivery(ByteBuffer reply, int status) {
-    T answer = status == 0 ? request.decode(reply) : request.answerFor(status);
+    T answer = request.decoder().decode(reply, status);
     return answer == null ? null : () -> onAnswer.accept(answer);
   }
 }

@@ -14,13 +14,12 @@ public record Capabilities(boolean sumsPorts, CounterLayout counters) {
   private static final int EXTENDED_WITHOUT_CASTS = 1 << 10;
   private static final int EXTENDED_ERRORS = 1 << 1;
   private static final Request<Capabilities> REQUEST =
-      new PerformanceRequest<>(0x01, data -> of(data.getChar(2), data.getInt(4) >>> 5));
+      Request.performance(
+          0x01, Request.NO_PORT, false, data -> of(data.getChar(2), data.getInt(4) >>> 5));
 
   /** Asks an agent. One that refuses is taken to have only what every agent must. */
-  public static void ask(
-      Exchange exchange, Agent agent, Consumer<Capabilities> then, Consumer<Failure> onFailure) {
-    exchange.ask(
-        agent,
+  public static void ask(Agent agent, Consumer<Capabilities> then, Consumer<Failure> onFailure) {
+    agent.ask(
         REQUEST,
         then,
         failure -> {
@@ -42,6 +41,8 @@ public record Capabilities(boolean sumsPorts, CounterLayout counters) {
 
   /** Returns the error counters alone, as wide as the agent has them. */
   public CounterLayout errors() {
-    return counters.hasWideErrors() ? CounterLayout.WIDE_ERRORS : CounterLayout.ERRORS;
+    return counters.isExtended(CounterField.Family.ERROR)
+        ? CounterLayout.WIDE_ERRORS
+        : CounterLayout.ERRORS;
   }
 }

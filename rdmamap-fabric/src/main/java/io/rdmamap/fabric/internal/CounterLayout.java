@@ -61,7 +61,7 @@ public final class CounterLayout {
                 CounterInfo.describe(
                     CounterGroup.PORT,
                     Lists.transform(fields, CounterField::name),
-                    hasWideErrors() ? WIDE_SECTION : null),
+                    wide.contains(Family.ERROR) ? WIDE_SECTION : null),
                 info -> Counter.of(info, Reading.of(0), SOURCE)));
   }
 
@@ -104,45 +104,20 @@ public final class CounterLayout {
     return wide.contains(family);
   }
 
-  boolean hasWideErrors() {
-    return wide.contains(Family.ERROR);
-  }
-
   /** Asks for a port's counters. What one of two MADs brought survives the other's failure. */
-  public void ask(
-      Exchange exchange, Agent agent, int port, boolean ofSwitch, Consumer<Values> then) {
+  public void ask(Agent agent, int port, boolean ofSwitch, Consumer<Values> then) {
     Values values = new Values();
-    int[] outstanding = {(needsNarrow ? 1 : 0) + (wide.isEmpty() ? 0 : 1)};
-    Runnable arrived =
-        () -> {
-          if (--outstanding[0] == 0) {
-            then.accept(values);
-          }
-        };
-    for (boolean extended : new boolean[] {false, true}) {
-      if (extended ? !wide.isEmpty() : needsNarrow) {
-        int attribute = extended ? PORT_COUNTERS_EXTENDED : PORT_COUNTERS;
-        exchange.ask(
-            agent,
-            new PerformanceRequest<>(attribute, port, ofSwitch, data -> data),
-            data -> {
-              values.take(data, extended);
-              arrived.run();
-            },
-            failure -> {
-              values.lose(failure, extended);
-              arrived.run();
-            });
-      }
+    if (needsNarrow) {
+      values.ask(agent, port, ofSwitch, false, then);
+    }
+    if (!wide.isEmpty()) {
+      values.ask(agent, port, ofSwitch, true, then);
     }
   }
 
   /** Returns the counters of a port that could not be asked. */
   public Values failed(Failure failure) {
-    Values values = new Values();
-    values.lose(failure, false);
-    values.lose(failure, true);
-    return values;
+    return new Values().lose(failure, false).lose(failure, true);
   }
 
   /** One port's counters. They do not change once they are handed out. */
@@ -150,6 +125,7 @@ public final class CounterLayout {
     private final long[] numbers = new long[fields.size()];
     private @Nullable Failure narrowFailure;
     private @Nullable Failure wideFailure;
+    private int outstanding;
 
     private Values() {}
 
@@ -157,20 +133,35 @@ public final class CounterLayout {
       return wide.contains(fields.get(index).family());
     }
 
-    private void take(ByteBuffer data, boolean extended) {
+    private void ask(
+        Agent agent, int port, boolean ofSwitch, boolean extended, Consumer<Values> then) {
+      outstanding++;
+      int attribute = extended ? PORT_COUNTERS_EXTENDED : PORT_COUNTERS;
+      agent.ask(
+          Request.performance(attribute, port, ofSwitch, data -> data),
+          data -> take(data, extended).arrived(then),
+          failure -> lose(failure, extended).arrived(then));
+    }
+
+    private void arrived(Consumer<Values> then) {
+      if (--outstanding == 0) {
+        then.accept(this);
+      }
+    }
+
+    private Values take(ByteBuffer data, boolean extended) {
       for (int i = 0; i < numbers.length; i++) {
         if (isWide(i) == extended) {
           numbers[i] = extended ? fields.get(i).wide(data) : fields.get(i).narrow(data);
         }
       }
+      return this;
     }
 
-    private void lose(Failure failure, boolean extended) {
-      if (extended) {
-        wideFailure = failure;
-      } else {
-        narrowFailure = failure;
-      }
+    private Values lose(Failure failure, boolean extended) {
+      wideFailure = extended ? failure : wideFailure;
+      narrowFailure = extended ? narrowFailure : failure;
+      return this;
     }
 
     long number(int index) {

@@ -16,7 +16,6 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 
 /**
  * Keeps many requests in flight on one thread, within {@link Limits}. Each request ends in exactly
@@ -63,11 +62,8 @@ public final class Exchange {
     this.nextAudit = nextSend;
   }
 
-  /** Queues a request for {@link #run}. */
-  public <T> void ask(
-      Agent agent, Request<T> request, Consumer<T> onAnswer, Consumer<Failure> onFailure) {
+  void queued(Agent agent) {
     asked++;
-    agent.waiting.add(new Call<>(agent, request, onAnswer, onFailure));
     admit(agent);
   }
 

@@ -6,7 +6,6 @@ import java.util.Locale;
 
 /** Why a request has no answer. The message has no subject: callers put the agent before it. */
 public record Failure(Kind kind, String message) {
-  /** What went wrong. */
   public enum Kind {
     SILENT,
     BUSY,
@@ -21,12 +20,10 @@ public record Failure(Kind kind, String message) {
   static final Failure MALFORMED =
       new Failure(Kind.MALFORMED, "sent a reply that is cut short, or that answers something else");
 
-  /** Returns the failure of a request that could not be sent. */
   public static Failure unsent(String cause) {
     return new Failure(Kind.UNSENT, "could not be asked: " + cause);
   }
 
-  /** Returns the kind of problem that this is. */
   public Problem.Kind problemKind() {
     return switch (kind) {
       case SILENT -> Problem.Kind.TIMED_OUT;

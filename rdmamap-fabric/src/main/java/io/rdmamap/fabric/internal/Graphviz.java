@@ -12,10 +12,14 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Draws a fabric, or the inside of a host, in Graphviz's DOT language. */
 public final class Graphviz {
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}\\p{Cn}]");
+
   /** A set, since the devices behind one bridge all name it. */
   private final Set<String> lines = new LinkedHashSet<>();
 
@@ -30,12 +34,8 @@ public final class Graphviz {
       List<String> label = new ArrayList<>(List.of(device.name()));
       device.pciAddress().ifPresent(address -> label.add(address.toString()));
       for (RdmaPort port : device.ports()) {
-        label.add(
-            "port "
-                + port.number()
-                + " "
-                + port.state()
-                + port.rate().filter(rate -> port.isActive()).map(rate -> " " + rate).orElse(""));
+        String rate = port.rate().filter(it -> port.isActive()).map(it -> " " + it).orElse("");
+        label.add("port " + port.number() + " " + port.state() + rate);
       }
       label.add(String.join(" ", device.netdevs()));
       drawing.node("device " + device.name(), "ellipse", label.toArray(String[]::new));
@@ -81,24 +81,7 @@ public final class Graphviz {
 
   /** In a label, dot expands backslashes and entities. It copies control characters into SVG. */
   private static String escape(String text) {
-    StringBuilder escaped = new StringBuilder();
-    text.codePoints()
-        .forEach(
-            c -> {
-              switch (Character.getType(c)) {
-                case Character.CONTROL,
-                    Character.FORMAT,
-                    Character.LINE_SEPARATOR,
-                    Character.PARAGRAPH_SEPARATOR,
-                    Character.UNASSIGNED ->
-                    escaped.append('\uFFFD');
-                default ->
-                    escaped.append(
-                        c == '&'
-                            ? "&amp;"
-                            : c == '"' || c == '\\' ? "\\" + (char) c : Character.toString(c));
-              }
-            });
-    return escaped.toString();
+    String printable = UNPRINTABLE.matcher(text).replaceAll("\uFFFD");
+    return printable.replace("&", "&amp;").replace("\\", "\\\\").replace("\"", "\\\"");
   }
 }

@@ -4,8 +4,8 @@ import java.util.List;
 
 /** The administrator's record of one direction of a cable. All ports of a switch share its LID. */
 public record LinkRecord(int fromLid, int fromPort, int toLid, int toPort) {
-  private static final TableRequest.Table<LinkRecord> TABLE =
-      new TableRequest.Table<>(
+  private static final Table<LinkRecord> TABLE =
+      new Table<>(
           0x20,
           6,
           record ->

@@ -30,7 +30,6 @@ public interface MadTransport extends AutoCloseable {
 
   /** A port of this host, with the name of its umad node if it has one. */
   record Port(PortId id, Optional<Guid> nodeGuid, Optional<String> node) {
-    /** Returns a port of a device. */
     public static Port of(RdmaDevice device, int number) {
       return new Port(
           new PortId(device.name(), number),

@@ -21,8 +21,7 @@ public record NodeRecord(
   private static final int NODE_GUID = 16;
   private static final int PORT_GUID = 24;
   private static final int DESCRIPTION = 44;
-  private static final TableRequest.Table<NodeRecord> TABLE =
-      new TableRequest.Table<>(0x11, 108, NodeRecord::decode);
+  private static final Table<NodeRecord> TABLE = new Table<>(0x11, 108, NodeRecord::decode);
 
   public static Request<List<NodeRecord>> all() {
     return TABLE.whole();

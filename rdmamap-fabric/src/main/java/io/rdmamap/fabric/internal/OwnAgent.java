@@ -38,18 +38,18 @@ public final class OwnAgent implements DirectSource.Asker {
   public long[] ask(int lid) {
     List<CounterLayout.Values> answer = new ArrayList<>(1);
     try (MadTransport transport = transports.get()) {
-      Agent agent = new Agent(transport.attach(port), new Route(lid, 0, 0));
       Exchange exchange = new Exchange(transport, LIMITS, (ended, asked) -> {});
+      Agent agent = new Agent(exchange, transport.attach(port), new Route(lid, 0, 0), 0);
       if (layout == null) {
         layout = layOut(hasWideTraffic(exchange, agent));
       }
-      layout.ask(exchange, agent, port.id().number(), false, answer::add);
+      layout.ask(agent, port.id().number(), false, answer::add);
       exchange.run();
     }
     CounterLayout.Values values = answer.get(0);
     Failure failure = values.failure();
     if (failure != null) {
-      throw failed(failure);
+      fail(failure);
     }
     long[] numbers = new long[places.length];
     for (int i = 0; i < numbers.length; i++) {
@@ -75,18 +75,14 @@ public final class OwnAgent implements DirectSource.Asker {
       return true;
     }
     List<Capabilities> answer = new ArrayList<>(1);
-    List<Failure> failures = new ArrayList<>(1);
-    Capabilities.ask(exchange, agent, answer::add, failures::add);
+    Capabilities.ask(agent, answer::add, OwnAgent::fail);
     exchange.run();
-    if (answer.isEmpty()) {
-      throw failed(failures.get(0));
-    }
     // An agent with counters that have no files did not answer the kernel, which then took 32 bits.
     CounterLayout offered = answer.get(0).counters();
     return offered.isExtended(Family.TRAFFIC) && !offered.isExtended(Family.CAST);
   }
 
-  private static RdmaException failed(Failure failure) {
-    return new RdmaException(failure.problemKind(), "its agent " + failure.message(), null);
+  private static void fail(Failure failure) {
+    throw new RdmaException(failure.problemKind(), "its agent " + failure.message(), null);
   }
 }

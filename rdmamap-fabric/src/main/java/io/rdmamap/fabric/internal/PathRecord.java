@@ -6,9 +6,8 @@ import java.util.List;
 public record PathRecord(int key, int serviceLevel) {
   private static final int LIDS = 0b11 << 4;
   private static final int REVERSIBLE_AND_COUNT = 0b11 << 11;
-  private static final TableRequest.Table<PathRecord> TABLE =
-      new TableRequest.Table<>(
-          0x35, 64, record -> new PathRecord(record.getChar(50), record.get(53) & 0xf));
+  private static final Table<PathRecord> TABLE =
+      new Table<>(0x35, 64, record -> new PathRecord(record.getChar(50), record.get(53) & 0xf));
 
   /** Asks for one path that also carries the reply. */
   public static Request<List<PathRecord>> between(int fromLid, int toLid) {

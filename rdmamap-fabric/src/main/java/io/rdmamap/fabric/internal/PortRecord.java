@@ -41,8 +41,7 @@ public record PortRecord(
   private static final int SECOND_EXTENSION = 7;
   private static final int HAS_SECOND_MASK = 1 << 15;
   private static final int HAS_SECOND_EXTENSION = 1 << 11;
-  private static final TableRequest.Table<PortRecord> TABLE =
-      new TableRequest.Table<>(0x12, 68, PortRecord::decode);
+  private static final Table<PortRecord> TABLE = new Table<>(0x12, 68, PortRecord::decode);
 
   public static Request<List<PortRecord>> all() {
     return TABLE.whole();
