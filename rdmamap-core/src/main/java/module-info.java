@@ -24,6 +24,8 @@ module io.rdmamap {
       io.rdmamap.micrometer,
       io.rdmamap.netlink,
       io.rdmamap.testkit;
+  exports io.rdmamap.internal.health to
+      io.rdmamap.json;
   exports io.rdmamap.internal.call to
       io.rdmamap.ethtool,
       io.rdmamap.netlink,

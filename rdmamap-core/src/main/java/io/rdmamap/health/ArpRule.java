@@ -6,30 +6,27 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.health.Words;
 import io.rdmamap.placement.Subnet;
-import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.NetdevSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
 /** Rails in one subnet each answer ARP for their own address only. */
-final class ArpRule {
-  private static final String NAME = "rail-arp";
-  static final HealthRule RULE = Rule.onSettings(NAME, ArpRule::check);
+final class ArpRule extends Check {
+  ArpRule(String rule, Inspection inspection) {
+    super(rule, inspection);
+  }
 
-  private ArpRule() {}
-
-  private static List<Finding> check(Inspection inspection, HostSettings settings) {
-    List<PortId> rails = inspection.rails().usable();
+  void check() {
+    List<PortId> usable = rails.usable();
     Map<Subnet, Set<NetdevSettings>> sharing = new LinkedHashMap<>();
     boolean overIp = false;
     for (RdmaPort port : inspection.ports()) {
-      if (rails.contains(port.id())) {
+      if (usable.contains(port.id())) {
         overIp |= port.linkLayer().equals(LinkLayer.ETHERNET);
         for (NetdevSettings netdev : settings.netdevsOf(port)) {
           netdev.subnets().stream()
@@ -40,28 +37,26 @@ final class ArpRule {
         }
       }
     }
-    if (sharing.isEmpty() && rails.size() > 1) {
-      return List.of(Finding.skipped(NAME, "the root shows no IPv4 subnet on a rail"));
+    if (sharing.isEmpty() && usable.size() > 1) {
+      skip("the root shows no IPv4 subnet on a rail");
     }
     // On InfiniBand only rdma_cm resolves addresses, and NCCL and most MPIs do without it.
     Severity severity = overIp ? Severity.DEGRADED : Severity.NOTE;
-    List<Finding> findings = new ArrayList<>();
     sharing.forEach(
         (subnet, netdevs) -> {
           if (netdevs.stream().map(NetdevSettings::portIds).distinct().count() > 1) {
-            judge(subnet, List.copyOf(netdevs), severity, settings).ifPresent(findings::add);
+            judge(subnet, List.copyOf(netdevs), severity);
           }
         });
-    return findings;
   }
 
-  private static Optional<Finding> judge(
-      Subnet subnet, List<NetdevSettings> netdevs, Severity severity, HostSettings settings) {
+  private void judge(Subnet subnet, List<NetdevSettings> netdevs, Severity severity) {
     String shared = Words.some(Lists.transform(netdevs, NetdevSettings::name)) + " share " + subnet;
     List<String> needed =
         settings.problems().isEmpty() ? List.of("arp_ignore") : List.of("arp_ignore", "arp_filter");
     if (!where(netdevs, arp -> !arp.keySet().containsAll(needed)).isEmpty()) {
-      return Optional.of(Finding.skipped(NAME, shared + ", but their ARP settings are not shown"));
+      skip(shared + ", but their ARP settings are not shown");
+      return;
     }
     // With a routing table for each rail, arp_filter does the work of arp_ignore.
     List<String> answering =
@@ -73,33 +68,29 @@ final class ArpRule {
     List<String> announcing = where(netdevs, arp -> arp.getOrDefault("arp_announce", 2) < 2);
     List<String> strict = where(netdevs, arp -> arp.getOrDefault("rp_filter", 0) == 1);
     List<String> faults = new ArrayList<>();
-    List<String> fixes = new ArrayList<>();
+    String fix = "sysctl -w";
     if (!answering.isEmpty()) {
+      String who = Words.some(answering);
       faults.add(
-          "without arp_ignore, "
-              + Words.some(answering)
-              + " may answer for another rail and draw its traffic");
-      fixes.add("net.ipv4.conf.all.arp_ignore=1");
+          "without arp_ignore, " + who + " may answer for another rail and draw its traffic");
+      fix += " net.ipv4.conf.all.arp_ignore=1";
     }
     if (!announcing.isEmpty()) {
       faults.add(
           "without arp_announce=2, " + Words.some(announcing) + " may ask in another rail's name");
-      fixes.add("net.ipv4.conf.all.arp_announce=2");
+      fix += " net.ipv4.conf.all.arp_announce=2";
     }
     if (!strict.isEmpty()) {
       faults.add(
           "with rp_filter=1, " + Words.some(strict) + " must have a routing table for each rail");
-      fixes.add("net.ipv4.conf.all.rp_filter=2");
+      fix += " net.ipv4.conf.all.rp_filter=2";
     }
-    return faults.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Finding.builder(
-                    NAME,
-                    answering.isEmpty() ? Severity.NOTE : severity,
-                    shared + ": " + String.join("; ", faults))
-                .advice("sysctl -w " + String.join(" ", fixes))
-                .build());
+    if (!faults.isEmpty()) {
+      report(
+              answering.isEmpty() ? Severity.NOTE : severity,
+              shared + ": " + String.join("; ", faults))
+          .advice(fix);
+    }
   }
 
   private static List<String> where(

@@ -2,10 +2,8 @@ package io.rdmamap.health;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.HashMultimap;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
@@ -22,9 +20,11 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Symptom;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.health.Rise;
 import io.rdmamap.internal.health.Words;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,16 +43,16 @@ import java.util.stream.Stream;
  */
 public final class CounterRule implements HealthRule {
   private final String name;
-  private final ImmutableList<?> subjects;
+  private final List<?> subjects;
   private final CounterSelection selection;
-  private final ImmutableList<RateLimit> limits;
+  private final List<RateLimit> limits;
   private final String advice;
 
   private CounterRule(
       String name,
-      ImmutableList<?> subjects,
+      List<?> subjects,
       CounterSelection selection,
-      ImmutableList<RateLimit> limits,
+      List<RateLimit> limits,
       String advice) {
     this.name = requireNonNull(name);
     this.subjects = subjects;
@@ -68,22 +68,14 @@ public final class CounterRule implements HealthRule {
   public static CounterRule of(String name, String... counters) {
     checkArgument(counters.length > 0, "the rule %s needs a counter", name);
     return new CounterRule(
-        name,
-        ImmutableList.copyOf(counters),
-        CounterSelection.named(counters),
-        ImmutableList.of(),
-        "");
+        name, List.of(counters), CounterSelection.named(counters), List.of(), "");
   }
 
   /** As {@link #of}, on the counters that show these symptoms on any driver. */
   public static CounterRule on(String name, Symptom... symptoms) {
     checkArgument(symptoms.length > 0, "the rule %s needs a symptom", name);
     return new CounterRule(
-        name,
-        ImmutableList.copyOf(symptoms),
-        CounterSelection.showing(symptoms),
-        ImmutableList.of(),
-        "");
+        name, List.of(symptoms), CounterSelection.showing(symptoms), List.of(), "");
   }
 
   /**
@@ -94,13 +86,9 @@ public final class CounterRule implements HealthRule {
   public CounterRule over(long count, Duration window, Severity severity) {
     checkArgument(count >= 0, "a limit is not negative: %s", count);
     checkArgument(window.toNanos() > 0, "a window is positive: %s", window);
-    RateLimit limit = new RateLimit(count, window, requireNonNull(severity));
-    return new CounterRule(
-        name,
-        subjects,
-        selection,
-        ImmutableList.<RateLimit>builder().addAll(limits).add(limit).build(),
-        advice);
+    List<RateLimit> more = new ArrayList<>(limits);
+    more.add(new RateLimit(count, window, requireNonNull(severity)));
+    return new CounterRule(name, subjects, selection, more, advice);
   }
 
   /** Returns this rule with a limit that any rise breaches. */
@@ -113,7 +101,7 @@ public final class CounterRule implements HealthRule {
   }
 
   CounterRule withoutLimits() {
-    return new CounterRule(name, subjects, selection, ImmutableList.of(), advice);
+    return new CounterRule(name, subjects, selection, List.of(), advice);
   }
 
   /** Returns this rule with what its findings say to check next. */
@@ -185,9 +173,7 @@ public final class CounterRule implements HealthRule {
     return List.copyOf(findings.values());
   }
 
-  /**
-   * The interval and the history may tell of one counter. The worse, or else the interval, stays.
-   */
+  /** Where the interval and the history tell of one counter, the worse stays, or the interval. */
   private static void add(Map<List<String>, Finding> all, CounterInfo info, Finding.Builder next) {
     Finding finding = next.build();
     all.merge(
@@ -199,39 +185,48 @@ public final class CounterRule implements HealthRule {
   /** Returns whether the history has an earlier value of a watched counter on every port. */
   private boolean checkHistory(Inspection inspection, Map<List<String>, Finding> findings) {
     Evidence evidence = inspection.evidence();
-    Set<PortId> unjudged =
-        inspection.ports().stream().map(RdmaPort::id).collect(toCollection(HashSet::new));
+    Set<PortId> unjudged = new HashSet<>(Lists.transform(inspection.ports(), RdmaPort::id));
     // A rail that has since died is no better for it.
     Set<PortId> judged = Sets.union(Set.copyOf(unjudged), Set.copyOf(inspection.rails().all()));
-    for (LinkHistory.Link link :
-        evidence.input(LinkHistory.class).map(LinkHistory::links).orElse(ImmutableList.of())) {
+    for (var link : evidence.input(LinkHistory.class).orElse(LinkHistory.empty()).links()) {
       PortId id = link.portId();
       if (!judged.contains(id) || !LinkStep.wasSeenTwice(link)) {
         continue;
       }
-      for (CounterInfo info :
-          selection.select(
-              Rises.countersOf(id, evidence).values().stream().map(Counter::info).toList())) {
+      List<Counter> kept = LinkStep.keptCounters(id, evidence);
+      for (CounterInfo info : selection.select(Lists.transform(kept, Counter::info))) {
         unjudged.remove(id);
         for (RateLimit limit :
             inspection.repeatsItsParent(id, info) ? List.<RateLimit>of() : limits) {
-          Rises.breach(link, info.toString(), limit)
-              .map(span -> breached(info, span.rise() + " in " + Words.time(span.elapsed()), limit))
-              .ifPresent(finding -> add(findings, info, finding.portId(id)));
+          breach(link, info, limit).ifPresent(finding -> add(findings, info, finding.portId(id)));
         }
       }
     }
     return unjudged.isEmpty() && !inspection.ports().isEmpty();
   }
 
+  /** Tells of the longest run of rises, ending within a limit's window, that breaches the limit. */
+  private Optional<Finding.Builder> breach(
+      LinkHistory.Link link, CounterInfo info, RateLimit limit) {
+    String counter = info.toString();
+    BigInteger sum = BigInteger.ZERO;
+    String worst = null;
+    for (Rise rise : Lists.reverse(link.rises())) {
+      Instant now = link.lastSeen().orElse(rise.to());
+      if (rise.counter().equals(counter)
+          && Duration.between(rise.to(), now).compareTo(limit.window()) < 0) {
+        sum = sum.add(BigInteger.valueOf(rise.amount()));
+        Duration elapsed = Duration.between(rise.from(), now);
+        worst = limit.isBreached(sum, elapsed) ? sum + " in " + Words.time(elapsed) : worst;
+      }
+    }
+    return Optional.ofNullable(worst).map(value -> breached(info, value, limit));
+  }
+
   private Finding.Builder breached(CounterInfo counter, String value, RateLimit limit) {
+    String message = Words.counter(counter) + " rose by " + value + "; the limit is " + limit;
     Finding.Builder finding =
-        Finding.builder(
-                name,
-                limit.severity(),
-                Words.counter(counter) + " rose by " + value + "; the limit is " + limit)
-            .value(value)
-            .limit(limit.toString());
+        Finding.builder(name, limit.severity(), message).measured(value, limit);
     return advice.isEmpty() ? finding : finding.advice(advice);
   }
 
@@ -261,14 +256,10 @@ public final class CounterRule implements HealthRule {
       // No rise could have made a rule of notes find a fault, so the verdict stands without it.
       boolean matters =
           !mayRestart && limits.stream().anyMatch(limit -> limit.severity() != Severity.NOTE);
-      return Optional.of(
-          Finding.builder(
-                  name,
-                  matters || !each.counter().reading().isAvailable()
-                      ? Severity.UNKNOWN
-                      : Severity.SKIPPED,
-                  counter + " " + whyUnknown(each))
-              .advice(Words.UNREAD_ADVICE));
+      Severity severity =
+          matters || !each.counter().reading().isAvailable() ? Severity.UNKNOWN : Severity.SKIPPED;
+      String message = counter + " " + whyUnknown(each);
+      return Optional.of(Finding.builder(name, severity, message).advice(Words.UNREAD_ADVICE));
     }
     BigInteger rise = change.minimumIncrease().get();
     boolean saturated = change.kind() == Change.Kind.SATURATED;
@@ -282,22 +273,16 @@ public final class CounterRule implements HealthRule {
     } else if (saturated) {
       return Optional.of(Finding.builder(name, Severity.SKIPPED, counter + " is saturated"));
     }
-    return limits.stream()
-        .filter(limit -> limit.isOnCourse(rise, elapsed))
-        .findFirst()
-        .map(
-            limit ->
-                Finding.builder(
-                        name,
-                        Severity.NOTE,
-                        counter
-                            + " rose by "
-                            + value
-                            + ", too short a time to hold against "
-                            + limit)
-                    .value(value)
-                    .limit(limit.toString())
-                    .advice("check again over " + Words.time(limit.window())));
+    for (RateLimit limit : limits) {
+      if (limit.isOnCourse(rise, elapsed)) {
+        String message =
+            counter + " rose by " + value + ", too short a time to hold against " + limit;
+        String again = "check again over " + Words.time(limit.window());
+        return Optional.of(
+            Finding.builder(name, Severity.NOTE, message).measured(value, limit).advice(again));
+      }
+    }
+    return Optional.empty();
   }
 
   private static String whyUnknown(CounterChange each) {
@@ -316,20 +301,14 @@ public final class CounterRule implements HealthRule {
   }
 
   /** At most {@code count} in each {@code window}. */
-  record RateLimit(long count, Duration window, Severity severity) {
-    /**
-     * One error in ten seconds is not 360 an hour, so a short interval counts as a whole window.
-     */
+  private record RateLimit(long count, Duration window, Severity severity) {
+    /** One error in ten seconds is not 360 an hour, so a short interval counts as a window. */
     boolean isBreached(BigInteger rise, Duration elapsed) {
-      return exceeds(rise, elapsed.compareTo(window) < 0 ? window : elapsed);
+      return isOnCourse(rise, elapsed.compareTo(window) < 0 ? window : elapsed);
     }
 
     /** Returns whether the limit would be breached if the rise went on at this pace. */
-    boolean isOnCourse(BigInteger rise, Duration elapsed) {
-      return exceeds(rise, elapsed);
-    }
-
-    private boolean exceeds(BigInteger rise, Duration time) {
+    boolean isOnCourse(BigInteger rise, Duration time) {
       BigInteger allowed = BigInteger.valueOf(count).multiply(BigInteger.valueOf(time.toNanos()));
       return rise.multiply(BigInteger.valueOf(window.toNanos())).compareTo(allowed) > 0;
     }

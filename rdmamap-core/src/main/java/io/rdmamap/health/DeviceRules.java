@@ -1,11 +1,13 @@
 package io.rdmamap.health;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.rdmamap.health.Severity.DEGRADED;
+import static io.rdmamap.health.Severity.FAILED;
+import static io.rdmamap.health.Severity.NOTE;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.device.DeviceFilter;
-import io.rdmamap.device.Inventory;
 import io.rdmamap.device.InventoryChange;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -16,7 +18,6 @@ import io.rdmamap.internal.health.Words;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.HostSettings.NamespaceMode;
 import io.rdmamap.settings.PciSettings;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,52 +26,32 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** The rules on devices that hang, go away or never came. */
-final class DeviceRules {
+final class DeviceRules extends Check {
   static final String HUNG = "device-hung";
-  private static final String LOST = "device-lost";
-  private static final String MISSING = "adapter-missing";
-
-  private static final String LOST_ADVICE =
-      "look for a firmware reset, a PCIe error or a driver reload in the kernel log";
 
   private static final int NETWORK_CLASS = 0x02;
   private static final int INFINIBAND_CLASS = 0x0207;
   private static final int FABRIC_CLASS = 0x0208;
 
-  private DeviceRules() {}
-
-  static List<HealthRule> all() {
-    return List.of(
-        Rule.of(HUNG, DeviceRules::deviceHung),
-        Rule.of(LOST, DeviceRules::deviceLost),
-        Rule.onSettings(MISSING, DeviceRules::adapterMissing));
+  DeviceRules(String rule, Inspection inspection) {
+    super(rule, inspection);
   }
 
   /** Every device answered within the host's deadline. Without a deadline, a look waits instead. */
-  private static List<Finding> deviceHung(Inspection inspection) {
-    Map<String, Problem> now = hung(inspection.evidence());
-    Map<String, Problem> before =
-        inspection.evidence().earlier().map(DeviceRules::hung).orElse(Map.of());
-    List<Finding> findings = new ArrayList<>();
-    now.forEach(
-        (device, problem) ->
-            findings.add(silent(device, Severity.FAILED, "does not answer", problem)));
-    before.forEach(
-        (device, problem) -> {
-          if (!now.containsKey(device)) {
-            findings.add(silent(device, Severity.DEGRADED, "was silent at first", problem));
-          }
-        });
-    return findings;
-  }
-
-  private static Finding silent(String device, Severity severity, String what, Problem problem) {
-    return Finding.builder(HUNG, severity, "the device " + what + ": " + problem.message())
-        .device(device)
-        .value("timed out")
-        .advice(
-            "look for firmware command timeouts in the kernel log; the adapter may need a reset")
-        .build();
+  void deviceHung() {
+    Map<String, Problem> now = hung(evidence);
+    Map<String, Problem> ever = new LinkedHashMap<>();
+    evidence.earlier().ifPresent(before -> ever.putAll(hung(before)));
+    ever.putAll(now);
+    for (var silent : ever.entrySet()) {
+      boolean still = now.containsKey(silent.getKey());
+      String what = still ? "the device does not answer: " : "the device was silent at first: ";
+      report(still ? FAILED : DEGRADED, what + silent.getValue().message())
+          .device(silent.getKey())
+          .value("timed out")
+          .advice(
+              "look for firmware command timeouts in the kernel log; the adapter may need a reset");
+    }
   }
 
   /** Returns the first problem of each device that missed the deadline. */
@@ -84,13 +65,11 @@ final class DeviceRules {
     return hung;
   }
 
-  /**
-   * No device that was in use has gone, or has been registered afresh, since the earlier moment.
-   */
-  private static List<Finding> deviceLost(Inspection inspection) {
-    Optional<Evidence> earlier = inspection.evidence().earlier();
-    if (earlier.isEmpty()) {
-      return List.of(Finding.skipped(LOST, Words.NEEDS_INTERVAL));
+  /** No device that was in use has gone, or been registered afresh, since the earlier moment. */
+  void deviceLost() {
+    if (evidence.earlier().isEmpty()) {
+      skip(Words.NEEDS_INTERVAL);
+      return;
     }
     Set<String> gone =
         inspection.changes().stream()
@@ -98,27 +77,20 @@ final class DeviceRules {
             .map(InventoryChange::device)
             .collect(toImmutableSet());
     List<String> unregistered =
-        inspection.evidence().delta().map(CounterDelta::removedDevices).orElse(ImmutableList.of());
-    List<Finding> findings = new ArrayList<>();
-    for (RdmaDevice device : earlier.get().inventory().devices()) {
+        evidence.delta().map(CounterDelta::removedDevices).orElse(ImmutableList.of());
+    for (RdmaDevice device : evidence.earlier().get().inventory().devices()) {
       boolean isGone = gone.contains(device.name());
-      if ((isGone || unregistered.contains(device.name())) && wasInUse(device, inspection)) {
-        Severity fault = isGone ? Severity.FAILED : Severity.DEGRADED;
-        findings.add(
-            Finding.builder(
-                    LOST,
-                    comesAndGoes(device) ? Severity.NOTE : fault,
-                    isGone
-                        ? "the device was active, and has gone"
-                        : "the device was registered again, which ended all its connections")
-                .device(device.name())
-                .value(isGone ? "absent" : "registered again")
-                .limit("present")
-                .advice(LOST_ADVICE)
-                .build());
+      if ((isGone || unregistered.contains(device.name())) && wasInUse(device)) {
+        String message =
+            isGone
+                ? "the device was active, and has gone"
+                : "the device was registered again, which ended all its connections";
+        report(comesAndGoes(device) ? NOTE : isGone ? FAILED : DEGRADED, message)
+            .device(device.name())
+            .measured(isGone ? "absent" : "registered again", "present")
+            .advice("look for a firmware reset, a PCIe error or a driver reload in the kernel log");
       }
     }
-    return findings;
   }
 
   /** Containers and guests take VFs, and subnet management tools add and remove planes. */
@@ -127,62 +99,57 @@ final class DeviceRules {
         || device.ports().stream().allMatch(port -> port.role() == PortRole.PLANE);
   }
 
-  private static boolean wasInUse(RdmaDevice device, Inspection inspection) {
+  private boolean wasInUse(RdmaDevice device) {
     return device.ports().stream()
         .anyMatch(port -> Inspection.isUp(port) && inspection.scope().includes(port));
   }
 
   /** No rail has been lost, and every other adapter that needs an RDMA device has one. */
-  private static List<Finding> adapterMissing(Inspection inspection, HostSettings settings) {
-    Inventory inventory = inspection.evidence().inventory();
-    if (inspection.evidence().input(HostSettings.class).isEmpty()) {
-      return List.of(Finding.skipped(MISSING, "needs the settings"));
+  void adapterMissing() {
+    if (evidence.input(HostSettings.class).isEmpty()) {
+      skip("needs the settings");
+      return;
     }
-    List<Finding> findings = new ArrayList<>();
-    Map<PciAddress, String> lost = new TreeMap<>(inspection.rails().lost());
-    lost.keySet().removeIf(address -> hadDevice(inspection, address));
+    Map<PciAddress, String> lost = new TreeMap<>(rails.lost());
+    lost.keySet().removeIf(this::hadDevice);
     for (PciSettings each : settings.pciFunctions()) {
       PciFunction function = each.function();
-      if (each.kind() != PciSettings.Kind.ADAPTER_WITHOUT_DEVICE
-          || function.isHandedOver()
-          || hadDevice(inspection, function.address())) {
+      if (!isBare(each) || hadDevice(function.address())) {
         continue;
       }
-      if (inventory.devices().stream().anyMatch(DeviceRules::isUnplaced)) {
-        return List.of(
-            Finding.skipped(MISSING, "the root does not show the PCI function of every device"));
+      if (evidence.inventory().devices().stream().anyMatch(DeviceRules::isUnplaced)) {
+        skip("the root does not show the PCI function of every device");
+        return;
       } else if (function.driver().isPresent()
           && settings.namespaceMode().equals(Optional.of(NamespaceMode.EXCLUSIVE))) {
-        findings.add(
-            Finding.skipped(
-                MISSING, "the device of " + function.address() + " may be in another namespace"));
+        skip("the device of " + function.address() + " may be in another namespace");
       } else {
-        judge(each, lost.remove(function.address()) != null, inspection).ifPresent(findings::add);
+        judge(each, lost.remove(function.address()) != null);
       }
     }
-    lost.forEach((address, why) -> findings.add(lost(why, inspection)));
-    return findings;
+    for (String why : lost.values()) {
+      report(fault(), why)
+          .measured("absent", "present")
+          .advice(
+              "look for the adapter in lspci and the kernel log; if the host was built so,"
+                  + " declare its rails with --expect-ports");
+    }
   }
 
-  private static Finding lost(String why, Inspection inspection) {
-    return Finding.builder(MISSING, faultOf(inspection), why)
-        .value("absent")
-        .limit("present")
-        .advice(
-            "look for the adapter in lspci and the kernel log; if the host was built so,"
-                + " declare its rails with --expect-ports")
-        .build();
-  }
-
-  private static Severity faultOf(Inspection inspection) {
-    return inspection.portsInScope().isEmpty() ? Severity.FAILED : Severity.DEGRADED;
+  private Severity fault() {
+    return inspection.portsInScope().isEmpty() ? FAILED : DEGRADED;
   }
 
   /** The rule on lost devices has that one. */
-  private static boolean hadDevice(Inspection inspection, PciAddress address) {
-    return inspection.evidence().earlier().stream()
+  private boolean hadDevice(PciAddress address) {
+    return evidence.earlier().stream()
         .flatMap(earlier -> earlier.inventory().devices().stream())
         .anyMatch(device -> device.pciAddress().equals(Optional.of(address)));
+  }
+
+  private static boolean isBare(PciSettings adapter) {
+    return adapter.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE
+        && !adapter.function().isHandedOver();
   }
 
   private static boolean isUnplaced(RdmaDevice device) {
@@ -192,10 +159,11 @@ final class DeviceRules {
 
   /** Returns whether a function of the host's own has no device, not even a bond out of scope. */
   static boolean lacksDevice(PciSettings adapter, Inspection inspection) {
-    return adapter.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE
-        && !adapter.function().isHandedOver()
-        && (needsDevice(adapter, inspection)
-            || !cardIsHidden(adapter.function().address(), inspection));
+    // The settings have every adapter but those whose device the filter hides.
+    PciAddress card = adapter.function().address().slot();
+    boolean cardIsHidden =
+        inspection.isNarrowed() && inspection.evidence().settings().pciFunction(card).isEmpty();
+    return isBare(adapter) && (needsDevice(adapter, inspection) || !cardIsHidden);
   }
 
   /** Ethernet adapters run without RDMA by design, but not without a driver. */
@@ -205,12 +173,6 @@ final class DeviceRules {
     boolean driversShown =
         working.isEmpty() || working.stream().anyMatch(f -> f.driver().isPresent());
     return (driversShown && adapter.function().driver().isEmpty()) || isOnlyForRdma(adapter);
-  }
-
-  /** The settings have every adapter but those whose device the filter hides. */
-  private static boolean cardIsHidden(PciAddress address, Inspection inspection) {
-    return inspection.isNarrowed()
-        && inspection.evidence().settings().pciFunction(address.slot()).isEmpty();
   }
 
   private static List<PciFunction> working(Inspection inspection) {
@@ -226,41 +188,28 @@ final class DeviceRules {
         || (scope.includesDevice("") && isOnlyForRdma(adapter) && !scope.selectsByLink());
   }
 
-  private static Optional<Finding> judge(PciSettings adapter, boolean rail, Inspection inspection) {
-    PciFunction function = adapter.function();
-    PciAddress address = function.address();
+  private void judge(PciSettings adapter, boolean rail) {
+    PciAddress address = adapter.function().address();
     boolean needed = needsDevice(adapter, inspection);
     boolean served =
         working(inspection).stream().anyMatch(f -> f.address().slot().equals(address.slot()));
     if (!rail && (!lacksDevice(adapter, inspection) || (!needed && served))) {
-      return Optional.empty(); // A bond or a multi-port device serves both of the card's functions.
+      return; // A bond or a multi-port device serves both of the card's functions.
     }
-    Severity severity =
-        rail || (needed && isInScope(adapter, inspection)) ? faultOf(inspection) : Severity.NOTE;
-    String state =
-        function
-            .driver()
-            .map(driver -> "is bound to " + driver + " but has")
-            .orElse("has no driver and");
-    return Optional.of(
-        Finding.builder(
-                MISSING,
-                severity,
-                "the adapter " + address + " " + state + " no RDMA device, so no job can use it")
-            .value("no device")
-            .limit("a device")
-            .advice(
-                function.driver().isEmpty()
-                    ? "see why in dmesg | grep "
-                        + address
-                        + ", then echo "
-                        + address
-                        + " > /sys/bus/pci/drivers_probe"
-                    : "load its RDMA module (modprobe "
-                        + moduleFor(function.driver().get())
-                        + "), and check enable_rdma and enable_roce in devlink dev param show pci/"
-                        + address)
-            .build());
+    Severity severity = rail || (needed && isInScope(adapter, inspection)) ? fault() : NOTE;
+    String driver = adapter.function().driver().orElse(null);
+    String state = driver == null ? "has no driver and" : "is bound to " + driver + " but has";
+    String advice =
+        driver == null
+            ? "see why in dmesg | grep %1$s, then echo %1$s > /sys/bus/pci/drivers_probe"
+                .formatted(address)
+            : "load its RDMA module (modprobe %s), and check enable_rdma and enable_roce in devlink dev param show pci/%s"
+                .formatted(moduleFor(driver), address);
+    report(
+            severity,
+            "the adapter " + address + " " + state + " no RDMA device, so no job can use it")
+        .measured("no device", "a device")
+        .advice(advice);
   }
 
   private static boolean isOnlyForRdma(PciSettings adapter) {

@@ -6,13 +6,17 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
+import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.counter.PortCounters;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.queue.KernelLog;
 import io.rdmamap.settings.HostSettings;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +26,18 @@ import org.jspecify.annotations.Nullable;
  * most those two moments, so a monitor may chain calls for ever.
  */
 public final class Evidence {
+  private static final HostSettings NO_SETTINGS =
+      new HostSettings(
+          ImmutableList.of(),
+          ImmutableList.of(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          false,
+          ImmutableList.of());
+
   private final Inventory inventory;
   private final ImmutableMap<Class<?>, Object> inputs;
   private final ImmutableMap<Class<?>, Problem> failures;
@@ -30,11 +46,11 @@ public final class Evidence {
 
   private Evidence(
       Inventory inventory,
-      ImmutableMap<Class<?>, Object> inputs,
+      Map<Class<?>, Object> inputs,
       Map<Class<?>, Problem> failures,
       @Nullable Evidence earlier) {
     this.inventory = requireNonNull(inventory);
-    this.inputs = inputs;
+    this.inputs = ImmutableMap.copyOf(inputs);
     this.failures = ImmutableMap.copyOf(failures);
     this.earlier = earlier;
     CounterSnapshot before = earlier == null ? null : earlier.counters().orElse(null);
@@ -57,10 +73,7 @@ public final class Evidence {
     Map<Class<?>, Object> more = new LinkedHashMap<>(inputs);
     more.put(type, type.cast(requireNonNull(input)));
     return new Evidence(
-        inventory,
-        ImmutableMap.copyOf(more),
-        Maps.filterKeys(failures, key -> !type.equals(key)),
-        earlier);
+        inventory, more, Maps.filterKeys(failures, key -> !type.equals(key)), earlier);
   }
 
   /**
@@ -91,11 +104,8 @@ public final class Evidence {
    * @throws IllegalArgumentException if the counters of {@code earlier} were read after these
    */
   public Evidence since(Evidence earlier) {
-    return new Evidence(
-        inventory,
-        inputs,
-        failures,
-        new Evidence(earlier.inventory, earlier.inputs, earlier.failures, null));
+    Evidence before = new Evidence(earlier.inventory, earlier.inputs, earlier.failures, null);
+    return new Evidence(inventory, inputs, failures, before);
   }
 
   /** Returns the devices and ports, in or out of any policy's scope. */
@@ -108,21 +118,16 @@ public final class Evidence {
     return input(CounterSnapshot.class);
   }
 
+  List<Counter> countersOf(PortId port) {
+    return counters()
+        .flatMap(all -> all.port(port))
+        .map(PortCounters::counters)
+        .orElse(ImmutableList.of());
+  }
+
   /** Evidence without settings is judged as settings that show nothing. */
   HostSettings settings() {
-    return input(HostSettings.class)
-        .orElseGet(
-            () ->
-                new HostSettings(
-                    ImmutableList.of(),
-                    ImmutableList.of(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    false,
-                    ImmutableList.of()));
+    return input(HostSettings.class).orElse(NO_SETTINGS);
   }
 
   /** Returns how the counters moved, if they were read at both moments. */
@@ -161,8 +166,7 @@ public final class Evidence {
         && inventory.equals(that.inventory)
         && inputs.equals(that.inputs)
         && failures.equals(that.failures)
-        && earlier().equals(that.earlier())
-        && delta().equals(that.delta());
+        && earlier().equals(that.earlier());
   }
 
   @Override
@@ -172,15 +176,12 @@ public final class Evidence {
 
   @Override
   public String toString() {
-    return "Evidence{devices="
-        + inventory.devices().size()
-        + ", inputs="
-        + inputs.keySet().stream()
+    List<String> types =
+        inputs.keySet().stream()
             .filter(type -> type != Gathering.Extent.class)
             .map(Class::getSimpleName)
-            .toList()
-        + ", moments="
-        + (earlier == null ? 1 : 2)
-        + "}";
+            .toList();
+    return "Evidence{devices=%s, inputs=%s, moments=%s}"
+        .formatted(inventory.devices().size(), types, earlier == null ? 1 : 2);
   }
 }

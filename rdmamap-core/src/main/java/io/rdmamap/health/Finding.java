@@ -78,6 +78,13 @@ public abstract class Finding {
     /** Makes the finding about a device. */
     public abstract Builder device(String device);
 
+    abstract Builder device(Optional<String> device);
+
+    /** Sets the value, and the limit that it was held against. */
+    final Builder measured(Object value, Object limit) {
+      return value(value.toString()).limit(limit.toString());
+    }
+
     public abstract Builder value(String value);
 
     public abstract Builder limit(String limit);

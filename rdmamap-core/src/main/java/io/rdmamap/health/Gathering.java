@@ -28,11 +28,8 @@ record Gathering(
   /** Returns how long a history must keep the rises of counters: an hour at least. */
   static Duration longestWindow(Evidence evidence) {
     Duration hour = Duration.ofHours(1);
-    return evidence
-        .input(Extent.class)
-        .map(Extent::window)
-        .filter(time -> time.compareTo(hour) > 0)
-        .orElse(hour);
+    Duration window = evidence.input(Extent.class).map(Extent::window).orElse(hour);
+    return window.compareTo(hour) > 0 ? window : hour;
   }
 
   Evidence look(RdmaHost given, List<Probe<?>> probes) {

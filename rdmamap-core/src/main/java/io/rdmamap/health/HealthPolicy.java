@@ -33,7 +33,8 @@ import java.util.function.Function;
 
 /** Rules, what the host should look like, and which ports count. Immutable and thread-safe. */
 public final class HealthPolicy implements Function<RdmaHost, Evidence> {
-  private static final HealthPolicy STANDARD = standardRules().build();
+  private static final HealthPolicy STANDARD =
+      new Builder().addAll(Rule.standard()).addAll(CounterRules.ALL).build();
 
   private final ImmutableMap<String, HealthRule> rules;
   private final ImmutableMap<String, Severity> severities;
@@ -74,23 +75,6 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
     return byRule.build();
   }
 
-  private static Builder standardRules() {
-    Builder builder = new Builder();
-    Iterables.concat(
-            List.of(
-                DeviceRules.all(),
-                PortRules.all(),
-                RateRules.all(),
-                RailRules.all(),
-                List.of(PcieLinkRule.RULE),
-                LinkRules.all(),
-                LogRules.all(),
-                ReadingRules.all(),
-                CounterRules.all()))
-        .forEach(builder::add);
-    return builder;
-  }
-
   /** Returns the core's rules, on every port that is in use, with no expectations. */
   public static HealthPolicy standard() {
     return STANDARD;
@@ -118,9 +102,7 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
    * judges are this process's, unless the host is {@linkplain RdmaHost#ofProcess another's}.
    */
   public static HealthPolicy ready() {
-    Builder builder = installed().toBuilder();
-    ProcessRules.all().forEach(builder::add);
-    return builder.add(GpuDirectRule.RULE).add(ArpRule.RULE).build();
+    return installed().toBuilder().addAll(Rule.aboutJobs()).build();
   }
 
   /** Returns a builder that starts from {@link #standard()}. */
@@ -248,7 +230,7 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
       return expect(expected.withCount(count));
     }
 
-    /** Sets the least rate of the rails, and of the ports that are expected by name. */
+    /** Sets the least rate of the rails. */
     public Builder expectRate(long bitsPerSecond) {
       return expect(expected.withRate(bitsPerSecond));
     }
@@ -256,6 +238,11 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
     /** Adds a rule, in place of any that has its name. */
     public Builder add(HealthRule rule) {
       rules.put(requireNonNull(rule.name()), rule);
+      return this;
+    }
+
+    private Builder addAll(List<? extends HealthRule> more) {
+      more.forEach(this::add);
       return this;
     }
 

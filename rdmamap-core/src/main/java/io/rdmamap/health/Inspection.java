@@ -30,6 +30,7 @@ import io.rdmamap.settings.PciSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What a rule is given: the evidence, and the ports that the policy cares about. */
 public final class Inspection {
@@ -78,16 +79,7 @@ public final class Inspection {
         evidence.inventory().ports().stream().filter(scope::includes).collect(toImmutableList());
     this.rails = railsIn(evidence, policyScope, expected);
     this.links = inScope.stream().filter(this::isLink).collect(toImmutableList());
-    Set<PortId> linkIds = links.stream().map(RdmaPort::id).collect(toImmutableSet());
-    this.inUse =
-        inScope.stream()
-            .filter(
-                port ->
-                    linkIds.contains(port.id())
-                        ? isInUse(port)
-                        : expected.ports().contains(port.id())
-                            || (port.role() == PortRole.VIRTUAL_FUNCTION && isUp(port)))
-            .collect(toImmutableList());
+    this.inUse = inScope.stream().filter(this::isInUse).collect(toImmutableList());
     this.followers = followers(devices());
   }
 
@@ -116,15 +108,10 @@ public final class Inspection {
             .filter(device -> !isVirtual(device))
             .flatMap(device -> device.pciAddress().stream())
             .collect(toImmutableSet());
+    Predicate<PciFunction> hasParent =
+        pci -> parents.contains(pci.physicalFunction().orElse(pci.address()));
     return devices.stream()
-        .filter(Inspection::isVirtual)
-        .filter(
-            device ->
-                device
-                    .pciFunction()
-                    .map(pci -> pci.physicalFunction().orElse(pci.address()))
-                    .filter(parents::contains)
-                    .isPresent())
+        .filter(device -> isVirtual(device) && device.pciFunction().filter(hasParent).isPresent())
         .map(RdmaDevice::name)
         .collect(toImmutableSet());
   }
@@ -138,17 +125,25 @@ public final class Inspection {
   }
 
   private boolean isInUse(RdmaPort port) {
-    return isUp(port) || awaitsManager(port) || mustBeUp(port.id()) || wentDown(port.id());
+    if (!isLink(port)) {
+      return isNamed(port) || (port.role() == PortRole.VIRTUAL_FUNCTION && isUp(port));
+    }
+    return isUp(port)
+        || awaitsManager(port)
+        || isNamed(port)
+        || wasActive(port.id())
+        || wentDown(port.id());
   }
 
   /** A port that came up and fell again between the two moments shows only in its counter. */
   boolean wentDown(PortId port) {
     return evidence.delta().flatMap((CounterDelta delta) -> delta.port(port)).stream()
         .flatMap(delta -> delta.changes().stream())
-        .anyMatch(
-            each ->
-                each.info().symptom().equals(Optional.of(Symptom.LINK_DOWN))
-                    && each.change().hasRisen());
+        .anyMatch(each -> countsFalls(each.info()) && each.change().hasRisen());
+  }
+
+  static boolean countsFalls(CounterInfo counter) {
+    return counter.symptom().equals(Optional.of(Symptom.LINK_DOWN));
   }
 
   /** Returns the evidence. */
@@ -197,8 +192,8 @@ public final class Inspection {
         .toList();
   }
 
-  RdmaDevice deviceOf(RdmaPort port) {
-    return evidence.inventory().device(port.id().device()).orElseThrow();
+  RdmaDevice deviceOf(PortId port) {
+    return evidence.inventory().device(port.device()).orElseThrow();
   }
 
   RailClues clues() {
@@ -241,10 +236,6 @@ public final class Inspection {
 
   boolean wasActive(PortId port) {
     return wereActive.contains(port);
-  }
-
-  boolean mustBeUp(PortId port) {
-    return rails.expectation().ports().contains(port) || wasActive(port);
   }
 
   /** Returns the names of the rules that need a counter. */

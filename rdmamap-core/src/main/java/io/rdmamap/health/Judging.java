@@ -21,8 +21,6 @@ record Judging(
     Expectation expected,
     ImmutableMap<String, Severity> severities,
     ImmutableSet<String> required) {
-  private static final String NO_DATA = "no-data";
-
   HealthReport judge(Evidence evidence) {
     Inspection inspection = new Inspection(evidence, scope, expected, rules.values().asList());
     List<Finding> findings = new ArrayList<>();
@@ -36,14 +34,17 @@ record Judging(
             Finding.builder(rule.name(), Severity.UNKNOWN, "the rule failed: " + e).build());
       }
     }
-    evidence
-        .inventory()
-        .problems()
-        .forEach(problem -> unreadDevice(problem).filter(this::isInScope).ifPresent(findings::add));
+    for (Problem problem : evidence.inventory().problems()) {
+      unreadDevice(problem).filter(this::isInScope).ifPresent(findings::add);
+    }
     if (inspection.portsInScope().isEmpty()) {
-      findings.add(noPorts(evidence));
+      boolean hidden = !evidence.inventory().ports().isEmpty();
+      String message = hidden ? "no port is in scope: " + scope : "there is no RDMA port to judge";
+      String advice =
+          "check the device filter, the root, and that the adapter's RDMA driver is loaded";
+      findings.add(noData(message).advice(advice).build());
     } else if (inspection.ports().isEmpty() && !rules.containsKey(PortRules.EXPECTED)) {
-      findings.add(Finding.builder(NO_DATA, Severity.UNKNOWN, "no port is in use").build());
+      findings.add(noData("no port is in use").build());
     }
     return HealthReport.of(findings, Lists.transform(inspection.ports(), RdmaPort::id));
   }
@@ -68,38 +69,26 @@ record Judging(
 
   private static Finding lack(HealthRule rule, Probe<?> probe, Problem why) {
     boolean lasting = why.kind() == Problem.Kind.UNSUPPORTED || why.kind() == Problem.Kind.DENIED;
-    return Finding.builder(
-            rule.name(),
-            lasting ? Severity.SKIPPED : Severity.UNKNOWN,
-            "cannot read the " + probe.name() + ": " + why.message())
+    String message = "cannot read the " + probe.name() + ": " + why.message();
+    return Finding.builder(rule.name(), lasting ? Severity.SKIPPED : Severity.UNKNOWN, message)
         .build();
   }
 
   /** A device or port that could not be read at all is missing from what the rules see. */
   private Optional<Finding> unreadDevice(Problem problem) {
-    return problem
-        .device()
-        .filter(device -> problem.affects(device, Problem.Aspect.PORTS))
-        .filter(device -> !(problem.isHang() && rules.containsKey(DeviceRules.HUNG)))
-        .map(
-            device -> {
-              Finding.Builder finding =
-                  Finding.builder(NO_DATA, Severity.UNKNOWN, "not judged: " + problem)
-                      .device(device)
-                      .advice(Words.UNREAD_ADVICE);
-              problem.portId().ifPresent(finding::portId);
-              return finding.build();
-            });
+    String device = problem.device().orElse(null);
+    if (device == null
+        || !problem.affects(device, Problem.Aspect.PORTS)
+        || (problem.isHang() && rules.containsKey(DeviceRules.HUNG))) {
+      return Optional.empty();
+    }
+    Finding.Builder finding = noData("not judged: " + problem).device(device);
+    problem.portId().ifPresent(finding::portId);
+    return Optional.of(finding.advice(Words.UNREAD_ADVICE).build());
   }
 
-  private Finding noPorts(Evidence evidence) {
-    boolean hidden = !evidence.inventory().ports().isEmpty();
-    return Finding.builder(
-            NO_DATA,
-            Severity.UNKNOWN,
-            hidden ? "no port is in scope: " + scope : "there is no RDMA port to judge")
-        .advice("check the device filter, the root, and that the adapter's RDMA driver is loaded")
-        .build();
+  private static Finding.Builder noData(String message) {
+    return Finding.builder("no-data", Severity.UNKNOWN, message);
   }
 
   private boolean isInScope(Finding finding) {

@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.device.PortId;
+import io.rdmamap.internal.health.Rise;
 import io.rdmamap.settings.HostSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -74,12 +75,9 @@ public abstract class LinkHistory {
     boolean rebooted = boot.isPresent() && bootId().isPresent() && !boot.equals(bootId());
     Map<PortId, Link> links = new TreeMap<>();
     for (Link link : links()) {
-      boolean recent =
-          link.lastFlap()
-              .filter(at -> Duration.between(at, now).compareTo(memory) <= 0)
-              .isPresent();
+      Optional<Duration> age = link.lastFlap().map(at -> Duration.between(at, now));
       Link kept = rebooted ? Link.unseen(link.portId()) : link;
-      if (recent) {
+      if (age.isPresent() && age.get().compareTo(memory) <= 0) {
         links.put(link.portId(), kept.withFlaps(link.flaps(), link.lastFlap()));
       } else if (!rebooted) {
         links.put(link.portId(), kept.withFlaps(0, Optional.empty()));
@@ -97,13 +95,6 @@ public abstract class LinkHistory {
   }
 
   /**
-   * How much a counter rose between two checks.
-   *
-   * @param counter its group's folder and its name, such as {@code counters/symbol_error}
-   */
-  public record Rise(String counter, Instant from, Instant to, long amount) {}
-
-  /**
    * One port's part of a history.
    *
    * @param active whether it was active when it was last seen
@@ -113,6 +104,7 @@ public abstract class LinkHistory {
    * @param lastSeen the time of the last check that saw the port
    * @param rises those within the last hour, or the longest window of a limit, by counter and time
    */
+  @SuppressWarnings("exports") // The rises are only for saving.
   public record Link(
       PortId portId,
       boolean active,
@@ -129,6 +121,10 @@ public abstract class LinkHistory {
 
     static Link unseen(PortId port) {
       return new Link(port, false, Map.of(), 0, Optional.empty(), Optional.empty(), List.of());
+    }
+
+    Link with(PortId port, boolean isActive, Map<String, Long> totals) {
+      return new Link(port, isActive, totals, flaps, lastFlap, lastSeen, rises);
     }
 
     Link withFlaps(long count, Optional<Instant> last) {

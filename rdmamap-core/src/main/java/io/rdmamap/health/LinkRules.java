@@ -2,8 +2,6 @@ package io.rdmamap.health;
 
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.counter.CounterSelection;
-import io.rdmamap.counter.Symptom;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.Bond.MemberState;
 import io.rdmamap.device.Inventory;
@@ -14,7 +12,7 @@ import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.health.Words;
 import io.rdmamap.internal.settings.NetdevReader;
-import io.rdmamap.settings.HostSettings;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,15 +21,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The rules on links that fail while their port's state does not show it. */
-final class LinkRules {
-  private static final String BOND = "bond-members";
-  private static final String CARRIER = "carrier-flap";
+final class LinkRules extends Check {
   static final String HISTORY = "link-history";
-
-  private static final Probe<Changes> CHANGES =
-      Probe.of("carriers", Changes.class, LinkRules::readCarriers);
+  static final Probe<?> CHANGES = Probe.of("carriers", Changes.class, LinkRules::readCarriers);
 
   private record Changes(ImmutableMap<PortId, Long> byPort) {}
+
+  LinkRules(String rule, Inspection inspection) {
+    super(rule, inspection);
+  }
 
   private static Changes readCarriers(RdmaHost host, Inventory inventory) {
     List<RdmaPort> ports =
@@ -49,67 +47,43 @@ final class LinkRules {
     return port.linkLayer().equals(LinkLayer.ETHERNET) && !port.role().isView();
   }
 
-  private LinkRules() {}
-
-  static List<HealthRule> all() {
-    return List.of(
-        Rule.of(BOND, LinkRules::bondMembers),
-        Rule.of(CARRIER, LinkRules::carrierFlap).reading(CHANGES),
-        Rule.onSettings(HISTORY, LinkRules::linkHistory)
-            .reading(CounterSelection.showing(Symptom.LINK_DOWN)));
-  }
-
   /** Every member of a bond has a link, and works if it should. The port above hides a loss. */
-  private static List<Finding> bondMembers(Inspection inspection) {
-    List<Finding> findings = new ArrayList<>();
+  void bondMembers() {
     Set<String> judged = new HashSet<>();
     for (RdmaPort port : inspection.ports()) {
       Bond bond = port.bond().orElse(null);
       if (bond != null && Inspection.isUp(port) && judged.add(bond.netdev())) {
-        for (Bond.Member member : bond.members()) {
-          judge(bond, member).ifPresent(finding -> findings.add(finding.portId(port.id()).build()));
-        }
+        bond.members().forEach(member -> judge(port.id(), bond, member));
       }
     }
-    return findings;
   }
 
-  private static Optional<Finding.Builder> judge(Bond bond, Bond.Member member) {
+  private void judge(PortId port, Bond bond, Bond.Member member) {
     String which = member.netdev() + " of the bond " + bond.netdev();
-    String name = Words.shell(member.netdev());
     String cost = bond.usesAllMembers() ? ", so its bandwidth is lost" : ", so it cannot stand in";
-    Finding.Builder finding;
-    if (member.state() == MemberState.UNKNOWN) {
-      return Optional.of(Finding.builder(BOND, Severity.SKIPPED, "no state is shown for " + which));
-    } else if (member.state() == MemberState.DOWN) {
-      finding =
-          Finding.builder(BOND, Severity.DEGRADED, "the member " + which + " is down" + cost)
-              .advice("ip link set " + name + " up, and check its cable and switch port");
-    } else if (member.state() == MemberState.STANDBY
-        && bond.mode().equals(Optional.of("802.3ad"))) {
-      finding =
-          Finding.builder(
-                  BOND, Severity.DEGRADED, "the member " + which + " is not aggregated" + cost)
-              .advice(
-                  "put its switch port in the same LACP group; cat "
-                      + Words.shell("/proc/net/bonding/" + bond.netdev())
-                      + " shows the partners");
-    } else {
-      return Optional.empty();
+    MemberState state = member.state();
+    if (state == MemberState.UNKNOWN) {
+      report(port, Severity.SKIPPED, "no state is shown for " + which);
+    } else if (state == MemberState.DOWN) {
+      String name = Words.shell(member.netdev());
+      report(port, Severity.DEGRADED, "the member " + which + " is down" + cost)
+          .measured(state, MemberState.ACTIVE)
+          .advice("ip link set " + name + " up, and check its cable and switch port");
+    } else if (state == MemberState.STANDBY && bond.mode().equals(Optional.of("802.3ad"))) {
+      String file = Words.shell("/proc/net/bonding/" + bond.netdev());
+      report(port, Severity.DEGRADED, "the member " + which + " is not aggregated" + cost)
+          .measured(state, MemberState.ACTIVE)
+          .advice(
+              "put its switch port in the same LACP group; cat " + file + " shows the partners");
     }
-    return Optional.of(finding.value(member.state().name()).limit(MemberState.ACTIVE.name()));
   }
 
-  /**
-   * No Ethernet link fell and came back in the interval. Few RoCE drivers count that themselves.
-   */
-  private static List<Finding> carrierFlap(Inspection inspection) {
-    Evidence later = inspection.evidence();
-    Evidence earlier = later.earlier().orElse(null);
-    if (earlier == null) {
-      return List.of(Finding.skipped(CARRIER, Words.NEEDS_INTERVAL));
+  /** No Ethernet link fell and came back in the interval. Few RoCE drivers count that. */
+  void carrierFlap() {
+    if (evidence.earlier().isEmpty()) {
+      skip(Words.NEEDS_INTERVAL);
+      return;
     }
-    List<Finding> findings = new ArrayList<>();
     List<PortId> without = new ArrayList<>();
     for (RdmaPort port : inspection.ports()) {
       // The rules on its state and on its driver's counter have said so already.
@@ -119,18 +93,23 @@ final class LinkRules {
           || inspection.wentDown(port.id())) {
         continue;
       }
-      Optional<Long> before = count(earlier, port);
-      Optional<Long> after = count(later, port);
+      Optional<Long> before = count(evidence.earlier().get(), port);
+      Optional<Long> after = count(evidence, port);
       if (before.isEmpty() || after.isEmpty()) {
         without.add(port.id());
       } else if (after.get() - before.get() >= 2) {
-        findings.add(flapped(port, (after.get() - before.get()) / 2));
+        long falls = (after.get() - before.get()) / 2;
+        String lost = Words.netdev(port) + " lost its carrier " + Words.count(falls, "time");
+        report(port.id(), Severity.FAILED, lost + " in the interval")
+            .measured(falls, 0)
+            .advice(
+                "unless its settings were changed just then, check the switch's log for this port,"
+                    + " and reseat or replace the cable");
       }
     }
     if (!without.isEmpty()) {
-      findings.add(Finding.skipped(CARRIER, Words.noCounterOn(without)));
+      skip(Words.noCounterOn(without));
     }
-    return findings;
   }
 
   /** A count is of the port's netdev, which may have been another one earlier. */
@@ -143,70 +122,31 @@ final class LinkRules {
         .map(changes -> changes.byPort().get(port.id()));
   }
 
-  private static Finding flapped(RdmaPort port, long falls) {
-    return Finding.builder(
-            CARRIER,
-            Severity.FAILED,
-            Words.netdev(port)
-                + " lost its carrier "
-                + Words.count(falls, "time")
-                + " in the interval")
-        .portId(port.id())
-        .value(Long.toString(falls))
-        .limit("0")
-        .advice(
-            "unless its settings were changed just then, check the switch's log for this port,"
-                + " and reseat or replace the cable")
-        .build();
-  }
-
-  /**
-   * No link has flapped, and no adapter has gone, as far as the caller's {@link LinkHistory} knows.
-   */
-  private static List<Finding> linkHistory(Inspection inspection, HostSettings settings) {
-    Evidence evidence = inspection.evidence();
-    LinkHistory history = evidence.input(LinkHistory.class).orElse(LinkHistory.empty());
+  /** No link has flapped, and no adapter has gone, as far as the caller's history knows. */
+  void linkHistory() {
+    reportLack(LinkHistory.class, "a history of earlier checks");
     List<PortId> links = inspection.links().stream().map(RdmaPort::id).toList();
-    List<Finding> findings = new ArrayList<>();
-    Rule.lacks(HISTORY, LinkHistory.class, "a history of earlier checks", evidence)
-        .ifPresent(findings::add);
-    for (LinkHistory.Link link : history.links()) {
+    for (var link : evidence.input(LinkHistory.class).orElse(LinkHistory.empty()).links()) {
       if (link.lastFlap().isPresent() && links.contains(link.portId())) {
-        findings.add(flapped(link));
+        Instant last = link.lastFlap().get().truncatedTo(ChronoUnit.SECONDS);
+        String message =
+            "the link has gone down %s of late, last seen at %s; a link that has flapped is likely to again"
+                .formatted(Words.count(link.flaps(), "time"), last);
+        report(link.portId(), Severity.DEGRADED, message)
+            .measured(link.flaps(), 0)
+            .advice("reseat or replace the cable, then clear the history (rm the state file)");
       }
-      LinkStep.emptiedPlace(link, inspection.evidence())
-          .ifPresent(place -> findings.add(gone(link, place)));
+      LinkStep.emptiedPlace(link, evidence).ifPresent(place -> reportGone(link.portId(), place));
     }
-    return findings;
   }
 
-  private static Finding flapped(LinkHistory.Link link) {
-    return Finding.builder(
-            HISTORY,
-            Severity.DEGRADED,
-            "the link has gone down "
-                + Words.count(link.flaps(), "time")
-                + " of late, last seen at "
-                + link.lastFlap().orElseThrow().truncatedTo(ChronoUnit.SECONDS)
-                + "; a link that has flapped is likely to again")
-        .portId(link.portId())
-        .value(Long.toString(link.flaps()))
-        .limit("0")
-        .advice("reseat or replace the cable, then clear the history (rm the state file)")
-        .build();
-  }
-
-  private static Finding gone(LinkHistory.Link link, PciAddress place) {
-    return Finding.builder(
-            HISTORY,
-            Severity.DEGRADED,
-            "the port was active at an earlier check, and its adapter at " + place + " has gone")
-        .portId(link.portId())
-        .value("absent")
-        .limit("present")
+  private void reportGone(PortId port, PciAddress place) {
+    String message =
+        "the port was active at an earlier check, and its adapter at " + place + " has gone";
+    report(port, Severity.DEGRADED, message)
+        .measured("absent", "present")
         .advice(
             "look for a PCIe or firmware error in the kernel log; if it was removed on purpose,"
-                + " clear the history (rm the state file)")
-        .build();
+                + " clear the history (rm the state file)");
   }
 }

@@ -1,7 +1,10 @@
 package io.rdmamap.health;
 
+import com.google.common.collect.Iterables;
 import io.rdmamap.counter.Counter;
-import io.rdmamap.counter.Symptom;
+import io.rdmamap.counter.CounterInfo;
+import io.rdmamap.counter.DeviceCounters;
+import io.rdmamap.counter.PortCounters;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.LinkLayer;
@@ -13,13 +16,14 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.health.LinkHistory.Link;
-import io.rdmamap.health.LinkHistory.Rise;
+import io.rdmamap.internal.health.Rise;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.NetdevSettings;
 import io.rdmamap.settings.PciSettings;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +42,9 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
 
   /** Begins the name under which an adapter's PCI address is kept. No netdev's name has a slash. */
   private static final String PLACE = "link/slot/";
+
+  /** Begins the names of the counters' totals. */
+  private static final String TOTAL = "total/";
 
   void applyTo(Map<PortId, Link> links) {
     followRenames(links);
@@ -58,13 +65,13 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
   private void followRenames(Map<PortId, Link> links) {
     Map<Object, PortId> current = new HashMap<>();
     for (RdmaDevice device : evidence.inventory().devices()) {
-      device.ports().stream()
-          .filter(
-              port ->
-                  !port.role().isView()
-                      && !Inspection.isVirtual(device)
-                      && device.pciAddress().isPresent())
-          .forEach(port -> current.put(List.of(device.pciAddress(), port.number()), port.id()));
+      for (RdmaPort port : device.ports()) {
+        if (!port.role().isView()
+            && !Inspection.isVirtual(device)
+            && device.pciAddress().isPresent()) {
+          current.put(List.of(device.pciAddress(), port.number()), port.id());
+        }
+      }
     }
     Set<PortId> taken = Set.copyOf(current.values());
     List<Link> moved = new ArrayList<>();
@@ -75,15 +82,7 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
         PortId lost = taken.contains(was) ? new PortId(was.device() + "~", was.number()) : was;
         PortId id = current.getOrDefault(List.of(placeOf(link), was.number()), lost);
         links.remove(was);
-        moved.add(
-            new Link(
-                id,
-                link.active(),
-                link.counts(),
-                link.flaps(),
-                link.lastFlap(),
-                link.lastSeen(),
-                link.rises()));
+        moved.add(link.with(id, link.active(), link.counts()));
       }
     }
     moved.forEach(link -> links.put(link.portId(), link));
@@ -101,6 +100,7 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
   /** A port that is hidden, unreadable, or perhaps with a container or a guest, has not gone. */
   private static boolean hasGone(Link link, Evidence evidence) {
     PortId port = link.portId();
+    Optional<PciAddress> card = placeOf(link).map(PciAddress::slot);
     HostSettings settings = evidence.settings();
     return evidence.inventory().port(port).isEmpty()
         && evidence
@@ -112,9 +112,7 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
         && settings.pciFunctions().stream()
             .filter(each -> each.kind() == PciSettings.Kind.ADAPTER_WITHOUT_DEVICE)
             .map(PciSettings::function)
-            .filter(
-                pci ->
-                    placeOf(link).filter(at -> !at.slot().equals(pci.address().slot())).isEmpty())
+            .filter(pci -> card.isEmpty() || card.get().equals(pci.address().slot()))
             .noneMatch(PciFunction::isHandedOver);
   }
 
@@ -150,8 +148,7 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
   private static Link gone(Link link) {
     Map<String, Long> counts = new TreeMap<>(link.counts());
     counts.put(GONE, 1L);
-    return new Link(
-        link.portId(), false, counts, link.flaps(), link.lastFlap(), link.lastSeen(), link.rises());
+    return link.with(link.portId(), false, counts);
   }
 
   /** One fall can show in the state and in several counts, so the greatest of them is taken. */
@@ -163,13 +160,16 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
     boolean returned = counts.remove(GONE) != null && adapter;
     Optional<PciAddress> place = device.pciAddress().filter(at -> adapter);
     Map<String, Long> earlier = Map.copyOf(counts);
-    counts.keySet().removeIf(name -> name.startsWith(PLACE) || name.startsWith(Rises.TOTAL));
+    counts.keySet().removeIf(name -> name.startsWith(PLACE) || name.startsWith(TOTAL));
     place.ifPresent(at -> counts.put(PLACE + at, 1L));
     before.lastSeen().ifPresent(unused -> counts.put(SEEN_TWICE, 1L));
 
     long flaps = returned || (before.active() && !Inspection.isUp(port) && !overtaken) ? 1 : 0;
-    for (Counter counter : falls(port)) {
-      flaps = Math.max(flaps, rise(FALLS, counter, earlier, counts, overtaken));
+    for (Counter counter : evidence.countersOf(port.id())) {
+      if (Inspection.countsFalls(counter.info()) && counter.reading().isAvailable()) {
+        flaps = Math.max(flaps, rise(FALLS, counter, earlier, counts, overtaken));
+        break;
+      }
     }
     for (NetdevSettings netdev : cables(port)) {
       long count = netdev.carrierChanges().orElseThrow();
@@ -180,14 +180,12 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
     // An overtaken look may have seen what it saw at any time since the other one began.
     Instant from = before.lastSeen().filter(began::isAfter).orElse(began);
     List<Rise> rises = new ArrayList<>(before.rises());
-    Rises.countersOf(port.id(), evidence)
-        .forEach(
-            (name, counter) -> {
-              long rise = rise(Rises.TOTAL + name, counter, earlier, counts, overtaken);
-              if (rise > 0) {
-                rises.add(new Rise(name, from, now, rise));
-              }
-            });
+    for (Counter counter : keptCounters(port.id(), evidence)) {
+      long rise = rise(TOTAL + counter.info(), counter, earlier, counts, overtaken);
+      if (rise > 0) {
+        rises.add(new Rise(counter.info().toString(), from, now, rise));
+      }
+    }
     if (overtaken) {
       earlier.forEach((name, count) -> counts.merge(name, count, Math::max));
     }
@@ -198,7 +196,24 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
         before.flaps() + flaps,
         flaps > 0 ? Optional.of(now) : before.lastFlap(),
         Optional.of(now),
-        Rises.thinned(rises, now, Gathering.longestWindow(evidence)));
+        Rise.thinned(rises, now, Gathering.longestWindow(evidence)));
+  }
+
+  /** Returns the counters whose rises are kept for a port. A device's go with its last port. */
+  static List<Counter> keptCounters(PortId port, Evidence evidence) {
+    Map<String, Counter> byName = new LinkedHashMap<>();
+    evidence.countersOf(port).forEach(each -> byName.put(each.info().toString(), each));
+    DeviceCounters device =
+        evidence.counters().flatMap(all -> all.device(port.device())).orElse(null);
+    PortCounters last = device == null ? null : Iterables.getLast(device.ports(), null);
+    if (device != null && last != null && last.id().equals(port)) {
+      device.hwCounters().counters().forEach(c -> byName.putIfAbsent(c.info().toString(), c));
+    }
+    // A link's falls are kept as its flaps.
+    return byName.values().stream()
+        .filter(each -> each.reading().isAvailable() && !Inspection.countsFalls(each.info()))
+        .filter(each -> each.info().kind() == CounterInfo.Kind.COUNTER)
+        .toList();
   }
 
   /** All that was counted since a reset is new, but a boot is no reset. */
@@ -212,15 +227,6 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
     long rise = count - earlier.getOrDefault(name, count);
     counts.put(name, count);
     return rise < 0 && sameBoot && !overtaken ? count : rise;
-  }
-
-  private List<Counter> falls(RdmaPort port) {
-    return evidence.counters().flatMap(counters -> counters.port(port.id())).stream()
-        .flatMap(counters -> counters.counters().stream())
-        .filter(counter -> counter.info().symptom().equals(Optional.of(Symptom.LINK_DOWN)))
-        .filter(counter -> counter.reading().isAvailable())
-        .limit(1)
-        .toList();
   }
 
   /** IPoIB loses its carrier for reasons that are not the link's. */

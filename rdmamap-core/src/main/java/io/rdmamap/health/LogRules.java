@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.rdmamap.counter.Change;
 import io.rdmamap.counter.CounterDelta;
-import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.DeviceDelta;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.internal.health.NewLines;
@@ -12,191 +11,152 @@ import io.rdmamap.internal.health.Words;
 import io.rdmamap.queue.AdapterFault;
 import io.rdmamap.queue.CqOverrun;
 import io.rdmamap.queue.KernelLog;
-import io.rdmamap.settings.HostSettings;
-import java.util.ArrayList;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.ToLongFunction;
 
 /** The rules on what drivers have written to the kernel log. */
-final class LogRules {
-  private static final String OVERRUN = "cq-overrun";
-  private static final String FAULT = "adapter-log";
-
-  private static final String COUNTER = "num_cqovf";
-  private static final String ADVICE =
-      "find the application: it must poll sooner, or size its CQ for all the work that it posts";
+final class LogRules extends Check {
+  static final String OVERRUNS = "num_cqovf";
 
   /** Most adapters of these drivers have nothing to do with RDMA. */
   private static final ImmutableSet<String> ETHERNET_DRIVERS =
       ImmutableSet.of("bnxt_en", "i40e", "ice", "ionic", "mana");
 
-  private LogRules() {}
-
-  static List<HealthRule> all() {
-    return List.of(
-        Rule.of(OVERRUN, LogRules::cqOverrun).reading(CounterSelection.named(COUNTER)),
-        Rule.of(FAULT, LogRules::adapterLog));
+  LogRules(String rule, Inspection inspection) {
+    super(rule, inspection);
   }
 
   /** No completion queue has overrun, by the kernel log or by mlx4's counter. */
-  private static List<Finding> cqOverrun(Inspection inspection) {
-    Evidence evidence = inspection.evidence();
-    List<Finding> findings = new ArrayList<>();
+  void cqOverrun() {
     for (DeviceDelta device :
         evidence.delta().map(CounterDelta::devices).orElse(ImmutableList.of())) {
-      Change change = device.change(COUNTER);
+      Change change = device.change(OVERRUNS);
       if (change.hasRisen()) {
-        String rise = change.minimumIncrease().orElseThrow().toString();
-        findings.add(
-            overrun(Severity.DEGRADED, COUNTER + " rose by " + rise, rise)
-                .device(device.name())
-                .build());
+        BigInteger rise = change.minimumIncrease().orElseThrow();
+        overrun(Severity.DEGRADED, OVERRUNS + " rose by " + rise, rise).device(device.name());
       }
     }
-    if (evidence.input(KernelLog.class).isEmpty()) {
-      findings.add(Rule.lacks(OVERRUN, KernelLog.class, "the kernel log", evidence).orElseThrow());
+    reportGaps();
+    for (var lines :
+        newLines(KernelLog::cqOverruns, CqOverrun::device, CqOverrun::line, CqOverrun::count)) {
+      CqOverrun last = lines.last();
+      boolean mayBeOthers = last.device().isEmpty() && inspection.isNarrowed();
+      String overruns = Words.count(lines.count(), "completion queue overrun");
+      String message = "the kernel log has " + overruns + "; the last is: " + last.line();
+      overrun(mayBeOthers ? Severity.NOTE : Severity.DEGRADED, message, lines.count())
+          .device(last.device());
     }
-    doubt(OVERRUN, evidence).ifPresent(findings::add);
-    for (NewLines<CqOverrun> lines :
-        NewLines.<CqOverrun>in(
-            logged(evidence.earlier(), KernelLog::cqOverruns),
-            logged(Optional.of(evidence), KernelLog::cqOverruns),
-            CqOverrun::device,
-            CqOverrun::line,
-            CqOverrun::count)) {
-      Optional<String> device = lines.last().device();
-      Finding.Builder finding =
-          overrun(
-              device.isEmpty() && inspection.isNarrowed() ? Severity.NOTE : Severity.DEGRADED,
-              "the kernel log has "
-                  + Words.count(lines.count(), "completion queue overrun")
-                  + "; the last is: "
-                  + lines.last().line(),
-              Integer.toString(lines.count()));
-      findings.add(device.map(finding::device).orElse(finding).build());
-    }
-    return findings;
   }
 
-  private static Finding.Builder overrun(Severity severity, String message, String value) {
-    return Finding.builder(OVERRUN, severity, message).value(value).limit("0").advice(ADVICE);
+  private Finding.Builder overrun(Severity severity, String message, Number count) {
+    return report(severity, message)
+        .measured(count, 0)
+        .advice(
+            "find the application: it must poll sooner, or size its CQ for all the work that it posts");
   }
 
   /** No driver has logged a fault of its adapter. */
-  private static List<Finding> adapterLog(Inspection inspection) {
-    Evidence evidence = inspection.evidence();
-    if (evidence.input(KernelLog.class).isEmpty()) {
-      return List.of(Rule.lacks(FAULT, KernelLog.class, "the kernel log", evidence).orElseThrow());
-    }
-    Stream<Finding> found =
-        NewLines.<AdapterFault>in(
-                logged(evidence.earlier(), KernelLog::adapterFaults),
-                logged(Optional.of(evidence), KernelLog::adapterFaults),
-                fault -> List.of(fault.kind(), fault.device(), fault.pciAddress()),
-                AdapterFault::line,
-                AdapterFault::count)
-            .stream()
-            .map(alike -> judge(alike, inspection));
-    return Stream.concat(found, doubt(FAULT, evidence).stream()).toList();
+  void adapterLog() {
+    Function<AdapterFault, Object> subject = f -> List.of(f.kind(), f.device(), f.pciAddress());
+    newLines(KernelLog::adapterFaults, subject, AdapterFault::line, AdapterFault::count)
+        .forEach(this::judge);
+    reportGaps();
   }
 
-  private static <T> List<T> logged(Optional<Evidence> moment, Function<KernelLog, List<T>> lines) {
-    return moment.flatMap(evidence -> evidence.input(KernelLog.class)).map(lines).orElse(List.of());
+  private <T> List<NewLines<T>> newLines(
+      Function<KernelLog, List<T>> entries,
+      Function<T, Object> subject,
+      Function<T, String> text,
+      ToLongFunction<T> count) {
+    Function<Evidence, List<T>> logged =
+        at -> at.input(KernelLog.class).map(entries).orElse(List.of());
+    List<T> earlier = evidence.earlier().map(logged).orElse(List.of());
+    return NewLines.in(earlier, logged.apply(evidence), subject, text, count);
   }
 
   /** What was found in a part of the log may be harmless, and says nothing of the rest. */
-  static Optional<Finding> doubt(String rule, Evidence evidence) {
-    return evidence
+  private void reportGaps() {
+    evidence
         .input(KernelLog.class)
-        .flatMap(KernelLog::doubt)
-        .map(why -> Finding.builder(rule, Severity.UNKNOWN, why).build());
+        .ifPresentOrElse(
+            log -> log.doubt().ifPresent(why -> report(Severity.UNKNOWN, why)),
+            () -> reportLack(KernelLog.class, "the kernel log"));
   }
 
-  private static Finding judge(NewLines<AdapterFault> alike, Inspection inspection) {
+  private void judge(NewLines<AdapterFault> alike) {
     AdapterFault last = alike.last();
-    String at = last.pciAddress().map(Object::toString).orElse("ADDRESS");
-    String reload = "devlink dev reload pci/" + at;
-    List<String> words =
-        switch (last.kind()) {
-          case POWER ->
-              List.of(
-                  "too little power, for which an adapter shuts its ports down",
-                  "connect its power cable, or move it to a slot that gives more (SlotPowerLimit in lspci -vv)");
-          case TEMPERATURE ->
-              List.of(
-                  "overheating, which ends in a shutdown",
-                  "check the fans and the airflow; sensors shows the temperature");
-          case FIRMWARE ->
-              List.of(
-                  "a firmware fault, which breaks connections",
-                  "read devlink health show pci/"
-                      + at
-                      + ", then "
-                      + reload
-                      + " and update the firmware");
-          case COMMAND_TIMEOUT ->
-              List.of(
-                  "commands that timed out, as they do when firmware hangs",
-                  reload + ", or power-cycle the host, and update the firmware");
-          case MODULE ->
-              List.of(
-                  "a cable or transceiver fault, which costs the link",
-                  "reseat or replace it; ethtool -m NETDEV shows what it reports");
-          case STALL ->
-              List.of(
-                  "a stalled queue or driver, which stops traffic while the port stays up",
-                  reload + ", or reboot, and update the driver and the firmware");
-          case RESET ->
-              List.of(
-                  "an adapter that was reset after an error or given up, which breaks connections",
-                  "if it has not come back, " + reload + " or power-cycle the host");
-        };
-    Finding.Builder finding =
-        Finding.builder(
-                FAULT,
-                matters(last, inspection) ? Severity.DEGRADED : Severity.NOTE,
-                "the kernel log shows %s; the last of %s is: %s"
-                    .formatted(words.get(0), Words.count(alike.count(), "line"), last.line()))
-            .value(Integer.toString(alike.count()))
-            .limit("0")
-            .advice(words.get(1));
-    return last.device().map(finding::device).orElse(finding).build();
+    String message =
+        "the kernel log shows %s; the last of %s is: %s"
+            .formatted(meaning(last), Words.count(alike.count(), "line"), last.line());
+    report(matters(last) ? Severity.DEGRADED : Severity.NOTE, message)
+        .device(last.device())
+        .measured(alike.count(), 0)
+        .advice(remedy(last));
   }
 
-  private static boolean matters(AdapterFault fault, Inspection inspection) {
+  private static String meaning(AdapterFault fault) {
+    return switch (fault.kind()) {
+      case POWER -> "too little power, for which an adapter shuts its ports down";
+      case TEMPERATURE -> "overheating, which ends in a shutdown";
+      case FIRMWARE -> "a firmware fault, which breaks connections";
+      case COMMAND_TIMEOUT -> "commands that timed out, as they do when firmware hangs";
+      case MODULE -> "a cable or transceiver fault, which costs the link";
+      case STALL -> "a stalled queue or driver, which stops traffic while the port stays up";
+      case RESET ->
+          "an adapter that was reset after an error or given up, which breaks connections";
+    };
+  }
+
+  private static String remedy(AdapterFault fault) {
+    String at = fault.pciAddress().map(Object::toString).orElse("ADDRESS");
+    String reload = "devlink dev reload pci/" + at;
+    return switch (fault.kind()) {
+      case POWER ->
+          "connect its power cable, or move it to a slot that gives more (SlotPowerLimit in lspci -vv)";
+      case TEMPERATURE -> "check the fans and the airflow; sensors shows the temperature";
+      case FIRMWARE ->
+          "read devlink health show pci/" + at + ", then " + reload + " and update the firmware";
+      case COMMAND_TIMEOUT -> reload + ", or power-cycle the host, and update the firmware";
+      case MODULE -> "reseat or replace it; ethtool -m NETDEV shows what it reports";
+      case STALL -> reload + ", or reboot, and update the driver and the firmware";
+      case RESET -> "if it has not come back, " + reload + " or power-cycle the host";
+    };
+  }
+
+  private boolean matters(AdapterFault fault) {
     Optional<String> device = fault.device();
-    if (isAboutNoSlot(fault, inspection)) {
+    if (isAboutNoSlot(fault)) {
       return false;
     } else if (device.isEmpty()) {
       // With no port in use the verdict is worse than degraded, and must stay so.
-      return !inspection.ports().isEmpty() && mattersWithoutDevice(fault, inspection);
+      return !inspection.ports().isEmpty() && mattersWithoutDevice(fault);
     }
     // What is plugged into a spare socket harms nobody.
     return fault.kind() != AdapterFault.Kind.MODULE
         || inspection.devices().stream().anyMatch(each -> each.name().equals(device.get()))
-        || inspection.rails().all().stream().anyMatch(rail -> rail.device().equals(device.get()));
+        || rails.all().stream().anyMatch(rail -> rail.device().equals(device.get()));
   }
 
   /** Dead firmware takes the device with it. Only the bus tells that from a device out of scope. */
-  private static boolean mattersWithoutDevice(AdapterFault fault, Inspection inspection) {
-    if (fault.pciAddress().filter(inspection.rails().lost()::containsKey).isPresent()) {
+  private boolean mattersWithoutDevice(AdapterFault fault) {
+    if (fault.pciAddress().filter(rails.lost()::containsKey).isPresent()) {
       return true;
     }
     return !ETHERNET_DRIVERS.contains(fault.driver())
         && (!inspection.isNarrowed()
             || fault
                 .pciAddress()
-                .flatMap(inspection.evidence().settings()::pciFunction)
+                .flatMap(settings::pciFunction)
                 .filter(adapter -> DeviceRules.lacksDevice(adapter, inspection))
                 .filter(adapter -> DeviceRules.isInScope(adapter, inspection))
                 .isPresent());
   }
 
   /** Where the GPU is on the processor's package, the adapter is on the board and has no slot. */
-  private static boolean isAboutNoSlot(AdapterFault fault, Inspection inspection) {
-    HostSettings settings = inspection.evidence().settings();
+  private boolean isAboutNoSlot(AdapterFault fault) {
     List<PciFunction> gpus = inspection.gpus();
     return fault.kind() == AdapterFault.Kind.POWER
         && fault.line().contains("PCIe slot")

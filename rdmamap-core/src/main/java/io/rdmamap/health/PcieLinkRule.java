@@ -1,5 +1,6 @@
 package io.rdmamap.health;
 
+import com.google.common.collect.Iterables;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -18,10 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Every PCIe link above an adapter or a GPU has trained at what both its ends can do. */
-final class PcieLinkRule {
-  private static final String NAME = "pcie-link";
-  static final HealthRule RULE = Rule.onSettings(NAME, PcieLinkRule::check);
-
+final class PcieLinkRule extends Check {
   /**
    * A link, and what lies beneath it.
    *
@@ -55,41 +53,38 @@ final class PcieLinkRule {
     }
   }
 
-  private PcieLinkRule() {}
+  private final Map<PciAddress, Load> links = new LinkedHashMap<>();
 
-  private static List<Finding> check(Inspection inspection, HostSettings settings) {
-    Map<PciAddress, Load> links = new LinkedHashMap<>();
+  PcieLinkRule(String rule, Inspection inspection) {
+    super(rule, inspection);
+  }
+
+  void check() {
+    List<RdmaDevice> devices = inspection.devices();
+    // With no port in use the verdict is worse than degraded, and must stay so.
+    if (devices.isEmpty()) {
+      return;
+    }
     List<PortId> without = new ArrayList<>();
-    for (RdmaDevice device : inspection.devices()) {
-      Optional<PciFunction> pci =
-          device
-              .pciFunction()
-              .filter(f -> f.currentLink().isPresent() && f.maximumLink().isPresent());
-      if (Inspection.isVirtual(device)) {
-        continue;
-      }
-      if (pci.isPresent()) {
-        above(pci.get(), settings, links).forEach(link -> link.adapters().add(device));
+    for (RdmaDevice device : Iterables.filter(devices, each -> !Inspection.isVirtual(each))) {
+      PciFunction pci = device.pciFunction().orElse(null);
+      if (pci != null && pci.currentLink().isPresent() && pci.maximumLink().isPresent()) {
+        above(pci).forEach(link -> link.adapters().add(device));
       } else {
         device.ports().forEach(port -> without.add(port.id()));
       }
     }
-    List<Finding> findings = new ArrayList<>();
     if (!without.isEmpty()) {
-      findings.add(Finding.skipped(NAME, "no PCIe link is shown for " + Words.ports(without)));
-    } else if (links.isEmpty() && !inspection.devices().isEmpty()) {
-      findings.add(Finding.skipped(NAME, "a virtual function has no PCIe link of its own"));
+      skip("no PCIe link is shown for " + Words.some(without));
+    } else if (links.isEmpty()) {
+      skip("a virtual function has no PCIe link of its own");
     }
-    // With no port in use the verdict is worse than degraded, and must stay so.
-    if (!inspection.devices().isEmpty()) {
-      for (PciFunction gpu : inspection.gpus()) {
-        if (!hasPlaceholderLink(gpu, settings)) {
-          above(gpu, settings, links).forEach(link -> link.gpus().add(gpu.address()));
-        }
+    for (PciFunction gpu : inspection.gpus()) {
+      if (!hasPlaceholderLink(gpu, settings)) {
+        above(gpu).forEach(link -> link.gpus().add(gpu.address()));
       }
     }
-    links.values().forEach(link -> judge(link, settings).ifPresent(findings::add));
-    return findings;
+    links.values().forEach(this::judge);
   }
 
   /**
@@ -106,8 +101,7 @@ final class PcieLinkRule {
   }
 
   /** The functions of one card share its link. */
-  private static List<Load> above(
-      PciFunction card, HostSettings settings, Map<PciAddress, Load> links) {
+  private List<Load> above(PciFunction card) {
     List<Load> path = new ArrayList<>();
     for (PciHop hop : settings.pathOf(card)) {
       path.add(
@@ -118,12 +112,12 @@ final class PcieLinkRule {
     return path;
   }
 
-  private static Optional<Finding> judge(Load load, HostSettings settings) {
+  private void judge(Load load) {
     PciHop hop = load.hop();
     PciLink now = hop.current().orElse(null);
     PciLink own = hop.lower().maximumLink().orElse(null);
     if (now == null || own == null || !load.isBelow(now, own)) {
-      return Optional.empty();
+      return;
     }
     // A hypervisor makes up its bridges, and what they can do.
     boolean virtual = settings.virtualMachine().orElse(false);
@@ -152,31 +146,20 @@ final class PcieLinkRule {
       advice =
           "compare with the slot in the host's lspci -vv; if that offers more, reseat the card";
     } else {
-      return Optional.empty();
+      return;
     }
-    Finding.Builder finding =
-        Finding.builder(
-                NAME,
-                fault ? Severity.DEGRADED : Severity.NOTE,
-                place(load) + " runs at " + now + against + ": " + cost(load, now))
-            .value(now.toString())
-            .limit((best != null && load.isBelow(now, best) ? best : own).toString())
-            .advice(advice);
-    load.adapters().stream().findFirst().ifPresent(device -> finding.device(device.name()));
-    return Optional.of(finding.build());
+    String upper = hop.upper().map(bridge -> " to " + bridge.address()).orElse("");
+    String message =
+        "the PCIe link from the %s %s%s runs at %s%s: %s"
+            .formatted(lowerEnd(load), hop.lower().address(), upper, now, against, cost(load, now));
+    report(fault ? Severity.DEGRADED : Severity.NOTE, message)
+        .device(load.adapters().stream().findFirst().map(RdmaDevice::name))
+        .measured(now, best != null && load.isBelow(now, best) ? best : own)
+        .advice(advice);
   }
 
   private static String lowerEnd(Load load) {
     return !load.ofCard() ? "switch" : load.adapters().isEmpty() ? "GPU" : "card";
-  }
-
-  private static String place(Load load) {
-    PciHop hop = load.hop();
-    return "the PCIe link from the "
-        + lowerEnd(load)
-        + " "
-        + hop.lower().address()
-        + hop.upper().map(upper -> " to " + upper.address()).orElse("");
   }
 
   private static String cost(Load load, PciLink now) {

@@ -15,14 +15,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The rules that the active rails agree in a property. The right value depends on the fabric, so it
  * is taken to be the one that most of them have or, in a tie, the greatest.
  */
-final class RailRules {
-  private static final String MTU = "rail-mtu";
-  private static final String FIRMWARE = "rail-firmware";
+final class RailRules extends Check {
   private static final int ROOM_FOR_HEADERS = 104;
 
   /**
@@ -44,79 +43,52 @@ final class RailRules {
     }
   }
 
-  private RailRules() {}
-
-  static List<HealthRule> all() {
-    return List.of(Rule.of(MTU, RailRules::mtu), Rule.of(FIRMWARE, RailRules::firmware));
+  RailRules(String rule, Inspection inspection) {
+    super(rule, inspection);
   }
 
-  private static List<Finding> mtu(Inspection inspection) {
-    List<Rail> rails = new ArrayList<>();
-    for (RdmaPort port : activeRails(inspection)) {
-      Object kind =
-          List.of(
-              port.role(),
-              port.rate()
-                  .filter(rate -> port.role() != PortRole.SOFTWARE)
-                  .map(LinkRate::bitsPerSecond));
-      port.derivedMtu()
-          .ifPresent(mtu -> rails.add(new Rail(inspection.deviceOf(port), port, kind, "" + mtu)));
+  void mtu() {
+    List<Rail> known = new ArrayList<>();
+    for (RdmaPort port : activeRails()) {
+      Optional<LinkRate> rate = port.rate().filter(any -> port.role() != PortRole.SOFTWARE);
+      Object kind = List.of(port.role(), rate.map(LinkRate::bitsPerSecond));
+      RdmaDevice device = inspection.deviceOf(port.id());
+      port.derivedMtu().ifPresent(mtu -> known.add(new Rail(device, port, kind, "" + mtu)));
     }
-    List<Finding> findings = new ArrayList<>();
-    for (Odd odd : oddOnes(rails)) {
+    for (Odd odd : oddOnes(known)) {
       int mtu =
-          inspection.evidence().settings().netdevsOf(odd.usual().port()).stream()
+          settings.netdevsOf(odd.usual().port()).stream()
               .flatMapToInt(netdev -> netdev.mtu().stream())
               .findFirst()
               .orElse(odd.usual().port().derivedMtu().orElseThrow() + ROOM_FOR_HEADERS);
-      findings.add(
-          finding(
-                  MTU,
-                  odd,
-                  "RDMA MTU",
-                  "two ends that differ take the smaller, or drop packets",
-                  inspection)
-              .advice("ip link set " + Words.netdev(odd.rail().port()) + " mtu " + mtu)
-              .build());
+      reportOdd(odd, "RDMA MTU", "two ends that differ take the smaller, or drop packets")
+          .advice("ip link set " + Words.netdev(odd.rail().port()) + " mtu " + mtu);
     }
-    return findings;
   }
 
-  private static List<Finding> firmware(Inspection inspection) {
-    List<Rail> rails = new ArrayList<>();
+  void firmware() {
+    List<Rail> known = new ArrayList<>();
     List<PortId> unread = new ArrayList<>();
-    for (RdmaPort port : activeRails(inspection)) {
-      RdmaDevice device = inspection.deviceOf(port);
+    for (RdmaPort port : activeRails()) {
+      RdmaDevice device = inspection.deviceOf(port.id());
       if (device.model().isPresent() && device.firmwareVersion().isPresent()) {
-        rails.add(new Rail(device, port, device.model(), device.firmwareVersion().get()));
+        known.add(new Rail(device, port, device.model(), device.firmwareVersion().get()));
       } else if (port.role() != PortRole.SOFTWARE) {
         unread.add(port.id());
       }
     }
-    List<Finding> findings = new ArrayList<>();
-    if (!unread.isEmpty() && rails.size() + unread.size() > 1) {
-      findings.add(
-          Finding.skipped(
-              FIRMWARE,
-              "no firmware version, or no board or PCI ID, is shown for " + Words.ports(unread)));
+    if (!unread.isEmpty() && known.size() + unread.size() > 1) {
+      skip("no firmware version, or no board or PCI ID, is shown for " + Words.some(unread));
     }
-    for (Odd odd : oddOnes(rails)) {
-      findings.add(
-          finding(
-                  FIRMWARE,
-                  odd,
-                  "firmware",
-                  "equal boards then differ in faults and defaults",
-                  inspection)
-              .advice(
-                  "with the image of %s: devlink dev flash pci/%s file IMAGE, then reset the adapter"
-                      .formatted(odd.usual().value(), Words.address(odd.rail().device())))
-              .build());
+    for (Odd odd : oddOnes(known)) {
+      reportOdd(odd, "firmware", "equal boards then differ in faults and defaults")
+          .advice(
+              "with the image of %s: devlink dev flash pci/%s file IMAGE, then reset the adapter"
+                  .formatted(odd.usual().value(), Words.address(odd.rail().device())));
     }
-    return findings;
   }
 
-  private static List<RdmaPort> activeRails(Inspection inspection) {
+  private List<RdmaPort> activeRails() {
     return inspection.links().stream()
         .filter(port -> Inspection.isUp(port) && inspection.use(port).isRail())
         .toList();
@@ -143,21 +115,16 @@ final class RailRules {
     return odd;
   }
 
-  private static Finding.Builder finding(
-      String rule, Odd odd, String property, String consequence, Inspection inspection) {
+  private Finding.Builder reportOdd(Odd odd, String property, String consequence) {
     // A rail beyond the expected number may be for something else.
     boolean spare =
         !inspection.isNamed(odd.rail().port())
-            && odd.others().size()
-                >= inspection.rails().expectation().count().orElse(Integer.MAX_VALUE);
-    String others = Words.ports(Lists.transform(odd.others(), other -> other.port().id()));
-    return Finding.builder(
-            rule,
-            spare ? Severity.NOTE : Severity.DEGRADED,
-            "the %s is %s, but %s on %s; %s"
-                .formatted(property, odd.rail().value(), odd.usual().value(), others, consequence))
-        .portId(odd.rail().port().id())
-        .value(odd.rail().value())
-        .limit(odd.usual().value());
+            && odd.others().size() >= rails.expectation().count().orElse(Integer.MAX_VALUE);
+    String others = Words.some(Lists.transform(odd.others(), other -> other.port().id()));
+    String message =
+        "the %s is %s, but %s on %s; %s"
+            .formatted(property, odd.rail().value(), odd.usual().value(), others, consequence);
+    return report(odd.rail().port().id(), spare ? Severity.NOTE : Severity.DEGRADED, message)
+        .measured(odd.rail().value(), odd.usual().value());
   }
 }

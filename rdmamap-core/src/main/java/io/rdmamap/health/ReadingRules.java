@@ -1,12 +1,14 @@
 package io.rdmamap.health;
 
+import static io.rdmamap.health.Severity.DEGRADED;
+import static io.rdmamap.health.Severity.NOTE;
+import static io.rdmamap.health.Severity.UNKNOWN;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterInfo;
-import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.PortCounters;
@@ -17,16 +19,14 @@ import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.health.Words;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 
 /** The rules on what one reading of a port's counters tells. */
-final class ReadingRules {
-  private static final String NONE = "no-counters";
-  private static final String SATURATED = "saturated-counter";
+final class ReadingRules extends Check {
   static final String PAST = "past-errors";
 
   /** Training a link, and each restart of its switch, leave a few on a sound cable. */
-  private static final ImmutableMap<Symptom, Integer> MANY =
+  static final ImmutableMap<Symptom, Integer> MANY =
       ImmutableMap.of(
           Symptom.LINK_DOWN, 10,
           Symptom.LINK_INTEGRITY, 10,
@@ -34,187 +34,133 @@ final class ReadingRules {
           Symptom.SYMBOL_ERROR, 1_000,
           Symptom.RECEIVE_ERROR, 1_000);
 
-  private ReadingRules() {}
+  private static final Set<Reading.Reason> FAILURES =
+      Set.of(Reading.Reason.READ_FAILED, Reading.Reason.MALFORMED, Reading.Reason.TIMED_OUT);
 
-  static List<HealthRule> all() {
-    return List.of(
-        Rule.of(NONE, ReadingRules::noCounters),
-        Rule.of(SATURATED, ReadingRules::saturatedCounter),
-        Rule.of(PAST, ReadingRules::pastErrors)
-            .reading(CounterSelection.showing(MANY.keySet().toArray(Symptom[]::new))));
+  ReadingRules(String rule, Inspection inspection) {
+    super(rule, inspection);
   }
 
   /** The watched counters could be read and, where an interval was measured, each port had some. */
-  private static List<Finding> noCounters(Inspection inspection) {
-    List<Finding> findings = new ArrayList<>();
-    if (inspection.evidence().delta().isEmpty()) {
-      findings.add(Finding.skipped(NONE, Words.NEEDS_INTERVAL));
+  void noCounters() {
+    if (evidence.delta().isEmpty()) {
+      skip(Words.NEEDS_INTERVAL);
     }
-    inspection
-        .evidence()
+    evidence
         .counters()
-        .ifPresent(
-            snapshot -> {
-              for (RdmaPort port : inspection.ports()) {
-                judgeReadable(port.id(), snapshot, inspection)
-                    .ifPresent(finding -> findings.add(finding.portId(port.id()).build()));
-              }
-            });
-    return findings;
+        .ifPresent(all -> inspection.ports().forEach(port -> judgeReadable(port.id(), all)));
   }
 
-  private static Optional<Finding.Builder> judgeReadable(
-      PortId port, CounterSnapshot snapshot, Inspection inspection) {
-    boolean measured = inspection.evidence().delta().isPresent();
-    List<CounterSet> groups =
-        snapshot.port(port).<List<CounterSet>>map(PortCounters::groups).orElse(List.of());
-    List<Counter> counters =
-        snapshot.port(port).<List<Counter>>map(PortCounters::counters).orElse(List.of());
-
+  private void judgeReadable(PortId port, CounterSnapshot snapshot) {
+    boolean measured = evidence.delta().isPresent();
     List<String> failures = new ArrayList<>();
-    for (CounterSet group : groups) {
+    for (CounterSet group :
+        snapshot.port(port).map(PortCounters::groups).orElse(ImmutableList.of())) {
       group
           .whyEmpty()
           .filter(ReadingRules::failed)
           .ifPresent(why -> failures.add(group.group().folder() + " could not be read: " + why));
     }
     List<Counter> unreadable =
-        counters.stream()
-            .filter(
-                counter ->
-                    failed(counter.reading()) && !inspection.watchersOf(counter.info()).isEmpty())
+        evidence.countersOf(port).stream()
+            .filter(each -> failed(each.reading()) && !inspection.watchersOf(each.info()).isEmpty())
             .toList();
     // Over an interval, each rule reports its own counters.
     if (!measured) {
-      unreadable.forEach(
-          counter ->
-              failures.add(
-                  Words.counter(counter.info()) + " could not be read: " + counter.reading()));
+      for (Counter counter : unreadable) {
+        failures.add(Words.counter(counter.info()) + " could not be read: " + counter.reading());
+      }
     }
     if (!failures.isEmpty()) {
       String more = failures.size() > 1 ? "; nor could " + (failures.size() - 1) + " more" : "";
-      return unknown(failures.get(0) + more, Words.UNREAD_ADVICE);
+      report(port, UNKNOWN, failures.get(0) + more).advice(Words.UNREAD_ADVICE);
+    } else if (measured && unreadable.isEmpty()) {
+      judgeAbsence(port, snapshot);
     }
-
-    return measured && unreadable.isEmpty()
-        ? judgeAbsence(port, counters, snapshot)
-        : Optional.empty();
   }
 
-  private static Optional<Finding.Builder> judgeAbsence(
-      PortId port, List<Counter> counters, CounterSnapshot snapshot) {
+  private void judgeAbsence(PortId port, CounterSnapshot snapshot) {
     boolean deviceCounts =
         snapshot.device(port.device()).filter(device -> !device.hwCounters().isEmpty()).isPresent();
     List<Counter> own =
-        counters.stream().filter(counter -> !counter.info().group().isConnectionManager()).toList();
+        evidence.countersOf(port).stream()
+            .filter(counter -> !counter.info().group().isConnectionManager())
+            .toList();
     if (deviceCounts || own.stream().anyMatch(counter -> counter.reading().isAvailable())) {
-      return Optional.empty();
+      return;
     }
-    return own.isEmpty()
-        ? unknown(
-            "the port shows no error counter, so errors would go unseen",
-            "in a container, read the host's sysfs, or take counters from netlink")
-        : unknown(
-            "the port's error counters read "
-                + own.get(0).reading()
-                + ", so errors would go unseen",
-            "this driver does not keep them: judge the port without an interval");
+    String unseen = ", so errors would go unseen";
+    if (own.isEmpty()) {
+      report(port, UNKNOWN, "the port shows no error counter" + unseen)
+          .advice("in a container, read the host's sysfs, or take counters from netlink");
+    } else {
+      report(port, UNKNOWN, "the port's error counters read " + own.get(0).reading() + unseen)
+          .advice("this driver does not keep them: judge the port without an interval");
+    }
   }
 
   private static boolean failed(Reading reading) {
-    return reading
-        .reason()
-        .filter(
-            reason ->
-                reason == Reading.Reason.READ_FAILED
-                    || reason == Reading.Reason.MALFORMED
-                    || reason == Reading.Reason.TIMED_OUT)
-        .isPresent();
-  }
-
-  private static Optional<Finding.Builder> unknown(String message, String advice) {
-    return Optional.of(Finding.builder(NONE, Severity.UNKNOWN, message).advice(advice));
+    return reading.reason().filter(FAILURES::contains).isPresent();
   }
 
   /** No counter that another rule watches is stuck at its ceiling, where it would look calm. */
-  private static List<Finding> saturatedCounter(Inspection inspection) {
-    Optional<CounterSnapshot> snapshot = inspection.evidence().counters();
-    if (snapshot.isEmpty()) {
-      return List.of(Finding.skipped(SATURATED, "needs counters"));
+  void saturatedCounter() {
+    if (evidence.counters().isEmpty()) {
+      skip("needs counters");
+      return;
     }
-    List<Finding> findings = new ArrayList<>();
     List<PortId> without = new ArrayList<>();
     for (RdmaPort port : inspection.ports()) {
-      List<Counter> counters =
-          snapshot.get().port(port.id()).map(PortCounters::counters).orElse(ImmutableList.of());
+      List<Counter> counters = evidence.countersOf(port.id());
       if (counters.stream().noneMatch(counter -> counter.reading().isAvailable())) {
         without.add(port.id());
       }
-      for (Counter counter : counters) {
-        if (counter.reading().isSaturated()
-            && !inspection.repeatsItsParent(port.id(), counter.info())) {
-          judgeSaturated(counter, inspection)
-              .ifPresent(finding -> findings.add(finding.portId(port.id()).build()));
+      for (Counter each : counters) {
+        if (each.reading().isSaturated() && !inspection.repeatsItsParent(port.id(), each.info())) {
+          judgeSaturated(port.id(), each);
         }
       }
     }
     if (!without.isEmpty()) {
-      findings.add(Finding.skipped(SATURATED, Words.noCounterOn(without)));
+      skip(Words.noCounterOn(without));
     }
-    return findings;
   }
 
-  private static Optional<Finding.Builder> judgeSaturated(Counter counter, Inspection inspection) {
+  private void judgeSaturated(PortId port, Counter counter) {
     List<String> blinded = inspection.watchersOf(counter.info());
     if (blinded.isEmpty()) {
-      return Optional.empty();
+      return;
     }
     String ceiling = counter.reading().value().orElseThrow().toString();
     // On a busy, sound fabric port_xmit_wait fills its 32 bits as a matter of course.
     boolean error =
         counter.info().category() != CounterInfo.Category.CONGESTION
             && !blinded.stream().allMatch(CounterRules::isEveryday);
-    return Optional.of(
-        Finding.builder(
-                SATURATED,
-                error ? Severity.DEGRADED : Severity.NOTE,
-                Words.counter(counter.info())
-                    + " is stuck at its ceiling of "
-                    + ceiling
-                    + ", which blinds "
-                    + String.join(" and ", blinded))
-            .value(ceiling)
-            .limit("below " + ceiling)
-            .advice("reset the port's counters (perfquery -R), and check again"));
+    String message =
+        "%s is stuck at its ceiling of %s, which blinds %s"
+            .formatted(Words.counter(counter.info()), ceiling, String.join(" and ", blinded));
+    report(port, error ? DEGRADED : NOTE, message)
+        .measured(ceiling, "below " + ceiling)
+        .advice("reset the port's counters (perfquery -R), and check again");
   }
 
-  /**
-   * Notes a link that has had many errors since boot. A total does not say when, so it is no fault.
-   */
-  private static List<Finding> pastErrors(Inspection inspection) {
-    CounterSnapshot snapshot = inspection.evidence().counters().orElse(null);
-    if (snapshot == null) {
-      return List.of(Finding.skipped(PAST, "needs counters"));
+  /** Notes a link with many errors since boot. A total does not say when, so it is no fault. */
+  void pastErrors() {
+    if (evidence.counters().isEmpty()) {
+      skip("needs counters");
     }
-    List<Finding> findings = new ArrayList<>();
     for (RdmaPort port : inspection.ports()) {
       String totals =
-          snapshot.port(port.id()).stream()
-              .flatMap(counters -> counters.counters().stream())
+          evidence.countersOf(port.id()).stream()
               .filter(each -> isMany(each) && !inspection.repeatsItsParent(port.id(), each.info()))
               .map(each -> each.name() + " is " + each.reading().value().orElseThrow())
               .collect(joining(", "));
       if (!totals.isEmpty()) {
-        findings.add(
-            Finding.builder(
-                    PAST, Severity.NOTE, "the link has had many errors since boot: " + totals)
-                .portId(port.id())
-                .advice(
-                    "see whether they still rise, with --interval or --state; if so, reseat or replace the cable")
-                .build());
+        report(port.id(), NOTE, "the link has had many errors since boot: " + totals)
+            .advice(
+                "see whether they still rise, with --interval or --state; if so, reseat or replace the cable");
       }
     }
-    return findings;
   }
 
   private static boolean isMany(Counter counter) {

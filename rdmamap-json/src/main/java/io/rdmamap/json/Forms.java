@@ -36,7 +36,7 @@ final class Forms {
       case "device" -> DeviceForms.addTo(this);
       case "counter" -> CounterForms.addTo(this);
       case "qos", "settings", "placement" -> SettingsForms.addTo(this);
-      case "health" -> HealthForms.addTo(this);
+      case "health", "internal.health" -> HealthForms.addTo(this);
       case "ethtool" -> LaneForms.addTo(this);
       case "netlink" -> NetlinkForms.addTo(this);
       case "json" -> write(Keys.class, Keys::asMap);

@@ -10,6 +10,7 @@ import io.rdmamap.health.LinkHistory;
 import io.rdmamap.health.LinkHistory.Link;
 import io.rdmamap.health.Severity;
 import io.rdmamap.health.Verdict;
+import io.rdmamap.internal.health.Rise;
 import io.rdmamap.internal.name.NaturalOrder;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class HealthForms {
   static void addTo(Forms forms) {
     forms.add(HealthReport.class, HealthForms::report, HealthForms::readReport);
     forms.add(Finding.class, HealthForms::finding, HealthForms::readFinding);
-    forms.add(new Shape<>(LinkHistory.Rise.class));
+    forms.add(new Shape<>(Rise.class));
     forms.add(
         new Shape<>(Link.class)
             .portId(Link::portId)

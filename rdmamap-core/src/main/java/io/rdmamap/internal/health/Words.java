@@ -10,6 +10,7 @@ import io.rdmamap.internal.text.Gigabits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 
 /** How findings spell quantities. */
@@ -22,14 +23,10 @@ public final class Words {
   private Words() {}
 
   public static String noCounterOn(List<PortId> ports) {
-    return "no counter for it on " + ports(ports);
+    return "no counter for it on " + some(ports);
   }
 
-  public static String ports(List<PortId> ports) {
-    return some(ports);
-  }
-
-  public static String some(List<?> items) {
+  public static String some(Collection<?> items) {
     int more = items.size() - MOST_NAMED;
     return Joiner.on(", ").join(Iterables.limit(items, MOST_NAMED))
         + (more > 0 ? " and " + more + " more" : "");
@@ -65,7 +62,8 @@ public final class Words {
       return seconds % 3600 == 0 ? seconds / 3600 + " h" : seconds / 60 + " min";
     }
     BigDecimal exact = BigDecimal.valueOf(time.toMillis(), 3);
-    return plain(seconds == 0 ? exact : exact.setScale(1, RoundingMode.HALF_UP)) + " s";
+    BigDecimal shown = seconds == 0 ? exact : exact.setScale(1, RoundingMode.HALF_UP);
+    return shown.stripTrailingZeros().toPlainString() + " s";
   }
 
   public static String state(RdmaPort port) {
@@ -74,9 +72,5 @@ public final class Words {
 
   public static String count(long count, String noun) {
     return count + " " + noun + (count == 1 ? "" : "s");
-  }
-
-  private static String plain(BigDecimal number) {
-    return number.stripTrailingZeros().toPlainString();
   }
 }
