@@ -9,7 +9,7 @@ import java.util.OptionalInt;
  *     address.
  * @param port the port's number; empty if this is about the whole device
  * @param property the property's stable name, such as {@code firmwareVersion}, or {@code presence}
- *     for a device that is {@code present} on one side and {@code absent} on the other. /
+ *     for a device that is {@code present} on one side and {@code absent} on the other
  * @param value this host's value
  * @param usual the majority's value, or the reference's
  */

@@ -4,15 +4,14 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import io.rdmamap.fleet.NodeKind.Deviation;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,13 +32,17 @@ import java.util.function.Function;
  * halfway through an upgrade, the hosts form several groups and none is odd: a value is not odd if
  * at least three hosts, and half as many as have the usual one, share it. A port that is usually
  * active must be otherwise on ten hosts for that. Of two hosts, the first is taken as usual.
+ *
+ * @param groups the hosts that are equal, the largest group first. Each host is in one group.
+ * @param differences the odd hosts, in the order given, and how each differs from its kind
+ * @param incomplete the hosts of which something could not be read, and is taken to be usual
  */
-@AutoValue
-public abstract class FleetComparison {
+public record FleetComparison(
+    ImmutableList<ImmutableList<String>> groups,
+    ImmutableListMultimap<String, Difference> differences,
+    ImmutableList<String> incomplete) {
   /** A layout is held against this many of the largest kinds, which keeps the time linear. */
   private static final int KINDS_TRIED = 32;
-
-  FleetComparison() {}
 
   /** Compares hosts, by name. Time and memory are linear in their number. */
   public static FleetComparison of(Map<String, HostProfile> hosts) {
@@ -58,7 +61,7 @@ public abstract class FleetComparison {
             List.of(
                 requireNonNull(kindOf.get(host)),
                 Set.copyOf(Lists.transform(requireNonNull(deviations.get(host)), Deviation::key)));
-    return new AutoValue_FleetComparison(
+    return new FleetComparison(
         largestFirst(hosts.keySet(), sameness),
         odd.build(),
         ImmutableList.copyOf(Maps.filterValues(hosts, host -> !host.isComplete()).keySet()));
@@ -92,21 +95,9 @@ public abstract class FleetComparison {
 
   private static ImmutableList<ImmutableList<String>> largestFirst(
       Set<String> hosts, Function<String, Object> key) {
-    Map<Object, List<String>> groups = new LinkedHashMap<>();
-    hosts.forEach(
-        host -> groups.computeIfAbsent(key.apply(host), k -> new ArrayList<>()).add(host));
-    return groups.values().stream()
+    return Multimaps.index(hosts, key::apply).asMap().values().stream()
         .sorted(comparingInt(group -> -group.size()))
         .map(ImmutableList::copyOf)
         .collect(toImmutableList());
   }
-
-  /** The hosts that are equal, the largest group first. Each host is in one group. */
-  public abstract ImmutableList<ImmutableList<String>> groups();
-
-  /** The odd hosts, in the order given, and how each differs from the majority of its kind. */
-  public abstract ImmutableListMultimap<String, Difference> differences();
-
-  /** The hosts of which something could not be read. What was not read is taken to be usual. */
-  public abstract ImmutableList<String> incomplete();
 }

@@ -20,6 +20,7 @@ import io.rdmamap.qos.PortQos;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A host with nothing that identifies it: the models, firmware, PCIe links and NUMA nodes of its
@@ -83,12 +84,8 @@ public abstract class HostProfile {
   /** The types of which {@link #parts()} has exactly those that the host has. */
   abstract ImmutableSet<Part.Type> listed();
 
-  abstract boolean complete();
-
   /** Returns whether all that was looked at could be read. */
-  public final boolean isComplete() {
-    return complete();
-  }
+  public abstract boolean isComplete();
 
   final boolean lists(Part.Type type) {
     return listed().contains(type);
@@ -106,7 +103,7 @@ public abstract class HostProfile {
     return of(
         Lists.transform(parts(), part -> Profiler.withQos(part, qos, byDevice.get(part.name()))),
         listed(),
-        complete() && qos.problems().isEmpty());
+        isComplete() && qos.problems().isEmpty());
   }
 
   /**
@@ -116,12 +113,10 @@ public abstract class HostProfile {
    */
   public final HostProfile without(String property) {
     String name = Property.spelling(property);
-    return of(
-        Lists.transform(
-            parts(),
-            part -> part.with(Maps.filterKeys(part.values(), key -> !key.name().equals(name)))),
-        listed(),
-        complete());
+    Predicate<Property> kept = key -> !key.name().equals(name);
+    List<Part> rest =
+        Lists.transform(parts(), p -> p.with(Maps.filterKeys(p.values(), kept::test)));
+    return of(rest, listed(), isComplete());
   }
 
   /** Returns how this host differs from a reference, in what both of them say. */

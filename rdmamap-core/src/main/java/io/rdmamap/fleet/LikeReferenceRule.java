@@ -63,11 +63,8 @@ record LikeReferenceRule(HostProfile reference) implements HealthRule {
             && !difference.value().equals(Property.ABSENT);
     String message =
         (here ? "" : difference.device() + ": ")
-            + difference.property()
-            + " is "
-            + difference.value()
-            + ", but the reference has "
-            + difference.usual();
+            + "%s is %s, but the reference has %s"
+                .formatted(difference.property(), difference.value(), difference.usual());
     Finding.Builder finding =
         Finding.builder(NAME, Severity.DEGRADED, message)
             .value(difference.value())

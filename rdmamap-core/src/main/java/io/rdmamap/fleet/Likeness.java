@@ -5,7 +5,6 @@ import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
@@ -30,11 +29,9 @@ final class Likeness {
         differences.add(Difference.of(part, Property.PRESENCE, Property.PRESENT, Property.ABSENT));
       }
     }
-    for (int slot = filled.nextClearBit(0);
-        slot < slots.size();
-        slot = filled.nextClearBit(slot + 1)) {
+    for (int slot = 0; slot < slots.size(); slot++) {
       Part part = slots.get(slot);
-      if (leftOut.test(part)) {
+      if (filled.get(slot) || leftOut.test(part)) {
         continue;
       }
       if (host.lists(part.type())) {
@@ -46,24 +43,19 @@ final class Likeness {
   }
 
   private void compare(Part part, Part wanted) {
-    Set<Integer> missing = new TreeSet<>();
     if (part.values().containsKey(Property.PORTS) && !wanted.values().containsKey(Property.PORTS)) {
-      missing.addAll(Sets.difference(wanted.ports(), part.ports()));
+      for (int port : new TreeSet<>(Sets.difference(wanted.ports(), part.ports()))) {
+        Property presence = Property.of(port, Property.PRESENCE.name());
+        differences.add(Difference.of(part, presence, Property.ABSENT, Property.PRESENT));
+      }
     }
-    for (int port : missing) {
-      Property presence = Property.of(port, Property.PRESENCE.name());
-      differences.add(Difference.of(part, presence, Property.ABSENT, Property.PRESENT));
+    for (var usual : wanted.values().entrySet()) {
+      String value = part.values().get(usual.getKey());
+      if (value == null) {
+        unchecked.add(part.name() + " " + usual.getKey());
+      } else if (!Ascii.equalsIgnoreCase(value, usual.getValue())) {
+        differences.add(Difference.of(part, usual.getKey(), value, usual.getValue()));
+      }
     }
-    wanted
-        .values()
-        .forEach(
-            (property, usual) -> {
-              String value = part.values().get(property);
-              if (value == null) {
-                unchecked.add(part.name() + " " + property);
-              } else if (!Ascii.equalsIgnoreCase(value, usual)) {
-                differences.add(Difference.of(part, property, value, usual));
-              }
-            });
   }
 }

@@ -1,21 +1,25 @@
 package io.rdmamap.fleet;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Table;
 import com.google.common.primitives.ImmutableIntArray;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Hosts that were built alike. They vote on what is usual, slot by slot. */
 final class NodeKind {
   private final HostProfile first;
   private final Slots slots;
   private final Map<String, Member> members = new LinkedHashMap<>();
+  private final Table<Integer, Property, Tally> votes = HashBasedTable.create();
 
   private record Member(HostProfile profile, ImmutableIntArray slots) {}
 
@@ -95,22 +99,18 @@ final class NodeKind {
     members.put(host, new Member(profile, ImmutableIntArray.copyOf(found)));
   }
 
-  /** Returns each member's deviations, in the order of its devices, missing ones last. */
+  /** Holds the vote, once. Returns each member's deviations by device, missing ones last. */
   Map<String, List<Deviation>> deviations() {
-    List<Map<Property, Tally>> votes = vote();
-    List<Integer> expected = new ArrayList<>();
-    for (int slot = 0; slot < slots.size(); slot++) {
-      if (tally(votes, slot, Property.PRESENCE).usual().equals(Property.PRESENT)) {
-        expected.add(slot);
-      }
-    }
-    Map<String, List<Deviation>> all = new LinkedHashMap<>();
-    members.forEach((host, member) -> all.put(host, deviations(member, votes, expected)));
-    return all;
+    vote();
+    List<Integer> expected =
+        IntStream.range(0, slots.size())
+            .filter(slot -> tally(slot, Property.PRESENCE).usual().equals(Property.PRESENT))
+            .boxed()
+            .toList();
+    return Map.copyOf(Maps.transformValues(members, member -> deviations(member, expected)));
   }
 
-  private List<Deviation> deviations(
-      Member member, List<Map<Property, Tally>> votes, List<Integer> expected) {
+  private List<Deviation> deviations(Member member, List<Integer> expected) {
     List<Deviation> found = new ArrayList<>();
     Set<Integer> filled = new HashSet<>();
     for (int i = 0; i < member.slots.length(); i++) {
@@ -118,26 +118,20 @@ final class NodeKind {
       Part part = member.profile.parts().get(i);
       filled.add(slot);
       if (member.profile.lists(part.type())) {
-        compare(votes, slot, part, Property.PRESENCE, Property.PRESENT, found);
+        compare(slot, part, Property.PRESENCE, Property.PRESENT, found);
       }
-      part.values().forEach((key, value) -> compare(votes, slot, part, key, value, found));
+      part.values().forEach((key, value) -> compare(slot, part, key, value, found));
     }
     for (int slot : expected) {
       if (!filled.contains(slot) && member.profile.lists(slots.get(slot).type())) {
-        compare(votes, slot, slots.get(slot), Property.PRESENCE, Property.ABSENT, found);
+        compare(slot, slots.get(slot), Property.PRESENCE, Property.ABSENT, found);
       }
     }
     return found;
   }
 
-  private static void compare(
-      List<Map<Property, Tally>> votes,
-      int slot,
-      Part part,
-      Property property,
-      String value,
-      List<Deviation> into) {
-    Tally tally = tally(votes, slot, property);
+  private void compare(int slot, Part part, Property property, String value, List<Deviation> into) {
+    Tally tally = tally(slot, property);
     if (!value.equals(tally.usual())) {
       Difference difference = Difference.of(part, property, value, tally.usual());
       // Ports that are down together are still down, unless so many are that they have no cable.
@@ -147,11 +141,7 @@ final class NodeKind {
     }
   }
 
-  private List<Map<Property, Tally>> vote() {
-    List<Map<Property, Tally>> votes = new ArrayList<>();
-    for (int slot = 0; slot < slots.size(); slot++) {
-      votes.add(new HashMap<>());
-    }
+  private void vote() {
     // Only a host whose list of parts is whole can say that one is absent.
     Map<Part.Type, Integer> listing = new EnumMap<>(Part.Type.class);
     int[] listed = new int[slots.size()];
@@ -161,18 +151,17 @@ final class NodeKind {
         int slot = member.slots.get(i);
         Part part = member.profile.parts().get(i);
         listed[slot] += member.profile.lists(part.type()) ? 1 : 0;
-        tally(votes, slot, Property.PRESENCE).add(Property.PRESENT, 1);
-        part.values().forEach((property, value) -> tally(votes, slot, property).add(value, 1));
+        tally(slot, Property.PRESENCE).add(Property.PRESENT, 1);
+        part.values().forEach((property, value) -> tally(slot, property).add(value, 1));
       }
     }
     for (int slot = 0; slot < slots.size(); slot++) {
       int absent = listing.getOrDefault(slots.get(slot).type(), 0) - listed[slot];
-      tally(votes, slot, Property.PRESENCE).add(Property.ABSENT, absent);
+      tally(slot, Property.PRESENCE).add(Property.ABSENT, absent);
     }
-    return votes;
   }
 
-  private static Tally tally(List<Map<Property, Tally>> votes, int slot, Property property) {
-    return votes.get(slot).computeIfAbsent(property, unused -> new Tally());
+  private Tally tally(int slot, Property property) {
+    return votes.row(slot).computeIfAbsent(property, unused -> new Tally());
   }
 }

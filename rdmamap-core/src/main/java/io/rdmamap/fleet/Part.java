@@ -6,7 +6,6 @@ import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.collect.Maps;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,10 +55,6 @@ record Part(Type type, String name, String slot, ImmutableMap<Property, String> 
   }
 
   boolean hasDesignOf(Part other) {
-    return design().entrySet().stream()
-        .allMatch(
-            own ->
-                Objects.equals(
-                    own.getValue(), other.values.getOrDefault(own.getKey(), own.getValue())));
+    return Maps.difference(design(), other.values).entriesDiffering().isEmpty();
   }
 }

@@ -25,12 +25,10 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.placement.PciDistance;
 import io.rdmamap.qos.HostQos;
-import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.PortQos;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,15 +73,12 @@ final class Profiler {
         parts.add(new Profiler().device(device, allGpus, uplinks, sound));
       }
     }
+    boolean gpusRead = gpus == null || gpus.isComplete();
     return HostProfile.of(
-        parts,
-        listed,
-        inventory.isComplete() && (gpus == null || gpus.isComplete()) && uplinks.isComplete());
+        parts, listed, inventory.isComplete() && gpusRead && uplinks.isComplete());
   }
 
-  /**
-   * A copy of the class folder alone has no PCI tree, and so does not show that there is no GPU.
-   */
+  /** A copy of the class folder alone has no PCI tree, so it cannot show that there is no GPU. */
   private static boolean lostItsBus(Inventory inventory) {
     return !inventory.devices().isEmpty()
         && inventory.devices().stream()
@@ -103,12 +98,8 @@ final class Profiler {
     put("model", model(gpu));
     // An idle GPU lowers its link's speed, but not its width.
     put("pcieWidth", gpu.currentLink().map(link -> "x" + link.width()));
-    put(
-        "pcieUplink",
-        uplinks.above(gpu).stream()
-            .map(PciLink::width)
-            .min(naturalOrder())
-            .map(lanes -> "x" + lanes));
+    Optional<Integer> lanes = uplinks.above(gpu).stream().map(PciLink::width).min(naturalOrder());
+    put("pcieUplink", lanes.map(width -> "x" + width));
     put("numaNode", boxed(gpu.numaNode()));
     String address = gpu.address().toString();
     return new Part(Part.Type.GPU, address, address, ImmutableMap.copyOf(values));
@@ -163,19 +154,15 @@ final class Profiler {
     for (PortQos port : ports) {
       Multimap<String, String> settings = LinkedHashMultimap.create();
       port.settings().forEach(settings::put);
-      for (String name : port.netdevs()) {
-        NetdevQos netdev = qos.netdevs().get(name);
-        if (netdev != null) {
-          netdev.settings().forEach(settings::put);
-        }
-      }
+      port.netdevs().stream()
+          .filter(qos.netdevs()::containsKey)
+          .map(qos.netdevs()::get)
+          .forEach(netdev -> netdev.settings().forEach(settings::put));
       for (String words : settings.keySet()) {
-        String name = CharMatcher.is(' ').replaceFrom(Ascii.toLowerCase(words), '_');
-        profiler.put(
-            Property.of(
-                port.portId().number(),
-                Property.QOS + CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, name)),
-            Optional.of(String.join(" and ", settings.get(words))));
+        String snake = Ascii.toLowerCase(words).replace(' ', '_');
+        String name = Property.QOS + CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, snake);
+        String value = String.join(" and ", settings.get(words));
+        profiler.put(Property.of(port.portId().number(), name), Optional.of(value));
       }
     }
     return device.with(profiler.values);
@@ -195,11 +182,7 @@ final class Profiler {
 
   private static Optional<String> model(PciFunction pci) {
     return boxed(pci.vendorId())
-        .flatMap(vendor -> boxed(pci.deviceId()).map(device -> hex(vendor) + ":" + hex(device)));
-  }
-
-  private static String hex(int id) {
-    return HexFormat.of().toHexDigits((short) id);
+        .flatMap(vendor -> boxed(pci.deviceId()).map(id -> "%04x:%04x".formatted(vendor, id)));
   }
 
   private static <T> Optional<T> unless(T value, T unknown) {

@@ -23,16 +23,14 @@ final class Tally {
     return usual;
   }
 
+  /** Returns whether the hosts with a value other than the usual are too few to be a second way. */
   boolean isOdd(String value) {
-    return !value.equals(usual) && !isCommon(hosts.count(value), hosts.count(usual));
+    int these = hosts.count(value);
+    int most = hosts.count(usual);
+    return these >= 3 ? 2 * these < most : these != 2 || most > 2;
   }
 
   boolean hasMany(String value) {
     return hosts.count(value) >= MANY;
-  }
-
-  /** Returns whether so many hosts agree that they are a second way, not an exception. */
-  private static boolean isCommon(int hosts, int usual) {
-    return hosts >= 3 ? 2 * hosts >= usual : hosts == 2 && usual <= 2;
   }
 }

@@ -1,11 +1,11 @@
 package io.rdmamap.health;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
@@ -42,7 +42,7 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
   private final DeviceFilter scope;
   private final Expectation expected;
   private final ImmutableList<RuleProvider> providers;
-  private final ImmutableListMultimap<String, Probe<?>> probes;
+  private final ImmutableList<Probe<?>> probes;
 
   private HealthPolicy(Builder builder) {
     this.rules = ImmutableMap.copyOf(builder.rules);
@@ -51,28 +51,21 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
     this.scope = builder.scope;
     this.expected = builder.expected;
     this.providers = ImmutableList.copyOf(builder.providers);
-    this.probes = probesOf(rules.values());
-  }
-
-  private static ImmutableListMultimap<String, Probe<?>> probesOf(Collection<HealthRule> rules) {
-    ImmutableListMultimap.Builder<String, Probe<?>> byRule = ImmutableListMultimap.builder();
+    this.probes =
+        rules().stream().flatMap(rule -> rule.probes().stream()).collect(toImmutableList());
     Map<Object, Probe<?>> seen = new HashMap<>();
-    for (HealthRule rule : rules) {
-      for (Probe<?> probe : rule.probes()) {
-        for (Object key : List.of(probe.name(), probe.type())) {
-          Probe<?> first = seen.computeIfAbsent(key, unused -> probe);
-          checkArgument(
-              first.name().equals(probe.name()) && first.type().equals(probe.type()),
-              "the probes %s of %s and %s of %s must have both name and type in common, or neither",
-              first,
-              first.type(),
-              probe,
-              probe.type());
-        }
-        byRule.put(rule.name(), probe);
+    for (Probe<?> probe : probes) {
+      for (Object key : List.of(probe.name(), probe.type())) {
+        Probe<?> first = seen.computeIfAbsent(key, unused -> probe);
+        checkArgument(
+            first.name().equals(probe.name()) && first.type().equals(probe.type()),
+            "the probes %s of %s and %s of %s must have both name and type in common, or neither",
+            first,
+            first.type(),
+            probe,
+            probe.type());
       }
     }
-    return byRule.build();
   }
 
   /** Returns the core's rules, on every port that is in use, with no expectations. */
@@ -154,7 +147,7 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
             .max(Comparator.naturalOrder())
             .orElse(Duration.ZERO);
     return new Gathering(scope, counters(), window, providers)
-        .look(host, Lists.asList(Inspection.CLUES, probes.values().toArray(Probe<?>[]::new)));
+        .look(host, Lists.asList(Inspection.CLUES, probes.toArray(Probe<?>[]::new)));
   }
 
   /** Gathers evidence before and after an interval, for which it sleeps. */
@@ -181,7 +174,7 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
    * the verdict {@code UNKNOWN} at best, as does having no port to judge.
    */
   public HealthReport judge(Evidence evidence) {
-    return new Judging(rules, probes, scope, expected, severities, required).judge(evidence);
+    return new Judging(rules, scope, expected, severities, required).judge(evidence);
   }
 
   /** Returns the rails that {@link #judge} goes by. Reads nothing. */

@@ -1,6 +1,5 @@
 package io.rdmamap.health;
 
-import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
@@ -16,7 +15,6 @@ import java.util.Optional;
 /** Applies a policy's rules to evidence, and adds findings for what no rule could see. */
 record Judging(
     ImmutableMap<String, HealthRule> rules,
-    ImmutableListMultimap<String, Probe<?>> probes,
     DeviceFilter scope,
     Expectation expected,
     ImmutableMap<String, Severity> severities,
@@ -50,9 +48,9 @@ record Judging(
   }
 
   /** A rule knows that it lacks an input, and only the evidence knows why. */
-  private List<Finding> check(HealthRule rule, Inspection inspection) {
+  private static List<Finding> check(HealthRule rule, Inspection inspection) {
     List<Finding> lacks = new ArrayList<>();
-    for (Probe<?> probe : probes.get(rule.name())) {
+    for (Probe<?> probe : rule.probes()) {
       inspection
           .evidence()
           .failure(probe.type())

@@ -2,7 +2,6 @@ package io.rdmamap.health;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
@@ -33,11 +32,11 @@ import org.jspecify.annotations.Nullable;
  * adapter has gone and come back, or if its netdev or a member of its bond has lost the carrier,
  * which some changes of settings also cause. An adapter that was in use and stays away is a fault
  * until the next boot. Immutable; {@code RdmaJson} saves and reads it.
+ *
+ * @param bootId the boot to which the counts belong; see {@link HostSettings#bootId()}
+ * @param links the ports that have been seen, in order
  */
-@AutoValue
-public abstract class LinkHistory {
-  LinkHistory() {}
-
+public record LinkHistory(Optional<String> bootId, ImmutableList<Link> links) {
   /** Returns the history before the first check. */
   public static LinkHistory empty() {
     return of(null, List.of());
@@ -45,14 +44,8 @@ public abstract class LinkHistory {
 
   /** Returns a history that was saved. */
   public static LinkHistory of(@Nullable String bootId, Iterable<Link> links) {
-    return new AutoValue_LinkHistory(Optional.ofNullable(bootId), ImmutableList.copyOf(links));
+    return new LinkHistory(Optional.ofNullable(bootId), ImmutableList.copyOf(links));
   }
-
-  /** The boot to which the counts belong; see {@link HostSettings#bootId()}. */
-  public abstract Optional<String> bootId();
-
-  /** The ports that have been seen, in order. */
-  public abstract ImmutableList<Link> links();
 
   /**
    * Returns this history with what some evidence shows, which must be newer than any that it has
@@ -61,7 +54,7 @@ public abstract class LinkHistory {
    *
    * @param memory how long a link must go without a flap before its flaps are forgotten
    */
-  public final LinkHistory after(Evidence evidence, Instant now, Duration memory) {
+  public LinkHistory after(Evidence evidence, Instant now, Duration memory) {
     return after(evidence, now, now, memory);
   }
 
@@ -69,7 +62,7 @@ public abstract class LinkHistory {
    * As {@link #after(Evidence, Instant, Duration)}, for checks that may overlap. Where another has
    * seen a link since this one {@code began}, a lower count is taken to be older, and no reset.
    */
-  public final LinkHistory after(Evidence evidence, Instant began, Instant now, Duration memory) {
+  public LinkHistory after(Evidence evidence, Instant began, Instant now, Duration memory) {
     checkArgument(!memory.isNegative(), "a time to remember is not negative: %s", memory);
     Optional<String> boot = evidence.settings().bootId();
     boolean rebooted = boot.isPresent() && bootId().isPresent() && !boot.equals(bootId());

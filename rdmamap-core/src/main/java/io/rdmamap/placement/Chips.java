@@ -1,6 +1,7 @@
 package io.rdmamap.placement;
 
 import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PciLink;
 import io.rdmamap.device.RdmaDevice;
 import java.util.List;
 import java.util.Map;
@@ -53,16 +54,14 @@ final class Chips {
 
   /** Returns the vendor and device IDs as one number. mlx5's type spells the latter in decimal. */
   static Optional<Integer> of(RdmaDevice device) {
-    return device
-        .pciFunction()
-        .flatMap(Chips::of)
-        .or(
-            () ->
-                device
-                    .hcaType()
-                    .map(MELLANOX_TYPE::matcher)
-                    .filter(Matcher::matches)
-                    .map(type -> MELLANOX << 16 | Integer.parseInt(type.group(1))));
+    return device.pciFunction().flatMap(Chips::of).or(() -> device.hcaType().flatMap(Chips::parse));
+  }
+
+  private static Optional<Integer> parse(String hcaType) {
+    Matcher type = MELLANOX_TYPE.matcher(hcaType);
+    return type.matches()
+        ? Optional.of(MELLANOX << 16 | Integer.parseInt(type.group(1)))
+        : Optional.empty();
   }
 
   static Optional<Integer> of(PciFunction pci) {
@@ -79,12 +78,8 @@ final class Chips {
     Link any = alike.get(0);
     long listed = topRate(of(any.device()));
     long cables = alike.stream().map(Link::socket).distinct().count() * any.cables();
-    long share =
-        any.device()
-            .pciFunction()
-            .flatMap(PciFunction::maximumLink)
-            .map(pcie -> pcie.bitsPerSecond() / cables)
-            .orElse(listed);
+    Optional<PciLink> pcie = any.device().pciFunction().flatMap(PciFunction::maximumLink);
+    long share = pcie.isPresent() ? pcie.get().bitsPerSecond() / cables : listed;
     return Math.max(Math.min(listed, share), alike.stream().mapToLong(Link::speed).max().orElse(0));
   }
 

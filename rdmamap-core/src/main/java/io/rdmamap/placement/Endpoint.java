@@ -4,7 +4,6 @@ import com.google.common.net.InetAddresses;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
-import io.rdmamap.device.RdmaPort;
 import java.net.InetAddress;
 import java.util.Optional;
 
@@ -25,14 +24,6 @@ public record Endpoint(
     Optional<String> netdev,
     Optional<InetAddress> address,
     String reason) {
-  static Endpoint of(
-      RdmaPort port,
-      GidEntry gid,
-      Optional<String> netdev,
-      Optional<InetAddress> address,
-      String reason) {
-    return new Endpoint(port.id(), port.state(), gid, netdev, address, reason);
-  }
 
   /** Returns the GID index. It can change when addresses do, so look it up for each job. */
   public int gidIndex() {

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -46,25 +47,25 @@ public final class Endpoints {
           .thenComparing(
               each -> each.endpoint().netdev().isEmpty() && each.endpoint().address().isPresent());
 
-  private final ImmutableList<RdmaPort> ports;
+  private final List<RdmaPort> ports;
   private final InterfaceAddresses addresses;
   private final GidPolicy policy;
-  private final ImmutableSet<String> avoided;
-  private final ImmutableList<Condition> conditions;
+  private final Set<String> avoided;
+  private final List<Condition> conditions;
   private final boolean anyOwnGid;
 
   /** One that {@code singlesOut} an address or a netdev is meant even for another namespace's. */
-  private record Condition(Predicate<Endpoint> test, String otherwise, boolean singlesOut) {}
+  private record Condition(Predicate<Binding> test, String otherwise, boolean singlesOut) {}
 
   /** An endpoint with its rank, which is negative if it is out; its reason then says why. */
   private record Candidate(Endpoint endpoint, int rank) {}
 
   private Endpoints(
-      ImmutableList<RdmaPort> ports,
+      List<RdmaPort> ports,
       InterfaceAddresses addresses,
       GidPolicy policy,
-      ImmutableSet<String> avoided,
-      ImmutableList<Condition> conditions) {
+      Set<String> avoided,
+      List<Condition> conditions) {
     this.ports = ports;
     this.addresses = requireNonNull(addresses);
     this.policy = requireNonNull(policy);
@@ -77,11 +78,7 @@ public final class Endpoints {
   /** Starts a search of these ports, in UCX's order. */
   public static Endpoints of(Iterable<RdmaPort> ports, InterfaceAddresses addresses) {
     return new Endpoints(
-        ImmutableList.copyOf(ports),
-        addresses,
-        GidPolicy.ucx(),
-        ImmutableSet.of(),
-        ImmutableList.of());
+        ImmutableList.copyOf(ports), addresses, GidPolicy.ucx(), Set.of(), List.of());
   }
 
   /** Returns this search with another way to choose among a port's GIDs. */
@@ -99,12 +96,8 @@ public final class Endpoints {
 
   /** Returns this search narrowed to one port. */
   public Endpoints onPort(PortId id) {
-    return new Endpoints(
-        ports.stream().filter(port -> port.id().equals(id)).collect(toImmutableList()),
-        addresses,
-        policy,
-        avoided,
-        conditions);
+    List<RdmaPort> one = ports.stream().filter(port -> port.id().equals(id)).toList();
+    return new Endpoints(one, addresses, policy, avoided, conditions);
   }
 
   /**
@@ -114,7 +107,7 @@ public final class Endpoints {
   public Endpoints withAddress(InetAddress address) {
     Gid wanted = Gid.of(address);
     return where(
-        endpoint -> endpoint.address().map(Gid::of).filter(wanted::equals).isPresent(),
+        at -> at.address().map(Gid::of).filter(wanted::equals).isPresent(),
         "not " + InetAddresses.toAddrString(address),
         true);
   }
@@ -122,39 +115,29 @@ public final class Endpoints {
   /** Returns this search narrowed to addresses in at least one of the subnets. */
   public Endpoints inSubnet(Subnet... subnets) {
     List<Subnet> allowed = List.of(subnets);
-    return where(
-        endpoint -> isIn(endpoint, allowed), "outside " + Joiner.on(" and ").join(allowed), false);
+    return where(at -> isIn(at, allowed), "outside " + Joiner.on(" and ").join(allowed), false);
   }
 
   /** Returns this search without the addresses in any of the subnets. */
   public Endpoints outsideSubnet(Subnet... subnets) {
     List<Subnet> excluded = List.of(subnets);
-    return where(endpoint -> !isIn(endpoint, excluded), "in an excluded subnet", false);
+    return where(at -> !isIn(at, excluded), "in an excluded subnet", false);
   }
 
   /** Returns this search narrowed to a netdev's own GIDs: a VLAN's are not its parent's. */
   public Endpoints onNetdev(String netdev) {
     Optional<String> wanted = Optional.of(netdev);
-    return where(endpoint -> endpoint.netdev().equals(wanted), "not on " + netdev, true);
+    return where(at -> at.netdev().equals(wanted), "not on " + netdev, true);
   }
 
-  private static boolean isIn(Endpoint endpoint, List<Subnet> subnets) {
-    return endpoint
-        .address()
-        .filter(address -> subnets.stream().anyMatch(s -> s.contains(address)))
-        .isPresent();
+  private static boolean isIn(Binding at, List<Subnet> subnets) {
+    return subnets.stream().anyMatch(subnet -> at.address().filter(subnet::contains).isPresent());
   }
 
-  private Endpoints where(Predicate<Endpoint> test, String otherwise, boolean singlesOut) {
-    return new Endpoints(
-        ports,
-        addresses,
-        policy,
-        avoided,
-        ImmutableList.<Condition>builder()
-            .addAll(conditions)
-            .add(new Condition(test, otherwise, singlesOut))
-            .build());
+  private Endpoints where(Predicate<Binding> test, String otherwise, boolean singlesOut) {
+    List<Condition> more = new ArrayList<>(conditions);
+    more.add(new Condition(test, otherwise, singlesOut));
+    return new Endpoints(ports, addresses, policy, avoided, more);
   }
 
   /** Returns the best match of each port that has one: active ports first, then in port order. */
@@ -168,12 +151,11 @@ public final class Endpoints {
 
   /** Returns the best match of all: on an active port if there is one, then by the policy. */
   public Optional<Endpoint> first() {
+    Comparator<Candidate> activeFirst =
+        Comparator.comparing(each -> !each.endpoint().state().equals(PortState.ACTIVE));
     return ports.stream()
         .flatMap(port -> best(candidates(port)).stream())
-        .min(
-            Comparator.comparing(
-                    (Candidate each) -> !each.endpoint().state().equals(PortState.ACTIVE))
-                .thenComparing(BEST_FIRST))
+        .min(activeFirst.thenComparing(BEST_FIRST))
         .map(Candidate::endpoint);
   }
 
@@ -207,18 +189,15 @@ public final class Endpoints {
     List<Binding> bindings = null;
     Map<String, List<InetAddress>> known = new HashMap<>();
     InterfaceAddresses once = netdev -> known.computeIfAbsent(netdev, addresses::addressesOf);
+    // Without gid_attrs, only a port's one netdev can be the entry's.
     boolean anyNetdev = port.gids().stream().anyMatch(entry -> entry.netdev().isPresent());
+    Optional<String> sole =
+        !anyNetdev && port.netdevs().size() == 1
+            ? Optional.of(port.netdevs().get(0))
+            : Optional.empty();
     for (GidEntry entry : port.gids()) {
       if (GidPolicy.isRoce(port, entry)) {
-        // Without gid_attrs, only a port's one netdev can be the entry's.
-        Optional<String> netdev =
-            entry
-                .netdev()
-                .or(
-                    () ->
-                        port.netdevs().stream()
-                            .filter(n -> !anyNetdev && port.netdevs().size() == 1)
-                            .findFirst());
+        Optional<String> netdev = anyNetdev ? entry.netdev() : sole;
         Binding binding = new Binding(netdev, Optional.of(GidPolicy.addressIn(entry)));
         candidates.add(judge(port, entry, binding, owner(port, entry, once)));
       } else {
@@ -318,23 +297,18 @@ public final class Endpoints {
     return avoided.contains(netdev) || avoided.contains(port.id() + "/" + netdev);
   }
 
-  private Candidate judge(RdmaPort port, GidEntry entry, Binding binding, Owner owner) {
+  private Candidate judge(RdmaPort port, GidEntry entry, Binding at, Owner owner) {
     GidPolicy.Rating rating = policy.rate(port, entry);
-    if (rating.rank() >= 0) {
+    Optional<Condition> unmet = conditions.stream().filter(c -> !c.test().test(at)).findFirst();
+    if (unmet.isPresent()) {
+      rating = GidPolicy.Rating.out(unmet.get().otherwise());
+    } else if (rating.rank() >= 0) {
       boolean out = owner == Owner.GUEST && conditions.stream().noneMatch(Condition::singlesOut);
-      rating =
-          new GidPolicy.Rating(
-              out ? -1 : rating.rank() + owner.rank, rating.reason() + owner.remark);
+      int rank = out ? -1 : rating.rank() + owner.rank;
+      rating = new GidPolicy.Rating(rank, rating.reason() + owner.remark);
     }
-    Endpoint endpoint =
-        Endpoint.of(port, entry, binding.netdev(), binding.address(), rating.reason());
-    for (Condition condition : conditions) {
-      if (!condition.test().test(endpoint)) {
-        return new Candidate(
-            Endpoint.of(port, entry, binding.netdev(), binding.address(), condition.otherwise()),
-            -1);
-      }
-    }
-    return new Candidate(endpoint, rating.rank());
+    return new Candidate(
+        new Endpoint(port.id(), port.state(), entry, at.netdev(), at.address(), rating.reason()),
+        rating.rank());
   }
 }

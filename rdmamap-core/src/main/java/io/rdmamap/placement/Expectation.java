@@ -2,7 +2,6 @@ package io.rdmamap.placement;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
@@ -22,17 +21,25 @@ import java.util.OptionalLong;
  * <pre>{@code
  * Expectation eight = Expectation.none().withCount(8).withRate(400_000_000_000L);
  * }</pre>
+ *
+ * @param ports those that must be sound. Unless there is a count too, they are the rails.
+ * @param count how many rails must be sound. No other port makes it up, and more rails are spare.
+ * @param rate the least rate of a sound rail, in bits per second
  */
-@AutoValue
-public abstract class Expectation {
+public record Expectation(ImmutableSet<PortId> ports, OptionalInt count, OptionalLong rate) {
   private static final Splitter ITEMS =
       Splitter.on(CharMatcher.is(',').or(CharMatcher.whitespace())).omitEmptyStrings();
 
-  Expectation() {}
+  /** Refuses a count or a rate that is not positive. */
+  public Expectation {
+    count.ifPresent(
+        n -> checkArgument(n > 0, "the number of expected ports is positive, not %s", n));
+    rate.ifPresent(n -> checkArgument(n > 0, "the expected rate is positive, not %s", n));
+  }
 
   /** Returns the expectation that declares nothing. */
   public static Expectation none() {
-    return new AutoValue_Expectation(ImmutableSet.of(), OptionalInt.empty(), OptionalLong.empty());
+    return new Expectation(ImmutableSet.of(), OptionalInt.empty(), OptionalLong.empty());
   }
 
   /**
@@ -56,39 +63,27 @@ public abstract class Expectation {
     return parsed;
   }
 
-  /** The ports that must be sound. Unless there is a count too, they are the rails. */
-  public abstract ImmutableSet<PortId> ports();
-
-  /** How many rails must be sound. No other port makes up the number, and more rails are spare. */
-  public abstract OptionalInt count();
-
-  /** The least rate of a sound rail, in bits per second. */
-  public abstract OptionalLong rate();
-
   /** Returns this expectation with more ports. */
-  public final Expectation withPorts(Collection<PortId> more) {
-    return new AutoValue_Expectation(
-        ImmutableSet.copyOf(Iterables.concat(ports(), more)), count(), rate());
+  public Expectation withPorts(Collection<PortId> more) {
+    return new Expectation(ImmutableSet.copyOf(Iterables.concat(ports, more)), count, rate);
   }
 
   /** Returns this expectation with a number of rails. */
-  public final Expectation withCount(int rails) {
-    checkArgument(rails > 0, "the number of expected ports is positive, not %s", rails);
-    return new AutoValue_Expectation(ports(), OptionalInt.of(rails), rate());
+  public Expectation withCount(int rails) {
+    return new Expectation(ports, OptionalInt.of(rails), rate);
   }
 
   /** Returns this expectation with a least rate. */
-  public final Expectation withRate(long bitsPerSecond) {
-    checkArgument(bitsPerSecond > 0, "the expected rate is positive, not %s", bitsPerSecond);
-    return new AutoValue_Expectation(ports(), count(), OptionalLong.of(bitsPerSecond));
+  public Expectation withRate(long bitsPerSecond) {
+    return new Expectation(ports, count, OptionalLong.of(bitsPerSecond));
   }
 
   /** Returns the ports that are the rails, or none if the hardware is to tell. */
-  final ImmutableSet<PortId> namedRails() {
-    return count().isPresent() ? ImmutableSet.of() : ports();
+  ImmutableSet<PortId> namedRails() {
+    return count.isPresent() ? ImmutableSet.of() : ports;
   }
 
-  final boolean declaresRails() {
-    return count().isPresent() || !ports().isEmpty();
+  boolean declaresRails() {
+    return count.isPresent() || !ports.isEmpty();
   }
 }

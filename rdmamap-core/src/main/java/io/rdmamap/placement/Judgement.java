@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
@@ -15,6 +14,8 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem.Aspect;
+import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.rails.RailClues;
 import io.rdmamap.internal.text.Gigabits;
 import io.rdmamap.placement.Link.Fabric;
@@ -32,6 +33,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +50,7 @@ final class Judgement {
   private final Map<PortId, Link> rails = new LinkedHashMap<>();
   private final IdentityHashMap<List<Link>, Long> usualSpeeds = new IdentityHashMap<>();
   private final boolean anyAddress;
-  private final SortedMap<PciAddress, String> lost;
+  final SortedMap<PciAddress, String> lost;
 
   /** The most rails that one GPU's switch counts for. */
   private final int share;
@@ -71,8 +73,8 @@ final class Judgement {
             bus);
     links.forEach(link -> sort(link, filter, otherSockets.get(link.id())));
     LostRails search = new LostRails(links, rails.values(), railClass, bus);
-    this.lost = search.reasons();
-    this.share = share(search.switches());
+    this.lost = search.reasons;
+    this.share = share(search.switches);
     this.anyAddress = rails.values().stream().anyMatch(link -> link.obstacle() == null);
     expected.count().ifPresent(this::dropSpares);
   }
@@ -86,34 +88,32 @@ final class Judgement {
       return filter.includesDevice("")
           || filter.names().stream().anyMatch(name -> inventory.device(name).isEmpty());
     }
-    Set<PciAddress> kept =
-        inventory.devices().stream()
-            .filter(device -> filter.includesDevice(device.name()))
-            .flatMap(device -> device.pciAddress().stream())
-            .collect(toSet());
+    Set<PciAddress> kept = addresses(filter, device -> true);
     return clues.otherAdapters().stream().allMatch(pci -> kept.contains(pci.address()));
   }
 
   /** Returns the adapters that may be rails, though they show no port that could be read. */
   private List<PciFunction> portless(DeviceFilter filter, RailClues bus) {
-    Set<PciAddress> unread =
-        inventory.devices().stream()
-            .filter(device -> filter.includesDevice(device.name()))
-            .filter(
-                device ->
-                    device.ports().stream()
-                        .allMatch(
-                            port ->
-                                port.linkLayer().equals(LinkLayer.UNKNOWN)
-                                    && device.model().isEmpty()))
-            .flatMap(device -> device.pciAddress().stream())
-            .collect(toSet());
+    Predicate<RdmaPort> blank = port -> port.linkLayer().equals(LinkLayer.UNKNOWN);
+    Predicate<RdmaDevice> isUnread =
+        device ->
+            device.ports().isEmpty()
+                || (device.model().isEmpty() && device.ports().stream().allMatch(blank));
+    Set<PciAddress> unread = addresses(filter, isUnread);
     return Stream.concat(
             bus.bareAdapters().stream().filter(pci -> !filter.selectsByLink()),
             bus.otherAdapters().stream().filter(pci -> unread.contains(pci.address())))
         .toList();
   }
 
+  private Set<PciAddress> addresses(DeviceFilter filter, Predicate<RdmaDevice> which) {
+    return inventory.devices().stream()
+        .filter(device -> filter.includesDevice(device.name()) && which.test(device))
+        .flatMap(device -> device.pciAddress().stream())
+        .collect(toSet());
+  }
+
+  /** Rule 1, what is declared wins; and where nothing is, rule 2, the class decides. */
   private void sort(Link link, DeviceFilter filter, @Nullable String otherSocket) {
     Set<PortId> declared = expected.namedRails();
     boolean rail = true;
@@ -140,19 +140,15 @@ final class Judgement {
     }
   }
 
-  private void drop(Link link, String reason) {
-    rails.remove(link.id());
-    reasons.put(link.id(), reason);
-  }
-
   /** Whoever declares a number of rails, and has it, has said that the others are not needed. */
   private void dropSpares(int count) {
     for (Set<State> good : List.of(EnumSet.of(State.SOUND), counting())) {
       if (count(good) >= count) {
-        rails.values().stream()
-            .filter(link -> !good.contains(state(link)))
-            .toList()
-            .forEach(link -> drop(link, "the expected number of rails is there without it"));
+        for (Link spare :
+            rails.values().stream().filter(link -> !good.contains(state(link))).toList()) {
+          rails.remove(spare.id());
+          reasons.put(spare.id(), "the expected number of rails is there without it");
+        }
         return;
       }
     }
@@ -184,15 +180,11 @@ final class Judgement {
   }
 
   int count(Set<State> states) {
-    return Multimaps.index(rails.values(), Link::pcieSwitch).asMap().values().stream()
-        .mapToInt(
-            on ->
-                (int) on.stream().filter(link -> states.contains(state(link))).limit(share).count())
-        .sum();
-  }
-
-  SortedMap<PciAddress, String> lost() {
-    return lost;
+    Multiset<Optional<PciAddress>> bySwitch = HashMultiset.create();
+    rails.values().stream()
+        .filter(link -> states.contains(state(link)))
+        .forEach(link -> bySwitch.add(link.pcieSwitch()));
+    return bySwitch.entrySet().stream().mapToInt(on -> Math.min(on.getCount(), share)).sum();
   }
 
   Collection<Link> rails() {
@@ -241,6 +233,7 @@ final class Judgement {
     return waived ? null : link.obstacle();
   }
 
+  /** Rule 3, doubt is not health: a link is sound only if nothing is against it or unread. */
   private State state(Link link) {
     Obstacle obstacle = obstacle(link);
     if (isUnread(link)) {
@@ -287,15 +280,11 @@ final class Judgement {
 
   /** Returns the best rate among the rails of a rail's class, or 0 for any other port. */
   long usualSpeed(Link link) {
-    return !rails.containsKey(link.id())
+    Predicate<Link> isRail = peer -> rails.containsKey(peer.id());
+    return !isRail.test(link)
         ? 0
         : usualSpeeds.computeIfAbsent(
             railClass.peers(link),
-            peers ->
-                peers.stream()
-                    .filter(peer -> peer.hasSignal() && rails.containsKey(peer.id()))
-                    .mapToLong(Link::speed)
-                    .max()
-                    .orElse(0));
+            peers -> Link.liveSpeed(peers.stream().filter(isRail).toList()).orElse(0));
   }
 }

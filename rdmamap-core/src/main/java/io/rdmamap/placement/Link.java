@@ -1,5 +1,6 @@
 package io.rdmamap.placement;
 
+import com.google.common.collect.Multimaps;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.LinkRate;
@@ -17,6 +18,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,6 +106,11 @@ record Link(RdmaDevice device, RdmaPort port, RdmaPort way, @Nullable Obstacle o
   /** Returns the best rate among the links that are up. */
   static OptionalLong liveSpeed(Collection<Link> links) {
     return links.stream().filter(Link::hasSignal).mapToLong(Link::speed).filter(s -> s > 0).max();
+  }
+
+  /** Groups links or adapters by a key, in the order in which they come. */
+  static <T> Collection<List<T>> groups(List<T> items, Function<T, Object> key) {
+    return Multimaps.asMap(Multimaps.index(items, key::apply)).values();
   }
 
   boolean isBond() {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.PciAddress;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reduces a host's ports to its links, and finds the port through which a job reaches each. */
@@ -41,8 +43,10 @@ final class Links {
    */
   record Aside(Link port, Purpose purpose, @Nullable PortId link, String reason) {}
 
-  private final List<Link> links = new ArrayList<>();
-  private final List<Aside> others = new ArrayList<>();
+  /** By PCI address. */
+  final List<Link> links = new ArrayList<>();
+
+  final List<Aside> others = new ArrayList<>();
   private final RailClues clues;
   private final boolean anyVerbs;
   private final boolean anyNodes;
@@ -53,11 +57,8 @@ final class Links {
     this.clues = clues;
     // A copied tree may lack any of these altogether, and is not judged by what it lacks.
     anyVerbs = clues.showsDev() || devices.stream().anyMatch(ContainerDevices::hasVerbs);
-    anyNodes =
-        clues.showsDev()
-            || devices.stream()
-                .flatMap(d -> d.charDevices().stream())
-                .anyMatch(node -> node.isPresent() || node.isMissing());
+    Stream<CharDevice> nodes = devices.stream().flatMap(device -> device.charDevices().stream());
+    anyNodes = clues.showsDev() || nodes.anyMatch(node -> node.isPresent() || node.isMissing());
     anyGids = devices.stream().flatMap(d -> d.ports().stream()).anyMatch(p -> !p.gids().isEmpty());
 
     List<Link> virtual = new ArrayList<>();
@@ -70,13 +71,15 @@ final class Links {
         }
         Link link = new Link(device, port, port, obstacle(device, port));
         if (port.role() == PortRole.REPRESENTOR) {
-          setAside(link, Purpose.SHARED, null, "a switchdev representor carries no RDMA");
+          others.add(
+              new Aside(link, Purpose.SHARED, null, "a switchdev representor carries no RDMA"));
         } else if (port.role() == PortRole.PLANE) {
-          setAside(link, Purpose.SHARED, null, "it is one plane of another device's link");
+          others.add(
+              new Aside(link, Purpose.SHARED, null, "it is one plane of another device's link"));
         } else if (named.test(port.id())) {
           own.add(link);
         } else if (port.role() == PortRole.INTERNAL) {
-          setAside(link, Purpose.INTERNAL, null, "it ends inside the host");
+          others.add(new Aside(link, Purpose.INTERNAL, null, "it ends inside the host"));
         } else {
           (port.role() == PortRole.VIRTUAL_FUNCTION ? virtual : own).add(link);
         }
@@ -87,26 +90,24 @@ final class Links {
     own.stream()
         .filter(link -> link.port().role() != PortRole.VIRTUAL_FUNCTION)
         .forEach(link -> byCard.put(link.card(), link));
-    // A VF can be told to stay up without a cable.
-    own.replaceAll(
-        link ->
-            link.port().role() == PortRole.VIRTUAL_FUNCTION
-                    && link.obstacle() == null
-                    && parent(link, byCard.get(link.card()))
-                        .filter(
-                            pf ->
-                                pf.obstacle() == Obstacle.NOT_ACTIVE && pf.port().state().isKnown())
-                        .isPresent()
-                ? link.with(Obstacle.NOT_ACTIVE)
-                : link);
+    own.replaceAll(link -> hasDeadParent(link, byCard) ? link.with(Obstacle.NOT_ACTIVE) : link);
     ListMultimap<PortId, Link> followers = ArrayListMultimap.create();
     for (Link vf : virtual) {
-      parent(vf, byCard.get(vf.card()))
+      parent(vf, byCard)
           .ifPresentOrElse(parent -> followers.put(parent.port().id(), vf), () -> links.add(vf));
     }
     own.forEach(link -> links.add(join(link, followers.get(link.port().id()))));
     links.sort(BY_PLACE);
     markSelfAssigned();
+  }
+
+  /** A VF can be told to stay up without a cable. */
+  private static boolean hasDeadParent(Link link, ListMultimap<Object, Link> byCard) {
+    return link.port().role() == PortRole.VIRTUAL_FUNCTION
+        && link.obstacle() == null
+        && parent(link, byCard)
+            .filter(pf -> pf.obstacle() == Obstacle.NOT_ACTIVE && pf.port().state().isKnown())
+            .isPresent();
   }
 
   /**
@@ -133,23 +134,9 @@ final class Links {
         .anyMatch(gid -> !GidPolicy.addressIn(gid).isLinkLocalAddress());
   }
 
-  /** Returns the links, by PCI address. */
-  List<Link> links() {
-    return links;
-  }
-
-  /** Returns the ports that are the way to no link. */
-  List<Aside> others() {
-    return others;
-  }
-
-  private void setAside(Link port, Purpose purpose, @Nullable PortId link, String reason) {
-    others.add(new Aside(port, purpose, link, reason));
-  }
-
   /** A bond takes over the VFs of all its card's functions. */
-  private static Optional<Link> parent(Link vf, List<Link> onCard) {
-    return onCard.stream()
+  private static Optional<Link> parent(Link vf, ListMultimap<Object, Link> byCard) {
+    return byCard.get(vf.card()).stream()
         .filter(link -> link.isBond() || link.function().equals(vf.function()))
         .min(Comparator.comparing(link -> !link.socket().equals(vf.socket())));
   }
@@ -170,19 +157,17 @@ final class Links {
     PortId chosen = way.port().id();
     for (Link each : vfs) {
       if (!each.port().id().equals(chosen)) {
-        setAside(each, Purpose.SHARED, chosen, "it shares the link of " + link.port().id());
+        others.add(
+            new Aside(each, Purpose.SHARED, chosen, "it shares the link of " + link.port().id()));
       }
     }
     if (chosen.equals(link.port().id())) {
       return link;
     }
-    setAside(link, Purpose.SHARED, chosen, "a job reaches its link through " + chosen);
+    others.add(new Aside(link, Purpose.SHARED, chosen, "a job reaches its link through " + chosen));
     // A VF can be told to stay up without a cable.
-    return new Link(
-        link.device(),
-        link.port(),
-        way.port(),
-        Link.isUp(link.port()) ? way.obstacle() : Obstacle.NOT_ACTIVE);
+    Obstacle obstacle = Link.isUp(link.port()) ? way.obstacle() : Obstacle.NOT_ACTIVE;
+    return new Link(link.device(), link.port(), way.port(), obstacle);
   }
 
   private @Nullable Obstacle obstacle(RdmaDevice device, RdmaPort port) {

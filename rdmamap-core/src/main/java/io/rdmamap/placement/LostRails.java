@@ -29,19 +29,20 @@ final class LostRails {
   private final Set<Object> railBoards = new HashSet<>();
   private final Set<PciAddress> shown = new HashSet<>();
   private final Set<Object> mergedCards = new HashSet<>();
-  private final SortedMap<PciAddress, String> lost = new TreeMap<>();
-  private final List<Optional<PciAddress>> switches = new ArrayList<>();
+
+  /** Why each is taken to be lost, by the address of its adapter or else of its switch. */
+  final SortedMap<PciAddress, String> reasons = new TreeMap<>();
+
+  /** The switch of each. */
+  final List<Optional<PciAddress>> switches = new ArrayList<>();
 
   LostRails(List<Link> links, Collection<Link> rails, RailClass railClass, RailClues clues) {
     this.rails = rails;
     this.clues = clues;
     this.byPosition = railClass.isByPosition();
     for (Link rail : rails) {
-      rail.device()
-          .pciFunction()
-          .filter(pci -> pci.ids().isPresent())
-          .map(LostRails::board)
-          .ifPresent(railBoards::add);
+      Optional<PciFunction> pci = rail.device().pciFunction();
+      pci.filter(known -> known.ids().isPresent()).map(LostRails::board).ifPresent(railBoards::add);
     }
     for (Link link : links) {
       if (link.fabric() != Link.Fabric.UNKNOWN) {
@@ -54,7 +55,7 @@ final class LostRails {
     }
     for (PciFunction adapter : clues.bareAdapters()) {
       if (isLikeARail(adapter) || railClass.deviceless().contains(adapter)) {
-        lost.put(
+        reasons.put(
             adapter.address(),
             "the adapter " + adapter.address() + " is a rail's, but has no RDMA device");
         switches.add(adapter.pcieSwitch());
@@ -63,16 +64,6 @@ final class LostRails {
     if (byPosition) {
       compareSwitches();
     }
-  }
-
-  /** Returns why each is taken to be lost, by the address of its adapter or else of its switch. */
-  SortedMap<PciAddress, String> reasons() {
-    return lost;
-  }
-
-  /** Returns the switch of each. */
-  List<Optional<PciAddress>> switches() {
-    return switches;
   }
 
   /** A card's second function may be meant to do without RDMA, so the number counts too. */
@@ -92,11 +83,11 @@ final class LostRails {
     Multiset<PciAddress> gpus = HashMultiset.create();
     clues.gpus().forEach(gpu -> gpu.pcieSwitch().ifPresent(gpus::add));
     SetMultimap<Optional<PciAddress>, Object> adapters = HashMultimap.create();
-    rails.forEach(rail -> adapters.put(rail.pcieSwitch(), place(rail)));
+    for (Link rail : rails) {
+      adapters.put(rail.pcieSwitch(), rail.function().<Object>map(at -> at).orElse(rail.id()));
+    }
     Stream.concat(clues.bareAdapters().stream(), clues.otherAdapters().stream())
-        .filter(
-            adapter ->
-                adapter.ids().isEmpty() ? !shown.contains(adapter.address()) : isLikeARail(adapter))
+        .filter(pci -> pci.ids().isEmpty() ? !shown.contains(pci.address()) : isLikeARail(pci))
         .forEach(adapter -> adapters.put(adapter.pcieSwitch(), adapter.address()));
     Function<PciAddress, Integer> count = at -> adapters.get(Optional.of(at)).size();
     for (PciAddress each : gpus.elementSet()) {
@@ -107,15 +98,11 @@ final class LostRails {
               .count();
       if (fuller >= LEAST_WITNESSES && 2 * fuller > gpus.elementSet().size()) {
         switches.add(Optional.of(each));
-        lost.put(
+        reasons.put(
             each,
             "the GPUs' PCIe switch %s has fewer rails than most of the others, so it has lost one"
                 .formatted(each));
       }
     }
-  }
-
-  private static Object place(Link rail) {
-    return rail.function().<Object>map(address -> address).orElse(rail.id());
   }
 }

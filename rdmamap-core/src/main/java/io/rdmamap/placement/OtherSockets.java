@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -26,28 +27,20 @@ final class OtherSockets {
     Predicate<Link> used = link -> !isIdle(link) || carriedTraffic.contains(link.port().id());
     ListMultimap<Object, Link> byCard = Multimaps.index(links, Link::card);
     Map<PortId, String> found = new HashMap<>();
-    for (List<Link> model :
-        Multimaps.asMap(
-                Multimaps.index(
-                    links,
-                    link ->
-                        List.of(
-                            link.model().<Object>map(m -> m).orElse(link.card()),
-                            link.device().besideGpu())))
-            .values()) {
-      for (List<Link> socket : Multimaps.asMap(Multimaps.index(model, Link::socket)).values()) {
+    Function<Link, Object> kind =
+        link ->
+            List.of(
+                link.model().<Object>map(m -> m).orElse(link.card()), link.device().besideGpu());
+    for (List<Link> model : Link.groups(links, kind)) {
+      for (List<Link> socket : Link.groups(model, Link::socket)) {
         List<Link> others =
             socket.stream()
                 .flatMap(link -> byCard.get(link.card()).stream())
                 .filter(link -> !link.socket().equals(socket.get(0).socket()))
                 .toList();
         if (socket.stream().allMatch(OtherSockets::isIdle) && others.stream().anyMatch(used)) {
-          socket.stream()
-              .filter(used.negate())
-              .forEach(
-                  link ->
-                      found.put(
-                          link.id(), "it is a spare socket, which no card of its model uses"));
+          String spare = "it is a spare socket, which no card of its model uses";
+          socket.stream().filter(used.negate()).forEach(link -> found.put(link.id(), spare));
         } else if (isForStorage(socket, others, model)) {
           socket.forEach(
               link -> found.put(link.id(), "this socket is slower than the first on every card"));

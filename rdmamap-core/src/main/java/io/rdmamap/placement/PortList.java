@@ -121,21 +121,16 @@ final class PortList {
 
   private List<Integer> ports(int entry) {
     int start = at;
-    List<Integer> ports = new ArrayList<>();
-    for (String digits : expand(DIGITS, entry)) {
-      Integer port = Ints.tryParse(digits);
-      if (port == null) {
-        at = start;
-        throw error("a port number");
-      }
-      ports.add(port);
-    }
-    return ports;
+    return expand(DIGITS, entry).stream().map(port -> parse(port, start, "a port number")).toList();
   }
 
   private int number(String expected) {
     int start = at;
-    Integer number = Ints.tryParse(take(DIGITS));
+    return parse(take(DIGITS), start, expected);
+  }
+
+  private int parse(String digits, int start, String expected) {
+    Integer number = Ints.tryParse(digits);
     if (number == null) {
       at = start;
       throw error(expected);
@@ -154,15 +149,8 @@ final class PortList {
   IllegalArgumentException error(String expected) {
     String quoted = Ascii.truncate(text, MAX_QUOTED, "...");
     return new IllegalArgumentException(
-        variable
-            + ": expected "
-            + expected
-            + " at position "
-            + (at + 1)
-            + " of \""
-            + quoted
-            + "\", but found "
-            + found());
+        "%s: expected %s at position %s of \"%s\", but found %s"
+            .formatted(variable, expected, at + 1, quoted, found()));
   }
 
   private String found() {

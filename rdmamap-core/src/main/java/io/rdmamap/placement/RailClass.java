@@ -1,6 +1,5 @@
 package io.rdmamap.placement;
 
-
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
@@ -25,9 +24,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Finds the links that a host was built to run jobs on: the fastest class of the adapters beside a
- * GPU or, if there are none, of all. A class is one model on one fabric. Nothing here depends on
- * whether a link is up, so a fault cannot turn a rail into something else.
+ * Rule 2. Finds the links that a host was built to run jobs on: the fastest class of the adapters
+ * beside a GPU or, if there are none, of all. A class is one model on one fabric. Nothing here
+ * depends on whether a link is up, so a fault cannot turn a rail into something else.
  */
 final class RailClass {
   /** So many cards outrank a class that is up to twice as fast, which is then for storage. */
@@ -61,14 +60,12 @@ final class RailClass {
     kind = kinds(links);
     byKind = Multimaps.index(links, kind::apply);
     // A pod's rails are the best of what it was given.
-    List<Link> open = narrowed(links, link -> link.obstacle() != Obstacle.NO_NODE);
+    List<Link> given = links.stream().filter(link -> link.obstacle() != Obstacle.NO_NODE).toList();
+    List<Link> open = given.isEmpty() ? links : given;
     nearGpus = open.stream().anyMatch(link -> link.device().besideGpu());
     List<Group> best = choose(groups(open.stream().filter(this::isPlaced).toList()));
     deviceless =
-        Multimaps.asMap(
-                Multimaps.index(portless, pci -> List.of(Chips.of(pci), clues.isBesideGpu(pci))))
-            .values()
-            .stream()
+        Link.groups(portless, pci -> List.of(Chips.of(pci), clues.isBesideGpu(pci))).stream()
             .filter(alike -> outrank(alike, clues.isBesideGpu(alike.get(0)), best))
             .flatMap(List::stream)
             .toList();
@@ -100,27 +97,13 @@ final class RailClass {
     return !sameChip && rate >= Math.max(1, otherRate) && cards >= least;
   }
 
-  /** Returns those that pass a test, or all if none does. */
-  private static <T> List<T> narrowed(List<T> all, Predicate<T> test) {
-    return all.stream().anyMatch(test) ? all.stream().filter(test).toList() : all;
-  }
-
   /** A partial copy of sysfs shows no model, and then only its rate sets an Ethernet port apart. */
   private static Function<Link, Object> kinds(List<Link> links) {
-    long fastest =
-        Link.liveSpeed(
-                links.stream()
-                    .filter(link -> link.model().isEmpty() && !link.fabric().isForClusters())
-                    .toList())
-            .orElse(0);
-    return link ->
-        List.of(
-            link.fabric(),
-            link.isBond(),
-            link.model(),
-            link.model().isEmpty()
-                && !link.fabric().isForClusters()
-                && Link.liveSpeed(List.of(link)).orElse(fastest) < fastest);
+    Predicate<Link> nameless = link -> link.model().isEmpty() && !link.fabric().isForClusters();
+    long fastest = Link.liveSpeed(links.stream().filter(nameless).toList()).orElse(0);
+    Predicate<Link> slower =
+        nameless.and(link -> Link.liveSpeed(List.of(link)).orElse(fastest) < fastest);
+    return link -> List.of(link.fabric(), link.isBond(), link.model(), slower.test(link));
   }
 
   private boolean isPlaced(Link link) {
@@ -130,7 +113,7 @@ final class RailClass {
   private List<Group> groups(List<Link> links) {
     List<Group> groups = new ArrayList<>();
     long best = links.stream().mapToLong(this::capability).max().orElse(0);
-    for (List<Link> alike : Multimaps.asMap(Multimaps.index(links, kind::apply)).values()) {
+    for (List<Link> alike : Link.groups(links, kind)) {
       Link any = alike.get(0);
       long known = capability(any);
       int cards = count(alike, Link::card);

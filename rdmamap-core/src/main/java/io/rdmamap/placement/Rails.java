@@ -39,6 +39,8 @@ import java.util.stream.Collectors;
  * <p>{@code RdmaHost.rails()} reads it, and {@link #uses()} gives its reasons. Immutable.
  */
 public final class Rails {
+  // Judgement applies the rules, and leaves the choice of a class in rule 2 to RailClass.
+
   private final Inventory inventory;
   private final Expectation expectation;
   private final ImmutableSortedMap<PortId, PortUse> uses;
@@ -57,12 +59,11 @@ public final class Rails {
     this.expectation = expected;
     Predicate<PortId> named = id -> filter.namesDeviceOf(id) || expected.namedRails().contains(id);
     Links found = new Links(inventory.devices(), filter, named, clues);
-    List<Link> links = found.links();
-    Judgement judgement = new Judgement(inventory, filter, expected, clues, links);
+    Judgement judgement = new Judgement(inventory, filter, expected, clues, found.links);
 
     Map<PortId, PortUse> all = new HashMap<>();
-    links.forEach(link -> all.put(link.id(), judgement.use(link)));
-    for (Links.Aside other : found.others()) {
+    found.links.forEach(link -> all.put(link.id(), judgement.use(link)));
+    for (Links.Aside other : found.others) {
       all.put(other.port().id(), judgement.use(other.port(), other.purpose(), other.reason()));
       if (other.link() != null) {
         sharedLinks.put(other.port().id(), other.link());
@@ -85,7 +86,7 @@ public final class Rails {
     this.lost =
         expected.declaresRails() && enough
             ? ImmutableSortedMap.of()
-            : ImmutableSortedMap.copyOfSorted(judgement.lost());
+            : ImmutableSortedMap.copyOfSorted(judgement.lost);
   }
 
   /**
@@ -126,7 +127,7 @@ public final class Rails {
 
   /** Returns the rails that a job here can use, in order. */
   public ImmutableList<PortId> usable() {
-    return usable.stream().map(link -> link.id()).sorted().collect(toImmutableList());
+    return usable.stream().map(Link::id).sorted().collect(toImmutableList());
   }
 
   /** Returns what every port is for, in order. */
@@ -190,13 +191,7 @@ public final class Rails {
    * a,b}.
    */
   public Optional<String> ncclIbHca(Collection<PortId> among) {
-    Set<PortId> skipped =
-        usable.stream()
-            .filter(link -> link.fabric() == Link.Fabric.EFA)
-            .map(link -> link.id())
-            .collect(Collectors.toSet());
-    List<PortId> ports = usableAmong(among).stream().filter(id -> !skipped.contains(id)).toList();
-    return spelt(ports, NcclIbHca::format);
+    return spelt(among, link -> link.fabric() != Link.Fabric.EFA, NcclIbHca::format);
   }
 
   /**
@@ -204,21 +199,16 @@ public final class Rails {
    * are any and it can spell their names.
    */
   public Optional<String> ucxNetDevices(Collection<PortId> among) {
-    return spelt(usableAmong(among), UcxNetDevices::format);
+    return spelt(among, link -> true, UcxNetDevices::format);
   }
 
-  private static Optional<String> spelt(List<PortId> ports, Function<List<PortId>, String> format) {
+  private Optional<String> spelt(
+      Collection<PortId> among, Predicate<Link> served, Function<List<PortId>, String> format) {
+    Set<PortId> fit = usable.stream().filter(served).map(Link::id).collect(Collectors.toSet());
+    List<PortId> ports = among.stream().filter(fit::contains).toList();
     return !ports.isEmpty() && ports.stream().allMatch(PortList::canSpell)
         ? Optional.of(format.apply(ports))
         : Optional.empty();
-  }
-
-  private List<PortId> usableAmong(Collection<PortId> ports) {
-    return ports.stream().filter(id -> use(id).filter(Rails::isUsableRail).isPresent()).toList();
-  }
-
-  private static boolean isUsableRail(PortUse use) {
-    return use.isRail() && use.isUsable();
   }
 
   ImmutableList<Link> usableLinks() {

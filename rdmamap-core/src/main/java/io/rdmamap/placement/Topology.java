@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Where a host's RDMA ports sit relative to other PCI functions, such as GPUs. */
 public final class Topology {
@@ -51,14 +52,10 @@ public final class Topology {
    * Returns every port in order, whatever its state. One that is not on PCI is {@code SYS} away.
    */
   public ImmutableMap<PortId, PciDistance> distances(PciFunction from) {
-    return ImmutableMap.copyOf(
-        Maps.transformValues(
-            devices,
-            device ->
-                device
-                    .pciFunction()
-                    .map(pci -> PciDistance.between(from, pci))
-                    .orElse(PciDistance.SYS)));
+    Function<RdmaDevice, PciDistance> distance =
+        device ->
+            device.pciFunction().map(pci -> PciDistance.between(from, pci)).orElse(PciDistance.SYS);
+    return ImmutableMap.copyOf(Maps.transformValues(devices, distance::apply));
   }
 
   /** Returns all the usable rails at the least distance: the fastest first, then by address. */

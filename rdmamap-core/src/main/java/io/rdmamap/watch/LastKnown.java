@@ -1,19 +1,20 @@
 package io.rdmamap.watch;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -45,15 +46,12 @@ final class LastKnown {
             : now.toBuilder()
                 .nodeGuid(now.nodeGuid().or(device::nodeGuid).orElse(null))
                 .firmwareVersion(now.firmwareVersion().or(device::firmwareVersion).orElse(null));
+    boolean hasLink = now.pciFunction().flatMap(PciFunction::currentLink).isPresent();
     if (device.pciFunction().isPresent()
-        && (now.pciFunction().isEmpty() || (read.lacks(name, Aspect.PCI) && !hasLink(now)))) {
+        && (now.pciFunction().isEmpty() || (read.lacks(name, Aspect.PCI) && !hasLink))) {
       filled.pciFunction(device.pciFunction().get()).auxiliaryId(device.auxiliaryId().orElse(null));
     }
     return filled.ports(ports.values()).build();
-  }
-
-  private static boolean hasLink(RdmaDevice device) {
-    return device.pciFunction().flatMap(function -> function.currentLink()).isPresent();
   }
 
   private static RdmaPort fill(RdmaPort now, RdmaPort old, Inventory read) {
@@ -62,24 +60,19 @@ final class LastKnown {
         .physicalState(now.physicalState().isKnown() ? now.physicalState() : old.physicalState())
         .linkLayer(now.linkLayer().isKnown() ? now.linkLayer() : old.linkLayer())
         .rate(now.rate().or(old::rate).orElse(null))
-        .lid(either(now.lid(), old.lid()))
-        .derivedMtu(either(now.derivedMtu(), old.derivedMtu()))
+        .lid(now.lid().isPresent() ? now.lid() : old.lid())
+        .derivedMtu(now.derivedMtu().isPresent() ? now.derivedMtu() : old.derivedMtu())
         .gids(gids(now, old, read))
         .gidTableRead(now.gidTableRead() || old.gidTableRead())
         .build();
   }
 
-  private static OptionalInt either(OptionalInt now, OptionalInt old) {
-    return now.isPresent() ? now : old;
-  }
-
   private static ImmutableList<GidEntry> gids(RdmaPort now, RdmaPort old, Inventory read) {
-    Set<Optional<String>> slots = new LinkedHashSet<>();
-    for (Problem problem : read.problems()) {
-      if (problem.affects(now.id(), Aspect.GIDS)) {
-        slots.add(problem.item());
-      }
-    }
+    Set<Optional<String>> slots =
+        read.problems().stream()
+            .filter(problem -> problem.affects(now.id(), Aspect.GIDS))
+            .map(Problem::item)
+            .collect(toSet());
     // What a slot means, and whether it is in use, depends on the link layer.
     if (slots.contains(Optional.<String>empty()) || read.lacks(now.id(), Aspect.LINK_LAYER)) {
       return old.gids();
@@ -88,7 +81,6 @@ final class LastKnown {
     List<GidEntry> gids = new ArrayList<>(now.gids());
     gids.removeIf(unread);
     old.gids().stream().filter(unread).forEach(gids::add);
-    gids.sort(Comparator.comparingInt(GidEntry::index));
-    return ImmutableList.copyOf(gids);
+    return ImmutableList.sortedCopyOf(Comparator.comparingInt(GidEntry::index), gids);
   }
 }

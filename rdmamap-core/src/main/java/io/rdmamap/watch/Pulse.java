@@ -17,18 +17,17 @@ record Pulse(Map<Integer, PortState> states, Map<Integer, Losses> losses) {
     DeviceDir device = look.find(name);
     if (device != null) {
       // A device of one port is watched only if the filter keeps that port.
-      (device.ports().size() > 1 ? device.keptPorts() : device.ports())
-          .forEach(
-              (id, port) -> {
-                // The count comes first, so that a loss in it shows in the state unless it is over.
-                Losses losses = earlier.get(id.number());
-                if (losses != null) {
-                  pulse.losses.put(id.number(), losses.readAgain(port, look.sysfs()));
-                }
-                pulse.states.put(
-                    id.number(),
-                    requireNonNullElse(port.parse("state", Values::portState), PortState.UNKNOWN));
-              });
+      var ports = device.ports().size() > 1 ? device.keptPorts() : device.ports();
+      ports.forEach(
+          (id, port) -> {
+            // The count comes first, so that a loss in it shows in the state unless it is over.
+            Losses losses = earlier.get(id.number());
+            if (losses != null) {
+              pulse.losses.put(id.number(), losses.readAgain(port, look.sysfs()));
+            }
+            PortState state = port.parse("state", Values::portState);
+            pulse.states.put(id.number(), requireNonNullElse(state, PortState.UNKNOWN));
+          });
     }
     return pulse;
   }

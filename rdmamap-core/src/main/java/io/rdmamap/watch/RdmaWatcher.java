@@ -16,6 +16,7 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -25,6 +26,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -214,11 +216,7 @@ public final class RdmaWatcher implements AutoCloseable {
 
   private void publish(@Nullable Problem blindness) {
     List<Problem> problems = new ArrayList<>(tracker.problems());
-    for (Problem other : new @Nullable Problem[] {blindness, pushProblem}) {
-      if (other != null) {
-        problems.add(other);
-      }
-    }
+    Stream.of(blindness, pushProblem).filter(Objects::nonNull).forEach(problems::add);
     inventory = Inventory.of(tracker.devices(), problems);
   }
 

@@ -140,9 +140,9 @@ final class WatchedDevice {
    * to be given to {@link #countFrom}.
    */
   boolean attach(NetdevTies.Reader netdevs) {
-    ties = netdevs.of(device());
+    ties = netdevs.of(known);
     boolean uncounted = false;
-    for (RdmaPort port : device().ports()) {
+    for (RdmaPort port : known.ports()) {
       if (isActive(port.number())) {
         String netdev = netdevs.carrier(port);
         Losses old = losses.get(port.number());
@@ -194,7 +194,7 @@ final class WatchedDevice {
   }
 
   String name() {
-    return device().name();
+    return known.name();
   }
 
   RdmaDevice device() {

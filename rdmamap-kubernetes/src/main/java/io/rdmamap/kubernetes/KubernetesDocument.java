@@ -19,11 +19,8 @@ public final class KubernetesDocument {
 
   /** Returns it as JSON, in ASCII. */
   public String toJson() {
-    return write(
-            new JsonMapper()
-                .writerWithDefaultPrettyPrinter()
-                .with(JsonWriteFeature.ESCAPE_NON_ASCII))
-        + "\n";
+    ObjectWriter pretty = new JsonMapper().writerWithDefaultPrettyPrinter();
+    return write(pretty.with(JsonWriteFeature.ESCAPE_NON_ASCII)) + "\n";
   }
 
   /** Returns it as YAML, with every text quoted. */

@@ -86,13 +86,9 @@ final class Labels {
     List<RdmaPort> usable = ports.stream().filter(p -> rails.usable().contains(p.id())).toList();
     if (usable.stream().allMatch(port -> port.capacity().isPresent())) {
       usable.stream()
-          .mapToLong(port -> port.capacity().getAsLong())
-          .min()
-          .ifPresent(
-              bits ->
-                  put(
-                      "rate-gbps",
-                      BigDecimal.valueOf(bits, 9).stripTrailingZeros().toPlainString()));
+          .map(port -> BigDecimal.valueOf(port.capacity().getAsLong(), 9))
+          .min(BigDecimal::compareTo)
+          .ifPresent(least -> put("rate-gbps", least.stripTrailingZeros().toPlainString()));
     }
     for (int rail = 0; rail < ids.size(); rail++) {
       Guid leaf = leaves.get(ids.get(rail));

@@ -16,6 +16,7 @@ import io.rdmamap.placement.PortUse;
 import io.rdmamap.placement.Rails;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A device that a container could be given.
@@ -32,20 +33,13 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
         Multimaps.index(inventory.problems(), problem -> problem.device().orElse(""));
     List<Offer> offers =
         inventory.devices().stream()
-            // It would be offered under another name, and so perhaps be given out twice.
-            .filter(device -> !hasLostItsPlace(device, problems.get(device.name())))
-            // Unread, a representor or a plane looks like any port.
-            .filter(device -> !isUnread(problems.get(device.name())))
+            .filter(device -> !isInDoubt(device, problems.get(device.name())))
             .map(device -> new Offer(place(device), device, portsForJobs(device, rails)))
             .filter(offer -> !offer.ports.isEmpty())
             .toList();
     Multiset<String> names = ImmutableMultiset.copyOf(offers.stream().map(Offer::name).iterator());
     return offers.stream()
-        .map(
-            offer ->
-                names.count(offer.name) == 1
-                    ? offer
-                    : new Offer(byKernelName(offer.device), offer.device, offer.ports))
+        .map(offer -> names.count(offer.name) == 1 ? offer : offer.byKernelName())
         .sorted(comparing(Offer::name))
         .toList();
   }
@@ -53,28 +47,28 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
   /** Returns the first problem that costs a device or a port its offer. */
   static Optional<Problem> whyIncomplete(Rails rails) {
     Inventory inventory = rails.inventory();
-    return inventory.problems().stream()
-        .filter(
-            problem ->
-                problem
-                        .device()
-                        .filter(name -> problem.affects(name, Problem.Aspect.PORTS))
-                        .isPresent()
-                    || problem
-                        .device()
-                        .flatMap(inventory::device)
-                        .filter(device -> hasLostItsPlace(device, List.of(problem)))
-                        .isPresent())
-        .findFirst();
+    return inventory.problems().stream().filter(each -> costsAnOffer(each, inventory)).findFirst();
   }
 
-  private static boolean hasLostItsPlace(RdmaDevice device, List<Problem> problems) {
-    return hasNoPlace(device)
-        && problems.stream().anyMatch(each -> each.affects(device.name(), Problem.Aspect.PCI));
+  private static boolean costsAnOffer(Problem problem, Inventory inventory) {
+    String name = problem.device().orElse(null);
+    return name != null
+        && (problem.affects(name, Problem.Aspect.PORTS)
+            || inventory
+                .device(name)
+                .filter(device -> hasLostItsPlace(device, problem))
+                .isPresent());
   }
 
-  private static boolean isUnread(List<Problem> problems) {
-    return problems.stream().anyMatch(each -> each.aspect() == Problem.Aspect.DEVICE);
+  /** It would be offered under another name, and so perhaps be given out twice. */
+  private static boolean hasLostItsPlace(RdmaDevice device, Problem problem) {
+    return hasNoPlace(device) && problem.affects(device.name(), Problem.Aspect.PCI);
+  }
+
+  /** Unread, a representor or a plane looks like any port. */
+  private static boolean isInDoubt(RdmaDevice device, List<Problem> problems) {
+    return problems.stream()
+        .anyMatch(each -> each.aspect() == Problem.Aspect.DEVICE || hasLostItsPlace(device, each));
   }
 
   private static boolean hasNoPlace(RdmaDevice device) {
@@ -83,20 +77,16 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
   }
 
   private static List<RdmaPort> portsForJobs(RdmaDevice device, Rails rails) {
+    Predicate<PortUse> leavesHost = use -> use.purpose() != PortUse.Purpose.INTERNAL;
     return device.ports().stream()
         .filter(port -> !port.role().isView() && port.role() != PortRole.UPLINK)
-        .filter(
-            port ->
-                rails
-                    .use(port.id())
-                    .filter(use -> use.purpose() != PortUse.Purpose.INTERNAL)
-                    .isPresent())
+        .filter(port -> rails.use(port.id()).filter(leavesHost).isPresent())
         .toList();
   }
 
   private static String place(RdmaDevice device) {
     if (hasNoPlace(device)) {
-      return byKernelName(device);
+      return kernelName(device);
     }
     String address = device.pciAddress().orElseThrow().toString();
     return "pci-"
@@ -106,8 +96,12 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
             : "");
   }
 
-  private static String byKernelName(RdmaDevice device) {
+  private static String kernelName(RdmaDevice device) {
     return "dev-" + Names.dnsLabel(device.name(), 36);
+  }
+
+  private Offer byKernelName() {
+    return new Offer(kernelName(device), device, ports);
   }
 
   /** Returns the name of one port, as a device of a ResourceSlice. */

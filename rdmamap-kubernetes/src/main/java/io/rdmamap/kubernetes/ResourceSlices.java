@@ -20,19 +20,9 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a node's ports as one pool for dynamic resource allocation. */
-final class ResourceSlices {
+record ResourceSlices(List<Offer> offers, Rails rails, @Nullable HealthReport health) {
   /** The API server's limit. */
   private static final int DEVICES_IN_A_SLICE = 128;
-
-  private final List<Offer> offers;
-  private final @Nullable HealthReport health;
-  private final Rails rails;
-
-  ResourceSlices(List<Offer> offers, Rails rails, @Nullable HealthReport health) {
-    this.offers = offers;
-    this.rails = rails;
-    this.health = health;
-  }
 
   KubernetesDocument list(String node, long generation) {
     checkArgument(
