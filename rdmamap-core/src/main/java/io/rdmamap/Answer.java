@@ -1,6 +1,5 @@
 package io.rdmamap;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
@@ -20,11 +19,10 @@ import java.util.function.Function;
  * }</pre>
  *
  * @param <T> the type of the value
+ * @param value what was found, which may be too little unless {@link #isComplete()}
+ * @param problems what exists and was looked at, but could not be read
  */
-@AutoValue
-public abstract class Answer<T> {
-  Answer() {}
-
+public record Answer<T>(T value, ImmutableList<Problem> problems) {
   /**
    * Runs look-ups on a host, and collects the problems of all but its samplers.
    *
@@ -33,17 +31,11 @@ public abstract class Answer<T> {
   public static <T> Answer<T> of(RdmaHost host, Function<RdmaHost, T> lookUp) {
     Queue<Iterable<Problem>> met = new ConcurrentLinkedQueue<>();
     T value = lookUp.apply(host.watchedBy(met::add));
-    return new AutoValue_Answer<>(value, ImmutableSet.copyOf(Iterables.concat(met)).asList());
+    return new Answer<>(value, ImmutableSet.copyOf(Iterables.concat(met)).asList());
   }
 
-  /** What was found, which may be too little unless {@link #isComplete()}. */
-  public abstract T value();
-
-  /** What exists and was looked at, but could not be read. */
-  public abstract ImmutableList<Problem> problems();
-
   /** Returns whether there was no problem. */
-  public final boolean isComplete() {
+  public boolean isComplete() {
     return problems().isEmpty();
   }
 
@@ -52,7 +44,7 @@ public abstract class Answer<T> {
    *
    * @throws RdmaException otherwise, with the first problem
    */
-  public final T requireComplete() {
+  public T requireComplete() {
     if (!isComplete()) {
       Problem first = problems().get(0);
       String more = problems().size() > 1 ? " (and " + (problems().size() - 1) + " more)" : "";

@@ -55,9 +55,7 @@ public record LaneSnapshot(
     return deltas.build();
   }
 
-  /**
-   * Whether a netdev failed for lack of any means to ask, as with no JNA and no {@code ethtool}.
-   */
+  /** Whether a netdev failed for lack of any means to ask, as with no JNA and no ethtool. */
   public boolean lacksMeans() {
     return Maps.filterValues(failures, Problem.Kind.UNSUPPORTED::equals).keySet().stream()
         .anyMatch(netdev -> !NamespaceSource.isForeign(whyFailed(netdev)));

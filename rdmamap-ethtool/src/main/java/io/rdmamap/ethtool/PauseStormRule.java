@@ -26,44 +26,38 @@ import java.util.Optional;
  * much of the time. It judges a {@link LaneSnapshot} from each end of an interval.
  *
  * <p>Time paused decides where the driver reports it, and the rate of pause frames elsewhere. The
- * mlx5 storm watchdog is heeded too. Immutable and thread-safe.
+ * mlx5 storm watchdog is heeded too.
  */
-public final class PauseStormRule implements HealthRule {
+public record PauseStormRule(double degradedFraction, double failedFraction, double framesPerSecond)
+    implements HealthRule {
   private static final String NAME = "pause-storm";
   private static final String WATCHDOG = "tx_pause_storm_error_events";
-  private static final PauseStormRule STANDARD = new PauseStormRule(0.1, 0.9, 1000);
 
   private static final Probe<LaneSnapshot> LANES =
       Probe.of("lanes", LaneSnapshot.class, (host, inventory) -> LaneReader.of(host).snapshot());
 
-  private final double degradedFraction;
-  private final double failedFraction;
-  private final double framesPerSecond;
-
-  private PauseStormRule(double degradedFraction, double failedFraction, double framesPerSecond) {
-    this.degradedFraction = degradedFraction;
-    this.failedFraction = failedFraction;
-    this.framesPerSecond = framesPerSecond;
+  /** Checks the limits; see {@link #withPausedFraction} and {@link #withFramesPerSecond}. */
+  public PauseStormRule {
+    checkArgument(
+        0 <= degradedFraction && degradedFraction <= failedFraction && failedFraction <= 1,
+        "expected 0 <= degraded <= failed <= 1, not %s and %s",
+        degradedFraction,
+        failedFraction);
+    checkArgument(framesPerSecond >= 0, "a rate is not negative: %s", framesPerSecond);
   }
 
   /** Degraded over 10% of the time or 1,000 frames a second; failed over 90% of the time. */
   public static PauseStormRule standard() {
-    return STANDARD;
+    return new PauseStormRule(0.1, 0.9, 1000);
   }
 
   /** This rule with other limits, from 0 to 1, on the time paused. A limit of 1 is never passed. */
   public PauseStormRule withPausedFraction(double degradedOver, double failedOver) {
-    checkArgument(
-        0 <= degradedOver && degradedOver <= failedOver && failedOver <= 1,
-        "expected 0 <= degraded <= failed <= 1, not %s and %s",
-        degradedOver,
-        failedOver);
     return new PauseStormRule(degradedOver, failedOver, framesPerSecond);
   }
 
   /** This rule with another limit for drivers that count pause frames but no time. */
   public PauseStormRule withFramesPerSecond(double degradedOver) {
-    checkArgument(degradedOver >= 0, "a rate is not negative: %s", degradedOver);
     return new PauseStormRule(degradedFraction, failedFraction, degradedOver);
   }
 

@@ -11,7 +11,6 @@ import io.rdmamap.counter.Reading;
  * @param unsignedValue an unsigned 64-bit number, negative as a {@code long} from 2^63 up
  */
 public record Statistic(String name, long unsignedValue) {
-  /** Rejects a null name. */
   public Statistic {
     requireNonNull(name, "name");
   }

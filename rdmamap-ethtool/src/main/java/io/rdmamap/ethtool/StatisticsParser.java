@@ -122,15 +122,10 @@ final class StatisticsParser {
   }
 
   private void refuse(String clue) {
-    throw new RdmaException(
-        Problem.Kind.FAILED,
-        origin
-            + " seems to hold two interfaces or runs (line "
-            + lineNumber
-            + ": "
-            + clue
-            + "); save each in a file of its own or, if they are one, delete what stands between them",
-        null);
+    String where = " seems to hold two interfaces or runs (line " + lineNumber + ": " + clue + ")";
+    String advice =
+        "; save each in a file of its own or, if they are one, delete what stands between them";
+    throw new RdmaException(origin + where + advice);
   }
 
   private void unused(String line) {
@@ -140,12 +135,8 @@ final class StatisticsParser {
   }
 
   private void badValue(PastedLine line, String why) {
-    badLine(
-        Printable.quote(line.name())
-            + " has the value "
-            + Printable.quote(line.value())
-            + ", which "
-            + why);
+    String value = Printable.quote(line.value());
+    badLine(Printable.quote(line.name()) + " has the value " + value + ", which " + why);
   }
 
   private void badLine(String why) {

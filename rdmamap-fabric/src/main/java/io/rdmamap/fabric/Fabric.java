@@ -6,9 +6,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSortedMap;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Guid;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.internal.Exchange;
@@ -92,14 +95,13 @@ public final class Fabric implements AutoCloseable {
     return new InstalledTools(Program.searchPath(), 30).runOn(host, command);
   }
 
-  /** Returns every node. */
-  public FabricNodes nodes() {
+  public Answer<ImmutableList<FabricNode>> nodes() {
     return nodes(NodeQuery.all());
   }
 
-  /** Returns the nodes that match, which may be none. */
-  public FabricNodes nodes(NodeQuery query) {
-    return ask(survey -> new FabricNodes(survey.nodes(query), survey.problems()));
+  /** Returns the nodes that match, by GUID. There may be none. */
+  public Answer<ImmutableList<FabricNode>> nodes(NodeQuery query) {
+    return ask(survey -> new Answer<>(survey.nodes(query), survey.problems()));
   }
 
   /**
@@ -107,9 +109,9 @@ public final class Fabric implements AutoCloseable {
    *
    * @throws RdmaException also if none does
    */
-  public FabricNodes requireNodes(NodeQuery query) {
-    FabricNodes found = nodes(query);
-    if (found.nodes().isEmpty()) {
+  public Answer<ImmutableList<FabricNode>> requireNodes(NodeQuery query) {
+    Answer<ImmutableList<FabricNode>> found = nodes(query);
+    if (found.value().isEmpty()) {
       throw query.notFound(found.problems());
     }
     return found;
@@ -167,8 +169,11 @@ public final class Fabric implements AutoCloseable {
     return reader.read(problems);
   }
 
-  /** Returns what this host's ports are cabled to, in five or six small queries for each. */
-  public LocalLinks localLinks() {
+  /**
+   * Returns the link of each active InfiniBand port, whose {@code a} is that port, in five or six
+   * small queries for each.
+   */
+  public Answer<ImmutableSortedMap<PortId, FabricLink>> localLinks() {
     return ask(Survey::localLinks);
   }
 

@@ -130,17 +130,12 @@ public final class FabricGraph {
           !link.a().node().isSwitch()
               || tiers().children(link.b().node()).contains(link.a().node());
       FabricLink down = turn ? link.reversed() : link;
-      String rate = link.rate().map(Object::toString).orElse("");
+      String ports = " [taillabel=" + down.a().port() + ", headlabel=" + down.b().port();
+      String rate = Graphviz.quote(link.rate().map(Object::toString).orElse(""));
       drawing.edge(
           down.a().node().nodeGuid().toString(),
           down.b().node().nodeGuid().toString(),
-          " [taillabel="
-              + down.a().port()
-              + ", headlabel="
-              + down.b().port()
-              + (link.isSlow() ? ", color=red, label=" : ", tooltip=")
-              + Graphviz.quote(rate)
-              + "]");
+          ports + (link.isSlow() ? ", color=red, label=" : ", tooltip=") + rate + "]");
     }
     return drawing.finish("fabric");
   }

@@ -1,8 +1,13 @@
 package io.rdmamap.fabric;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.PortState;
+import java.util.Collection;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One cable whose link is up.
@@ -17,7 +22,6 @@ public record FabricLink(
     End a, End b, PortState state, Optional<LinkRate> rate, Optional<LinkRate> bestRate) {
   /** A physical port of an adapter or switch. */
   public record End(FabricNode node, int port) {
-    /** Returns the port's identity. */
     public NodePort id() {
       return new NodePort(node.nodeGuid(), port);
     }
@@ -34,6 +38,14 @@ public record FabricLink(
     return rate().isPresent()
         && bestRate().isPresent()
         && rate().get().bitsPerSecond() < bestRate().get().bitsPerSecond();
+  }
+
+  /** Returns both ends of these links, for {@link Fabric#counters(Collection)}. */
+  public static ImmutableList<NodePort> endsOf(Collection<FabricLink> links) {
+    return links.stream()
+        .flatMap(link -> Stream.of(link.a.id(), link.b.id()))
+        .distinct()
+        .collect(toImmutableList());
   }
 
   FabricLink reversed() {

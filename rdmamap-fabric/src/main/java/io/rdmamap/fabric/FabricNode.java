@@ -41,7 +41,6 @@ public record FabricNode(
         ports);
   }
 
-  /** Returns whether this is a switch. */
   public boolean isSwitch() {
     return nodeType().equals(NodeType.SWITCH);
   }
@@ -54,7 +53,6 @@ public record FabricNode(
     return nodeType().equals(NodeType.CA) ? Descriptions.host(description()) : Optional.empty();
   }
 
-  /** Returns the description in quotes, and the GUID. */
   @Override
   public String toString() {
     return "\"" + description() + "\" (" + nodeGuid() + ")";

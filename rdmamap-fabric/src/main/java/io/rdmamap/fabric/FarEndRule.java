@@ -2,6 +2,8 @@ package io.rdmamap.fabric;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableSortedMap;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.CounterSnapshot;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The rule {@code far-end}: the switch ports that this host is cabled to are sound, and each link
@@ -40,11 +43,14 @@ public final class FarEndRule implements HealthRule {
   private static final long HDR = 200_000_000_000L;
   private static final Probe<FarEnds> PROBE = Probe.of("fabric", FarEnds.class, FarEndRule::read);
 
-  private record FarEnds(LocalLinks local, CounterSnapshot counters, Inventory inventory) {
+  private record FarEnds(
+      Answer<ImmutableSortedMap<PortId, FabricLink>> local,
+      CounterSnapshot counters,
+      Inventory inventory) {
     /** Returns whether an adapter of the same model runs at a link's best rate on its subnet. */
     boolean hasFasterTwin(PortId port, FabricLink link) {
       return boardOf(port).isPresent()
-          && local.links().entrySet().stream()
+          && local.value().entrySet().stream()
               .filter(other -> boardOf(other.getKey()).equals(boardOf(port)))
               .map(Map.Entry::getValue)
               .anyMatch(
@@ -61,7 +67,7 @@ public final class FarEndRule implements HealthRule {
 
     Evidence evidence() {
       List<FabricLink> turned =
-          local.links().values().stream().map(FabricLink::reversed).distinct().toList();
+          local.value().values().stream().map(FabricLink::reversed).distinct().toList();
       return Evidence.of(RemoteDevices.inventory(turned, List.of()), counters);
     }
   }
@@ -83,10 +89,10 @@ public final class FarEndRule implements HealthRule {
 
   private static FarEnds read(RdmaHost host, Inventory inventory) {
     try (Fabric fabric = Fabric.open(host)) {
-      LocalLinks local = fabric.localLinks();
+      var local = fabric.localLinks();
       return new FarEnds(
           local,
-          fabric.counters(local.links().values().stream().map(link -> link.b().id()).toList()),
+          fabric.counters(local.value().values().stream().map(link -> link.b().id()).toList()),
           inventory);
     } catch (RdmaException e) {
       // A host with no such cables has nothing to judge. On any other, the answer was asked for.
@@ -128,15 +134,13 @@ public final class FarEndRule implements HealthRule {
       Finding.Builder unknown = Finding.builder(NAME, Severity.UNKNOWN, problem.message());
       findings.add(problem.portId().map(unknown::portId).orElse(unknown).build());
     }
-    now.local
-        .links()
-        .forEach(
-            (port, link) -> {
-              slowness(link, now.hasFasterTwin(port, link))
-                  .ifPresent(slow -> findings.add(slow.portId(port).build()));
-              counters(link.b(), now.counters, remote)
-                  .forEach(finding -> findings.add(finding.portId(port).build()));
-            });
+    for (var cable : now.local.value().entrySet()) {
+      PortId port = cable.getKey();
+      FabricLink link = cable.getValue();
+      var slow = slowness(link, now.hasFasterTwin(port, link));
+      Stream.concat(slow.stream(), counters(link.b(), now.counters, remote).stream())
+          .forEach(finding -> findings.add(finding.portId(port).build()));
+    }
     if (before.isEmpty()) {
       boolean lost = inspection.evidence().earlier().isPresent();
       findings.add(

@@ -27,7 +27,6 @@ public final class NodeQuery {
     this.filter = filter;
   }
 
-  /** Finds every node. */
   public static NodeQuery all() {
     return new NodeQuery("any name", List.of(), node -> true);
   }

@@ -14,11 +14,7 @@ public record OddRail(String host, String rail, Optional<FabricLink> link, Fabri
 
   @Override
   public String toString() {
-    return host()
-        + " "
-        + rail()
-        + link().map(link -> " is on " + link.b()).orElse(" has no link")
-        + "; its neighbours have it on "
-        + usualSwitch();
+    String place = link.map(it -> " is on " + it.b()).orElse(" has no link");
+    return host + " " + rail + place + "; its neighbours have it on " + usualSwitch;
   }
 }

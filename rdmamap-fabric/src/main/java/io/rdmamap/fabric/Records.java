@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What one subnet's administrator has said. The lists fill as its answers arrive. */
 record Records(
@@ -35,12 +36,9 @@ record Records(
         from.get(lid).forEach(link -> next.add(link.toLid()));
       }
     }
+    Predicate<PortRecord> isLinked =
+        port -> from.get(port.lid()).stream().anyMatch(link -> link.fromPort() == port.port());
     return !joined.containsAll(lids)
-        || ports.stream()
-            .filter(port -> port.port() != 0 && port.isActive())
-            .anyMatch(
-                port ->
-                    from.get(port.lid()).stream()
-                        .noneMatch(link -> link.fromPort() == port.port()));
+        || !ports.stream().filter(port -> port.port() != 0 && port.isActive()).allMatch(isLinked);
   }
 }

@@ -27,12 +27,10 @@ final class SlurmTopology {
   static String of(FabricGraph graph) {
     if (!graph.problems().isEmpty()) {
       Problem first = graph.problems().get(0);
+      String advice =
+          first.isHang() ? "; if it leads to no subnet of its own, leave the device out" : "";
       throw new RdmaException(
-          "no topology.conf is written from part of a fabric: "
-              + first
-              + (first.isHang()
-                  ? "; if it leads to no subnet of its own, leave the device out"
-                  : ""));
+          "no topology.conf is written from part of a fabric: " + first + advice);
     } else if (graph.hosts().isEmpty()) {
       throw new RdmaException(
           "no adapter on a switch has a description that names its host; rdma-ndd sets them");

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.PortId;
@@ -287,7 +288,7 @@ final class Survey {
     return new FabricGraph(assembly.nodes(), links, problems());
   }
 
-  LocalLinks localLinks() {
+  Answer<ImmutableSortedMap<PortId, FabricLink>> localLinks() {
     List<Records> all = startRecords();
     for (Records records : all) {
       for (RdmaPort port : records.subnet().localPorts()) {
@@ -305,7 +306,7 @@ final class Survey {
         }
       }
     }
-    return new LocalLinks(ImmutableSortedMap.copyOf(links), problems());
+    return new Answer<>(ImmutableSortedMap.copyOf(links), problems());
   }
 
   private void askLink(Records records, int lid) {

@@ -17,28 +17,26 @@ import java.util.Map;
  */
 public final class Sweep {
   /** What the next sweep starts from. Its graph has only the problems of the records themselves. */
-  record Memory(List<Records> subnets, FabricGraph graph, Map<NodePort, ErrorReading> readings) {}
+  record Memory(
+      List<Records> subnets, FabricGraph graph, Map<NodePort, ErrorReading> readings, long nanos) {}
 
   private final FabricGraph graph;
   private final FabricGraph before;
   private final Memory memory;
   private final ImmutableList<PortErrors> errors;
   private final ImmutableList<Problem> problems;
-  private final long nanos;
 
   Sweep(
       FabricGraph graph,
       FabricGraph before,
       Memory memory,
       List<PortErrors> errors,
-      List<Problem> problems,
-      long nanos) {
+      List<Problem> problems) {
     this.graph = graph;
     this.before = before;
     this.memory = memory;
     this.errors = ImmutableList.copyOf(errors);
     this.problems = ImmutableList.copyOf(problems);
-    this.nanos = nanos;
   }
 
   /** Returns the nodes and links, without rates. A subnet that did not answer stays as it was. */
@@ -104,10 +102,10 @@ public final class Sweep {
   public CounterSnapshot counters() {
     List<DeviceCounters> devices = new ArrayList<>();
     for (FabricNode node : graph.nodes()) {
-      devices.add(
-          RemoteDevices.counters(node, ErrorReading.portsOf(node, memory.readings()), nanos));
+      var ports = ErrorReading.portsOf(node, memory.readings);
+      devices.add(RemoteDevices.counters(node, ports, memory.nanos));
     }
-    return CounterSnapshot.of(devices, problems, nanos, RemoteDevices.ORIGIN);
+    return CounterSnapshot.of(devices, problems, memory.nanos, RemoteDevices.ORIGIN);
   }
 
   /** Returns the subnets, nodes and ports that could not be read, and so may hide errors. */

@@ -237,6 +237,6 @@ final class Sweeper {
       }
     }
     return new Sweep(
-        told, before, new Sweep.Memory(subnets, graph, readings), errors, problems, nanos);
+        told, before, new Sweep.Memory(subnets, graph, readings, nanos), errors, problems);
   }
 }

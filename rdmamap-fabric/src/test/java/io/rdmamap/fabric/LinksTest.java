@@ -30,7 +30,7 @@ class LinksTest {
 
   @Test
   void eachLocalPortHasItsSwitchAndPort() {
-    var links = small.fabric.localLinks().links();
+    var links = small.fabric.localLinks().value();
 
     assertThat(links.keySet()).hasSize(3);
     assertThat(links.get(PortId.parse("mlx5_1/1")).b().id()).isEqualTo(small.left.port(2).id());
@@ -81,7 +81,7 @@ class LinksTest {
   void aHostIsNamedOnlyByADescriptionThatNamesOne(String description, String host) {
     small.far.describe(description);
 
-    FabricNode node = small.fabric.nodes(NodeQuery.guid(small.far.guid())).nodes().get(0);
+    FabricNode node = small.fabric.nodes(NodeQuery.guid(small.far.guid())).value().get(0);
     assertThat(node.hostName().orElse(null)).isEqualTo(host);
   }
 
@@ -93,7 +93,7 @@ class LinksTest {
       var cables = fabric.localLinks();
 
       assertThat(cables.problems()).isEmpty();
-      assertThat(cables.links().keySet())
+      assertThat(cables.value().keySet())
           .containsExactlyElementsIn(
               fake.host().inventory().ports().stream()
                   .filter(port -> port.isActive() && port.role() == PortRole.PHYSICAL)

@@ -40,7 +40,7 @@ class MannersTest {
     leaf.port(3).setCounter("link_downed", 1000);
     net.node("host2 mlx5_0").port(1).setCounter("link_downed", 1000);
     fabric.graph();
-    fabric.counters(fabric.localLinks().ends());
+    fabric.counters(FabricLink.endsOf(fabric.localLinks().value().values()));
     fabric.counters(leaf.guid());
     fabric.sweep(fabric.sweep());
 
@@ -210,6 +210,6 @@ class MannersTest {
     assertThrows(RdmaException.class, fabric::nodes);
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(fabric.nodes().nodes()).hasSize(59);
+    assertThat(fabric.nodes().value()).hasSize(59);
   }
 }

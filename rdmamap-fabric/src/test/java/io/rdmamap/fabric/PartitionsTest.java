@@ -3,7 +3,9 @@ package io.rdmamap.fabric;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
@@ -47,8 +49,8 @@ class PartitionsTest {
     small.third.partitionKeys(0x7fff, 0x8001);
     FakeNode stranger = tenant("stranger", 4, 0x7fff, 0x8002);
 
-    FabricNodes found = fabric.nodes();
-    assertThat(names(found.nodes())).doesNotContain("stranger mlx5_0");
+    Answer<ImmutableList<FabricNode>> found = fabric.nodes();
+    assertThat(names(found.value())).doesNotContain("stranger mlx5_0");
     assertPartial(found.problems());
     assertPartial(fabric.counters(NodeQuery.all()).problems());
     Sweep later = fabric.sweep(fabric.sweep());

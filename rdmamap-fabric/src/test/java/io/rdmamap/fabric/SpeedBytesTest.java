@@ -53,7 +53,7 @@ class SpeedBytesTest {
           record.putShort(4 + 60, (short) (holdsMasks ? mask2 : 0));
         });
 
-    FabricLink link = fabric.localLinks().links().get(PortId.parse("mlx5_0/1"));
+    FabricLink link = fabric.localLinks().value().get(PortId.parse("mlx5_0/1"));
 
     assertThat(link.rate().map(Object::toString).orElse(null)).isEqualTo(rate);
     assertThat(link.bestRate().get().toString()).isEqualTo(best);

@@ -3,8 +3,10 @@ package io.rdmamap.fabric;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.rdmamap.Answer;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PortId;
@@ -43,7 +45,8 @@ class WaitsTest {
     threads.shutdown();
   }
 
-  private Future<FabricNodes> occupy(Fabric fabric) throws InterruptedException {
+  private Future<Answer<ImmutableList<FabricNode>>> occupy(Fabric fabric)
+      throws InterruptedException {
     CountDownLatch busy = new CountDownLatch(1);
     tap.meddle =
         real -> {
@@ -51,7 +54,7 @@ class WaitsTest {
           Uninterruptibles.awaitUninterruptibly(release);
           return List.of(real);
         };
-    Future<FabricNodes> call = threads.submit(() -> fabric.nodes());
+    Future<Answer<ImmutableList<FabricNode>>> call = threads.submit(() -> fabric.nodes());
     busy.await();
     return call;
   }
@@ -73,17 +76,18 @@ class WaitsTest {
     return task.get();
   }
 
-  private void assertTheCallEndsWellAndCloses(Future<FabricNodes> call) throws Exception {
+  private void assertTheCallEndsWellAndCloses(Future<Answer<ImmutableList<FabricNode>>> call)
+      throws Exception {
     assertThat(tap.closings.get()).isEqualTo(0);
     release.countDown();
-    assertThat(call.get().nodes()).hasSize(6);
+    assertThat(call.get().value()).hasSize(6);
     assertThat(tap.closings.get()).isEqualTo(1);
   }
 
   @Test
   void anInterruptEndsTheWaitForATurn() throws Exception {
     Fabric fabric = Fabric.open(patient);
-    Future<FabricNodes> call = occupy(fabric);
+    Future<Answer<ImmutableList<FabricNode>>> call = occupy(fabric);
 
     assertThat(interrupt(() -> assertThrows(RdmaException.class, fabric::graph))).isTrue();
     assertThat(interrupt(fabric::close)).isTrue();
@@ -95,7 +99,7 @@ class WaitsTest {
   @Test
   void theDeadlineEndsTheWaitForATurn() throws Exception {
     Fabric fabric = Fabric.open(timed);
-    Future<FabricNodes> call = occupy(fabric);
+    Future<Answer<ImmutableList<FabricNode>>> call = occupy(fabric);
 
     assertThat(assertThrows(RdmaException.class, fabric::sweep).kind())
         .isEqualTo(Problem.Kind.TIMED_OUT);
@@ -139,7 +143,7 @@ class WaitsTest {
       assertThat(sweep.errors()).hasSize(1);
       assertThat(Lists.transform(sweep.problems(), each -> each.kind() + " " + each.device().get()))
           .containsExactly("TIMED_OUT mlx5_0");
-      assertThat(fabric.localLinks().links().keySet())
+      assertThat(fabric.localLinks().value().keySet())
           .containsExactly(PortId.parse("mlx5_1/1"), PortId.parse("mlx5_2/1"));
     }
   }

@@ -30,7 +30,6 @@ import java.util.regex.Pattern;
  * @param zone IPv6's scope, or InfiniBand's partition key; else 0
  */
 public record CmAddress(Family family, long high, long low, long service, int zone) {
-  /** The kinds of address. */
   public enum Family {
     IPV4,
     IPV6,

@@ -69,7 +69,7 @@ record HwCounterReader(KernelView view) {
 
   private DeviceReplies.Table ask(KernelDevice device, int port) {
     List<DeviceReplies.Table> reply = new ArrayList<>(1);
-    Query query = Nldev.single(Nldev.STAT_GET, device, port);
+    Query query = Nldev.single(Nldev.STAT_GET, device).with(Nldev.PORT_INDEX, port);
     Conversation.withDriver(
         device.name(),
         () ->

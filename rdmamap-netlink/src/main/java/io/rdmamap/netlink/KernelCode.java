@@ -28,7 +28,6 @@ abstract class KernelCode {
     return create.apply(code, "UNKNOWN_" + code);
   }
 
-  /** Returns the kernel's code. */
   public int code() {
     return code;
   }

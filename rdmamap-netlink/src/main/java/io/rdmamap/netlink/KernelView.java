@@ -75,7 +75,11 @@ final class KernelView {
     try {
       conversation.exchange(
           Nldev.single(Nldev.SYS_GET),
-          reply -> DeviceReplies.namespaceMode(reply).ifPresent(mode::add));
+          reply -> {
+            if (reply.next(Nldev.NETNS_MODE)) {
+              mode.add(reply.u8() == 0 ? NamespaceMode.EXCLUSIVE : NamespaceMode.SHARED);
+            }
+          });
     } catch (QueryFailure e) {
       if (e.errno() != Errno.EINVAL) {
         throw e;

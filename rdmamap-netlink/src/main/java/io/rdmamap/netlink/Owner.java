@@ -38,7 +38,6 @@ public record Owner(
     return process(pid, Optional.empty());
   }
 
-  /** Returns a process. */
   public static Owner process(int pid, String command) {
     return process(pid, Optional.of(command));
   }
@@ -48,7 +47,6 @@ public record Owner(
     return new Owner(OptionalInt.of(pid), OptionalInt.of(pid), command, Optional.empty());
   }
 
-  /** Returns a kernel module. */
   public static Owner kernel(String module) {
     return new Owner(
         OptionalInt.empty(), OptionalInt.empty(), Optional.empty(), Optional.of(module));

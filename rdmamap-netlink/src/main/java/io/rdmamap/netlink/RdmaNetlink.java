@@ -71,9 +71,7 @@ public final class RdmaNetlink implements CounterSource {
    */
   public static RdmaNetlink open(RdmaHost host, Duration timeLimit) {
     checkArgument(
-        !timeLimit.isNegative()
-            && !timeLimit.isZero()
-            && timeLimit.compareTo(LONGEST_TIME_LIMIT) <= 0,
+        timeLimit.compareTo(Duration.ZERO) > 0 && timeLimit.compareTo(LONGEST_TIME_LIMIT) <= 0,
         "the time limit must be positive and at most a day, not %s",
         timeLimit);
     return new RdmaNetlink(host, timeLimit);

@@ -2,6 +2,7 @@ package io.rdmamap.netlink;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import io.rdmamap.RdmaHost;
@@ -242,7 +243,7 @@ final class Recording implements Recorded {
           "summary",
           device ->
               Stream.ofNullable(counts.get(device))
-                  .map(byKind -> ResourceCounts.of(device, byKind))
+                  .map(byKind -> new ResourceCounts(device, ImmutableMap.copyOf(byKind)))
                   .toList());
     }
 

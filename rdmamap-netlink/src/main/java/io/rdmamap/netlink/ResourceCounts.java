@@ -15,15 +15,11 @@ import java.util.OptionalLong;
  */
 public record ResourceCounts(String device, ImmutableMap<String, Long> byKind) {
 
-  static ResourceCounts of(String device, Map<String, Long> counts) {
-    return new ResourceCounts(device, ImmutableMap.copyOf(counts));
-  }
-
   static ResourceCounts ofStates(String device, List<Connection> connections) {
     Map<String, Long> counts = new LinkedHashMap<>();
     ConnectionState.known().forEach(state -> counts.put(state.name(), 0L));
     connections.forEach(connection -> counts.merge(connection.state().name(), 1L, Long::sum));
-    return of(device, counts);
+    return new ResourceCounts(device, ImmutableMap.copyOf(counts));
   }
 
   /** Returns one count; empty if this kernel does not count that kind. */

@@ -1,5 +1,6 @@
 package io.rdmamap.netlink;
 
+import com.google.common.collect.ImmutableMap;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
@@ -60,15 +61,20 @@ final class ResourceReader implements ResourceLists {
 
   @Override
   public Listing<Connection> connections() {
-    return list(
-        CM_IDS,
-        device -> {
-          var netdevs =
-              new ConnectionNetdevs(
-                  () -> conversation.offTheClock(() -> host.device(device.name())),
-                  ownNetdevs(device));
-          return entry -> entries.connection(device.name(), entry, netdevs);
-        });
+    return list(CM_IDS, this::connectionsOf);
+  }
+
+  private Function<Attributes, Connection> connectionsOf(KernelDevice device) {
+    List<PortNetdev> ports = new ArrayList<>();
+    try {
+      readPorts(device, ports);
+    } catch (QueryFailure e) {
+      // These are only the second choice for a connection's netdev.
+    }
+    var netdevs =
+        new ConnectionNetdevs(
+            () -> conversation.offTheClock(() -> host.device(device.name())), ports);
+    return entry -> entries.connection(device.name(), entry, netdevs);
   }
 
   @Override
@@ -116,7 +122,7 @@ final class ResourceReader implements ResourceLists {
               reply -> {
                 DeviceReplies.Table table = DeviceReplies.summary(reply);
                 if (table.deviceIndex() == device.index()) {
-                  out.add(ResourceCounts.of(device.name(), table.values()));
+                  out.add(new ResourceCounts(device.name(), ImmutableMap.copyOf(table.values())));
                 }
               });
           if (out.size() == before) {
@@ -149,16 +155,6 @@ final class ResourceReader implements ResourceLists {
   /** Every port has its own QP 0 and 1; other numbers are the device's, with a port or without. */
   private static long key(QueuePair pair) {
     return pair.number() <= 1 ? (long) pair.port().orElse(0) << 32 | pair.number() : pair.number();
-  }
-
-  private List<PortNetdev> ownNetdevs(KernelDevice device) {
-    List<PortNetdev> ports = new ArrayList<>();
-    try {
-      readPorts(device, ports);
-    } catch (QueryFailure e) {
-      // These are only the second choice for a connection's netdev.
-    }
-    return ports;
   }
 
   private void readPorts(KernelDevice device, List<PortNetdev> out) {

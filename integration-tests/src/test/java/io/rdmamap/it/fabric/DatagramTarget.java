@@ -84,7 +84,7 @@ public final class DatagramTarget implements Target {
       switch (Math.floorMod(input[0], CALLS)) {
         case 0 -> check(fabric.graph());
         case 1 -> fabric.counters(NodeQuery.all());
-        case 2 -> fabric.counters(fabric.localLinks().ends());
+        case 2 -> fabric.counters(FabricLink.endsOf(fabric.localLinks().value().values()));
         default -> {
           Sweep sweep = fabric.sweep(fabric.sweep(fabric.sweep()));
           require(

@@ -64,7 +64,7 @@ class NodesAndCountersTest {
         "FAR"
       })
   void anAdapterOnTwoSubnetsIsFoundWhole(String text) {
-    List<FabricNode> found = fabric.nodes(NodeQuery.parse(text)).nodes();
+    List<FabricNode> found = fabric.nodes(NodeQuery.parse(text)).value();
 
     assertThat(Lists.transform(found, FabricNode::nodeGuid)).containsExactly(small.far.guid());
     List<FabricPort> ports = found.get(0).ports();
@@ -81,7 +81,7 @@ class NodesAndCountersTest {
 
   @Test
   void aLidNamesANodeInEachSubnet() {
-    assertThat(Lists.transform(fabric.nodes(NodeQuery.lid(1)).nodes(), FabricNode::description))
+    assertThat(Lists.transform(fabric.nodes(NodeQuery.lid(1)).value(), FabricNode::description))
         .containsExactly("left", "right");
   }
 
@@ -89,7 +89,7 @@ class NodesAndCountersTest {
   void eachSubnetIsAskedOnce() {
     Tap tap = new Tap();
     try (Fabric tapped = Fabric.open(SmallFabric.through(small.fake.host(), tap::on))) {
-      assertThat(tapped.nodes().nodes()).hasSize(6);
+      assertThat(tapped.nodes().value()).hasSize(6);
     }
     assertThat(tap.sent.stream().filter(Tap.Sent::isWholeTable).count()).isEqualTo(2);
   }

@@ -73,12 +73,12 @@ class FabricKernelTest {
 
     try (Fabric fabric = patient()) {
       // Two node records take two RMPP segments.
-      List<FabricPort> ports = fabric.nodes().nodes().get(0).ports();
+      List<FabricPort> ports = fabric.nodes().value().get(0).ports();
       assertThat(Lists.transform(ports, port -> port.lid() + "\n"))
           .containsExactlyElementsIn(
               ROOT.sh("saquery -C simhca0 -P 2 | sed -n 's/^\\s*lid\\.*//p'").split("(?<=\n)"));
       assertThat(fabric.graph().links()).hasSize(1);
-      assertThat(fabric.localLinks().links().get(SimHca.PORT_2).b().id())
+      assertThat(fabric.localLinks().value().get(SimHca.PORT_2).b().id())
           .isEqualTo(new NodePort(NODE, 1));
       assertThat(fabric.sweep().errors().get(0).end().port()).isEqualTo(2);
 

@@ -1,8 +1,9 @@
 package io.rdmamap.fabric.internal;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.rdmamap.counter.Counter;
@@ -38,31 +39,33 @@ public final class CounterLayout {
   private static final Map<List<Boolean>, CounterLayout> COMPLETE = new ConcurrentHashMap<>();
 
   /** The error counters that every agent has, in one MAD. */
-  public static final CounterLayout ERRORS = new CounterLayout(Set.of(Family.ERROR), Set.of());
+  public static final CounterLayout ERRORS = new CounterLayout(Set.of(Family.ERROR), false, false);
 
-  static final CounterLayout WIDE_ERRORS = new CounterLayout(Set.of(), Set.of(Family.ERROR));
+  static final CounterLayout WIDE_ERRORS = new CounterLayout(Set.of(Family.ERROR), false, true);
 
   private final ImmutableList<CounterField> fields;
   private final Set<Family> wide;
   private final boolean needsNarrow;
   private final CounterSet zeros;
 
-  private CounterLayout(Set<Family> narrow, Set<Family> wide) {
-    this.wide = Sets.immutableEnumSet(wide);
-    this.needsNarrow = !narrow.isEmpty();
+  private CounterLayout(Set<Family> families, boolean wideTraffic, boolean wideErrors) {
+    this.wide =
+        Sets.immutableEnumSet(
+            Sets.filter(
+                families,
+                it -> it == Family.CAST || (it == Family.TRAFFIC ? wideTraffic : wideErrors)));
+    this.needsNarrow = wide.size() < families.size();
     this.fields =
-        CounterField.ALL.stream()
-            .filter(field -> narrow.contains(field.family()) || wide.contains(field.family()))
-            .collect(toImmutableList());
+        ImmutableList.copyOf(
+            Iterables.filter(CounterField.ALL, it -> families.contains(it.family())));
+    List<String> names = Lists.transform(fields, CounterField::name);
+    var infos =
+        CounterInfo.describe(
+            CounterGroup.PORT, names, wide.contains(Family.ERROR) ? WIDE_SECTION : null);
     this.zeros =
         CounterSet.of(
             CounterGroup.PORT,
-            Lists.transform(
-                CounterInfo.describe(
-                    CounterGroup.PORT,
-                    Lists.transform(fields, CounterField::name),
-                    wide.contains(Family.ERROR) ? WIDE_SECTION : null),
-                info -> Counter.of(info, Reading.of(0), SOURCE)));
+            Lists.transform(infos, info -> Counter.of(info, Reading.of(0), SOURCE)));
   }
 
   /** Returns all that an agent has. With wide errors that is one MAD, and else one or two. */
@@ -70,29 +73,17 @@ public final class CounterLayout {
     return COMPLETE.computeIfAbsent(
         List.of(wideTraffic, casts, wideErrors),
         unused -> {
-          Set<Family> narrow = EnumSet.noneOf(Family.class);
-          Set<Family> wide = EnumSet.noneOf(Family.class);
-          (wideErrors ? wide : narrow).addAll(List.of(Family.ERROR, Family.WAIT));
-          (wideTraffic ? wide : narrow).add(Family.TRAFFIC);
-          if (casts) {
-            wide.add(Family.CAST);
-          }
-          return new CounterLayout(narrow, wide);
+          Set<Family> families =
+              Sets.filter(EnumSet.allOf(Family.class), it -> casts || it != Family.CAST);
+          return new CounterLayout(families, wideTraffic, wideErrors);
         });
   }
 
   /** Returns the fewest MADs that hold these counters, at the widths that sysfs gives them. */
   static CounterLayout asSysfs(List<String> names, boolean wideTraffic) {
-    Set<Family> narrow = EnumSet.noneOf(Family.class);
-    Set<Family> wide = EnumSet.noneOf(Family.class);
-    for (CounterField field : CounterField.ALL) {
-      Family family = field.family();
-      if (names.contains(field.name())) {
-        (family == Family.CAST || (family == Family.TRAFFIC && wideTraffic) ? wide : narrow)
-            .add(family);
-      }
-    }
-    return new CounterLayout(narrow, wide);
+    var wanted = CounterField.ALL.stream().filter(field -> names.contains(field.name()));
+    return new CounterLayout(
+        wanted.map(CounterField::family).collect(toImmutableSet()), wideTraffic, false);
   }
 
   /** Returns where a counter is among the values; -1 if it is not. */

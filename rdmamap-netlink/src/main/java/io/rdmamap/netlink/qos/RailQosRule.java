@@ -42,12 +42,11 @@ final class RailQosRule extends QosRule {
   private static void compare(List<Outlet> siblings, Findings findings) {
     Map<String, ListMultimap<String, Outlet>> bySetting = new LinkedHashMap<>();
     for (Outlet outlet : siblings) {
-      settings(outlet)
-          .forEach(
-              (setting, value) ->
-                  bySetting
-                      .computeIfAbsent(setting, unused -> LinkedListMultimap.create())
-                      .put(value, outlet));
+      for (var own : settings(outlet).entrySet()) {
+        bySetting
+            .computeIfAbsent(own.getKey(), unused -> LinkedListMultimap.create())
+            .put(own.getValue(), outlet);
+      }
     }
     for (Outlet outlet : siblings) {
       List<String> differences = new ArrayList<>();
@@ -77,13 +76,11 @@ final class RailQosRule extends QosRule {
         .filter(value -> !value.equals(own))
         .max(Comparator.comparingInt(value -> byValue.get(value).size()))
         .filter(usual -> byValue.get(usual).size() >= byValue.get(own).size())
-        .map(
-            usual ->
-                own
-                    + ", against "
-                    + usual
-                    + " on "
-                    + some(Lists.transform(byValue.get(usual), Outlet::name), ", "));
+        .map(usual -> own + ", against " + usual + " on " + names(byValue.get(usual)));
+  }
+
+  private static String names(List<Outlet> outlets) {
+    return some(Lists.transform(outlets, Outlet::name), ", ");
   }
 
   private static Map<String, String> settings(Outlet outlet) {

@@ -1,5 +1,6 @@
 package io.rdmamap.netlink.qos;
 
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.health.Inspection;
@@ -51,16 +52,15 @@ final class RocePriorityRule extends QosRule {
           "run RoCE over a VLAN, or trust DSCP by mapping RoCE's, which is often 26: "
               + map(outlet, 26));
     } else if (traffic.priority().isPresent()) {
+      PortId port = outlet.port().portId();
+      String command =
+          "cma_roce_tos -d " + quoted(port.device()) + " -p " + port.number() + " -t 106";
       findings.add(
           outlet,
           Severity.NOTE,
           pfc + ", but " + traffic.explanation(),
           "programs must set a class of their own; or set rdma_cm's, which is often 106: "
-              + "cma_roce_tos -d "
-              + quoted(outlet.port().portId().device())
-              + " -p "
-              + outlet.port().portId().number()
-              + " -t 106");
+              + command);
     } else {
       findings.lack(outlet, "RoCE's priority is unknown: " + traffic.explanation());
     }
@@ -103,16 +103,12 @@ final class RocePriorityRule extends QosRule {
     RoceTraffic traffic = outlet.traffic();
     String dscp =
         traffic.dscp().isPresent() ? map(outlet, traffic.dscp().getAsInt()) + ", or " : "";
-    return "whichever the switch expects: "
-        + dscp
-        + "dcb pfc set dev "
-        + outlet.word()
-        + " prio-pfc "
-        + traffic.priority().getAsInt()
-        + ":on"
-        + (outlet.netdev().managedByFirmware().orElse(false)
+    String pfc = "dcb pfc set dev " + outlet.word() + " prio-pfc " + traffic.priority().getAsInt();
+    String caveat =
+        outlet.netdev().managedByFirmware().orElse(false)
             ? "; but its firmware takes DCB from the switch, so change it there"
-            : "");
+            : "";
+    return "whichever the switch expects: " + dscp + pfc + ":on" + caveat;
   }
 
   private static String map(Outlet outlet, int dscp) {

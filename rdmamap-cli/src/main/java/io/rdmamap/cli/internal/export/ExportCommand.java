@@ -1,6 +1,8 @@
 package io.rdmamap.cli.internal.export;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
+import io.rdmamap.Answer;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
@@ -13,7 +15,7 @@ import io.rdmamap.device.Guid;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.Fabric;
-import io.rdmamap.fabric.LocalLinks;
+import io.rdmamap.fabric.FabricLink;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.kubernetes.KubernetesDocument;
@@ -121,10 +123,10 @@ public final class ExportCommand {
 
     private static Map<PortId, Guid> leaves(RdmaHost host, Output output) {
       try {
-        LocalLinks local = Deadline.within(host, "fabric", () -> localLinks(host));
+        var local = Deadline.within(host, "fabric", () -> localLinks(host));
         local.problems().forEach(problem -> output.note("rdmamap: could not read " + problem));
         return Maps.transformValues(
-            Maps.filterValues(local.links(), link -> link.b().node().isSwitch()),
+            Maps.filterValues(local.value(), link -> link.b().node().isSwitch()),
             link -> link.b().node().nodeGuid());
       } catch (RdmaException e) {
         output.note("rdmamap: no leaf switch is known: " + e.getMessage());
@@ -132,7 +134,7 @@ public final class ExportCommand {
       }
     }
 
-    private static LocalLinks localLinks(RdmaHost host) {
+    private static Answer<ImmutableSortedMap<PortId, FabricLink>> localLinks(RdmaHost host) {
       try (Fabric fabric = Fabric.open(host)) {
         return fabric.localLinks();
       }

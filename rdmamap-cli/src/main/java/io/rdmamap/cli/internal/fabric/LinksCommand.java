@@ -4,8 +4,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import com.google.common.primitives.Booleans;
+import io.rdmamap.Answer;
 import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
@@ -19,7 +19,6 @@ import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.fabric.FabricLink;
 import io.rdmamap.fabric.FabricNode;
-import io.rdmamap.fabric.LocalLinks;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -146,8 +145,9 @@ final class LinksCommand extends AskingCommand {
   }
 
   private void local(Session session, Output output) {
-    LocalLinks cables = session.ask(Fabric::localLinks);
-    CounterSnapshot counters = session.ask(fabric -> fabric.counters(cables.ends()));
+    var cables = session.ask(Fabric::localLinks);
+    CounterSnapshot counters =
+        session.ask(fabric -> fabric.counters(FabricLink.endsOf(cables.value().values())));
     List<Problem> problems =
         Stream.concat(
                 cables.problems().stream(),
@@ -156,12 +156,13 @@ final class LinksCommand extends AskingCommand {
             .toList();
     if (json()) {
       var links =
-          Maps.transformEntries(
-              cables.links(), (port, link) -> FabricJson.localLink(port, link, counters));
-      output.json(Json.object("links", links.values(), "problems", problems));
+          cables.value().entrySet().stream()
+              .map(cable -> FabricJson.localLink(cable.getKey(), cable.getValue(), counters))
+              .toList();
+      output.json(Json.object("links", links, "problems", problems));
       return;
     }
-    for (var cable : cables.links().entrySet()) {
+    for (var cable : cables.value().entrySet()) {
       FabricLink link = cable.getValue();
       String heading = cable.getKey() + " goes to " + link.b() + ", " + Table.text(link.rate());
       output.line(
@@ -173,7 +174,7 @@ final class LinksCommand extends AskingCommand {
     output.problems(problems);
   }
 
-  private static boolean isKnownHang(Problem later, LocalLinks cables) {
+  private static boolean isKnownHang(Problem later, Answer<?> cables) {
     return later.isHang()
         && cables.problems().stream().anyMatch(first -> first.device().equals(later.device()));
   }

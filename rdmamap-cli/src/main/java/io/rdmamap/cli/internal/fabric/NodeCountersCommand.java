@@ -8,7 +8,6 @@ import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.Scope;
 import io.rdmamap.fabric.FabricNode;
-import io.rdmamap.fabric.FabricNodes;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,11 +41,11 @@ final class NodeCountersCommand extends AskingCommand {
 
   @Override
   void run(Session session, Output output) {
-    FabricNodes found = option.find(session);
+    var found = option.find(session);
     CounterSnapshot snapshot = session.ask(fabric -> fabric.counters(option.query()));
     if (json()) {
       Map<String, String> names =
-          found.nodes().stream()
+          found.value().stream()
               .collect(toImmutableMap(node -> node.nodeGuid().toString(), FabricNode::description));
       ObjectNode json = FabricJson.counters(snapshot, names);
       if (total != null) {
@@ -55,7 +54,7 @@ final class NodeCountersCommand extends AskingCommand {
       output.json(json);
       return;
     }
-    found.nodes().forEach(node -> output.line(node.nodeGuid() + " is " + node.description()));
+    found.value().forEach(node -> output.line(node.nodeGuid() + " is " + node.description()));
     output.line("");
     new CountersText(all, true).print(snapshot, output);
     if (total != null) {

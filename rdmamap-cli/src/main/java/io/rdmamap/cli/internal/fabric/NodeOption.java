@@ -1,6 +1,8 @@
 package io.rdmamap.cli.internal.fabric;
 
-import io.rdmamap.fabric.FabricNodes;
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.Answer;
+import io.rdmamap.fabric.FabricNode;
 import io.rdmamap.fabric.NodeQuery;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -19,7 +21,7 @@ final class NodeOption {
   }
 
   /** Returns at least one node. */
-  FabricNodes find(AskingCommand.Session session) {
+  Answer<ImmutableList<FabricNode>> find(AskingCommand.Session session) {
     NodeQuery query = query();
     return session.ask(fabric -> fabric.requireNodes(query));
   }

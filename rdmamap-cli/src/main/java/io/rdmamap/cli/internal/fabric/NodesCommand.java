@@ -4,7 +4,6 @@ import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.output.Table;
 import io.rdmamap.fabric.FabricNode;
-import io.rdmamap.fabric.FabricNodes;
 import io.rdmamap.fabric.FabricPort;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,17 +22,17 @@ final class NodesCommand extends AskingCommand {
 
   @Override
   void run(Session session, Output output) {
-    FabricNodes found = option.find(session);
+    var found = option.find(session);
     if (json()) {
       output.json(
           Json.object(
-              "nodes", Json.array(found.nodes(), FabricJson::node),
+              "nodes", Json.array(found.value(), FabricJson::node),
               "problems", found.problems()));
       return;
     }
     Table table =
         new Table("NODE GUID", "TYPE", ">PORT", ">LID", "PORT GUID", "VIA", "DESCRIPTION");
-    for (FabricNode node : found.nodes()) {
+    for (FabricNode node : found.value()) {
       for (FabricPort port : node.ports()) {
         table.row(
             node.nodeGuid(),

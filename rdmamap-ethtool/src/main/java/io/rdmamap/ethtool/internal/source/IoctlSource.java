@@ -94,12 +94,8 @@ final class IoctlSource extends NamespaceSource {
         }
       }
     }
-    throw new RdmaException(
-        "the set of statistics of "
-            + netdev
-            + " changed during each of "
-            + MAX_ATTEMPTS
-            + " reads");
+    String reads = "each of " + MAX_ATTEMPTS + " reads";
+    throw new RdmaException("the set of statistics of " + netdev + " changed during " + reads);
   }
 
   private static RdmaException failure(String what, SystemCallException cause) {

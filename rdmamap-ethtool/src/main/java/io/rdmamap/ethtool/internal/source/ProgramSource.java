@@ -46,11 +46,9 @@ final class ProgramSource extends NamespaceSource {
     // ethtool has no "--", and takes "*" to mean every interface.
     if (netdev.startsWith("-") || netdev.equals("*")) {
       throw new RdmaException(
-          Problem.Kind.FAILED,
           "the ethtool program could take the name "
               + Printable.quote(netdev)
-              + " for an option, so it was not run; the ioctl source can read it",
-          null);
+              + " for an option, so it was not run; the ioctl source can read it");
     }
     Path file = Program.find("ethtool", searchPath).orElseThrow(ProgramSource::notInstalled);
     var program = new Program(file, timeLimit);
@@ -97,13 +95,9 @@ final class ProgramSource extends NamespaceSource {
     if (result.errors().contains("No such device")) {
       throw noSuchInterface(netdev, "");
     }
+    String errors = Printable.quote(result.errors().strip());
     throw new RdmaException(
-        "ethtool -S "
-            + netdev
-            + " exited with status "
-            + result.status()
-            + ": "
-            + Printable.quote(result.errors().strip()));
+        "ethtool -S " + netdev + " exited with status " + result.status() + ": " + errors);
   }
 
   private static RdmaException notInstalled() {

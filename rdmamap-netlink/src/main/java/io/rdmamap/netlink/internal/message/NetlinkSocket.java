@@ -8,7 +8,6 @@ public interface NetlinkSocket extends AutoCloseable {
   /** What {@link #receive} returns when nothing came in time. */
   int TIMED_OUT = -1;
 
-  /** Sends one datagram. */
   void send(byte[] datagram) throws IOException;
 
   /**

@@ -37,12 +37,10 @@ public final class Query {
     return new Query(type, false, fixed.length, fixed.clone());
   }
 
-  /** Returns this request with one more attribute. */
   public Query with(int attribute, int u32) {
     return with(attribute, buffer(Integer.BYTES).putInt(u32).array());
   }
 
-  /** Returns this request with one more attribute. */
   public Query with(int attribute, byte[] payload) {
     int size = Attributes.HEADER + payload.length;
     ByteBuffer out = ByteBuffer.allocate(Attributes.align(size)).order(ByteOrder.nativeOrder());

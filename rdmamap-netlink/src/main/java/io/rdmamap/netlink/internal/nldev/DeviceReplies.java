@@ -5,7 +5,6 @@ import static io.rdmamap.netlink.internal.message.QueryFailure.malformed;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.PortId;
 import io.rdmamap.netlink.internal.message.Attributes;
-import io.rdmamap.settings.HostSettings.NamespaceMode;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -31,12 +30,6 @@ public final class DeviceReplies {
         new PortId(device, reply.indexed().require(Nldev.PORT_INDEX, "a port has no number").u31()),
         reply.has(Nldev.NDEV_NAME) ? Optional.of(reply.string()) : Optional.empty(),
         reply.optionalU31(Nldev.NDEV_INDEX));
-  }
-
-  public static Optional<NamespaceMode> namespaceMode(Attributes reply) {
-    return reply.next(Nldev.NETNS_MODE)
-        ? Optional.of(reply.u8() == 0 ? NamespaceMode.EXCLUSIVE : NamespaceMode.SHARED)
-        : Optional.empty();
   }
 
   /** Named 64-bit values of one device, in the kernel's order. */

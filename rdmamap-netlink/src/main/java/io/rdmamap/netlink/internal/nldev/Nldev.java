@@ -85,8 +85,4 @@ public final class Nldev {
   public static Query single(int command, KernelDevice device) {
     return single(command).with(DEV_INDEX, (int) device.index());
   }
-
-  public static Query single(int command, KernelDevice device, int port) {
-    return single(command, device).with(PORT_INDEX, port);
-  }
 }
