@@ -2,7 +2,6 @@ package io.rdmamap.internal.fs;
 
 import com.google.common.base.Splitter;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -18,7 +17,7 @@ final class Descriptors {
 
   private static int measureShare() {
     try {
-      for (String row : Files.readAllLines(Path.of("/proc/self/limits"))) {
+      for (String row : Io.ownLimits()) {
         if (row.startsWith(LIMIT_ROW)) {
           String limits = row.substring(LIMIT_ROW.length()).strip();
           int limit = Text.index(Splitter.on(' ').split(limits).iterator().next());

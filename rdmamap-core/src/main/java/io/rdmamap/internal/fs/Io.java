@@ -106,6 +106,10 @@ final class Io {
     return names;
   }
 
+  static List<String> ownLimits() throws IOException {
+    return Files.readAllLines(Path.of("/proc/self/limits"));
+  }
+
   static FileChannel open(Path file) throws IOException {
     return FileChannel.open(file, READ);
   }

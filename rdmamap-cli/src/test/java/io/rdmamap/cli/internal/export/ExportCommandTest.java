@@ -27,25 +27,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What {@code export} prints and writes. */
 @Tag("slow")
 class ExportCommandTest {
-  private static KubernetesNode node(FakeHost fake) {
-    return KubernetesNode.of(fake.host().inventory());
-  }
-
-  private static JsonNode parse(KubernetesDocument document) {
-    return assertDoesNotThrow(() -> new ObjectMapper().readTree(document.toJson()));
-  }
-
-  /** Returns the attributes of each device of each slice, by the device's name. */
-  private static Map<String, JsonNode> devices(FakeHost fake) {
-    Map<String, JsonNode> devices = new LinkedHashMap<>();
-    for (JsonNode slice : parse(node(fake).resourceSlices("n1", 1)).findValues("devices")) {
-      for (JsonNode device : slice) {
-        assertThat(devices.put(device.get("name").asText(), device.get("attributes"))).isNull();
-      }
-    }
-    return devices;
-  }
-
   @Test
   void labelsDescribeTheRailsAndNotTheStorageBond() {
     assertThat(Outcome.ofRdmamap("export", "labels", "--simulate=gpu-node").text().lines().toList())
