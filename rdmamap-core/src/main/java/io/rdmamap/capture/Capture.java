@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.net.InetAddresses;
 import io.rdmamap.Answer;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
@@ -78,15 +79,17 @@ public final class Capture {
     List<Entry> entries =
         builder.masked ? TreeMasker.mask(walk.entries(), pseudonyms) : walk.entries();
 
-    List<CaptureSection> wanted = new ArrayList<>(List.of(new AddressSection(walk.netdevs())));
-    wanted.addAll(withInstalled(builder.sections.values()));
+    Map<String, Supplier<List<String>>> wanted = new LinkedHashMap<>();
+    wanted.put(CaptureFile.ADDRESSES, () -> addresses(host, walk.netdevs(), masker));
+    for (CaptureSection section : withInstalled(builder.sections.values())) {
+      wanted.put(section.name(), () -> ImmutableList.copyOf(section.lines(host, masker)));
+    }
     Map<String, List<String>> lines = new LinkedHashMap<>();
-    for (CaptureSection section : wanted) {
+    for (String name : wanted.keySet()) {
       try {
-        Supplier<List<String>> read = () -> ImmutableList.copyOf(section.lines(host, masker));
-        lines.put(section.name(), Deadline.within(host, "capture:" + section.name(), read));
+        lines.put(name, Deadline.within(host, "capture:" + name, wanted.get(name)));
       } catch (RdmaException e) {
-        found.add(Problem.of(e.kind(), "[" + section.name() + "]", "left out: " + e.getMessage()));
+        found.add(Problem.of(e.kind(), "[" + name + "]", "left out: " + e.getMessage()));
       }
     }
     writer = new CaptureWriter(comments(builder.host.filter(), masker, found), entries, lines);
@@ -95,6 +98,19 @@ public final class Capture {
     problems = ImmutableList.copyOf(found);
     // Better to hear of a limit now, while the host is at hand to capture in parts.
     writer.checkLimits("this host's capture");
+  }
+
+  /** The IP addresses of the captured netdevs, which sysfs does not hold for IPoIB. */
+  private static List<String> addresses(RdmaHost host, Collection<String> netdevs, Masker masker) {
+    InterfaceAddresses source = host.interfaceAddresses();
+    List<String> lines = new ArrayList<>();
+    for (String netdev : netdevs) {
+      for (InetAddress address : source.addressesOf(netdev)) {
+        String text = InetAddresses.toAddrString(masker.address(address));
+        lines.add(masker.name(netdev) + " " + text.replaceFirst("%.*", ""));
+      }
+    }
+    return lines;
   }
 
   /** The sections of the modules present, by name, and then the caller's, which may replace one. */
@@ -130,8 +146,7 @@ public final class Capture {
       comments.add("A device filter was applied.");
     }
     for (Problem problem : problems) {
-      // A message is free text, and may hold anything.
-      // So may the name of a cgroup.
+      // A message is free text, and may hold anything. So may the name of a cgroup.
       String path = problem.path().replaceFirst("^(/sys/fs/cgroup)/.*", "$1");
       String detail = masker.isMasking() ? masker.name(path) : problem.toString();
       comments.add("Incomplete: " + detail);
@@ -166,11 +181,7 @@ public final class Capture {
    * @param name what messages call the stream, such as "standard input"
    */
   public static RdmaHost replay(InputStream in, String name, CaptureSection... sections) {
-    try {
-      return replay(CaptureReader.read(name, in), sections);
-    } catch (IOException e) {
-      throw CaptureReader.cannotRead(name, e);
-    }
+    return replay(CaptureReader.read(name, in), sections);
   }
 
   private static RdmaHost replay(CaptureFile capture, CaptureSection... sections) {

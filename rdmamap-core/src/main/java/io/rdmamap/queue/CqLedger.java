@@ -63,7 +63,6 @@ public final class CqLedger {
     return new ReceiveLedger(this, name, depth);
   }
 
-  /** The name that it was given. */
   public String name() {
     return name;
   }

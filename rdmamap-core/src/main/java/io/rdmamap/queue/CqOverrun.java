@@ -32,15 +32,8 @@ public record CqOverrun(
     String line,
     long count) {
   CqOverrun after(CqOverrun earlier) {
+    long all = count + earlier.count;
     return new CqOverrun(
-        device,
-        driver,
-        pciAddress,
-        loggedName,
-        driverCqNumber,
-        uptime,
-        lineNumber,
-        line,
-        count + earlier.count);
+        device, driver, pciAddress, loggedName, driverCqNumber, uptime, lineNumber, line, all);
   }
 }

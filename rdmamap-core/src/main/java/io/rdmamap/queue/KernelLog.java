@@ -43,7 +43,7 @@ public record KernelLog(
    */
   public static KernelLog read(CharSequence log, List<RdmaDevice> devices) {
     try {
-      return LogScanner.scan(new StringReader(log.toString()), devices);
+      return new LogScanner(devices).scan(new StringReader(log.toString()));
     } catch (IOException e) {
       throw new AssertionError(e);
     }
@@ -57,7 +57,7 @@ public record KernelLog(
    */
   public static KernelLog read(InputStream log, List<RdmaDevice> devices) {
     try {
-      return LogScanner.scan(Decoder.reader(log, "the kernel log"), devices);
+      return new LogScanner(devices).scan(Decoder.reader(log, "the kernel log"));
     } catch (EOFException e) {
       throw new RdmaException("cannot read the kernel log: it is cut short", e);
     } catch (IOException e) {
@@ -85,10 +85,7 @@ public record KernelLog(
 
   @Override
   public String toString() {
-    return "KernelLog{cqOverruns="
-        + cqOverruns.size()
-        + ", adapterFaults="
-        + adapterFaults.size()
-        + "}";
+    return "KernelLog{cqOverruns=%s, adapterFaults=%s}"
+        .formatted(cqOverruns.size(), adapterFaults.size());
   }
 }

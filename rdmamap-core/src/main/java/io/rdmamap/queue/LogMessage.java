@@ -2,13 +2,16 @@ package io.rdmamap.queue;
 
 import static java.util.Comparator.comparing;
 
+import com.google.common.collect.Streams;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.name.NaturalOrder;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,32 +71,25 @@ record LogMessage(String prefix, MatchResult match, String line) {
       }
     }
     Optional<PciAddress> pci = pciAddress();
+    if (pci.isEmpty()) {
+      // Older kernels' transmit watchdog names only the netdev.
+      return first(devices, device -> name.equals(Optional.of(device.name())))
+          .or(() -> first(devices, device -> name.filter(device.netdevs()::contains).isPresent()));
+    }
     List<String> candidates =
         devices.stream()
-            .filter(device -> pci.isEmpty() || device.pciAddress().equals(pci))
-            .filter(device -> pci.isEmpty() || device.auxiliaryId().isEmpty())
+            .filter(device -> device.pciAddress().equals(pci) && device.auxiliaryId().isEmpty())
             .map(RdmaDevice::name)
             .toList();
-    Optional<String> named = name.filter(candidates::contains);
-    if (named.isPresent()) {
-      return named;
-    } else if (pci.isEmpty()) {
-      // Older kernels' transmit watchdog names only the netdev.
-      return devices.stream()
-          .filter(device -> name.filter(device.netdevs()::contains).isPresent())
-          .map(RdmaDevice::name)
-          .findFirst();
-    }
     // An SMI sub-device shares its parent's function, and carries no application's queues.
-    return candidates.stream()
-        .min(
-            comparing((String each) -> each.startsWith("smi")).thenComparing(NaturalOrder.INSTANCE))
-        .or(
-            () ->
-                devices.stream()
-                    .filter(device -> bonds(device, pci.get()))
-                    .map(RdmaDevice::name)
-                    .findFirst());
+    Comparator<String> smiLast = comparing(each -> each.startsWith("smi"));
+    return name.filter(candidates::contains)
+        .or(() -> candidates.stream().min(smiLast.thenComparing(NaturalOrder.INSTANCE)))
+        .or(() -> first(devices, device -> bonds(device, pci.get())));
+  }
+
+  private static Optional<String> first(List<RdmaDevice> devices, Predicate<RdmaDevice> wanted) {
+    return devices.stream().filter(wanted).map(RdmaDevice::name).findFirst();
   }
 
   /** A bond's device sits on its first member's function. After the last member's come VFs. */
@@ -111,17 +107,12 @@ record LogMessage(String prefix, MatchResult match, String line) {
   }
 
   Optional<PciAddress> pciAddress() {
-    Optional<PciAddress> last = Optional.empty();
-    Matcher matcher = PCI.matcher(prefix);
-    while (matcher.find()) {
-      last = PciAddress.tryParse(matcher.group());
-    }
-    return last;
+    return Streams.findLast(PCI.matcher(prefix).results())
+        .flatMap(last -> PciAddress.tryParse(last.group()));
   }
 
   Optional<String> lastWord() {
-    Matcher matcher = NAME.matcher(prefix);
-    return matcher.find() ? Optional.of(matcher.group(1)) : Optional.empty();
+    return NAME.matcher(prefix).results().findFirst().map(name -> name.group(1));
   }
 
   Optional<Duration> uptime() {

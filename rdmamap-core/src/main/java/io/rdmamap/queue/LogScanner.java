@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over a kernel log, which keeps only the lines that have a known wording. */
 final class LogScanner {
+  private static final int LONGEST_LINE = 16 << 20;
   private static final Pattern JSON = Pattern.compile("[\\s\\[]{0,8}[{\"]");
 
   /** One line can hold a whole log: as JSON strings, or with its line ends lost. */
@@ -35,17 +36,12 @@ final class LogScanner {
   private final LogContent content = new LogContent();
   private boolean afterLockup;
 
-  private LogScanner(List<RdmaDevice> devices) {
+  LogScanner(List<RdmaDevice> devices) {
     this.devices = devices;
   }
 
-  static KernelLog scan(Reader log, List<RdmaDevice> devices) throws IOException {
-    LogScanner scanner = new LogScanner(devices);
-    LogLines.forEach(log, scanner::line);
-    return scanner.finish();
-  }
-
-  private KernelLog finish() {
+  KernelLog scan(Reader log) throws IOException {
+    split(log);
     ImmutableList<CqOverrun> allOverruns = overruns.toList();
     ImmutableList<AdapterFault> allFaults = faults.toList();
     boolean found = !allOverruns.isEmpty() || !allFaults.isEmpty();
@@ -54,6 +50,33 @@ final class LogScanner {
       throw new RdmaException(doubt.get());
     }
     return new KernelLog(allOverruns, allFaults, !found && content.isBlank(), doubt);
+  }
+
+  private void split(Reader text) throws IOException {
+    var line = new StringBuilder();
+    char[] buffer = new char[8192];
+    long number = 1;
+    int length = 0;
+    boolean afterReturn = false;
+    for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
+      for (int i = 0; i < count; i++) {
+        char c = buffer[i];
+        if (c == '\r' || (c == '\n' && !afterReturn)) {
+          line(line.toString(), number++);
+          line.setLength(0);
+          length = 0;
+        } else if (++length > LONGEST_LINE) {
+          throw new RdmaException(
+              "line " + number + " of the kernel log is longer than 16 MiB, so it is not a log");
+        } else if (c == 0) {
+          continue; // A crash leaves runs of NUL in syslog; so does UTF-16 with no mark.
+        } else if (c != '\n') {
+          line.append(c);
+        }
+        afterReturn = c == '\r';
+      }
+    }
+    line(line.toString(), number);
   }
 
   private void line(String raw, long number) {

@@ -10,6 +10,7 @@ import io.rdmamap.device.RdmaException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -26,7 +27,11 @@ public record CaptureFile(String name, CapturedFile root, Map<String, Section> s
   static final Pattern SECTION_NAME = Pattern.compile("[a-z][a-z0-9.-]{0,63}");
 
   /** The lines of a named section, and where its heading and each of them stand in the file. */
-  public record Section(int heading, ImmutableList<String> lines, ImmutableList<Integer> numbers) {}
+  public record Section(int heading, List<String> lines, List<Integer> numbers) {
+    Section(int heading) {
+      this(heading, new ArrayList<>(), new ArrayList<>());
+    }
+  }
 
   /** Returns the root of a file system that answers as the host did. */
   public Path replay() {
@@ -39,13 +44,25 @@ public record CaptureFile(String name, CapturedFile root, Map<String, Section> s
    * @throws RdmaException with the line, if the loader throws {@link IllegalArgumentException}
    */
   public void load(String section, Consumer<List<String>> loader) {
-    var lines =
-        new TrackedLines(
-            sections.getOrDefault(section, new Section(0, ImmutableList.of(), ImmutableList.of())));
+    Section found = sections.getOrDefault(section, new Section(0));
+    // The line that was fetched last is the one that a loader refuses.
+    int[] last = {found.heading()};
     try {
-      loader.accept(lines);
+      loader.accept(
+          new AbstractList<>() {
+            @Override
+            public String get(int index) {
+              last[0] = found.numbers().get(index);
+              return found.lines().get(index);
+            }
+
+            @Override
+            public int size() {
+              return found.lines().size();
+            }
+          });
     } catch (IllegalArgumentException e) {
-      throw refusal(name, lines.last, "in [" + section + "], " + e.getMessage());
+      throw refusal(name, last[0], "in [" + section + "], " + e.getMessage());
     }
   }
 
@@ -54,18 +71,18 @@ public record CaptureFile(String name, CapturedFile root, Map<String, Section> s
     var addresses = ImmutableListMultimap.<String, InetAddress>builder();
     load(
         ADDRESSES,
-        lines ->
-            lines.forEach(
-                line -> {
-                  int space = line.lastIndexOf(' ');
-                  checkArgument(space > 0, "expected a netdev and an address");
-                  String address = line.substring(space + 1);
-                  checkArgument(
-                      !address.contains("%") && InetAddresses.isInetAddress(address),
-                      "%s is not an IP address",
-                      Escapes.excerpt(address));
-                  addresses.put(line.substring(0, space), InetAddresses.forString(address));
-                }));
+        lines -> {
+          for (String line : lines) {
+            int space = line.lastIndexOf(' ');
+            checkArgument(space > 0, "expected a netdev and an address");
+            String address = line.substring(space + 1);
+            checkArgument(
+                !address.contains("%") && InetAddresses.isInetAddress(address),
+                "%s is not an IP address",
+                Escapes.excerpt(address));
+            addresses.put(line.substring(0, space), InetAddresses.forString(address));
+          }
+        });
     return Multimaps.asMap(addresses.build());
   }
 
@@ -77,27 +94,5 @@ public record CaptureFile(String name, CapturedFile root, Map<String, Section> s
 
   public static RdmaException refusal(String name, int line, String cause) {
     return new RdmaException(name + ", line " + line + ": " + cause);
-  }
-
-  /** Remembers the line that was fetched last, which is the one that a loader refuses. */
-  private static final class TrackedLines extends AbstractList<String> {
-    private final Section section;
-    private int last;
-
-    TrackedLines(Section section) {
-      this.section = section;
-      this.last = section.heading();
-    }
-
-    @Override
-    public String get(int index) {
-      last = section.numbers().get(index);
-      return section.lines().get(index);
-    }
-
-    @Override
-    public int size() {
-      return section.lines().size();
-    }
   }
 }

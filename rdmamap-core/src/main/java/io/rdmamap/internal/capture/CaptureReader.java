@@ -3,7 +3,6 @@ package io.rdmamap.internal.capture;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.rdmamap.internal.capture.CaptureFile.refusal;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.failure.Failures;
@@ -14,10 +13,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,8 +32,6 @@ public final class CaptureReader {
   private final EntryParser entries = new EntryParser();
   private final ImmutableMap.Builder<String, CaptureFile.Section> sections = ImmutableMap.builder();
   private final Set<String> headings = new HashSet<>();
-  private final List<String> lines = new ArrayList<>();
-  private final List<Integer> numbers = new ArrayList<>();
   private boolean started;
 
   /** The first line before the capture, or the one that most looks like a part of one. */
@@ -45,7 +40,7 @@ public final class CaptureReader {
   private record Stray(String line, int number) {}
 
   private String section = "";
-  private int heading;
+  private CaptureFile.Section open = new CaptureFile.Section(0);
 
   private CaptureReader() {}
 
@@ -59,10 +54,14 @@ public final class CaptureReader {
   }
 
   /** Reads no more than the size limit from {@code in}, and leaves it open. */
-  public static CaptureFile read(String name, InputStream in) throws IOException {
-    byte[] bytes = Decoder.unpack(in, name).readNBytes(Limits.MAX_BYTES + 1);
-    Limits.checkSize(name, bytes.length);
-    return parse(name, Decoder.decode(bytes));
+  public static CaptureFile read(String name, InputStream in) {
+    try {
+      byte[] bytes = Decoder.unpack(in, name).readNBytes(Limits.MAX_BYTES + 1);
+      Limits.checkSize(name, bytes.length);
+      return parse(name, Decoder.decode(bytes));
+    } catch (IOException e) {
+      throw cannotRead(name, e);
+    }
   }
 
   /** Returns the exception for a capture whose bytes could not be had. */
@@ -104,17 +103,15 @@ public final class CaptureReader {
       return refusal(name, 1, "this is not a capture: the file is empty");
     }
     String firstLine = "\"" + CaptureFile.MAGIC + " " + CaptureFile.VERSION + "\"";
+    String excerpt = Escapes.excerpt(stray.line);
     String cause;
     if (stray.line.indexOf('\0') >= 0) {
       cause = "it is not text in UTF-8, or in UTF-16 with a byte order mark";
     } else if (stray.line.contains(CaptureFile.MAGIC + " ")) {
-      cause =
-          firstLine
-              + " must stand alone on its line, so remove the rest of "
-              + Escapes.excerpt(stray.line)
-              + ", and any like prefix of the other lines";
+      String advice = "remove the rest of " + excerpt + ", and any like prefix of the other lines";
+      cause = firstLine + " must stand alone on its line, so " + advice;
     } else {
-      cause = "it has no line " + firstLine + ", and starts with " + Escapes.excerpt(stray.line);
+      cause = "it has no line " + firstLine + ", and starts with " + excerpt;
     }
     return refusal(name, stray.number, "this is not a capture: " + cause);
   }
@@ -130,28 +127,24 @@ public final class CaptureReader {
   private void accept(String line, int number) {
     if (!started) {
       seekStart(line, number);
-      return;
     } else if (hasEnded()) {
       checkArgument(
           !FIRST_LINE.matcher(line).matches() && !EntryParser.resembles(line),
           "there is more after %s; a file holds one capture",
           END);
-      return;
-    }
-    if (line.startsWith(END)) {
+    } else if (line.startsWith(END)) {
       // If the last line end was lost, a prompt follows.
       startSection(CaptureFile.END, number);
-      return;
-    }
-    checkArgument(line.indexOf('\ufffd') < 0, "the line is not UTF-8");
-    if (line.startsWith("[") && line.endsWith("]")) {
+    } else if (line.indexOf('\ufffd') >= 0) {
+      throw new IllegalArgumentException("the line is not UTF-8");
+    } else if (line.startsWith("[") && line.endsWith("]")) {
       startSection(line.substring(1, line.length() - 1), number);
     } else if (section.equals(CaptureFile.FILES)) {
       entries.parse(line, number);
     } else {
       checkArgument(!section.isEmpty(), "expected [files], but found %s", Escapes.excerpt(line));
-      lines.add(Escapes.unquote(line));
-      numbers.add(number);
+      open.lines().add(Escapes.unquote(line));
+      open.numbers().add(number);
     }
   }
 
@@ -179,15 +172,10 @@ public final class CaptureReader {
     checkArgument(headings.add(name), "there is a second [%s]", name);
     checkArgument(
         headings.contains(CaptureFile.FILES), "the first section must be [%s]", CaptureFile.FILES);
-    if (!section.isEmpty() && !section.equals(CaptureFile.FILES)) {
-      sections.put(
-          section,
-          new CaptureFile.Section(
-              heading, ImmutableList.copyOf(lines), ImmutableList.copyOf(numbers)));
-    }
-    lines.clear();
-    numbers.clear();
     section = name;
-    heading = number;
+    open = new CaptureFile.Section(number);
+    if (!name.equals(CaptureFile.FILES) && !hasEnded()) {
+      sections.put(name, open);
+    }
   }
 }

@@ -16,22 +16,19 @@ public final class CapturedFile {
   /** The line that stated this or, for a folder that is only implied, first implied it. */
   int line;
 
-  boolean isStated;
+  boolean isStated = true;
 
-  private CapturedFile(Kind kind, String text, int line, boolean isStated) {
+  CapturedFile(Kind kind, String text, int line) {
     this.kind = kind;
     this.text = text;
     this.line = line;
-    this.isStated = isStated;
     this.children = kind.isDirectory ? new HashMap<>() : Map.of();
   }
 
-  static CapturedFile stated(Kind kind, String text, int line) {
-    return new CapturedFile(kind, text, line, true);
-  }
-
   static CapturedFile impliedFolder(int line) {
-    return new CapturedFile(Kind.DIRECTORY, "", line, false);
+    var folder = new CapturedFile(Kind.DIRECTORY, "", line);
+    folder.isStated = false;
+    return folder;
   }
 
   /** Gives an implied folder what a later line says of it. */

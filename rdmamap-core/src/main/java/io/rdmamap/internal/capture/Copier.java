@@ -62,28 +62,22 @@ final class Copier {
 
   /** Records a folder, and returns its names; none if it is absent or cannot be listed. */
   List<String> list(@Nullable Dir dir) {
-    return dir == null
-        ? List.of()
-        : listings.computeIfAbsent(
-            pathOf(dir),
-            path -> {
-              List<String> names = list(dir, path);
-              names.replaceAll(strings::intern); // The folder remembers this very list.
-              return names;
-            });
+    return dir == null ? List.of() : listings.computeIfAbsent(pathOf(dir), path -> list(dir, path));
   }
 
   private List<String> list(Dir dir, String path) {
     try {
-      return dir.listOrThrow();
+      List<String> names = dir.listOrThrow();
+      names.replaceAll(strings::intern); // The folder remembers this very list.
+      return names;
     } catch (AccessDeniedException e) {
-      add(Kind.DENIED_DIRECTORY, path, "");
+      put(new Entry(Kind.DENIED_DIRECTORY, path, ""));
     } catch (NoSuchFileException e) {
       // Removed since it was found.
     } catch (IOException e) {
-      add(Kind.UNLISTABLE, path, Failures.describe(e));
+      put(new Entry(Kind.UNLISTABLE, path, Failures.describe(e)));
     }
-    return new ArrayList<>();
+    return List.of();
   }
 
   /** Records the way to a folder, links included, and returns it; null if there is none. */
@@ -197,13 +191,9 @@ final class Copier {
     return texts;
   }
 
-  /**
-   * Records a file, reading it at most once, and returns its trimmed text; empty if it has none.
-   */
+  /** Records a file, and returns its trimmed text; empty if it has none. */
   String file(Dir dir, String name) {
-    Entry entry =
-        once(new Place(pathOf(dir), name), file -> content(dir.attribute(file).read(scratch)));
-    return entry == null ? "" : textOf(entry);
+    return text(pathOf(dir), name, file -> content(dir.attribute(file).read(scratch)));
   }
 
   /** Gives the text that stands for a file. */
@@ -211,9 +201,11 @@ final class Copier {
     String read(String name) throws IOException;
   }
 
-  /** Records a file by what a reader makes of it, or by how that fails. */
-  void text(String folder, String name, Reader reader) {
-    once(new Place(folder, name), reader);
+  /** Records a file by what a reader makes of it, or by how that fails. It is read at most once. */
+  String text(String folder, String name, Reader reader) {
+    Entry entry =
+        entries.computeIfAbsent(new Place(folder, name), at -> read(folder, name, reader));
+    return entry == null ? "" : textOf(entry);
   }
 
   /** Records a link in place of an entry and whatever was recorded beneath it. */
@@ -221,10 +213,6 @@ final class Copier {
     String path = pathOf(holder) + "/" + name;
     entries.keySet().removeIf(place -> (place.parent() + "/").startsWith(path + "/"));
     add(Kind.LINK, holder, name, target);
-  }
-
-  void emptyFolder(String path) {
-    add(Kind.DIRECTORY, path, "");
   }
 
   private static @Nullable Entry read(String folder, String name, Reader reader) {
@@ -261,24 +249,8 @@ final class Copier {
     }
   }
 
-  private void add(Kind kind, String path, String text) {
-    put(new Entry(kind, path, text));
-  }
-
   private void add(Kind kind, Dir holder, String name, String text) {
     put(new Entry(kind, pathOf(holder), name, text, 1));
-  }
-
-  /** Returns the entry at a place, reading it first if there is none. */
-  private @Nullable Entry once(Place place, Reader reader) {
-    Entry entry =
-        entries.containsKey(place)
-            ? entries.get(place)
-            : read(place.parent(), place.name(), reader);
-    if (entry != null) {
-      put(entry);
-    }
-    return entry;
   }
 
   void put(Entry entry) {

@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Copies the files that one device's driver serves. Devices can be walked side by side. */
-final class DeviceWalk {
+record DeviceWalk(Copier copier, List<String> netdevs, Set<String> portGuids) {
   private static final ImmutableSet<String> COUNTER_FOLDERS =
       ImmutableSet.of("counters", "counters_ext", "hw_counters");
 
@@ -29,17 +29,9 @@ final class DeviceWalk {
   record Result(
       List<Entry> entries, List<String> netdevs, Set<String> portGuids, List<Problem> problems) {}
 
-  private final Copier copier;
-  private final List<String> netdevs = new ArrayList<>();
-  private final Set<String> portGuids = new HashSet<>();
-
-  private DeviceWalk(Copier copier) {
-    this.copier = copier;
-  }
-
   static Result of(Path root, DeviceFilter filter, String name, Interner<String> strings) {
     Sysfs sysfs = Sysfs.at(root);
-    DeviceWalk walk = new DeviceWalk(new Copier(strings));
+    DeviceWalk walk = new DeviceWalk(new Copier(strings), new ArrayList<>(), new HashSet<>());
     Dir dir = walk.copier.folder(sysfs.top(), "sys/class/infiniband/" + name);
     List<Problem> problems = new ArrayList<>();
     if (dir != null) {
@@ -48,11 +40,8 @@ final class DeviceWalk {
           .filter(p -> p.kind() == Problem.Kind.TIMED_OUT)
           .forEach(problems::add);
       if (!dir.isCurrent()) {
-        problems.add(
-            Problem.of(
-                Problem.Kind.VANISHED,
-                "/sys/class/infiniband/" + name,
-                "the device was removed or renamed meanwhile, so its capture is incomplete"));
+        String why = "the device was removed or renamed meanwhile, so its capture is incomplete";
+        problems.add(Problem.of(Problem.Kind.VANISHED, "/sys/class/infiniband/" + name, why));
       }
     }
     return new Result(walk.copier.entries(), walk.netdevs, walk.portGuids, problems);
@@ -69,7 +58,9 @@ final class DeviceWalk {
     for (String number : copier.list(ports)) {
       if (Text.index(number) >= 0 && filter.includesPort(new PortId(name, Text.index(number)))) {
         port(copier.folder(ports, number));
-        QosWalk.port(copier, top, dir, name, number);
+        copier.files(copier.folder(dir, "tc/" + number), "traffic_class"::equals);
+        copier.attributes(
+            copier.folder(top, "sys/kernel/config/rdma_cm/" + name + "/ports/" + number));
         counterFolders(copier.folder(oldCm != null ? oldCm : oldCmListed, number));
       }
     }

@@ -4,8 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.rdmamap.internal.capture.Entry.Kind;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,8 @@ final class EntryParser {
   private static final Splitter FIELDS =
       Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().trimResults().limit(3);
   private static final Pattern RANGE = Pattern.compile("/\\{([0-9]{1,9})\\.\\.([0-9]{1,9})}$");
+  private static final ImmutableMap<String, Kind> KINDS =
+      Maps.uniqueIndex(List.of(Kind.values()), kind -> kind.keyword);
 
   private final CapturedFile root = CapturedFile.impliedFolder(0);
 
@@ -29,7 +32,7 @@ final class EntryParser {
     if (!root.children().containsKey("sys")) {
       // Taken where there is no sysfs, which is no RDMA.
       CapturedFile sys = CapturedFile.impliedFolder(0);
-      sys.children().put("class", CapturedFile.stated(Kind.DIRECTORY, "", 0));
+      sys.children().put("class", new CapturedFile(Kind.DIRECTORY, "", 0));
       root.children().put("sys", sys);
     }
     return root;
@@ -53,10 +56,8 @@ final class EntryParser {
       String whole = checked(unescape(path));
       String parent = Entry.parentOf(whole);
       checkTarget(kind, parent, text);
-      add(
-          folder(parent, number),
-          whole.substring(parent.length() + 1),
-          CapturedFile.stated(kind, text, number));
+      String name = whole.substring(parent.length() + 1);
+      add(folder(parent, number), name, new CapturedFile(kind, text, number));
       return;
     }
     int first = Integer.parseInt(range.group(1));
@@ -66,30 +67,25 @@ final class EntryParser {
     limits.count(last - first + 1, parent.length() + text.length());
     checkTarget(kind, parent, text);
     CapturedFile folder = folder(parent, number);
-    CapturedFile each = CapturedFile.stated(kind, text, number);
+    CapturedFile each = new CapturedFile(kind, text, number);
     for (int i = first; i <= last; i++) {
-      add(
-          folder,
-          Integer.toString(i),
-          kind.isDirectory ? CapturedFile.stated(kind, text, number) : each);
+      CapturedFile file = kind.isDirectory ? new CapturedFile(kind, text, number) : each;
+      add(folder, Integer.toString(i), file);
     }
   }
 
   /** Returns whether a line looks like one of this section, and not like prose. */
   static boolean resembles(String line) {
-    return Arrays.stream(Kind.values()).anyMatch(kind -> line.startsWith(kind.keyword + " /"));
+    return KINDS.keySet().stream().anyMatch(keyword -> line.startsWith(keyword + " /"));
   }
 
   private static Kind kind(String keyword) {
-    for (Kind kind : Kind.values()) {
-      if (kind.keyword.equals(keyword)) {
-        return kind;
-      }
+    Kind kind = KINDS.get(keyword);
+    if (kind == null) {
+      throw new IllegalArgumentException(
+          Escapes.excerpt(keyword) + " is not one of " + KINDS.keySet());
     }
-    throw new IllegalArgumentException(
-        Escapes.excerpt(keyword)
-            + " is not one of "
-            + Arrays.stream(Kind.values()).map(kind -> kind.keyword).toList());
+    return kind;
   }
 
   private static String unescape(String path) {

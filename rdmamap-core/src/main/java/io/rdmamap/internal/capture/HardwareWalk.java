@@ -99,18 +99,16 @@ final class HardwareWalk {
     onBus(isPci(device) ? "pci" : "auxiliary", device.name());
     for (Dir above = device.parent(); !above.isTop(); above = above.parent()) {
       if (isPci(above)) {
-        copy(above);
-        accessControl(above);
+        bridge(above);
       }
     }
   }
 
-  private void accessControl(Dir bridge) {
-    if (copier.list(bridge).contains(AccessControl.FILE)) {
-      copier.text(
-          copier.pathOf(bridge),
-          AccessControl.FILE,
-          name -> AccessControl.standIn(AccessControl.read(bridge)));
+  private void bridge(Dir dir) {
+    copy(dir);
+    if (copier.list(dir).contains(AccessControl.FILE)) {
+      Copier.Reader control = name -> AccessControl.standIn(AccessControl.read(dir));
+      copier.text(copier.pathOf(dir), AccessControl.FILE, control);
     }
   }
 

@@ -59,9 +59,9 @@ public final class HostWalk {
     List<String> names =
         Sysfs.at(root).deviceNames().stream().filter(filter::includesDevice).toList();
     Map<String, Supplier<DeviceWalk.Result>> walks = new LinkedHashMap<>();
-    names.forEach(
-        name ->
-            walks.put(DeviceDir.pathOf(name), () -> DeviceWalk.of(root, filter, name, strings)));
+    for (String name : names) {
+      walks.put(DeviceDir.pathOf(name), () -> DeviceWalk.of(root, filter, name, strings));
+    }
     Function<String, DeviceWalk.Result> results = supervisor.lookUpEach(walks);
     Map<String, DeviceWalk.Result> answered = new LinkedHashMap<>();
     List<Problem> problems = new ArrayList<>(lost);
@@ -210,8 +210,7 @@ public final class HostWalk {
   private boolean isWanted(Dir charDevice) {
     String owner = charDevice.probeText("ibdev");
     if (owner == null) {
-      // If its owner cannot be read, that failure is worth keeping, unless it may be a left-out
-      // one.
+      // That its owner cannot be read is worth keeping, unless the filter may leave that one out.
       return charDevice.has("ibdev") && filter.equals(DeviceFilter.all());
     }
     int port = Text.index(String.valueOf(charDevice.probeText("port")));

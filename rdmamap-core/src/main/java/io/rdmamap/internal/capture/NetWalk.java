@@ -66,7 +66,11 @@ final class NetWalk {
     }
     copied.add(name);
     attributes(dir);
-    QosWalk.netdev(copier, dir);
+    // MLNX_OFED has many more files of quality of service, each a firmware command.
+    copier.files(copier.folder(dir, "qos"), "trust"::equals);
+    copier.files(copier.folder(dir, "ecn/roce_np"), file -> file.startsWith("cnp_"));
+    copier.attributes(copier.folder(dir, "ecn/roce_np/enable"));
+    copier.attributes(copier.folder(dir, "ecn/roce_rp/enable"));
     Dir parent = hardware.follow(dir, "device");
     for (String entry : copier.list(dir)) {
       if (entry.startsWith("lower_") || entry.startsWith("upper_")) {

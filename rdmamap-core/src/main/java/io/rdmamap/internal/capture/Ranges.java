@@ -17,12 +17,9 @@ final class Ranges {
     for (int start = 0, end; start < inNaturalOrder.size(); start = end) {
       Entry first = inNaturalOrder.get(start);
       int count = first.count();
-      for (end = start + 1; end < inNaturalOrder.size(); end++) {
-        Entry next = inNaturalOrder.get(end);
-        if (!follows(first, count, next)) {
-          break;
-        }
-        count += next.count();
+      end = start + 1;
+      while (end < inNaturalOrder.size() && follows(first, count, inNaturalOrder.get(end))) {
+        count += inNaturalOrder.get(end++).count();
       }
       if (count < SHORTEST) {
         folded.add(first);

@@ -1,5 +1,7 @@
 package io.rdmamap.internal.capture;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import io.rdmamap.device.DeviceFilter;
@@ -13,7 +15,6 @@ import io.rdmamap.internal.settings.SettingsReader;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,18 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Copies the settings of the kernel and of the root's process. Of a file with many lines it keeps
  * those that are read, and the process becomes {@code /proc/self} whichever it was.
  */
-final class SettingsWalk {
+record SettingsWalk(Copier copier, Sysfs sysfs, ProcView view) {
   private static final String SELF = "/proc/self";
-
-  private final Copier copier;
-  private final Sysfs sysfs;
-  private final ProcView view;
-
-  SettingsWalk(Copier copier, Sysfs sysfs, ProcView view) {
-    this.copier = copier;
-    this.sysfs = sysfs;
-    this.view = view;
-  }
 
   void kernel() {
     copier.files(sys("module/ib_core/parameters"), "netns_mode"::equals);
@@ -75,7 +66,7 @@ final class SettingsWalk {
     for (Dir cgroup : ProcessReader.cgroups(view)) {
       // By the name of the way that led there, which in version 1 may be a link.
       String path = cgroup.pathOf("").replaceFirst("/$", "");
-      copier.emptyFolder(path);
+      copier.put(new Entry(Entry.Kind.DIRECTORY, path, ""));
       for (ProcFile file : List.of(ProcFile.RDMA_MAX, ProcFile.RDMA_CURRENT)) {
         excerpt(
             cgroup, path, file, lines -> lines.filter(l -> filter.includesDevice(firstWord(l))));
@@ -89,10 +80,7 @@ final class SettingsWalk {
       copier.text(
           savedIn,
           file.file(),
-          name ->
-              kept.apply(file.lines(dir).stream())
-                  .map(line -> line + "\n")
-                  .collect(Collectors.joining()));
+          name -> kept.apply(file.lines(dir).stream()).map(line -> line + "\n").collect(joining()));
     }
   }
 

@@ -50,10 +50,11 @@ final class QosFiles {
     Dir devices = sysfs.deviceClass();
     Dir tc = devices == null ? null : devices.dir(port.device() + "/tc/" + port.number());
     Optional<OptionalInt> forced = read(tc, "traffic_class", QosFiles::globalClass);
+    String folder = "/sys/class/infiniband/" + port.device() + "/tc";
     Forcing forcing = Forcing.UNSUPPORTED;
     if (forced.isPresent()) {
       forcing = forced.get().isPresent() ? Forcing.ON : Forcing.OFF;
-    } else if (hasFailed(sysfs, "/sys/class/infiniband/" + port.device() + "/tc")) {
+    } else if (sysfs.problems().stream().anyMatch(problem -> problem.path().startsWith(folder))) {
       forcing = Forcing.UNKNOWN;
     }
     Dir cm = sysfs.dir("kernel/config/rdma_cm/" + port.device() + "/ports/" + port.number());
@@ -65,10 +66,6 @@ final class QosFiles {
         forced.orElse(OptionalInt.empty()),
         read(cm, "default_roce_tos", upTo(255)).map(OptionalInt::of).orElse(OptionalInt.empty()),
         read(cm, "default_roce_mode", QosFiles::mode));
-  }
-
-  private static boolean hasFailed(Sysfs sysfs, String folder) {
-    return sysfs.problems().stream().anyMatch(problem -> problem.path().startsWith(folder));
   }
 
   /** Unknown unless every priority answers. */

@@ -16,6 +16,7 @@ import io.rdmamap.qos.EtsClass;
 import io.rdmamap.qos.NetdevQos;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,6 @@ import java.util.function.UnaryOperator;
  * by a line for each setting that is known: a word, then its values.
  */
 public final class QosSection {
-  /** The section's name. */
   public static final String NAME = "qos";
 
   private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings();
@@ -167,10 +167,7 @@ public final class QosSection {
 
   private static <E extends Enum<E>> E constant(Class<E> type, String text) {
     E constant = Enums.getIfPresent(type, text).orNull();
-    if (constant == null) {
-      throw new IllegalArgumentException(
-          "expected one of " + Arrays.toString(type.getEnumConstants()));
-    }
+    checkArgument(constant != null, "expected one of %s", EnumSet.allOf(type));
     return constant;
   }
 }

@@ -6,6 +6,7 @@ import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
@@ -27,6 +28,9 @@ import java.util.Set;
 
 /** One reading of a host's quality of service, from its files and a source. */
 public final class QosSurvey {
+  private static final Set<Aspect> HIDE_A_PORT_OR_NETDEV =
+      Set.of(Aspect.DEVICE, Aspect.PORTS, Aspect.LINK_LAYER, Aspect.NETDEVS);
+
   private final Sysfs sysfs;
   private final QosSource source;
   private final Sysfs mapped;
@@ -48,7 +52,7 @@ public final class QosSurvey {
     var survey = new QosSurvey(root, source);
     inventory.problems().stream()
         .filter(problem -> problem.device().map(filter::includesDevice).orElse(true))
-        .filter(QosSurvey::hidesAPortOrNetdev)
+        .filter(problem -> HIDE_A_PORT_OR_NETDEV.contains(problem.aspect()))
         .forEach(survey.problems::add);
     for (RdmaDevice device : inventory.devices()) {
       for (RdmaPort port : device.ports()) {
@@ -78,21 +82,14 @@ public final class QosSurvey {
     return survey.result();
   }
 
-  private static boolean hidesAPortOrNetdev(Problem problem) {
-    return switch (problem.aspect()) {
-      case DEVICE, PORTS, LINK_LAYER, NETDEVS -> true;
-      default -> false;
-    };
-  }
-
   private void readPort(Inventory inventory, RdmaDevice device, RdmaPort port) {
     List<String> physical = mapper.physicalNetdevsOf(port.id());
     physical.forEach(this::readNetdev);
     if (!device.nodeType().equals(NodeType.RNIC)) { // iWARP runs on TCP, and needs no PFC
       boolean tagged =
           isTagged(device, port, physical)
-              || inventory.lacks(port.id(), Problem.Aspect.GIDS)
-              || inventory.lacks(port.id(), Problem.Aspect.NETDEVS);
+              || inventory.lacks(port.id(), Aspect.GIDS)
+              || inventory.lacks(port.id(), Aspect.NETDEVS);
       ports.add(QosFiles.port(sysfs, port.id(), physical, tagged));
     }
   }
@@ -118,9 +115,7 @@ public final class QosSurvey {
     } catch (RdmaException e) {
       String why = String.valueOf(e.getMessage());
       problems.add(
-          Problem.of(e.kind(), "dcb:" + name, why)
-              .withAspect(Problem.Aspect.SETTINGS)
-              .withItem(name));
+          Problem.of(e.kind(), "dcb:" + name, why).withAspect(Aspect.SETTINGS).withItem(name));
       return NetdevQos.builder(name).whyNoDcb(why).build();
     }
   }
@@ -132,7 +127,7 @@ public final class QosSurvey {
         .forEach(problems::add);
     for (Problem file : sysfs.problems()) {
       problems.add(
-          Problem.of(file.kind(), file.path(), file.message()).withAspect(Problem.Aspect.SETTINGS));
+          Problem.of(file.kind(), file.path(), file.message()).withAspect(Aspect.SETTINGS));
     }
     return HostQos.of(netdevs.values(), ports, problems);
   }

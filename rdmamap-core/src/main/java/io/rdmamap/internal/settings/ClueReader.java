@@ -26,6 +26,7 @@ import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.rails.RailClues;
 import io.rdmamap.settings.HostSettings;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,19 +99,15 @@ public final class ClueReader {
     if (idle.isEmpty()) {
       return Set.of();
     }
-    return counters
-        .apply(CounterSelection.traffic().on(DeviceFilter.onlyPorts(idle)))
-        .ports()
-        .stream()
+    CounterSelection traffic = CounterSelection.traffic().on(DeviceFilter.onlyPorts(idle));
+    return counters.apply(traffic).ports().stream()
         .filter(port -> showsTraffic(port.traffic()))
         .map(PortCounters::id)
         .collect(toImmutableSet());
   }
 
   private static boolean mayBeSpare(RdmaPort port) {
-    return (port.role() == PortRole.PHYSICAL
-            || port.role() == PortRole.BOND
-            || port.role() == PortRole.UPLINK)
+    return EnumSet.of(PortRole.PHYSICAL, PortRole.BOND, PortRole.UPLINK).contains(port.role())
         && port.state().isKnown()
         && (!port.isActive()
             || (port.linkLayer().equals(LinkLayer.ETHERNET)

@@ -25,9 +25,7 @@ final class Fields {
 
   static long count(String text) {
     Long value = Longs.tryParse(text);
-    if (value == null || value < 0) {
-      throw new IllegalArgumentException("expected a number, not \"" + text + "\"");
-    }
+    checkArgument(value != null && value >= 0, "expected a number, not \"%s\"", text);
     return value;
   }
 

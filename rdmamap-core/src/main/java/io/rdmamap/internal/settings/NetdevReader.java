@@ -17,8 +17,8 @@ import io.rdmamap.internal.name.NaturalOrder;
 import io.rdmamap.settings.NetdevSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -65,13 +65,12 @@ public final class NetdevReader {
     List<NetdevSettings> found = new ArrayList<>();
     if (!users.isEmpty()) {
       NetdevReader reader = new NetdevReader(view);
-      users.forEach(
-          (name, ids) -> {
-            Dir dir = net.dirOf(name, List.of());
-            if (dir != null) {
-              found.add(reader.netdev(name, dir, ids));
-            }
-          });
+      for (String name : users.keySet()) {
+        Dir dir = net.dirOf(name, List.of());
+        if (dir != null) {
+          found.add(reader.netdev(name, dir, users.get(name)));
+        }
+      }
     }
     return found;
   }
@@ -133,22 +132,17 @@ public final class NetdevReader {
     return text;
   }
 
+  /** The kernel goes by the larger of a netdev's value and that for all. */
   private ImmutableMap<String, Integer> arp(String netdev) {
-    Map<String, Integer> own = arpFiles(netdev);
-    ImmutableMap.Builder<String, Integer> inForce = ImmutableMap.builder();
-    for (String file : ARP_FILES) {
-      Integer one = own.get(file);
-      Integer other = arpForAll.get(file);
-      if (one != null && other != null) {
-        inForce.put(file, Math.max(one, other));
-      }
-    }
-    return inForce.build();
+    Map<String, Integer> inForce = arpFiles(netdev);
+    inForce.keySet().retainAll(arpForAll.keySet());
+    inForce.replaceAll((file, own) -> Math.max(own, arpForAll.getOrDefault(file, own)));
+    return ImmutableMap.copyOf(inForce);
   }
 
   private Map<String, Integer> arpFiles(String netdev) {
     Dir dir = ipv4 == null ? null : ipv4.child(netdev);
-    Map<String, Integer> values = new HashMap<>();
+    Map<String, Integer> values = new LinkedHashMap<>();
     if (dir != null) {
       ARP_FILES.forEach(file -> Values.number(dir, file).ifPresent(n -> values.put(file, n)));
     }

@@ -36,7 +36,6 @@ public enum ProcFile {
     this.wanted = Pattern.compile(wanted);
   }
 
-  /** Returns the file's name. */
   public String file() {
     return file;
   }

@@ -23,19 +23,17 @@ public record ProcView(Sysfs sysfs, OptionalLong pid) {
   /** Returns the view for a root, of which {@code look} is a look. */
   public static ProcView of(Path root, Sysfs look) {
     Matcher process = PROCESS_ROOT.matcher(root.toString());
-    if (process.matches()) {
-      try {
-        return new ProcView(
-            Sysfs.at(Objects.requireNonNull(root.getRoot())),
-            OptionalLong.of(Long.parseLong(process.group(1))));
-      } catch (RdmaException outsideIsClosed) {
-        return new ProcView(look, OptionalLong.of(Long.parseLong(process.group(1))));
-      }
+    if (!process.matches()) {
+      return new ProcView(look, OptionalLong.empty());
     }
-    return new ProcView(look, OptionalLong.empty());
+    OptionalLong pid = OptionalLong.of(Long.parseLong(process.group(1)));
+    try {
+      return new ProcView(Sysfs.at(Objects.requireNonNull(root.getRoot())), pid);
+    } catch (RdmaException outsideIsClosed) {
+      return new ProcView(look, pid);
+    }
   }
 
-  /** Returns the process's folder. */
   public @Nullable Dir process() {
     return inProc(pid.isPresent() ? Long.toString(pid.getAsLong()) : "self");
   }

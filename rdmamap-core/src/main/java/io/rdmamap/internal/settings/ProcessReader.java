@@ -125,18 +125,14 @@ public final class ProcessReader {
   private static void addLimits(Dir cgroup, DeviceFilter filter, List<CgroupLimit> found) {
     Map<Resource, Long> limits = amounts(ProcFile.RDMA_MAX, cgroup);
     Map<Resource, Long> used = limits.isEmpty() ? limits : amounts(ProcFile.RDMA_CURRENT, cgroup);
-    limits.forEach(
-        (of, limit) -> {
-          if (filter.includesDevice(of.device())) {
-            found.add(
-                new CgroupLimit(
-                    folderOf(cgroup),
-                    of.device(),
-                    of.name(),
-                    limit,
-                    Fields.optional(used.get(of))));
-          }
-        });
+    for (Map.Entry<Resource, Long> limit : limits.entrySet()) {
+      Resource of = limit.getKey();
+      if (filter.includesDevice(of.device())) {
+        OptionalLong current = Fields.optional(used.get(of));
+        found.add(
+            new CgroupLimit(folderOf(cgroup), of.device(), of.name(), limit.getValue(), current));
+      }
+    }
   }
 
   private static Map<Resource, Long> amounts(ProcFile file, Dir cgroup) {

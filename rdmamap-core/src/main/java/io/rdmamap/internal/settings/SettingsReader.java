@@ -73,13 +73,8 @@ public final class SettingsReader {
   /** A port that is hung or hidden names no netdev, so that netdev's settings are missing. */
   private static Set<Problem> lost(Inventory inventory, DeviceFilter filter) {
     return inventory.problems().stream()
-        .filter(
-            problem ->
-                problem
-                    .device()
-                    .filter(filter::includesDevice)
-                    .filter(device -> problem.affects(device, Problem.Aspect.PORTS))
-                    .isPresent())
+        .filter(problem -> problem.device().filter(filter::includesDevice).isPresent())
+        .filter(problem -> problem.affects(problem.device().orElseThrow(), Problem.Aspect.PORTS))
         .collect(toImmutableSet());
   }
 
