@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Changes one network interface of a {@link FakeHost}. It is thread-safe. */
@@ -68,10 +69,7 @@ public final class FakeNetdev {
         () -> {
           // A capture may know an address from its GIDs alone.
           boolean[] found = {machine.addresses.remove(name, parsed)};
-          for (FakeDevice device : machine.devices) {
-            device.whenPlugged(
-                () -> device.ports().forEach(port -> found[0] |= port.gids().remove(gid, name)));
-          }
+          forEachGidTable(gids -> found[0] |= gids.remove(gid, name));
           checkArgument(found[0], "%s has no address %s; it has %s", name, address, addresses());
           machine.pushes.netdev(name);
         });
@@ -98,20 +96,22 @@ public final class FakeNetdev {
           checkArgument(
               !addresses().contains(address), "%s has %s already", name, address.getHostAddress());
           List<String> beneath = selfAndBeneath().stream().map(FakeNetdev::name).toList();
-          for (FakeDevice device : machine.devices) {
-            device.whenPlugged(
-                () -> {
-                  for (FakePort port : device.ports()) {
-                    GidTable gids = port.gids();
-                    if (gids.netdev().filter(beneath::contains).isPresent() && gids.isRoce()) {
-                      gids.add(Spelling.gid(address), name);
-                    }
-                  }
-                });
-          }
+          forEachGidTable(
+              gids -> {
+                if (gids.netdev().filter(beneath::contains).isPresent() && gids.isRoce()) {
+                  gids.add(Spelling.gid(address), name);
+                }
+              });
           machine.addresses.put(name, address);
           machine.pushes.netdev(name);
         });
+  }
+
+  /** An unplugged device's tables have their turn when it is back. */
+  private void forEachGidTable(Consumer<GidTable> change) {
+    for (FakeDevice device : machine.devices) {
+      device.whenPlugged(() -> device.ports().forEach(port -> change.accept(port.gids())));
+    }
   }
 
   void setCarrier(boolean up) {

@@ -28,7 +28,7 @@ public final class FakeNode {
   final FakeFabric fabric;
   final boolean isSwitch;
   private final FakeNodePort[] ports;
-  private long guid;
+  private volatile long guid;
   String description;
   @Nullable Home home;
   Counters counters = Counters.EXTENDED;
@@ -53,9 +53,7 @@ public final class FakeNode {
 
   /** Returns the node GUID. The GUID of one of several ports is this plus the port's number. */
   public Guid guid() {
-    synchronized (fabric.lock) {
-      return new Guid(guid);
-    }
+    return new Guid(guid);
   }
 
   /** Returns a port: from 1, or 0 for a switch's own, which has its LID. */

@@ -10,6 +10,7 @@ import io.rdmamap.netlink.internal.message.Processes;
 import io.rdmamap.settings.HostSettings.NamespaceMode;
 import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.internal.PluginContext;
 import java.io.IOException;
@@ -128,10 +129,8 @@ final class Kernel implements NetlinkSource {
       return Optional.ofNullable(state.attachments.get(port));
     }
     int ipoibAddressChars = 20 * 3 - 1;
-    return state
-        .device
-        .port(port)
-        .netdev()
+    FakePort own = state.device.port(port);
+    return own.netdev()
         .flatMap(netdev -> fake.host().netdev(netdev.name()))
         .filter(netdev -> netdev.hardwareAddress().orElse("").length() != ipoibAddressChars)
         .map(netdev -> new DeviceState.Attachment(netdev.name(), netdev.index()));

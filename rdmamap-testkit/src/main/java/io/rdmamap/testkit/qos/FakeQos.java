@@ -1,6 +1,8 @@
 package io.rdmamap.testkit.qos;
 
+import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
@@ -145,25 +147,16 @@ public final class FakeQos {
       return qos.whyNoDcb("its driver has no DCB").build();
     }
     List<EtsClass> classes = new ArrayList<>();
-    Map<Integer, Integer> dscps = new HashMap<>();
     for (int priority = 0; priority < PRIORITIES; priority++) {
-      classes.add(
-          new EtsClass(
-              priority,
-              ImmutableSortedSet.of(priority),
-              EtsClass.Algorithm.VENDOR,
-              0,
-              OptionalLong.empty()));
-      for (int dscp = 8 * priority; dscp < 8 * (priority + 1); dscp++) {
-        dscps.put(dscp, priority);
-      }
+      var own = ImmutableSortedSet.of(priority);
+      classes.add(new EtsClass(priority, own, EtsClass.Algorithm.VENDOR, 0, OptionalLong.empty()));
     }
     return qos.managedByFirmware(false)
         .pfcPriorities(Set.of(LOSSLESS_PRIORITY))
         .pfcDelay(7)
         .globalPause(NetdevQos.GlobalPause.OFF)
         .trust(NetdevQos.Trust.DSCP)
-        .dscpToPriority(dscps)
+        .dscpToPriority(Maps.toMap(ContiguousSet.closedOpen(0, 64), dscp -> dscp / 8))
         .etsClasses(classes)
         .build();
   }

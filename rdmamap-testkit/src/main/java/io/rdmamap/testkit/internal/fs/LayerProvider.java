@@ -61,10 +61,8 @@ final class LayerProvider extends MemoryProvider {
     if (attributes.isRegularFile()) {
       type = name.startsWith("/dev/") ? FileType.DEVICE_NODE : FileType.FILE;
     }
-    long size =
-        type == FileType.FILE && name.startsWith("/sys/")
-            ? MemoryAttributes.PAGE
-            : attributes.size();
+    boolean attribute = type == FileType.FILE && name.startsWith("/sys/");
+    long size = attribute ? MemoryAttributes.PAGE : attributes.size();
     return new MemoryAttributes(attributes.fileKey(), type, size, attributes.lastModifiedTime());
   }
 

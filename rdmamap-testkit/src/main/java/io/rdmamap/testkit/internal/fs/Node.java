@@ -34,28 +34,28 @@ public record Node(Tree tree, Path path) {
 
   /** Returns this place with every link resolved. It must exist. */
   public Node real() {
-    return new Node(tree, get(path::toRealPath));
+    return new Node(tree, call(path::toRealPath));
   }
 
   public boolean exists() {
-    return get(() -> Files.exists(path));
+    return call(() -> Files.exists(path));
   }
 
   public boolean isDirectory() {
-    return get(() -> Files.isDirectory(path));
+    return call(() -> Files.isDirectory(path));
   }
 
   public boolean isLink() {
-    return get(() -> Files.isSymbolicLink(path));
+    return call(() -> Files.isSymbolicLink(path));
   }
 
   public String linkTarget() {
-    return get(() -> Files.readSymbolicLink(path).toString());
+    return call(() -> Files.readSymbolicLink(path).toString());
   }
 
   /** The entries in name order; none if this is not a directory. */
   public ImmutableList<Node> children() {
-    return get(() -> Files.isDirectory(path) ? entries() : ImmutableList.of());
+    return call(() -> Files.isDirectory(path) ? entries() : ImmutableList.of());
   }
 
   ImmutableList<Node> entries() throws IOException {
@@ -66,7 +66,7 @@ public record Node(Tree tree, Path path) {
 
   /** The value without its surrounding space; empty if the file is missing or holds an error. */
   public Optional<String> text() {
-    return get(() -> Files.isRegularFile(path) ? Optional.of(content()) : Optional.<byte[]>empty())
+    return call(() -> Files.isRegularFile(path) ? Optional.of(content()) : Optional.<byte[]>empty())
         .filter(content -> Failure.messageIn(content) == null)
         .map(content -> new String(content, UTF_8).strip());
   }
@@ -76,7 +76,7 @@ public record Node(Tree tree, Path path) {
   }
 
   byte[] content() {
-    return get(
+    return call(
         () -> {
           try (InputStream in = Files.newInputStream(path)) {
             return in.readNBytes(in.available());
@@ -95,7 +95,7 @@ public record Node(Tree tree, Path path) {
     // build.
     if (!isDirectory()) {
       parent().create();
-      run(() -> Files.createDirectory(path));
+      call(() -> Files.createDirectory(path));
     }
     return this;
   }
@@ -123,7 +123,7 @@ public record Node(Tree tree, Path path) {
   }
 
   public void write(byte[] content) {
-    run(() -> Files.write(path, content));
+    call(() -> Files.write(path, content));
   }
 
   /** Adds a link spelt as kernfs spells it: relative, and ending in the target's own name. */
@@ -143,18 +143,18 @@ public record Node(Tree tree, Path path) {
   }
 
   public void linkTo(String target) {
-    run(() -> Files.createSymbolicLink(path, path.getFileSystem().getPath(target)));
+    call(() -> Files.createSymbolicLink(path, path.getFileSystem().getPath(target)));
   }
 
   public void moveTo(Node target) {
-    run(() -> Files.move(path, target.path));
+    call(() -> Files.move(path, target.path));
   }
 
   /** Deletes this entry and what is beneath it, if it exists. Links are not followed. */
   public void delete() {
     if (isLink() || exists()) {
       realChildren().forEach(Node::delete);
-      run(() -> tree.delete(path));
+      call(() -> tree.delete(path));
     }
   }
 
@@ -194,30 +194,18 @@ public record Node(Tree tree, Path path) {
   }
 
   private Object key() {
-    return get(() -> Tree.key(path));
+    return call(() -> Tree.key(path));
   }
 
-  private interface Action {
-    void run() throws IOException;
+  private interface Operation<T> {
+    T run() throws IOException;
   }
 
-  private interface Query<T> {
-    T get() throws IOException;
-  }
-
-  private void run(Action action) {
-    get(
-        () -> {
-          action.run();
-          return true;
-        });
-  }
-
-  private <T> T get(Query<T> query) {
+  private <T> T call(Operation<T> operation) {
     synchronized (tree) {
       checkState(tree.isOpen(), "this FakeHost is closed");
       try {
-        return query.get();
+        return operation.run();
       } catch (IOException e) {
         throw new UncheckedIOException(e.getMessage(), e);
       }

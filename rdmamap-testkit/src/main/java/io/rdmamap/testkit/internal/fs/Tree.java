@@ -136,8 +136,8 @@ public final class Tree implements AutoCloseable {
     }
   }
 
-  /** Deletes one entry. jimfs would go on serving it to open channels; kernfs does not. */
-  synchronized void delete(Path path) throws IOException {
+  /** Deletes one entry, and returns its key. Unlike jimfs, kernfs stops serving open channels. */
+  synchronized Object delete(Path path) throws IOException {
     Object key = key(path);
     Files.delete(path);
     faults.remove(key);
@@ -145,6 +145,7 @@ public final class Tree implements AutoCloseable {
     for (AttributeChannel handle : Iterables.filter(handles.keySet(), AttributeChannel.class)) {
       handle.deleted(key);
     }
+    return key;
   }
 
   static Object key(Path path) throws IOException {

@@ -12,15 +12,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A port's GID table, kept as the kernel keeps it: first free slot, and no renumbering. */
-public final class GidTable {
-  private final Node gids;
-  private final Node types;
-  private final Node netdevs;
-
+public record GidTable(Node gids, Node types, Node netdevs) {
   public GidTable(Node port) {
-    gids = port.at("gids");
-    types = port.at("gid_attrs/types");
-    netdevs = port.at("gid_attrs/ndevs");
+    this(port.at("gids"), port.at("gid_attrs/types"), port.at("gid_attrs/ndevs"));
   }
 
   /** Writes a table whose first slots hold the default GID, once for each type. */
