@@ -3,9 +3,11 @@ package io.rdmamap.testkit;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkNotNull;
 
-import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.testkit.internal.sysfs.Identity;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -21,17 +23,10 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class FakeFleet {
-  private final int size;
-  private final Consumer<FakeHost.Builder> everyHost;
-  private final ImmutableListMultimap<Integer, Consumer<FakeHost.Builder>> exceptions;
+  private final List<Consumer<FakeHost.Builder>> recipes;
 
-  private FakeFleet(
-      int size,
-      Consumer<FakeHost.Builder> everyHost,
-      ImmutableListMultimap<Integer, Consumer<FakeHost.Builder>> exceptions) {
-    this.size = Identity.check(size);
-    this.everyHost = checkNotNull(everyHost);
-    this.exceptions = exceptions;
+  private FakeFleet(List<Consumer<FakeHost.Builder>> recipes) {
+    this.recipes = recipes;
   }
 
   /** Returns from 1 to 4,096 hosts of a preset. */
@@ -42,32 +37,27 @@ public final class FakeFleet {
 
   /** Returns from 1 to 4,096 hosts of one description. */
   public static FakeFleet of(int size, Consumer<FakeHost.Builder> everyHost) {
-    return new FakeFleet(size, everyHost, ImmutableListMultimap.of());
+    return new FakeFleet(Collections.nCopies(Identity.check(size), checkNotNull(everyHost)));
   }
 
   /** Returns this fleet with one host, counted from 1, that is built otherwise. */
   public FakeFleet except(int number, Consumer<FakeHost.Builder> change) {
-    return new FakeFleet(
-        size,
-        everyHost,
-        ImmutableListMultimap.<Integer, Consumer<FakeHost.Builder>>builder()
-            .putAll(exceptions)
-            .put(existing(number), change)
-            .build());
+    var all = new ArrayList<>(recipes);
+    all.set(existing(number) - 1, recipes.get(number - 1).andThen(change));
+    return new FakeFleet(all);
   }
 
   /** Builds one host anew. The caller closes it. */
   public FakeHost build(int number) {
     FakeHost.Builder host = FakeHost.builder().hostNumber(existing(number));
-    everyHost.accept(host);
-    exceptions.get(number).forEach(change -> change.accept(host));
+    recipes.get(number - 1).accept(host);
     return host.build();
   }
 
   /** Builds, reads and closes each host in turn, and returns what was read by host name. */
   public <T> ImmutableMap<String, T> map(Function<FakeHost, T> read) {
     ImmutableMap.Builder<String, T> results = ImmutableMap.builder();
-    for (int number = 1; number <= size; number++) {
+    for (int number = 1; number <= recipes.size(); number++) {
       try (FakeHost host = build(number)) {
         results.put(new Identity(number).hostName(), read.apply(host));
       }
@@ -76,6 +66,7 @@ public final class FakeFleet {
   }
 
   private int existing(int number) {
+    int size = recipes.size();
     checkArgument(number >= 1 && number <= size, "the hosts are 1 to %s, not %s", size, number);
     return number;
   }
