@@ -1,7 +1,11 @@
 package io.rdmamap.fleet;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import io.rdmamap.RdmaHost;
+import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
@@ -9,6 +13,9 @@ import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Probe;
 import io.rdmamap.health.Severity;
+import io.rdmamap.internal.device.DeviceDir;
+import io.rdmamap.internal.device.Devices;
+import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.qos.HostQos;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +27,7 @@ record LikeReferenceRule(HostProfile reference) implements HealthRule {
   private static final Probe<HostProfile> PROFILE =
       Probe.<HostProfile>of("profile", HostProfile.class, HostProfile::read);
   private static final Probe<LeftOut> LEFT_OUT =
-      Probe.of("devices left out", LeftOut.class, (host, inventory) -> LeftOut.of(host, inventory));
+      Probe.of("devices left out", LeftOut.class, LeftOut::of);
 
   @Override
   public String name() {
@@ -75,5 +82,33 @@ record LikeReferenceRule(HostProfile reference) implements HealthRule {
       difference.port().ifPresent(port -> finding.portId(new PortId(difference.device(), port)));
     }
     return finding.build();
+  }
+
+  /**
+   * The devices that a host's filter hides, which are not thereby missing.
+   *
+   * @param places the names and PCI addresses of those that exist
+   */
+  private record LeftOut(DeviceFilter filter, ImmutableSet<String> places) {
+    /** Reads only folders and links, so no driver is asked about a device that was left out. */
+    static LeftOut of(RdmaHost host, Inventory inventory) {
+      ImmutableSet.Builder<String> places = ImmutableSet.builder();
+      if (!host.filter().equals(DeviceFilter.all())) {
+        for (DeviceDir device : new Devices(Sysfs.at(host.root()), DeviceFilter.all()).all()) {
+          if (inventory.device(device.name()).isEmpty()) {
+            PciAddress address = device.pciAddress();
+            places.add(device.name(), address == null ? device.name() : address.toString());
+          }
+        }
+      }
+      return new LeftOut(host.filter(), places.build());
+    }
+
+    boolean has(Part part) {
+      return part.type() == Part.Type.DEVICE
+          && (!filter.includesDevice(part.name())
+              || places.contains(part.name())
+              || places.contains(part.slot()));
+    }
   }
 }

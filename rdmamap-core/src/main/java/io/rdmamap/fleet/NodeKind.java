@@ -1,7 +1,9 @@
 package io.rdmamap.fleet;
 
 import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Table;
 import com.google.common.primitives.ImmutableIntArray;
 import java.util.ArrayList;
@@ -54,15 +56,9 @@ final class NodeKind {
     boolean isByDesign(int hosts) {
       long all = kind.first.parts().stream().map(Part::card).distinct().count();
       boolean mostlyOther = added > 0 && 2L * removed > all;
-      return mostlyOther ? hosts > 1 : hosts >= fewest() && 10L * hosts >= kind.members.size();
-    }
-
-    /** Hosts that only lack something may have lost it, as when a driver does not load. */
-    private int fewest() {
-      if (added == 0) {
-        return lacksEveryType ? 2 : Tally.MANY;
-      }
-      return cards() > 1 ? 2 : 3;
+      // Hosts that only lack something may have lost it, as when a driver does not load.
+      int fewest = added == 0 ? (lacksEveryType ? 2 : Tally.MANY) : (cards() > 1 ? 2 : 3);
+      return mostlyOther ? hosts > 1 : hosts >= fewest && 10L * hosts >= kind.members.size();
     }
   }
 
@@ -163,5 +159,39 @@ final class NodeKind {
 
   private Tally tally(int slot, Property property) {
     return votes.row(slot).computeIfAbsent(property, unused -> new Tally());
+  }
+
+  /** How many hosts have each value of one property. */
+  private static final class Tally {
+    /** So many hosts are not alike by accident. */
+    static final int MANY = 10;
+
+    private final Multiset<String> hosts = LinkedHashMultiset.create();
+    private String usual = "";
+
+    void add(String value, int count) {
+      hosts.add(value, count);
+      if (hosts.count(value) > hosts.count(usual)) {
+        usual = value;
+      }
+    }
+
+    /** Returns the commonest value; of several, the one that got there first. */
+    String usual() {
+      return usual;
+    }
+
+    /**
+     * Returns whether the hosts with a value other than the usual are too few to be a second way.
+     */
+    boolean isOdd(String value) {
+      int these = hosts.count(value);
+      int most = hosts.count(usual);
+      return these >= 3 ? 2 * these < most : these != 2 || most > 2;
+    }
+
+    boolean hasMany(String value) {
+      return hosts.count(value) >= MANY;
+    }
   }
 }

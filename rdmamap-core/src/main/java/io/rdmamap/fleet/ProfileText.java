@@ -7,6 +7,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.escape.Escaper;
 import com.google.common.net.PercentEscaper;
 import io.rdmamap.device.PciAddress;
@@ -54,14 +55,10 @@ final class ProfileText {
     }
     for (Part.Type type : Part.Type.values()) {
       Map<Map<Property, String>, StringBuilder> sections = new LinkedHashMap<>();
-      for (Part part : profile.parts()) {
-        if (part.type() == type) {
-          sections
-              .computeIfAbsent(part.values(), unused -> new StringBuilder())
-              .append(' ')
-              .append(type == Part.Type.GPU ? part.slot() : NAME.escape(part.name()))
-              .append(type == Part.Type.GPU || part.slot().isEmpty() ? "" : "@" + part.slot());
-        }
+      for (Part part : Iterables.filter(profile.parts(), each -> each.type() == type)) {
+        String at = part.slot().isEmpty() ? "" : "@" + part.slot();
+        String word = type == Part.Type.GPU ? part.slot() : NAME.escape(part.name()) + at;
+        sections.computeIfAbsent(part.values(), unused -> new StringBuilder()).append(" " + word);
       }
       if (!profile.lists(type)) {
         text.append("\npartial ").append(word(type)).append('\n');

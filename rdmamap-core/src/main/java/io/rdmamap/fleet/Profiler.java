@@ -27,6 +27,7 @@ import io.rdmamap.placement.PciDistance;
 import io.rdmamap.qos.HostQos;
 import io.rdmamap.qos.PortQos;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -35,6 +36,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps, of all that was read of a host, what equal hosts have in common. */
@@ -116,9 +118,8 @@ final class Profiler {
     put("pcieUplink", pci.flatMap(card -> uplinks.above(card).stream().min(WEAKEST)));
     put("numaNode", boxed(device.numaNode()));
     if (sound && pci.flatMap(PciFunction::hostBridge).isPresent()) {
-      put(
-          "nearestGpu",
-          gpus.stream().map(gpu -> PciDistance.between(gpu, pci.get())).min(naturalOrder()));
+      Stream<PciDistance> away = gpus.stream().map(gpu -> PciDistance.between(gpu, pci.get()));
+      put("nearestGpu", away.min(naturalOrder()));
       put("virtualFunctions", Optional.of(pci.get().virtualFunctions().size()));
     }
     List<RdmaPort> ports = device.ports().stream().filter(port -> !port.role().isView()).toList();
@@ -144,7 +145,7 @@ final class Profiler {
     List<Bond.MemberState> states = bond.members().stream().map(Bond.Member::state).toList();
     return states.isEmpty() || states.contains(Bond.MemberState.UNKNOWN)
         ? Optional.empty()
-        : Optional.of(states.stream().filter(s -> s != Bond.MemberState.DOWN).toList().size());
+        : Optional.of(states.size() - Collections.frequency(states, Bond.MemberState.DOWN));
   }
 
   /** Returns a device with the settings of its ports, and of the netdevs beneath them. */

@@ -6,7 +6,6 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Names one fact of a device, or of one of its ports. Profiles that users keep hold the names. */
@@ -36,22 +35,20 @@ record Property(OptionalInt port, String name) {
   private static final ImmutableList<String> OF_PORTS =
       ImmutableList.of("role", "linkLayer", "state", "rate", "mtu", "bondMode", "bondMembersUp");
   private static final ImmutableList<String> OF_QOS =
-      Stream.of(
-              "pfcPriorities",
-              "globalPause",
-              "trust",
-              "dscpMap",
-              "rocePriority",
-              "ets",
-              "ecnNotifyPriorities",
-              "ecnReactPriorities",
-              "cnpDscp",
-              "cnpPriority",
-              "forcedTrafficClass",
-              "rdmaCmTrafficClass",
-              "rdmaCmMode")
-          .map(name -> QOS + name)
-          .collect(ImmutableList.toImmutableList());
+      ImmutableList.of(
+          QOS + "pfcPriorities",
+          QOS + "globalPause",
+          QOS + "trust",
+          QOS + "dscpMap",
+          QOS + "rocePriority",
+          QOS + "ets",
+          QOS + "ecnNotifyPriorities",
+          QOS + "ecnReactPriorities",
+          QOS + "cnpDscp",
+          QOS + "cnpPriority",
+          QOS + "forcedTrafficClass",
+          QOS + "rdmaCmTrafficClass",
+          QOS + "rdmaCmMode");
 
   static Property of(String name) {
     return new Property(OptionalInt.empty(), name);

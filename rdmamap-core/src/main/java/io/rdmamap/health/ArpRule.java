@@ -42,12 +42,11 @@ final class ArpRule extends Check {
     }
     // On InfiniBand only rdma_cm resolves addresses, and NCCL and most MPIs do without it.
     Severity severity = overIp ? Severity.DEGRADED : Severity.NOTE;
-    sharing.forEach(
-        (subnet, netdevs) -> {
-          if (netdevs.stream().map(NetdevSettings::portIds).distinct().count() > 1) {
-            judge(subnet, List.copyOf(netdevs), severity);
-          }
-        });
+    for (var shared : sharing.entrySet()) {
+      if (shared.getValue().stream().map(NetdevSettings::portIds).distinct().count() > 1) {
+        judge(shared.getKey(), List.copyOf(shared.getValue()), severity);
+      }
+    }
   }
 
   private void judge(Subnet subnet, List<NetdevSettings> netdevs, Severity severity) {
@@ -59,12 +58,11 @@ final class ArpRule extends Check {
       return;
     }
     // With a routing table for each rail, arp_filter does the work of arp_ignore.
-    List<String> answering =
-        where(
-            netdevs,
-            arp ->
-                !List.of(1, 2, 8).contains(arp.get("arp_ignore"))
-                    && arp.getOrDefault("arp_filter", 0) == 0);
+    Predicate<Map<String, Integer>> guarded =
+        arp ->
+            List.of(1, 2, 8).contains(arp.get("arp_ignore"))
+                || arp.getOrDefault("arp_filter", 0) != 0;
+    List<String> answering = where(netdevs, guarded.negate());
     List<String> announcing = where(netdevs, arp -> arp.getOrDefault("arp_announce", 2) < 2);
     List<String> strict = where(netdevs, arp -> arp.getOrDefault("rp_filter", 0) == 1);
     List<String> faults = new ArrayList<>();
@@ -86,10 +84,8 @@ final class ArpRule extends Check {
       fix += " net.ipv4.conf.all.rp_filter=2";
     }
     if (!faults.isEmpty()) {
-      report(
-              answering.isEmpty() ? Severity.NOTE : severity,
-              shared + ": " + String.join("; ", faults))
-          .advice(fix);
+      String message = shared + ": " + String.join("; ", faults);
+      report(answering.isEmpty() ? Severity.NOTE : severity, message).advice(fix);
     }
   }
 

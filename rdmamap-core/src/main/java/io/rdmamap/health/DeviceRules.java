@@ -205,11 +205,9 @@ final class DeviceRules extends Check {
                 .formatted(address)
             : "load its RDMA module (modprobe %s), and check enable_rdma and enable_roce in devlink dev param show pci/%s"
                 .formatted(moduleFor(driver), address);
-    report(
-            severity,
-            "the adapter " + address + " " + state + " no RDMA device, so no job can use it")
-        .measured("no device", "a device")
-        .advice(advice);
+    String message =
+        "the adapter " + address + " " + state + " no RDMA device, so no job can use it";
+    report(severity, message).measured("no device", "a device").advice(advice);
   }
 
   private static boolean isOnlyForRdma(PciSettings adapter) {

@@ -13,6 +13,7 @@ import io.rdmamap.counter.PortCounters;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.internal.rails.RailClues;
 import io.rdmamap.queue.KernelLog;
 import io.rdmamap.settings.HostSettings;
 import java.util.LinkedHashMap;
@@ -125,6 +126,10 @@ public final class Evidence {
         .orElse(ImmutableList.of());
   }
 
+  RailClues clues() {
+    return input(RailClues.class).orElse(RailClues.NONE);
+  }
+
   /** Evidence without settings is judged as settings that show nothing. */
   HostSettings settings() {
     return input(HostSettings.class).orElse(NO_SETTINGS);
@@ -135,7 +140,6 @@ public final class Evidence {
     return Optional.ofNullable(delta);
   }
 
-  /** Returns the input that was given for a type. */
   public <T> Optional<T> input(Class<T> type) {
     return Optional.ofNullable(type.cast(inputs.get(type)));
   }

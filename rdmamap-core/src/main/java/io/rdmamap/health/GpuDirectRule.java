@@ -22,13 +22,9 @@ final class GpuDirectRule extends Check {
   private static final int BRIDGES_TO_A_SWITCH = 2;
 
   private record Pair(PciFunction gpu, PortId port, PciFunction adapter) {
-    int common() {
-      int count = 0;
-      while (count < Math.min(gpu.bridges().size(), adapter.bridges().size())
-          && gpu.bridges().get(count).equals(adapter.bridges().get(count))) {
-        count++;
-      }
-      return count;
+    /** Bridges form a tree, so those that are above both come first. */
+    long common() {
+      return gpu.bridges().stream().filter(adapter.bridges()::contains).count();
     }
 
     boolean sharesSwitch() {

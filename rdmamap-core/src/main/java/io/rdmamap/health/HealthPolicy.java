@@ -251,7 +251,6 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
       throw new IllegalArgumentException("the rule " + rule + " has no limit on a counter");
     }
 
-    /** Removes a rule. */
     public Builder remove(String rule) {
       rules.remove(known(rule));
       severities.remove(rule);
@@ -272,11 +271,8 @@ public final class HealthPolicy implements Function<RdmaHost, Evidence> {
     }
 
     private String known(String rule) {
-      checkArgument(
-          rules.containsKey(rule),
-          "no rule \"%s\": the rules are %s",
-          rule,
-          String.join(", ", rules.keySet()));
+      String names = String.join(", ", rules.keySet());
+      checkArgument(rules.containsKey(rule), "no rule \"%s\": the rules are %s", rule, names);
       return rule;
     }
 

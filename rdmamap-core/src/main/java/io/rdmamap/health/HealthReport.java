@@ -2,7 +2,6 @@ package io.rdmamap.health;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.PortId;
 import io.rdmamap.internal.name.NaturalOrder;
@@ -10,35 +9,40 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** A verdict, and the findings that led to it. */
-@AutoValue
-public abstract class HealthReport {
+/**
+ * A verdict, and the findings that led to it.
+ *
+ * @param findings all of them, the most severe first, then by port
+ * @param portIds the ports that were judged; see {@link Inspection#ports}
+ */
+public record HealthReport(ImmutableList<Finding> findings, ImmutableList<PortId> portIds) {
   private static final Comparator<Finding> ORDER =
       Comparator.comparing(Finding::severity)
           .reversed()
           .thenComparing(finding -> finding.device().orElse(""), NaturalOrder.INSTANCE)
           .thenComparingInt(finding -> finding.port().orElse(-1));
 
-  HealthReport() {}
+  /** Sorts the findings. */
+  public HealthReport {
+    findings = ImmutableList.sortedCopyOf(ORDER, findings);
+  }
 
   /** Returns the report that some findings about these ports amount to. */
   public static HealthReport of(List<Finding> findings, List<PortId> ports) {
-    ImmutableList<Finding> sorted = ImmutableList.sortedCopyOf(ORDER, findings);
-    return new AutoValue_HealthReport(
-        sorted.isEmpty() ? Verdict.HEALTHY : sorted.get(0).severity().verdict(),
-        sorted,
-        ImmutableList.copyOf(ports));
+    return new HealthReport(ImmutableList.copyOf(findings), ImmutableList.copyOf(ports));
   }
 
-  /** What the most severe finding means. A known fault outranks missing data. */
-  public abstract Verdict verdict();
+  /** Returns what the most severe finding means. A known fault outranks missing data. */
+  public Verdict verdict() {
+    return findings.isEmpty() ? Verdict.HEALTHY : findings.get(0).severity().verdict();
+  }
 
   /**
    * Returns the verdict on one device, by its own findings. It is {@code UNKNOWN} at best if none
    * of the device's ports was judged, or if a rule could not run for the host as a whole.
    */
-  public final Verdict verdict(String device) {
-    boolean judged = portIds().stream().anyMatch(port -> port.device().equals(device));
+  public Verdict verdict(String device) {
+    boolean judged = portIds.stream().anyMatch(port -> port.device().equals(device));
     return reasons().stream()
         .filter(finding -> finding.device().map(device::equals).orElseGet(() -> blindsAll(finding)))
         .map(finding -> finding.severity().verdict())
@@ -51,35 +55,29 @@ public abstract class HealthReport {
     return finding.severity() == Severity.UNKNOWN && !finding.rule().equals(PortRules.EXPECTED);
   }
 
-  /** All findings, the most severe first, then by port. */
-  public abstract ImmutableList<Finding> findings();
-
   /** Returns the findings of one rule, such as {@code link-flap}. */
-  public final ImmutableList<Finding> findingsOfRule(String rule) {
-    return findings().stream().filter(f -> f.rule().equals(rule)).collect(toImmutableList());
+  public ImmutableList<Finding> findingsOfRule(String rule) {
+    return findings.stream().filter(f -> f.rule().equals(rule)).collect(toImmutableList());
   }
 
   /** Returns the findings about one device and its ports. */
-  public final ImmutableList<Finding> findingsOnDevice(String device) {
-    return findings().stream()
+  public ImmutableList<Finding> findingsOnDevice(String device) {
+    return findings.stream()
         .filter(f -> f.device().equals(Optional.of(device)))
         .collect(toImmutableList());
   }
-
-  /** The ports that were judged; see {@link Inspection#ports}. */
-  public abstract ImmutableList<PortId> portIds();
 
   /**
    * Returns whether every rule that the verdict needs could run. A fault may hide that one could
    * not.
    */
-  public final boolean isConclusive() {
-    return findings().stream().noneMatch(finding -> finding.severity() == Severity.UNKNOWN);
+  public boolean isConclusive() {
+    return findings.stream().noneMatch(finding -> finding.severity() == Severity.UNKNOWN);
   }
 
   /** Returns the findings that keep the verdict from being {@code HEALTHY}. */
-  public final ImmutableList<Finding> reasons() {
-    return findings().stream()
+  public ImmutableList<Finding> reasons() {
+    return findings.stream()
         .filter(finding -> finding.severity().verdict() != Verdict.HEALTHY)
         .collect(toImmutableList());
   }

@@ -9,6 +9,7 @@ import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterInfo;
 import io.rdmamap.counter.Symptom;
 import io.rdmamap.device.DeviceFilter;
+import io.rdmamap.device.Inventory;
 import io.rdmamap.device.InventoryChange;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
@@ -64,11 +65,11 @@ public final class Inspection {
     this.rules = rules;
     this.evidence = evidence;
     this.scope = within(evidence, policyScope);
+    Optional<Inventory> before = evidence.earlier().map(Evidence::inventory);
     this.changes =
-        evidence
-            .earlier()
-            .map(earlier -> InventoryChange.between(earlier.inventory(), evidence.inventory()))
-            .orElse(ImmutableList.of());
+        before.isEmpty()
+            ? ImmutableList.of()
+            : InventoryChange.between(before.get(), evidence.inventory());
     this.wereActive =
         changes.stream()
             .filter(change -> change.kind() == InventoryChange.Kind.STATE_CHANGED)
@@ -84,21 +85,14 @@ public final class Inspection {
   }
 
   static Rails railsIn(Evidence evidence, DeviceFilter scope, Expectation expected) {
-    return Rails.of(evidence.inventory(), within(evidence, scope), expected, cluesIn(evidence));
+    return Rails.of(evidence.inventory(), within(evidence, scope), expected, evidence.clues());
   }
 
   /** The host's own filter names devices too, and hides others from the inventory. */
   private static DeviceFilter within(Evidence evidence, DeviceFilter scope) {
-    return evidence
-        .input(Gathering.Extent.class)
-        .map(Gathering.Extent::filter)
-        .filter(hosts -> !hosts.equals(scope))
-        .map(scope::and)
-        .orElse(scope);
-  }
-
-  private static RailClues cluesIn(Evidence evidence) {
-    return evidence.input(RailClues.class).orElse(RailClues.NONE);
+    DeviceFilter hosts =
+        evidence.input(Gathering.Extent.class).map(Gathering.Extent::filter).orElse(scope);
+    return hosts.equals(scope) ? scope : scope.and(hosts);
   }
 
   /** Returns the VFs and sub-functions whose physical function is judged too. */
@@ -146,7 +140,6 @@ public final class Inspection {
     return counter.symptom().equals(Optional.of(Symptom.LINK_DOWN));
   }
 
-  /** Returns the evidence. */
   public Evidence evidence() {
     return evidence;
   }
@@ -196,10 +189,6 @@ public final class Inspection {
     return evidence.inventory().device(port.device()).orElseThrow();
   }
 
-  RailClues clues() {
-    return cluesIn(evidence);
-  }
-
   boolean isNamed(RdmaPort port) {
     return rails.expectation().ports().contains(port.id());
   }
@@ -212,9 +201,8 @@ public final class Inspection {
             || (rails.expectation().rate().isPresent()
                 && rails.expectation().count().isEmpty()
                 && use(port).state() == PortUse.State.DEAD);
-    return isNamed(port) || (rails.isOnRail(port.id()) && needed)
-        ? Severity.FAILED
-        : Severity.DEGRADED;
+    boolean fails = isNamed(port) || (rails.isOnRail(port.id()) && needed);
+    return fails ? Severity.FAILED : Severity.DEGRADED;
   }
 
   ImmutableList<RdmaPort> portsInScope() {

@@ -49,27 +49,23 @@ record Judging(
 
   /** A rule knows that it lacks an input, and only the evidence knows why. */
   private static List<Finding> check(HealthRule rule, Inspection inspection) {
-    List<Finding> lacks = new ArrayList<>();
+    List<Finding> findings = new ArrayList<>();
     for (Probe<?> probe : rule.probes()) {
-      inspection
-          .evidence()
-          .failure(probe.type())
-          .ifPresent(why -> lacks.add(lack(rule, probe, why)));
+      Problem why = inspection.evidence().failure(probe.type()).orElse(null);
+      if (why != null) {
+        boolean lasting =
+            why.kind() == Problem.Kind.UNSUPPORTED || why.kind() == Problem.Kind.DENIED;
+        Severity severity = lasting ? Severity.SKIPPED : Severity.UNKNOWN;
+        String message = "cannot read the " + probe.name() + ": " + why.message();
+        findings.add(Finding.builder(rule.name(), severity, message).build());
+      }
     }
-    if (lacks.isEmpty()) {
-      return rule.check(inspection);
-    }
+    boolean explained = !findings.isEmpty();
     rule.check(inspection).stream()
-        .filter(finding -> finding.severity() != Severity.SKIPPED || finding.device().isPresent())
-        .forEach(lacks::add);
-    return lacks;
-  }
-
-  private static Finding lack(HealthRule rule, Probe<?> probe, Problem why) {
-    boolean lasting = why.kind() == Problem.Kind.UNSUPPORTED || why.kind() == Problem.Kind.DENIED;
-    String message = "cannot read the " + probe.name() + ": " + why.message();
-    return Finding.builder(rule.name(), lasting ? Severity.SKIPPED : Severity.UNKNOWN, message)
-        .build();
+        .filter(
+            each -> !explained || each.severity() != Severity.SKIPPED || each.device().isPresent())
+        .forEach(findings::add);
+    return findings;
   }
 
   /** A device or port that could not be read at all is missing from what the rules see. */
@@ -93,8 +89,7 @@ record Judging(
     return finding
         .portId()
         .map(scope::includesPort)
-        .or(() -> finding.device().map(scope::includesDevice))
-        .orElse(true);
+        .orElseGet(() -> finding.device().map(scope::includesDevice).orElse(true));
   }
 
   private Finding adjust(HealthRule rule, Finding finding) {

@@ -36,10 +36,9 @@ final class LinkRules extends Check {
         inventory.ports().stream()
             .filter(port -> isEthernet(port) && host.filter().includesPort(port.id()))
             .toList();
+    Supervisor supervisor = host.source(Supervisor.class).orElse(Supervisor.NONE);
     return new Changes(
-        host.source(Supervisor.class)
-            .orElse(Supervisor.NONE)
-            .lookUp("carriers", () -> NetdevReader.carrierChanges(host.root(), ports)));
+        supervisor.lookUp("carriers", () -> NetdevReader.carrierChanges(host.root(), ports)));
   }
 
   /** IPoIB loses its carrier for reasons that are not the link's. */

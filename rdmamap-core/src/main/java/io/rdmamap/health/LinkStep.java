@@ -102,11 +102,10 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
     PortId port = link.portId();
     Optional<PciAddress> card = placeOf(link).map(PciAddress::slot);
     HostSettings settings = evidence.settings();
+    Optional<DeviceFilter> filter =
+        evidence.input(Gathering.Extent.class).map(Gathering.Extent::filter);
     return evidence.inventory().port(port).isEmpty()
-        && evidence
-            .input(Gathering.Extent.class)
-            .filter(look -> look.filter().includesPort(port) && !look.filter().selectsByLink())
-            .isPresent()
+        && filter.filter(kept -> kept.includesPort(port) && !kept.selectsByLink()).isPresent()
         && !evidence.inventory().lacksPorts(DeviceFilter.onlyPorts(List.of(port)))
         && !settings.namespaceMode().equals(Optional.of(HostSettings.NamespaceMode.EXCLUSIVE))
         && settings.pciFunctions().stream()
@@ -138,11 +137,8 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
         device.ports().size() > 1
             || device.ports().stream()
                 .anyMatch(port -> port.bond().isPresent() && port.role().carriesWholeBond());
-    return !Inspection.isVirtual(device)
-        && device
-            .pciAddress()
-            .filter(at -> wholeCard ? at.slot().equals(function.slot()) : at.equals(function))
-            .isPresent();
+    PciAddress at = Inspection.isVirtual(device) ? null : device.pciAddress().orElse(null);
+    return at != null && (wholeCard ? at.slot().equals(function.slot()) : at.equals(function));
   }
 
   private static Link gone(Link link) {
@@ -236,13 +232,11 @@ record LinkStep(Evidence evidence, Instant began, Instant now, boolean sameBoot)
       port.bond().get().members().stream().map(Bond.Member::netdev).forEach(names::add);
     }
     port.netdevs().stream().limit(1).forEach(names::add);
-    HostSettings settings = evidence.settings();
     return names.stream()
         .distinct()
-        .flatMap(name -> settings.netdev(name).stream())
+        .flatMap(name -> evidence.settings().netdev(name).stream())
         .filter(netdev -> !port.linkLayer().equals(LinkLayer.INFINIBAND))
-        .filter(
-            netdev -> netdev.portIds().contains(port.id()) && netdev.carrierChanges().isPresent())
+        .filter(each -> each.portIds().contains(port.id()) && each.carrierChanges().isPresent())
         .toList();
   }
 }

@@ -181,7 +181,7 @@ final class PortRules extends Check {
         reportObstacle(port, use.obstacle().orElse(PortUse.Obstacle.NO_ADDRESS));
       }
     }
-    if (!inspection.clues().showsDev() && inspection.ports().stream().anyMatch(Inspection::isUp)) {
+    if (!evidence.clues().showsDev() && inspection.ports().stream().anyMatch(Inspection::isUp)) {
       skip("the root has no /dev to look for nodes in");
     }
   }

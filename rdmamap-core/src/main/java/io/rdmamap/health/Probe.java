@@ -20,9 +20,12 @@ import java.io.UncheckedIOException;
  * io.rdmamap.device.Problem.Kind kind} is {@code UNSUPPORTED} or {@code DENIED}, else {@code
  * UNKNOWN}. Immutable.
  *
+ * @param name what messages call the input, such as {@code lanes}
+ * @param type the key of the input in {@link Evidence#input}
+ * @param reader what reads it
  * @param <T> the type of the input
  */
-public final class Probe<T> {
+public record Probe<T>(String name, Class<T> type, Reader<T> reader) {
   /**
    * Reads an input. Under a deadline it runs on another thread, beside other probes, and may be
    * left behind there: it must close what it opens, and hold no lock that others need. A thread
@@ -41,34 +44,16 @@ public final class Probe<T> {
     T read(RdmaHost host, Inventory inventory) throws IOException;
   }
 
-  private final String name;
-  private final Class<T> type;
-  private final Reader<T> reader;
-
-  private Probe(String name, Class<T> type, Reader<T> reader) {
-    this.name = requireNonNull(name);
-    this.type = requireNonNull(type);
-    this.reader = requireNonNull(reader);
+  /** Refuses nulls. */
+  public Probe {
+    requireNonNull(name);
+    requireNonNull(type);
+    requireNonNull(reader);
   }
 
-  /**
-   * Returns a probe that runs at every look. Over an interval, the value from before is in {@link
-   * Evidence#earlier}.
-   *
-   * @param name what messages call the input, such as {@code lanes}
-   */
+  /** Returns a probe that runs at every look. {@link Evidence#earlier} has the value before. */
   public static <T> Probe<T> of(String name, Class<T> type, Reader<T> reader) {
     return new Probe<>(name, type, reader);
-  }
-
-  /** Returns what messages call the input. */
-  public String name() {
-    return name;
-  }
-
-  /** Returns the key of the input in {@link Evidence#input}. */
-  public Class<T> type() {
-    return type;
   }
 
   /** Reads the input here and now, as a policy would. */

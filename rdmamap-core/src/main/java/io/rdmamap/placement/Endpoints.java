@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Finds the best GID of each port, among those that meet some conditions. Each condition returns a
@@ -41,6 +42,8 @@ public final class Endpoints {
   /** More than any rank that a policy gives. */
   private static final int LAST_RESORT = 1000;
 
+  private static final Comparator<Candidate> ACTIVE_FIRST =
+      Comparator.comparing(each -> !each.endpoint().state().equals(PortState.ACTIVE));
   private static final Comparator<Candidate> BEST_FIRST =
       Comparator.comparingInt(Candidate::rank)
           .thenComparing(each -> isSelfAssigned(each.endpoint()))
@@ -142,21 +145,19 @@ public final class Endpoints {
 
   /** Returns the best match of each port that has one: active ports first, then in port order. */
   public ImmutableList<Endpoint> list() {
-    return ports.stream()
-        .sorted(Comparator.comparing(port -> !port.isActive()))
-        .flatMap(port -> best(candidates(port)).stream())
+    return bestOfEachPort()
+        .sorted(ACTIVE_FIRST)
         .map(Candidate::endpoint)
         .collect(toImmutableList());
   }
 
   /** Returns the best match of all: on an active port if there is one, then by the policy. */
   public Optional<Endpoint> first() {
-    Comparator<Candidate> activeFirst =
-        Comparator.comparing(each -> !each.endpoint().state().equals(PortState.ACTIVE));
-    return ports.stream()
-        .flatMap(port -> best(candidates(port)).stream())
-        .min(activeFirst.thenComparing(BEST_FIRST))
-        .map(Candidate::endpoint);
+    return bestOfEachPort().min(ACTIVE_FIRST.thenComparing(BEST_FIRST)).map(Candidate::endpoint);
+  }
+
+  private Stream<Candidate> bestOfEachPort() {
+    return ports.stream().flatMap(port -> best(candidates(port)).stream());
   }
 
   /** Returns a line for people on every GID: why it was chosen, passed over or ruled out. */

@@ -2,10 +2,12 @@ package io.rdmamap.placement;
 
 import com.google.common.net.InetAddresses;
 import io.rdmamap.device.GidEntry;
+import io.rdmamap.device.GidType;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.RdmaPort;
 import java.net.Inet4Address;
 import java.net.InetAddress;
+import java.util.List;
 import java.util.Map;
 
 /** How to choose among the GIDs of a port; see {@link Endpoints#using}. */
@@ -18,7 +20,7 @@ public abstract class GidPolicy {
    * fabrics other than RoCE.
    */
   public static GidPolicy ucx() {
-    return UcxGidPolicy.INSTANCE;
+    return Ucx.INSTANCE;
   }
 
   /**
@@ -62,5 +64,34 @@ public abstract class GidPolicy {
   /** Returns the address in a RoCE GID. */
   static InetAddress addressIn(GidEntry entry) {
     return entry.ipAddress().orElseGet(() -> InetAddresses.forString(entry.gid().toString()));
+  }
+
+  /** UCX's order of GIDs, but for self-assigned addresses, which UCX takes like any other. */
+  private static final class Ucx extends GidPolicy {
+    static final Ucx INSTANCE = new Ucx();
+    private static final List<GidType> VERSIONS = List.of(GidType.ROCE_V2, GidType.ROCE_V1);
+    private static final List<String> FAMILIES =
+        List.of("an IPv4", "a routable IPv6", "a self-assigned IPv4", "a link-local IPv6");
+
+    @Override
+    Rating rate(RdmaPort port, GidEntry entry) {
+      if (!isRoce(port, entry)) {
+        // Below any GID that holds an address, which matters only where a copy lacks the types.
+        return new Rating(
+            (VERSIONS.size() + 1) * FAMILIES.size(),
+            entry.type() + " GID, of which the lowest index is used");
+      }
+      int version =
+          VERSIONS.contains(entry.type()) ? VERSIONS.indexOf(entry.type()) : VERSIONS.size();
+      int family = family(addressIn(entry));
+      String type = entry.type().isKnown() ? entry.type().name() : "unknown type";
+      return new Rating(
+          version * FAMILIES.size() + family, type + " with " + FAMILIES.get(family) + " address");
+    }
+
+    @Override
+    public String toString() {
+      return "UCX's order";
+    }
   }
 }

@@ -35,7 +35,13 @@ public final class JobVariables {
   public static ImmutableMap<String, String> of(
       Collection<PortId> ports, Rails rails, Endpoints endpoints) {
     if (ports.isEmpty()) {
-      throw new RdmaException("the job has no port" + whyNone(rails));
+      String why =
+          rails.uses().stream()
+              .filter(PortUse::isRail)
+              .findFirst()
+              .map(rail -> ", and no rail is usable; " + rail.portId() + ": " + rail.reason())
+              .orElse(", and this host shows no rail");
+      throw new RdmaException("the job has no port" + (rails.usable().isEmpty() ? why : ""));
     }
     ports.forEach(port -> check(port, rails));
     List<PortId> distinct = ports.stream().distinct().toList();
@@ -58,17 +64,6 @@ public final class JobVariables {
         .putAll(Maps.filterKeys(of(job, rails, endpoints), name -> name.startsWith("NCCL_")))
         .putAll(Maps.filterKeys(of(own, rails, endpoints), name -> name.startsWith("UCX_")))
         .build();
-  }
-
-  private static String whyNone(Rails rails) {
-    if (!rails.usable().isEmpty()) {
-      return "";
-    }
-    return rails.uses().stream()
-        .filter(PortUse::isRail)
-        .findFirst()
-        .map(rail -> ", and no rail is usable; " + rail.portId() + ": " + rail.reason())
-        .orElse(", and this host shows no rail");
   }
 
   private static void check(PortId port, Rails rails) {

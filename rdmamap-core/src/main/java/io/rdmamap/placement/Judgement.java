@@ -171,7 +171,7 @@ final class Judgement {
     rails.values().forEach(link -> built.add(link.pcieSwitch()));
     int[] sizes = built.entrySet().stream().mapToInt(Multiset.Entry::getCount).toArray();
     int wanted = Math.min(expected.count().orElse(built.size()), built.size());
-    return !railClass.isByPosition()
+    return !railClass.nearGpus
         ? built.size()
         : IntStream.iterate(IntStream.of(sizes).min().orElse(0), most -> most + 1)
             .filter(most -> IntStream.of(sizes).map(size -> Math.min(size, most)).sum() >= wanted)

@@ -39,7 +39,7 @@ final class LostRails {
   LostRails(List<Link> links, Collection<Link> rails, RailClass railClass, RailClues clues) {
     this.rails = rails;
     this.clues = clues;
-    this.byPosition = railClass.isByPosition();
+    this.byPosition = railClass.nearGpus;
     for (Link rail : rails) {
       Optional<PciFunction> pci = rail.device().pciFunction();
       pci.filter(known -> known.ids().isPresent()).map(LostRails::board).ifPresent(railBoards::add);
@@ -54,7 +54,7 @@ final class LostRails {
       }
     }
     for (PciFunction adapter : clues.bareAdapters()) {
-      if (isLikeARail(adapter) || railClass.deviceless().contains(adapter)) {
+      if (isLikeARail(adapter) || railClass.deviceless.contains(adapter)) {
         reasons.put(
             adapter.address(),
             "the adapter " + adapter.address() + " is a rail's, but has no RDMA device");

@@ -41,11 +41,14 @@ final class RailClass {
 
   private record Group(Fabric fabric, long capability, int cards, List<Link> links) {}
 
+  final boolean nearGpus;
+
+  /** The adapters that outrank every device, and so are the rails. */
+  final List<PciFunction> deviceless;
+
   private final Function<Link, Object> kind;
   private final ImmutableListMultimap<Object, Link> byKind;
   private final Map<Object, Long> capabilities = new HashMap<>();
-  private final boolean nearGpus;
-  private final List<PciFunction> deviceless;
   private final List<Group> chosen;
   private final List<Link> members;
   private final Set<Object> chosenKinds = new HashSet<>();
@@ -236,15 +239,6 @@ final class RailClass {
     return replacements.contains(link.id()) || isOfTheClass(link)
         ? members
         : byKind.get(kind.apply(link));
-  }
-
-  /** Returns the adapters that outrank every device, and so are the rails. */
-  List<PciFunction> deviceless() {
-    return deviceless;
-  }
-
-  boolean isByPosition() {
-    return nearGpus;
   }
 
   Fabric fabric() {

@@ -2,7 +2,6 @@ package io.rdmamap.placement;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.net.InetAddresses;
@@ -12,10 +11,28 @@ import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
 
-/** A range of IPv4 or IPv6 addresses, such as {@code 10.0.0.0/8}. */
-@AutoValue
-public abstract class Subnet {
-  Subnet() {}
+/**
+ * A range of IPv4 or IPv6 addresses, such as {@code 10.0.0.0/8}.
+ *
+ * @param address the lowest address
+ * @param prefixLength the number of leading bits that all its addresses share
+ */
+public record Subnet(InetAddress address, int prefixLength) {
+  /** Drops the bits past the prefix. */
+  public Subnet {
+    int bits = address.getAddress().length * Byte.SIZE;
+    checkArgument(
+        prefixLength >= 0 && prefixLength <= bits,
+        "the prefix length of %s is from 0 to %s, not %s",
+        InetAddresses.toAddrString(address),
+        bits,
+        prefixLength);
+    try {
+      address = InetAddress.getByAddress(masked(address, prefixLength));
+    } catch (UnknownHostException e) {
+      throw new AssertionError("the length is that of an address", e);
+    }
+  }
 
   /**
    * Parses CIDR notation; an address alone is a subnet of one. Bits past the prefix are dropped.
@@ -38,10 +55,7 @@ public abstract class Subnet {
       return of(address, bits);
     }
     Integer length = Ints.tryParse(parts.get(1));
-    if (length == null) {
-      throw new IllegalArgumentException(
-          "expected a prefix length after the slash in \"" + text + "\"");
-    }
+    checkArgument(length != null, "expected a prefix length after the slash in \"%s\"", text);
     // ::ffff:10.0.0.0/104 is an IPv4 subnet, as a GID spells it.
     boolean mapped = bits == 32 && literal.contains(":") && length >= 96;
     return of(address, mapped ? length - 96 : length);
@@ -49,19 +63,7 @@ public abstract class Subnet {
 
   /** Returns the addresses whose first {@code prefixLength} bits are those of {@code address}. */
   public static Subnet of(InetAddress address, int prefixLength) {
-    int bits = address.getAddress().length * Byte.SIZE;
-    checkArgument(
-        prefixLength >= 0 && prefixLength <= bits,
-        "the prefix length of %s is from 0 to %s, not %s",
-        InetAddresses.toAddrString(address),
-        bits,
-        prefixLength);
-    try {
-      return new AutoValue_Subnet(
-          InetAddress.getByAddress(masked(address, prefixLength)), prefixLength);
-    } catch (UnknownHostException e) {
-      throw new AssertionError("the length is that of an address", e);
-    }
+    return new Subnet(address, prefixLength);
   }
 
   private static byte[] masked(InetAddress address, int prefixLength) {
@@ -73,20 +75,14 @@ public abstract class Subnet {
     return bytes;
   }
 
-  /** The lowest address. */
-  public abstract InetAddress address();
-
-  /** The number of leading bits that all its addresses share. */
-  public abstract int prefixLength();
-
   /** Returns whether an address lies in the range. One of the other family never does. */
-  public final boolean contains(InetAddress other) {
+  public boolean contains(InetAddress other) {
     return Arrays.equals(masked(other, prefixLength()), address().getAddress());
   }
 
   /** Returns CIDR notation. */
   @Override
-  public final String toString() {
+  public String toString() {
     return InetAddresses.toAddrString(address()) + "/" + prefixLength();
   }
 }

@@ -27,19 +27,17 @@ import java.util.function.Function;
 
 /** Where a host's RDMA ports sit relative to other PCI functions, such as GPUs. */
 public final class Topology {
-  private final ImmutableMap<PortId, RdmaDevice> devices;
+  private final Map<PortId, RdmaDevice> devices = new TreeMap<>();
 
   /** The rails that can take work: the fastest first, then by PCI address. */
   private final ImmutableMap<PortId, Link> usable;
 
   private Topology(Rails rails) {
-    Map<PortId, RdmaDevice> owners = new TreeMap<>();
     for (RdmaDevice device : rails.inventory().devices()) {
-      device.ports().forEach(port -> owners.putIfAbsent(port.id(), device));
+      device.ports().forEach(port -> devices.putIfAbsent(port.id(), device));
     }
     List<Link> links = new ArrayList<>(rails.usableLinks());
     links.sort(Comparator.comparing(Topology::rate).reversed());
-    this.devices = ImmutableMap.copyOf(owners);
     this.usable = Maps.uniqueIndex(links, Link::id);
   }
 
@@ -107,14 +105,13 @@ public final class Topology {
     Map<PortId, List<PciAddress>> takers =
         new TreeMap<>(Ordering.explicit(usable.keySet().asList()));
     Set<PortId> taken = new HashSet<>(first.values());
-    first.forEach(
-        (gpu, own) -> {
-          for (PortId card : requireNonNull(nearest.get(gpu))) {
-            if (!taken.contains(card) && areAlike(own, card)) {
-              takers.computeIfAbsent(card, unused -> new ArrayList<>()).add(gpu);
-            }
-          }
-        });
+    for (var own : first.entrySet()) {
+      for (PortId card : requireNonNull(nearest.get(own.getKey()))) {
+        if (!taken.contains(card) && areAlike(own.getValue(), card)) {
+          takers.computeIfAbsent(card, unused -> new ArrayList<>()).add(own.getKey());
+        }
+      }
+    }
 
     ImmutableListMultimap.Builder<PciAddress, PortId> result = ImmutableListMultimap.builder();
     first.forEach((gpu, card) -> result.putAll(gpu, cards.get(card)));

@@ -207,12 +207,9 @@ final class Tracker {
         Multimaps.index(fresh.problems(), Problem::device);
     NetdevTies.Reader netdevs = new NetdevTies.Reader(listing.look);
     Map<Object, DeviceDir> uncounted = new HashMap<>();
-    for (Map.Entry<Object, DeviceDir> entry : listing.devices.entrySet()) {
+    for (var entry : Maps.filterKeys(listing.devices, due::containsKey).entrySet()) {
       Object key = entry.getKey();
       DeviceDir dir = entry.getValue();
-      if (!due.containsKey(key)) {
-        continue;
-      }
       RdmaDevice now = byName.get(dir.name());
       WatchedDevice device = known.get(key);
       if (now == null || !dir.dir().isCurrent()) {

@@ -62,11 +62,9 @@ public final class RdmaCluster {
    */
   public static RdmaCluster current() {
     RdmaCluster cluster = current;
-    checkState(
-        cluster != null,
-        "this needs a running driver with spark.plugins=%s",
-        RdmaPlugin.class.getName());
-    return requireNonNull(cluster);
+    String plugin = RdmaPlugin.class.getName();
+    checkState(cluster != null, "this needs a running driver with spark.plugins=%s", plugin);
+    return cluster;
   }
 
   static void makeCurrent(@Nullable RdmaCluster cluster) {
@@ -110,11 +108,9 @@ public final class RdmaCluster {
         }
         String late = "no answer within " + limit.toMillis() + " ms";
         roster.silent().forEach(executor -> unanswered.put(executor, late));
-        asked.stream()
-            .filter(host -> !answers.containsKey(host.name))
-            .forEach(
-                host ->
-                    unanswered.put(host.name, host.isGone() ? "its executors were lost" : late));
+        asked.removeIf(host -> answers.containsKey(host.name));
+        asked.forEach(
+            host -> unanswered.put(host.name, host.isGone() ? "its executors were lost" : late));
       } finally {
         openSurveys.remove(id);
       }

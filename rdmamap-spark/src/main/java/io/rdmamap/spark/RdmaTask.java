@@ -3,7 +3,6 @@ package io.rdmamap.spark;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.rdmamap.RdmaHost;
-import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
@@ -36,14 +35,11 @@ public final class RdmaTask {
     this.ports = ports;
     this.rails = settings.rails(host);
     this.endpoints = host.endpoints(rails.inventory());
-    Inventory inventory = rails.inventory();
     for (PortId port : ports) {
       // With no variables, NCCL would take every port, other tasks' too.
       if (!rails.usable().contains(port)) {
-        String unseen =
-            inventory.lacks(port, Problem.Aspect.PORTS)
-                ? "it could not be read"
-                : "this executor does not see it";
+        boolean unread = rails.inventory().lacks(port, Problem.Aspect.PORTS);
+        String unseen = unread ? "it could not be read" : "this executor does not see it";
         String why = rails.use(port).map(PortUse::reason).orElse(unseen);
         throw new RdmaException("this task's port " + port + " cannot be used: " + why);
       }
@@ -68,7 +64,6 @@ public final class RdmaTask {
         Arrays.stream(given.addresses()).map(RdmaDiscovery::portOf).distinct().toList());
   }
 
-  /** Returns the ports. */
   public List<PortId> ports() {
     return ports;
   }

@@ -5,7 +5,6 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -26,11 +25,9 @@ public record NewLines<T>(T last, int count) {
       ToLongFunction<T> lines) {
     ListMultimap<Object, T> before = Multimaps.index(earlier, subject::apply);
     ListMultimap<Object, T> now = Multimaps.index(later, subject::apply);
-    List<NewLines<T>> found = new ArrayList<>();
-    for (Object key : now.keySet()) {
-      between(before.get(key), now.get(key), text, lines).ifPresent(found::add);
-    }
-    return found;
+    return now.keySet().stream()
+        .flatMap(key -> between(before.get(key), now.get(key), text, lines).stream())
+        .toList();
   }
 
   private static <T> Optional<NewLines<T>> between(
@@ -48,8 +45,7 @@ public record NewLines<T>(T last, int count) {
       last = last == null && fresh > 0 ? entry : last;
       count += fresh;
     }
-    return last == null
-        ? Optional.empty()
-        : Optional.of(new NewLines<>(last, Ints.saturatedCast(count)));
+    int total = Ints.saturatedCast(count);
+    return Optional.ofNullable(last).map(entry -> new NewLines<>(entry, total));
   }
 }
