@@ -196,7 +196,8 @@ final class DeviceRules extends Check {
     if (!rail && (!lacksDevice(adapter, inspection) || (!needed && served))) {
       return; // A bond or a multi-port device serves both of the card's functions.
     }
-    Severity severity = rail || (needed && isInScope(adapter, inspection)) ? fault() : NOTE;
+    boolean counts = rail || (needed && isInScope(adapter, inspection));
+    Severity severity = rail && inspection.needsEveryRail() ? FAILED : counts ? fault() : NOTE;
     String driver = adapter.function().driver().orElse(null);
     String state = driver == null ? "has no driver and" : "is bound to " + driver + " but has";
     String advice =

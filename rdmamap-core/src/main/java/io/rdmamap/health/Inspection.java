@@ -195,14 +195,16 @@ public final class Inspection {
 
   /** Returns what it means for the host that a port which is meant to work does not. */
   Severity faultOf(RdmaPort port) {
-    // Without a number, an expected rate holds for every rail, and a dead one has none.
     boolean needed =
         !(rails.areEnough() || rails.areInDoubt())
-            || (rails.expectation().rate().isPresent()
-                && rails.expectation().count().isEmpty()
-                && use(port).state() == PortUse.State.DEAD);
+            || (needsEveryRail() && use(port).state() == PortUse.State.DEAD);
     boolean fails = isNamed(port) || (rails.isOnRail(port.id()) && needed);
     return fails ? Severity.FAILED : Severity.DEGRADED;
+  }
+
+  /** Without a number, an expected rate holds for every rail, and a dead one has none. */
+  boolean needsEveryRail() {
+    return rails.expectation().rate().isPresent() && rails.expectation().count().isEmpty();
   }
 
   ImmutableList<RdmaPort> portsInScope() {

@@ -184,6 +184,15 @@ class SetupRulesTest extends Examination {
   }
 
   @Test
+  void aRateAloneFailsARailWithNoDeviceAsItDoesOneThatIsDown() {
+    use(Rack.of(MLX5, 4));
+    policy.expectRate(1_000_000_000L);
+    assertThat(now().verdict()).isEqualTo(Verdict.HEALTHY);
+    fake.settings().pciDriver(Rack.adapter(1), "");
+    assertThat(reasons(now())).containsExactly("FAILED adapter-missing");
+  }
+
+  @Test
   void theOnlyAdapterMissingIsWorseThanDegraded() {
     use(Rack.of(MLX5, 1));
     fake.settings().pciDriver(Rack.adapter(0), "");
