@@ -128,8 +128,7 @@ public abstract class CounterSelection {
 
   /**
    * Returns this selection with each port's two states. A {@link Sampler} then reads the state each
-   * time in place of the rate. It reads the rate and the physical state again when the state or a
-   * selected count of link failures changes, after a pause of 3 seconds, and every 10 seconds.
+   * time, and the physical state too while the port is not active.
    */
   public final CounterSelection withPortState() {
     return new AutoValue_CounterSelection(

@@ -1,6 +1,5 @@
 package io.rdmamap.fabric;
 
-
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterSet;

@@ -1,6 +1,5 @@
 package io.rdmamap.netlink;
 
-
 import io.rdmamap.netlink.CmAddress.Family;
 import io.rdmamap.netlink.internal.message.Attributes;
 import io.rdmamap.netlink.internal.nldev.Nldev;

@@ -52,11 +52,11 @@ class DriverCallsKernelTest {
     try (Sampler traffic = host.sampler(CounterSelection.traffic().withPortState());
         Sampler all = host.sampler(CounterSelection.all().withPortState())) {
       traffic.sample();
-      assertThat(calls(hca, traffic::sample)).isEqualTo(5);
+      assertThat(calls(hca, traffic::sample)).isEqualTo(6);
       // Likewise a slow pass would outlast the cache of hardware counters, and pay for it twice.
       guest.change("echo 10000 >" + LIFESPAN, "echo 10 >" + LIFESPAN);
       all.sample();
-      assertThat(calls(hca, all::sample)).isAnyOf(22, 23);
+      assertThat(calls(hca, all::sample)).isAnyOf(23, 24);
       hca.set(1, "state", 1);
       assertThat(traffic.sample().ports().get(0).state()).isEqualTo(PortState.DOWN);
     }

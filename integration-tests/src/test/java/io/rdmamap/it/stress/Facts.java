@@ -8,10 +8,12 @@ import io.rdmamap.counter.PortCounters;
 import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -62,6 +64,12 @@ record Facts(Set<String> lines, List<Problem> problems) {
         if (Modifier.isAbstract(getter.getModifiers()) && !getter.getName().equals("toBuilder")) {
           add(key + "/" + getter.getName(), call(getter, value));
         }
+      }
+    } else if (value instanceof CharDevice
+        || value instanceof GidEntry
+        || value instanceof LinkRate) {
+      for (RecordComponent part : value.getClass().getRecordComponents()) {
+        add(key + "/" + part.getName(), call(part.getAccessor(), value));
       }
     } else if (!Set.of("UNKNOWN", "false").contains(value.toString())) {
       lines.add(key + "=" + value);

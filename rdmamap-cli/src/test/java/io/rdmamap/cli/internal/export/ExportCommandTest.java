@@ -1,23 +1,17 @@
 package io.rdmamap.cli.internal.export;
 
 import static com.google.common.truth.Truth.assertThat;
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Range;
 import io.rdmamap.RdmaDevices;
-import io.rdmamap.kubernetes.KubernetesDocument;
-import io.rdmamap.kubernetes.KubernetesNode;
 import io.rdmamap.support.cli.Outcome;
 import io.rdmamap.testkit.FakeHost;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

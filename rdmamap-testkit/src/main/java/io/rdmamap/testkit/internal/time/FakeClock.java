@@ -1,6 +1,5 @@
 package io.rdmamap.testkit.internal.time;
 
-
 import com.google.common.base.Ticker;
 import java.time.Duration;
 import java.util.ArrayList;
