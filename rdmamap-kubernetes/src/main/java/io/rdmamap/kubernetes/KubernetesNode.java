@@ -67,7 +67,7 @@ public final class KubernetesNode {
     return new KubernetesNode(rails, health, switches, umad);
   }
 
-  /** Returns this node with umad in its CDI spec; see {@link ContainerDevices#withUmad}. */
+  /** Returns this node with umad in its CDI spec; see {@code ContainerDevices.withUmad}. */
   public KubernetesNode withUmad() {
     return new KubernetesNode(rails, health, leaves, true);
   }

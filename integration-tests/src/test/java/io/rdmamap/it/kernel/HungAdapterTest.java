@@ -86,8 +86,11 @@ class HungAdapterTest {
   void commandsAnswerOrSayWhyNot(Guest guest) {
     guest.simhca().hang(Command.values());
     Outcome queues = Outcome.ofRdmamap("queues", "--timeout", "2");
-    assertThat(queues.status()).isEqualTo(1);
-    assertThat(queues.err()).contains("cannot read the queues: no answer within");
+    assertThat(queues.status()).isEqualTo(0);
+    assertThat(queues.err()).containsMatch("simhca0.*no answer within");
+    assertThat(queues.out()).contains("rxe1");
+    assertThat(Outcome.ofRdmamap("queues", "--device", "simhca0", "--timeout", "2").status())
+        .isEqualTo(1);
     assertThat(Outcome.ofRdmamap("queues", "--device", "^simhca0").status()).isEqualTo(0);
     Outcome.ofRdmamap("list", "--device", "rxe0", "--timeout", "60").text();
     Outcome list = Outcome.ofRdmamap("list", "--timeout", LIMIT.toSeconds() + "s");
