@@ -92,13 +92,19 @@ public final class Exports {
     run(out.resolve(node + ".cdi.json"), "cdi", option, host, "--json");
   }
 
+  /** Some hosts have no device node, and one published tree lacks its scif0's folder. */
+  private static boolean isRightlyRefused(String message) {
+    return message.contains("a CDI spec needs a device")
+        || message.contains("a device would be left out: /sys/class/infiniband/scif0:");
+  }
+
   private static void run(Path file, String... args) throws IOException {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     String[] all = Stream.concat(Stream.of("export"), Stream.of(args)).toArray(String[]::new);
     if (Main.run(new PrintWriter(out), new PrintWriter(err), all) == 0) {
       Files.writeString(file, out.toString());
-    } else if (!err.toString().contains("a CDI spec needs a device")) {
+    } else if (!isRightlyRefused(err.toString())) {
       throw new AssertionError(List.of(all) + ": " + err);
     }
   }

@@ -90,15 +90,19 @@ public final class ClusterProof {
       seen.add(fields[1] + " " + fields[2]);
     }
     String variables =
-        " {NCCL_IB_HCA==%1$s:1, NCCL_IB_GID_INDEX=3, UCX_NET_DEVICES=%1$s:1, UCX_IB_GID_INDEX=3}";
+        " {NCCL_IB_HCA==%s, NCCL_IB_GID_INDEX=3, UCX_NET_DEVICES=%s, UCX_IB_GID_INDEX=3}";
+    // NCCL needs one value for all of a host's ranks.
+    String both = "mlx5_0:1,mlx5_1:1";
     check(
         "discovery leaves out dead ports, and each task gets its own GID and variables",
         sorted(seen),
         List.of(
-            "node01 [mlx5_0/1 index 3 192.0.2.1 on eth0]" + variables.formatted("mlx5_0"),
-            "node01 [mlx5_1/1 index 3 192.0.2.2 on eth1]" + variables.formatted("mlx5_1"),
-            "node02 [mlx5_0/1 index 3 10.0.1.1 on eth0]" + variables.formatted("mlx5_0"),
-            "node03 [mlx5_1/1 index 3 10.0.2.2 on eth1]" + variables.formatted("mlx5_1")));
+            "node01 [mlx5_0/1 index 3 192.0.2.1 on eth0]" + variables.formatted(both, "mlx5_0:1"),
+            "node01 [mlx5_1/1 index 3 192.0.2.2 on eth1]" + variables.formatted(both, "mlx5_1:1"),
+            "node02 [mlx5_0/1 index 3 10.0.1.1 on eth0]"
+                + variables.formatted("mlx5_0:1", "mlx5_0:1"),
+            "node03 [mlx5_1/1 index 3 10.0.2.2 on eth1]"
+                + variables.formatted("mlx5_1:1", "mlx5_1:1")));
     return executors;
   }
 
