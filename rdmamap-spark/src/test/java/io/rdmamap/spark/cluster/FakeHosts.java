@@ -24,6 +24,9 @@ public final class FakeHosts {
                         .mlx5Roce("mlx5_2", "eth2")
                         .alter("mlx5_1", d -> d.firmwareVersion(FIRMWARE))
                         .alter("mlx5_2", d -> d.portDown(1)))
+            // Only on the third host is the dead port this container's own, and so a fault.
+            .except(1, host -> host.alter("mlx5_2", d -> d.withoutDeviceNodes()))
+            .except(2, host -> host.alter("mlx5_2", d -> d.withoutDeviceNodes()))
             .except(2, host -> host.alter("mlx5_1", d -> d.withoutDeviceNodes()))
             .except(3, host -> host.alter("mlx5_0", d -> d.withoutDeviceNodes()))
             .except(3, host -> host.alter("mlx5_1", d -> d.firmwareVersion("22.31.1014")));
