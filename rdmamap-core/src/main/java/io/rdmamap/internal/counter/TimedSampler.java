@@ -1,6 +1,7 @@
 package io.rdmamap.internal.counter;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.counter.CounterGroup;
@@ -72,7 +73,12 @@ public final class TimedSampler implements Sampler {
     Devices finder = null;
     for (String name : names) {
       try {
-        CounterSnapshot one = round.get(DeviceDir.pathOf(name));
+        String path = DeviceDir.pathOf(name);
+        CounterSnapshot one = round.get(path);
+        if (ranOutOfDescriptors(one)) {
+          // The other devices' reads may have taken them, and have now ended.
+          one = keeper.start(Map.of(path, requireNonNull(reads.get(path)))).get(path);
+        }
         devices.addAll(one.devices());
         problems.addAll(one.problems());
       } catch (NoAnswerException e) {
@@ -85,6 +91,10 @@ public final class TimedSampler implements Sampler {
     }
     return CounterSnapshot.of(
         devices, problems, start, whole.request().root().toAbsolutePath().normalize());
+  }
+
+  private static boolean ranOutOfDescriptors(CounterSnapshot snapshot) {
+    return snapshot.problems().stream().anyMatch(p -> p.message().contains("Too many open files"));
   }
 
   /** Folders and links alone, which the kernel serves without the driver. */
