@@ -43,7 +43,7 @@ class DevicePluginTest {
   void allocationHasNodesAndEnvironment() {
     DevicePlugin.Allocation allocation = new DevicePlugin().allocate(List.of("mlx5_1"));
     assertEquals(
-        Set.of("/dev/infiniband/uverbs1", "/dev/infiniband/umad1", "/dev/infiniband/rdma_cm"),
+        Set.of("/dev/infiniband/uverbs1", "/dev/infiniband/rdma_cm"),
         Set.copyOf(allocation.deviceNodes()));
     assertEquals(Map.of("NCCL_IB_HCA", "=mlx5_1:1"), allocation.environment());
   }
