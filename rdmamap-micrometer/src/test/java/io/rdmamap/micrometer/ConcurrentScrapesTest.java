@@ -74,8 +74,11 @@ class ConcurrentScrapesTest {
       assertThat(rig.scrape()).containsKey("rdma_port_state{device=mlx5_last,port=1}");
       assertThat(rig.scrape().size()).isAtMost(series.size());
       assertThat(fake.openHandles()).hasSize(files);
-      assertThat(FakeConnections.on(fake).openSockets()).isEqualTo(1);
+      // One counts connections. The counters' fallback has opened its own if a device ever left in
+      // the middle of a read, since that port then showed no counter files.
+      assertThat(FakeConnections.on(fake).openSockets()).isAnyOf(1, 2);
       rig.close();
+      assertThat(FakeConnections.on(fake).openSockets()).isEqualTo(0);
       assertThat(rig.registry.getMeters()).isEmpty();
       fake.assertNoOpenHandles();
     }
