@@ -28,6 +28,7 @@
     <module>rdmamap-json</module>
     <module>rdmamap-micrometer</module>
     <module>rdmamap-kubernetes</module>
+    <module>rdmamap-agent</module>
     <module>rdmamap-cli</module>
     <module>rdmamap-core-shaded</module>
     <module>rdmamap-testkit-shaded</module>
@@ -114,6 +115,11 @@
       <dependency>
         <groupId>io.rdmamap</groupId>
         <artifactId>rdmamap-kubernetes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rdmamap</groupId>
+        <artifactId>rdmamap-agent</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

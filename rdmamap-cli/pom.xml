@@ -50,6 +50,10 @@
       <artifactId>rdmamap-kubernetes</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-agent</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
