@@ -122,7 +122,7 @@ public final class FakeDevice {
         });
   }
 
-  /** Ends every hang of the device's files. */
+  /** Ends every hang of the device's files, as {@link FakeHost#release} does. */
   public FakeDevice release() {
     return change(() -> dir().setHung(false));
   }

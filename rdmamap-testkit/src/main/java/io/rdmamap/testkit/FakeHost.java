@@ -9,6 +9,7 @@ import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.device.PciAddress;
 import io.rdmamap.internal.capture.CaptureFile;
 import io.rdmamap.internal.capture.CaptureReader;
 import io.rdmamap.internal.name.NaturalOrder;
@@ -101,6 +102,20 @@ public final class FakeHost implements AutoCloseable {
 
   public FakePort port(String device, int number) {
     return device(device).port(number);
+  }
+
+  /**
+   * Takes a GPU off the PCI bus, as when it has failed and been removed. Its slot and switch stay.
+   *
+   * @throws IllegalArgumentException if no GPU is plugged in at this address
+   */
+  public FakeHost unplugGpu(PciAddress address) {
+    return change(() -> machine.gpuSlots.unplug(address));
+  }
+
+  /** Brings a GPU back at its old address. One that is plugged in is unplugged first. */
+  public FakeHost replugGpu(PciAddress address) {
+    return change(() -> machine.gpuSlots.replug(address));
   }
 
   /** The network interfaces, in natural order. */
@@ -217,7 +232,10 @@ public final class FakeHost implements AutoCloseable {
     return change(() -> existing(path).real().setHung(true));
   }
 
-  /** Lets the reads of a file, or of a folder and all in it, go on. They get the latest value. */
+  /**
+   * Lets the reads of a file, or of a folder and all in it, go on. They get the latest value. It
+   * returns once the threads that were blocked have finished their work.
+   */
   public FakeHost release(String path) {
     return change(() -> existing(path).real().setHung(false));
   }
@@ -237,8 +255,15 @@ public final class FakeHost implements AutoCloseable {
     return machine.tree.openHandles();
   }
 
-  /** Throws an {@link AssertionError} that names the open handles, if there are any. */
+  /**
+   * Throws an {@link AssertionError} that names the open handles, if there are any. A thread that
+   * is in the middle of a read first gets to finish it.
+   */
   public void assertNoOpenHandles() {
+    if (openHandles().isEmpty()) {
+      return;
+    }
+    machine.tree.awaitRest(machine.tree.openers());
     ImmutableList<String> open = openHandles();
     if (!open.isEmpty()) {
       throw new AssertionError(

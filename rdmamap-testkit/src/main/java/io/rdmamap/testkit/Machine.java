@@ -28,6 +28,7 @@ final class Machine {
   final FakePushes pushes = new FakePushes();
   final ListMultimap<String, InetAddress> addresses = ArrayListMultimap.create();
   final List<TrafficListener> trafficListeners = new ArrayList<>();
+  final GpuSlots gpuSlots = new GpuSlots(root);
   private final List<DiskCopy> mirrors = new ArrayList<>();
 
   /** Unplugged ones too. */
@@ -56,15 +57,21 @@ final class Machine {
     return root.at("sys/class/" + name);
   }
 
-  /** Makes a change of several files that readers see as one. */
+  /**
+   * Makes a change of several files that readers see as one. Readers that it frees from a hang get
+   * to finish, so that what the caller sees next does not depend on who runs first.
+   */
   void run(Runnable change) {
     boolean whole = !Thread.holdsLock(tree);
+    List<Thread> freed = List.of();
     synchronized (tree) {
       change.run();
       if (whole) {
         mirrors.forEach(mirror -> mirror.update(root));
+        freed = tree.freed();
       }
     }
+    tree.awaitRest(freed);
   }
 
   void mirror(DiskCopy copy) {

@@ -1,17 +1,20 @@
 package io.rdmamap.testkit.internal.fs;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.jimfs.Configuration;
 import com.google.common.jimfs.Jimfs;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystem;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,6 +22,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.AbstractOwnableSynchronizer;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +46,19 @@ public final class Tree implements AutoCloseable {
           .setMaxCacheSize(0)
           .build();
 
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
   private final FileSystem jimfs = Jimfs.newFileSystem(CONFIGURATION);
   private final LayerProvider layer = new LayerProvider(this, jimfs);
   private final Consumer<Access> log;
   private final Map<Object, Failure> faults = new HashMap<>();
-  private final Map<Object, String> handles = new LinkedHashMap<>();
+  private final Map<Object, Use> handles = new LinkedHashMap<>();
   private final Set<Object> hung = new HashSet<>();
-  private final List<String> stuck = new ArrayList<>();
+  private final List<Use> stuck = new ArrayList<>();
   private volatile @Nullable Thread unlogged;
+
+  /** A thread that has opened a file, or is blocked in it. */
+  private record Use(Thread thread, Object key, String path) {}
 
   public Tree(Consumer<Access> log) {
     this.log = log;
@@ -63,7 +75,7 @@ public final class Tree implements AutoCloseable {
 
   /** The paths of the files and directory streams that readers have not closed. */
   public synchronized ImmutableList<String> openHandles() {
-    return ImmutableList.copyOf(handles.values());
+    return handles.values().stream().map(Use::path).collect(toImmutableList());
   }
 
   /** Runs the simulated kernel's own look through {@link #readersRoot()}, which is not logged. */
@@ -84,7 +96,7 @@ public final class Tree implements AutoCloseable {
   }
 
   synchronized void opened(Object handle, String path) {
-    handles.put(handle, path);
+    handles.put(handle, new Use(Thread.currentThread(), handle, path));
   }
 
   synchronized void closed(Object handle) {
@@ -113,7 +125,45 @@ public final class Tree implements AutoCloseable {
 
   /** The path of each read that is blocked now. */
   public synchronized ImmutableList<String> stuckReads() {
-    return ImmutableList.copyOf(stuck);
+    return stuck.stream().map(Use::path).collect(toImmutableList());
+  }
+
+  /** The threads that opened what is open now. */
+  public synchronized List<Thread> openers() {
+    return handles.values().stream().map(Use::thread).distinct().toList();
+  }
+
+  /** The threads whose hang has ended, but which have not yet woken. */
+  public synchronized List<Thread> freed() {
+    return stuck.stream().filter(use -> !hung.contains(use.key())).map(Use::thread).toList();
+  }
+
+  /**
+   * Lets other threads finish what they are doing, until each has ended or waits for something new.
+   * One that never rests, as in a busy loop, is left to run after a few seconds.
+   */
+  public void awaitRest(List<Thread> threads) {
+    long start = System.nanoTime();
+    for (Thread thread : threads) {
+      while (!thread.equals(Thread.currentThread())
+          && (freed().contains(thread) || isBusy(thread))
+          && System.nanoTime() - start < PATIENCE.toNanos()) {
+        Uninterruptibles.sleepUninterruptibly(1, TimeUnit.MILLISECONDS);
+      }
+    }
+  }
+
+  private static boolean isBusy(Thread thread) {
+    // A thread in line for a lock is parked as an idle one is, but will go on by itself.
+    Object blocker = LockSupport.getBlocker(thread);
+    boolean inLine =
+        blocker instanceof AbstractOwnableSynchronizer
+            && blocker.getClass().getPackage().equals(Lock.class.getPackage());
+    Thread.State state = thread.getState();
+    return inLine
+        || state == Thread.State.RUNNABLE
+        || state == Thread.State.BLOCKED
+        || LockSupport.getBlocker(thread) != blocker;
   }
 
   /** Blocks a reader while a file hangs. As in the kernel, an interrupt does not free it. */
@@ -122,7 +172,8 @@ public final class Tree implements AutoCloseable {
       return;
     }
     boolean interrupted = false;
-    stuck.add(path);
+    Use use = new Use(Thread.currentThread(), key, path);
+    stuck.add(use);
     while (hung.contains(key)) {
       try {
         wait();
@@ -130,7 +181,7 @@ public final class Tree implements AutoCloseable {
         interrupted = true;
       }
     }
-    stuck.remove(path);
+    stuck.remove(use);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
