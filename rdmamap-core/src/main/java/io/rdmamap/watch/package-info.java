@@ -1,4 +1,7 @@
-/** Hearing of a host's changes as they happen. Start at {@link io.rdmamap.watch.RdmaWatcher}. */
+/**
+ * Following a host as it changes: {@link io.rdmamap.watch.HealthMonitor} for its verdict, and
+ * {@link io.rdmamap.watch.RdmaWatcher} for each change of its devices.
+ */
 @NullMarked
 package io.rdmamap.watch;
 

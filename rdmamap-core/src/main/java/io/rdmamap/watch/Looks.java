@@ -1,0 +1,119 @@
+package io.rdmamap.watch;
+
+import io.rdmamap.RdmaHost;
+import io.rdmamap.device.Inventory;
+import io.rdmamap.device.Problem;
+import io.rdmamap.health.Evidence;
+import io.rdmamap.health.Finding;
+import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.health.HealthReport;
+import io.rdmamap.health.LinkHistory;
+import io.rdmamap.health.Severity;
+import io.rdmamap.health.Verdict;
+import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.internal.health.Words;
+import io.rdmamap.watch.HealthMonitor.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a monitor's looks, one at a time, and tells any thread what they amount to. */
+final class Looks {
+  private record Latest(Status status, long nanos) {}
+
+  private final RdmaHost host;
+  private final HealthPolicy policy;
+  private final Duration memory;
+  private final Duration staleAfter;
+  private final HeldFindings held;
+  private final Status stale;
+
+  /** The history's time is this plus the ticker, so that setting the clock does not disturb it. */
+  private final Instant origin;
+
+  private LinkHistory history;
+  private @Nullable Evidence previous;
+
+  /** Whether the host has got over whatever was wrong at the start, so that faults are held. */
+  private boolean holding;
+
+  private volatile @Nullable Latest latest;
+
+  Looks(
+      RdmaHost host,
+      HealthPolicy policy,
+      LinkHistory history,
+      Duration memory,
+      Duration quietTime,
+      Duration staleAfter) {
+    this.host = host;
+    this.policy = policy;
+    this.history = history;
+    this.memory = memory;
+    this.staleAfter = staleAfter;
+    this.held = new HeldFindings(quietTime);
+    this.stale =
+        blind(
+            Problem.Kind.TIMED_OUT,
+            "no look at the host has ended for " + Words.time(staleAfter),
+            "look for a hung adapter in the kernel log, and for a task that blocks the scheduler");
+    Stream<Instant> seen = history.links().stream().flatMap(link -> link.lastSeen().stream());
+    this.origin =
+        Stream.concat(seen, Stream.of(Instant.now()))
+            .max(Comparator.naturalOrder())
+            .orElseThrow()
+            .minusNanos(host.ticker().read());
+  }
+
+  Status status() {
+    Latest last = latest;
+    return last == null || isStale(last, host.ticker().read()) ? stale : last.status;
+  }
+
+  private boolean isStale(Latest last, long now) {
+    return Duration.ofNanos(now - last.nanos).compareTo(staleAfter) >= 0;
+  }
+
+  void take() {
+    Status seen = see();
+    long now = host.ticker().read();
+    Latest last = latest;
+    if (holding && last != null && isStale(last, now)) {
+      // Nobody saw the faults stay away meanwhile, so their quiet time starts again.
+      held.renew();
+      held.add(stale.report(), now);
+    }
+    boolean failed = last != null && last.status.verdict() == Verdict.FAILED;
+    holding |= seen.isReady() || (failed && seen.verdict() != Verdict.FAILED);
+    HealthReport report = holding ? held.add(seen.report(), now) : seen.report();
+    latest = new Latest(new Status(report, seen.rails(), seen.evidence()), now);
+  }
+
+  private Status see() {
+    try {
+      Evidence fresh = policy.gather(host);
+      Evidence evidence = previous == null ? fresh : fresh.since(previous);
+      previous = fresh;
+      history = history.after(evidence, origin.plusNanos(host.ticker().read()), memory);
+      evidence = evidence.with(LinkHistory.class, history);
+      return new Status(policy.judge(evidence), policy.rails(evidence), evidence);
+    } catch (RuntimeException e) {
+      return blind(
+          Failures.kindOf(e),
+          "cannot look at the host: " + Failures.describe(e),
+          "check that the root still holds a sysfs, and that this process may read it");
+    }
+  }
+
+  private Status blind(Problem.Kind kind, String why, String advice) {
+    Problem problem = Problem.of(kind, "/sys/class/infiniband", why);
+    Evidence evidence =
+        Evidence.of(Inventory.of(List.of(), List.of(problem))).with(LinkHistory.class, history);
+    Finding finding = Finding.builder("no-look", Severity.UNKNOWN, why).advice(advice).build();
+    return new Status(
+        HealthReport.of(List.of(finding), List.of()), policy.rails(evidence), evidence);
+  }
+}
