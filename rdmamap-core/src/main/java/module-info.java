@@ -12,6 +12,7 @@ module io.rdmamap {
   exports io.rdmamap.device;
   exports io.rdmamap.fleet;
   exports io.rdmamap.health;
+  exports io.rdmamap.job;
   exports io.rdmamap.placement;
   exports io.rdmamap.qos;
   exports io.rdmamap.queue;

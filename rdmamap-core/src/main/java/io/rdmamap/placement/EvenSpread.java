@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts each item on one of the places that it accepts, as evenly as is possible. Taking the
@@ -25,11 +28,33 @@ final class EvenSpread<I, P> {
     this.choices = choices;
   }
 
-  /** Returns the place of each item that accepts one. Of equal places, the earlier is preferred. */
-  static <I, P> Map<I, P> of(Map<I, List<P>> choices) {
+  /**
+   * Returns the place of each item that accepts one. Of equal places, the earlier is preferred.
+   *
+   * @param had the places where items start, which must be evenly filled. They are moved only to
+   *     make room.
+   */
+  static <I, P> Map<I, P> of(Map<I, List<P>> choices, BiPredicate<I, P> had) {
     EvenSpread<I, P> spread = new EvenSpread<>(choices);
-    choices.keySet().forEach(spread::add);
+    List<I> rest = new ArrayList<>();
+    choices.forEach(
+        (item, places) ->
+            places.stream()
+                .filter(place -> had.test(item, place))
+                .findFirst()
+                .ifPresentOrElse(place -> spread.move(item, place), () -> rest.add(item)));
+    rest.forEach(spread::add);
     return spread.placed;
+  }
+
+  /** Returns the place that the item has left, if any. */
+  private @Nullable P move(I item, P place) {
+    occupants.put(place, item);
+    P left = placed.put(item, place);
+    if (left != null) {
+      occupants.remove(left, item);
+    }
+    return left;
   }
 
   private void add(I item) {
@@ -49,12 +74,7 @@ final class EvenSpread<I, P> {
     }
     P place = emptiest;
     while (place != null) {
-      I mover = requireNonNull(reachedBy.get(place));
-      occupants.put(place, mover);
-      place = placed.put(mover, place);
-      if (place != null) {
-        occupants.remove(place, mover);
-      }
+      place = move(requireNonNull(reachedBy.get(place)), place);
     }
   }
 }

@@ -2,6 +2,7 @@ package io.rdmamap.placement;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
@@ -35,13 +36,8 @@ public final class JobVariables {
   public static ImmutableMap<String, String> of(
       Collection<PortId> ports, Rails rails, Endpoints endpoints) {
     if (ports.isEmpty()) {
-      String why =
-          rails.uses().stream()
-              .filter(PortUse::isRail)
-              .findFirst()
-              .map(rail -> ", and no rail is usable; " + rail.portId() + ": " + rail.reason())
-              .orElse(", and this host shows no rail");
-      throw new RdmaException("the job has no port" + (rails.usable().isEmpty() ? why : ""));
+      throw new RdmaException(
+          "the job has no port" + (rails.usable().isEmpty() ? whyNone(rails) : ""));
     }
     ports.forEach(port -> check(port, rails));
     List<PortId> distinct = ports.stream().distinct().toList();
@@ -64,6 +60,22 @@ public final class JobVariables {
         .putAll(Maps.filterKeys(of(job, rails, endpoints), name -> name.startsWith("NCCL_")))
         .putAll(Maps.filterKeys(of(own, rails, endpoints), name -> name.startsWith("UCX_")))
         .build();
+  }
+
+  private static String whyNone(Rails rails) {
+    List<Problem> problems = rails.inventory().problems();
+    Stream<?> causes =
+        Streams.concat(
+            problems.stream().filter(Problem::isHang),
+            rails.uses().stream()
+                .filter(PortUse::isRail)
+                .map(rail -> rail.portId() + ": " + rail.reason()),
+            rails.lost().values().stream(),
+            problems.stream());
+    return causes
+        .findFirst()
+        .map(cause -> ", and no rail is usable; " + cause)
+        .orElse(", and this host shows no rail");
   }
 
   private static void check(PortId port, Rails rails) {

@@ -27,6 +27,9 @@ final class PortList {
   private static final CharMatcher NAME =
       CharMatcher.inRange('!', '~').and(CharMatcher.noneOf(",:;/^=*\"'[]"));
 
+  /** In a typed list a quote or a space is a slip. In a device's name both libraries take it. */
+  private static final CharMatcher WRITABLE = NAME.or(CharMatcher.anyOf(" ;\"'"));
+
   private final String variable;
   private final String text;
   private final int end;
@@ -170,7 +173,7 @@ final class PortList {
   }
 
   static boolean canSpell(PortId port) {
-    return NAME.matchesAllOf(port.device());
+    return WRITABLE.matchesAllOf(port.device());
   }
 
   /** Writes ports in the order given, each once. */

@@ -42,7 +42,9 @@ public final class Rails {
   // Judgement applies the rules, and leaves the choice of a class in rule 2 to RailClass.
 
   private final Inventory inventory;
+  private final DeviceFilter filter;
   private final Expectation expectation;
+  private final RailClues clues;
   private final ImmutableSortedMap<PortId, PortUse> uses;
   private final Map<PortId, PortId> sharedLinks = new HashMap<>();
   private final Map<PortId, Long> usualRates = new HashMap<>();
@@ -51,12 +53,17 @@ public final class Rails {
   private final boolean enough;
   private final boolean mayBeEnough;
 
-  /** The rails that can take work, by PCI address. */
+  /** The rails, by PCI address. */
+  private final ImmutableList<Link> links;
+
+  /** Those that can take work. */
   private final ImmutableList<Link> usable;
 
   private Rails(Inventory inventory, DeviceFilter filter, Expectation expected, RailClues clues) {
     this.inventory = inventory;
+    this.filter = filter;
     this.expectation = expected;
+    this.clues = clues;
     Predicate<PortId> named = id -> filter.namesDeviceOf(id) || expected.namedRails().contains(id);
     Links found = new Links(inventory.devices(), filter, named, clues);
     Judgement judgement = new Judgement(inventory, filter, expected, clues, found.links);
@@ -71,8 +78,9 @@ public final class Rails {
     }
     judgement.rails().forEach(link -> usualRates.put(link.id(), judgement.usualSpeed(link)));
     this.uses = ImmutableSortedMap.copyOf(all);
+    this.links = ImmutableList.copyOf(judgement.rails());
     this.usable =
-        judgement.rails().stream()
+        links.stream()
             .filter(link -> requireNonNull(all.get(link.id())).isUsable())
             .collect(toImmutableList());
 
@@ -115,6 +123,11 @@ public final class Rails {
   public static Rails of(
       Inventory inventory, DeviceFilter filter, Expectation expected, RailClues clues) {
     return new Rails(inventory, filter, expected, clues);
+  }
+
+  /** Returns the rails of the same reading under another declaration. It reads nothing. */
+  public Rails expecting(Expectation other) {
+    return new Rails(inventory, filter, other, clues);
   }
 
   /** Returns the rails in order, those that cannot be used included. */
@@ -209,6 +222,10 @@ public final class Rails {
     return !ports.isEmpty() && ports.stream().allMatch(PortList::canSpell)
         ? Optional.of(format.apply(ports))
         : Optional.empty();
+  }
+
+  ImmutableList<Link> links() {
+    return links;
   }
 
   ImmutableList<Link> usableLinks() {

@@ -1,44 +1,50 @@
 package io.rdmamap.placement;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Multimaps;
-import com.google.common.collect.Ordering;
+import com.google.common.collect.SetMultimap;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
-import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 
 /** Where a host's RDMA ports sit relative to other PCI functions, such as GPUs. */
 public final class Topology {
   private final Map<PortId, RdmaDevice> devices = new TreeMap<>();
 
-  /** The rails that can take work: the fastest first, then by PCI address. */
-  private final ImmutableMap<PortId, Link> usable;
+  /** The rails that the host was built with, whatever their state, by PCI address. */
+  private final List<Link> built;
+
+  private final Cards usable;
 
   private Topology(Rails rails) {
     for (RdmaDevice device : rails.inventory().devices()) {
       device.ports().forEach(port -> devices.putIfAbsent(port.id(), device));
     }
-    List<Link> links = new ArrayList<>(rails.usableLinks());
-    links.sort(Comparator.comparing(Topology::rate).reversed());
-    this.usable = Maps.uniqueIndex(links, Link::id);
+    // Any adapter that cannot be read may be a rail, but one of another board had no GPU.
+    Set<Optional<String>> boards = new HashSet<>();
+    rails.usableLinks().forEach(link -> boards.add(board(link)));
+    this.built =
+        rails.links().stream()
+            .filter(link -> link.fabric() != Link.Fabric.UNKNOWN || boards.contains(board(link)))
+            .toList();
+    this.usable = new Cards(rails.usableLinks(), link -> link.port().capacity().orElse(0));
+  }
+
+  private static Optional<String> board(Link link) {
+    return link.device().pciFunction().flatMap(PciFunction::ids);
   }
 
   /** Returns the topology in which these rails get work, such as those that a filter chose. */
@@ -50,20 +56,12 @@ public final class Topology {
    * Returns every port in order, whatever its state. One that is not on PCI is {@code SYS} away.
    */
   public ImmutableMap<PortId, PciDistance> distances(PciFunction from) {
-    Function<RdmaDevice, PciDistance> distance =
-        device ->
-            device.pciFunction().map(pci -> PciDistance.between(from, pci)).orElse(PciDistance.SYS);
-    return ImmutableMap.copyOf(Maps.transformValues(devices, distance::apply));
+    return ImmutableMap.copyOf(Maps.transformValues(devices, to -> Cards.distance(from, to)));
   }
 
   /** Returns all the usable rails at the least distance: the fastest first, then by address. */
   public ImmutableList<PortId> nearest(PciFunction from) {
-    Map<PortId, PciDistance> distances = Maps.filterKeys(distances(from), usable::containsKey);
-    PciDistance least =
-        distances.values().stream().min(Comparator.naturalOrder()).orElse(PciDistance.SYS);
-    return usable.keySet().stream()
-        .filter(port -> distances.get(port) == least)
-        .collect(toImmutableList());
+    return usable.nearest(from).stream().map(Link::id).collect(toImmutableList());
   }
 
   /**
@@ -86,52 +84,24 @@ public final class Topology {
    * GPUs whose own has the same link layer and rate. A GPU gets nothing only if no rail is usable.
    *
    * <p>The result is in order of address, and does not depend on the order of {@code gpus}, so the
-   * processes of one job agree without talking. Time is quadratic in the GPUs at worst.
+   * processes of one job agree without talking. A rail that is down or slow moves the GPUs that had
+   * it, and others only to keep the spread even. Time is quadratic in the GPUs at worst.
+   *
+   * @param gpus all of the host's GPUs; {@code Share} gives the part that belongs to a few
    */
   public ImmutableListMultimap<PciAddress, PortId> assign(Collection<PciFunction> gpus) {
-    // A card goes by its first port.
-    Map<Object, PortId> firstPorts = new HashMap<>();
-    ImmutableListMultimap<PortId, PortId> cards =
-        Multimaps.index(
-            usable.keySet(), port -> firstPorts.computeIfAbsent(card(port), unused -> port));
-    Map<PciAddress, List<PortId>> nearest = new TreeMap<>();
-    for (PciFunction gpu : gpus) {
-      nearest.put(
-          gpu.address(),
-          nearest(gpu).stream().map(port -> firstPorts.get(card(port))).distinct().toList());
-    }
-    Map<PciAddress, PortId> first = EvenSpread.of(nearest);
-
-    Map<PortId, List<PciAddress>> takers =
-        new TreeMap<>(Ordering.explicit(usable.keySet().asList()));
-    Set<PortId> taken = new HashSet<>(first.values());
-    for (var own : first.entrySet()) {
-      for (PortId card : requireNonNull(nearest.get(own.getKey()))) {
-        if (!taken.contains(card) && areAlike(own.getValue(), card)) {
-          takers.computeIfAbsent(card, unused -> new ArrayList<>()).add(own.getKey());
-        }
-      }
-    }
-
+    SetMultimap<PciAddress, Object> asBuilt =
+        new Cards(built, link -> 0).deal(gpus, ImmutableSetMultimap.of());
     ImmutableListMultimap.Builder<PciAddress, PortId> result = ImmutableListMultimap.builder();
-    first.forEach((gpu, card) -> result.putAll(gpu, cards.get(card)));
-    EvenSpread.of(takers).forEach((card, gpu) -> result.putAll(gpu, cards.get(card)));
+    usable.deal(gpus, asBuilt).forEach((gpu, card) -> result.putAll(gpu, usable.portsOf(card)));
     return result.build();
   }
 
-  /** VFs whose PF is out of sight may be on one cable, so they are handed out singly. */
-  private Object card(PortId port) {
-    Link link = requireNonNull(usable.get(port));
-    return link.port().role() == PortRole.VIRTUAL_FUNCTION ? port : link.card();
-  }
-
-  private boolean areAlike(PortId one, PortId other) {
-    Link a = requireNonNull(usable.get(one));
-    Link b = requireNonNull(usable.get(other));
-    return a.fabric() == b.fabric() && rate(a) == rate(b);
-  }
-
-  private static long rate(Link link) {
-    return link.port().capacity().orElse(0);
+  /** Returns the usable rails of the card that a port is on. */
+  public ImmutableList<PortId> sameCard(PortId port) {
+    return built.stream()
+        .filter(link -> link.id().equals(port))
+        .flatMap(link -> usable.portsOf(Cards.of(link)).stream())
+        .collect(toImmutableList());
   }
 }

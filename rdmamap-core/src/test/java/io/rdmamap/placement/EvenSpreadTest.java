@@ -21,7 +21,7 @@ class EvenSpreadTest {
       for (int item = random.nextInt(7); item >= 0; item--) {
         choices.put(item, random.ints(1 + random.nextInt(3), 0, 5).distinct().boxed().toList());
       }
-      Map<Integer, Integer> placed = EvenSpread.of(choices);
+      Map<Integer, Integer> placed = EvenSpread.of(choices, (item, place) -> false);
 
       choices.forEach((item, places) -> assertThat(places).contains(placed.get(item)));
       int best =
