@@ -59,6 +59,10 @@ module io.rdmamap {
       io.rdmamap.ethtool,
       io.rdmamap.json,
       io.rdmamap.micrometer;
+  exports io.rdmamap.internal.value to
+      io.rdmamap.fabric,
+      io.rdmamap.json,
+      io.rdmamap.netlink;
   exports io.rdmamap.internal.capture to
       io.rdmamap.json,
       io.rdmamap.testkit;

@@ -21,6 +21,8 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.value.FunctionBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -61,7 +63,7 @@ class InventoryTest {
     RdmaPort port = tree.firstPort("a");
     assertThat(port)
         .isEqualTo(
-            RdmaPort.builder(new PortId("a", 1))
+            PortBuilder.of(new PortId("a", 1))
                 .state(PortState.INIT)
                 .physicalState(PhysicalState.LINK_UP)
                 .linkLayer(LinkLayer.INFINIBAND)
@@ -94,7 +96,7 @@ class InventoryTest {
     tree.files(PORT, "sm_lid=0x7", file + "=-3 apples");
     Inventory inventory = tree.host().inventory();
     assertThat(inventory.ports())
-        .containsExactly(RdmaPort.builder(new PortId("a", 1)).smLid(OptionalInt.of(7)).build());
+        .containsExactly(PortBuilder.of(new PortId("a", 1)).smLid(OptionalInt.of(7)).build());
     assertThat(inventory.problems()).hasSize(1);
     assertThat(inventory.problems().get(0).toString())
         .matches("/sys/" + PORT + "/" + file + ": malformed: expected .*-3 apples.*");
@@ -184,7 +186,7 @@ class InventoryTest {
 
     assertThat(host.pciFunction(address))
         .hasValue(
-            PciFunction.builder(address)
+            FunctionBuilder.of(address)
                 .vendorId(OptionalInt.of(0x15b3))
                 .deviceId(OptionalInt.of(0x1021))
                 .driver("mlx5_core")

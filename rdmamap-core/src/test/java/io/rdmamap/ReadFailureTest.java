@@ -12,6 +12,7 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.value.PortBuilder;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
 import org.junit.jupiter.api.AfterEach;
@@ -41,7 +42,7 @@ class ReadFailureTest {
     RdmaPort healthy = fake.host().inventory().ports().get(0);
     fake.fail("sys/class/infiniband/mlx5_1/ports/1/rate", Fault.INVALID_ARGUMENT);
     assertThat(fake.host().inventory().ports().get(0))
-        .isEqualTo(healthy.toBuilder().rate(null).build());
+        .isEqualTo(PortBuilder.from(healthy).rate(null).build());
   }
 
   @Test

@@ -8,8 +8,8 @@ import io.rdmamap.counter.CounterSource;
 import io.rdmamap.device.InterfaceAddresses;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.value.DeviceBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +69,7 @@ class RootTest {
             Tree.device("b") + "/fw_ver",
             (target.startsWith("/") ? "" : "../") + target + "/fw_ver");
     Inventory inventory = tree.host().inventory();
-    assertThat(inventory.devices()).containsExactly(RdmaDevice.builder("b").build());
+    assertThat(inventory.devices()).containsExactly(DeviceBuilder.of("b").build());
     assertThat(inventory.problems().stream().map(Problem::path))
         .containsExactly("/sys/class/infiniband/a", "/sys/class/infiniband/b/fw_ver");
   }

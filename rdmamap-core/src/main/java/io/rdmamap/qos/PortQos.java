@@ -16,7 +16,8 @@ import java.util.OptionalInt;
  * @param portId the port
  * @param netdevs the physical netdevs beneath it: one, or the members of a bond
  * @param vlanTagged whether its frames may have a VLAN tag, and so a priority code point
- * @param forcing whether a class is forced
+ * @param canForce whether the driver can override the class that programs ask for, as MLNX_OFED
+ *     can. Empty if its setting could not be read.
  * @param forcedTrafficClass the class of all the port's traffic, if one is forced
  * @param cmTrafficClass the class of rdma_cm connections that set none. Known only while root keeps
  *     a folder for the device in {@code /sys/kernel/config/rdma_cm}. NCCL does not use rdma_cm.
@@ -26,35 +27,23 @@ public record PortQos(
     PortId portId,
     ImmutableList<String> netdevs,
     boolean vlanTagged,
-    Forcing forcing,
+    Optional<Boolean> canForce,
     OptionalInt forcedTrafficClass,
     OptionalInt cmTrafficClass,
     Optional<GidType> cmGidType) {
-  /** Checks that each class is in range, and is forced only with {@code ON}. */
+  /** Checks that each class is in range, and is forced only by a driver that can. */
   public PortQos {
     forcedTrafficClass.ifPresent(Limits::trafficClass);
     cmTrafficClass.ifPresent(Limits::trafficClass);
     checkArgument(
-        forcedTrafficClass.isPresent() == (forcing == Forcing.ON),
-        "a forced traffic class goes with the forcing ON, and only with that");
-  }
-
-  /** Whether the driver overrides the class that programs ask for. MLNX_OFED can. */
-  public enum Forcing {
-    /** The driver has no such setting. */
-    UNSUPPORTED,
-    /** It has, and no class is set. */
-    OFF,
-    /** See {@link PortQos#forcedTrafficClass}. */
-    ON,
-    /** It has, and the setting could not be read. */
-    UNKNOWN
+        forcedTrafficClass.isEmpty() || canForce.orElse(false),
+        "a forced traffic class needs a driver that can force one");
   }
 
   /** As {@link NetdevQos#settings}, under other names. */
   public ImmutableMap<String, String> settings() {
     ImmutableMap.Builder<String, String> known = ImmutableMap.builder();
-    if (forcing() == Forcing.OFF) {
+    if (canForce.orElse(false) && forcedTrafficClass.isEmpty()) {
       known.put("forced traffic class", "none");
     }
     forcedTrafficClass().ifPresent(n -> known.put("forced traffic class", Integer.toString(n)));

@@ -37,9 +37,9 @@ final class TrafficPath {
 
   /** Returns the priority. */
   private OptionalInt mark(OptionalInt programsClass) {
-    if (port.forcing() == PortQos.Forcing.UNKNOWN) {
+    if (port.canForce().isEmpty()) {
       return unknown("the forced traffic class could not be read");
-    } else if (port.forcing() == PortQos.Forcing.ON) {
+    } else if (port.forcedTrafficClass().isPresent()) {
       return withClass(Origin.FORCED, port.forcedTrafficClass(), "the driver forces");
     } else if (programsClass.isPresent()) {
       return withClass(Origin.PROGRAM, programsClass, "the program sets");

@@ -7,6 +7,7 @@ import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.value.FunctionBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -72,7 +73,7 @@ public record HostSettings(
       chain.add(
           pciFunction(bridge)
               .map(PciSettings::function)
-              .orElseGet(() -> PciFunction.builder(bridge).build()));
+              .orElseGet(() -> FunctionBuilder.of(bridge).build()));
     }
     // Every second step is inside a switch, from a downstream port to the upstream one.
     ImmutableList.Builder<PciHop> path = ImmutableList.builder();

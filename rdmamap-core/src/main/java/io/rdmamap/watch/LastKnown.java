@@ -10,6 +10,8 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.Problem.Aspect;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,10 +42,10 @@ final class LastKnown {
         ports.put(old.number(), fill(port, old, read));
       }
     }
-    RdmaDevice.Builder filled =
+    DeviceBuilder filled =
         read.lacks(name, Aspect.DEVICE)
-            ? device.toBuilder().name(name)
-            : now.toBuilder()
+            ? DeviceBuilder.from(device).name(name)
+            : DeviceBuilder.from(now)
                 .nodeGuid(now.nodeGuid().or(device::nodeGuid).orElse(null))
                 .firmwareVersion(now.firmwareVersion().or(device::firmwareVersion).orElse(null));
     boolean hasLink = now.pciFunction().flatMap(PciFunction::currentLink).isPresent();
@@ -55,7 +57,7 @@ final class LastKnown {
   }
 
   private static RdmaPort fill(RdmaPort now, RdmaPort old, Inventory read) {
-    return now.toBuilder()
+    return PortBuilder.from(now)
         .state(now.state().isKnown() ? now.state() : old.state())
         .physicalState(now.physicalState().isKnown() ? now.physicalState() : old.physicalState())
         .linkLayer(now.linkLayer().isKnown() ? now.linkLayer() : old.linkLayer())

@@ -10,6 +10,7 @@ import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.device.NetdevTies;
+import io.rdmamap.internal.value.DeviceBuilder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -111,7 +112,7 @@ final class WatchedDevice {
     if (known.pciFunction().isEmpty()) {
       // The folder is the same, so a place that was unread does not make this another device.
       known =
-          known.toBuilder()
+          DeviceBuilder.from(known)
               .pciFunction(later.pciFunction().orElse(null))
               .auxiliaryId(later.auxiliaryId().orElse(null))
               .build();

@@ -10,6 +10,9 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.FunctionBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
@@ -51,10 +54,10 @@ class ContainerDevicesTest {
 
   @Test
   void connectX8HasTwoDevicesOnOneFunction() {
-    PciFunction pci = PciFunction.builder(PciAddress.parse("3b:00.0")).build();
+    PciFunction pci = FunctionBuilder.of(PciAddress.parse("3b:00.0")).build();
     CharDevice cm = node(CharDevice.Kind.RDMA_CM, "rdma_cm", 0);
     RdmaDevice verbs =
-        RdmaDevice.builder("mlx5_0")
+        DeviceBuilder.of("mlx5_0")
             .pciFunction(pci)
             .ports(List.of(port("mlx5_0", 1)))
             .charDevices(
@@ -75,7 +78,7 @@ class ContainerDevicesTest {
     List<RdmaDevice> both =
         List.of(
             verbs,
-            RdmaDevice.builder("smi1").pciFunction(pci).ports(planes).charDevices(nodes).build());
+            DeviceBuilder.of("smi1").pciFunction(pci).ports(planes).charDevices(nodes).build());
 
     assertThat(names(ContainerDevices.of(both).withUmad()))
         .containsExactly("uverbs0", "umad0", "umad1", "umad2", "umad3", "umad4", "rdma_cm");
@@ -85,7 +88,7 @@ class ContainerDevicesTest {
   }
 
   private static RdmaPort port(String device, int number) {
-    return RdmaPort.builder(new PortId(device, number))
+    return PortBuilder.of(new PortId(device, number))
         .state(PortState.ACTIVE)
         .linkLayer(LinkLayer.INFINIBAND)
         .build();
@@ -108,7 +111,7 @@ class ContainerDevicesTest {
 
   @Test
   void unloadedModulesAreNamed() {
-    RdmaDevice bare = RdmaDevice.builder("mlx5_0").ports(List.of(port("mlx5_0", 1))).build();
+    RdmaDevice bare = DeviceBuilder.of("mlx5_0").ports(List.of(port("mlx5_0", 1))).build();
     assertThat(
             ContainerDevices.of(List.of(bare)).withUmad().missing().stream()
                 .map(MissingNode::toString))

@@ -14,6 +14,7 @@ import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.value.PortBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ class GidChoiceTest {
           new GidEntry(
               Integer.parseInt(parts.get(0)), Gid.parse(parts.get(2)), type, Optional.of("eth0")));
     }
-    return RdmaPort.builder(new PortId(device, 1))
+    return PortBuilder.of(new PortId(device, 1))
         .state(PortState.ACTIVE)
         .linkLayer(LinkLayer.ETHERNET)
         .gids(gids)
@@ -73,7 +74,7 @@ class GidChoiceTest {
             List.of(slots).contains(entry.index())
                 ? new GidEntry(entry.index(), entry.gid(), entry.type(), Optional.empty())
                 : entry);
-    return port.toBuilder().gids(gids).netdevs(List.of("eth0")).build();
+    return PortBuilder.from(port).gids(gids).netdevs(List.of("eth0")).build();
   }
 
   @Test
@@ -144,7 +145,7 @@ class GidChoiceTest {
 
   @Test
   void activePortComesFirst() {
-    RdmaPort down = roce("a", "1 v2 10.0.0.2").toBuilder().state(PortState.DOWN).build();
+    RdmaPort down = PortBuilder.from(roce("a", "1 v2 10.0.0.2")).state(PortState.DOWN).build();
     Endpoints search = search(down, roce("b", "2 v1 10.0.0.2"));
     assertThat(search.list().stream().map(Endpoint::gidIndex)).containsExactly(2, 1).inOrder();
     assertThat(index(search)).hasValue(2);
@@ -226,7 +227,7 @@ class GidChoiceTest {
   @CsvSource({"fec0:0:12:1::9, 1", "fec0:0:0:1::9, 0"})
   void ncclOnInfiniBandTakesARoutableFlid(String second, int expected) {
     RdmaPort port =
-        RdmaPort.builder(new PortId("a", 1))
+        PortBuilder.of(new PortId("a", 1))
             .linkLayer(LinkLayer.INFINIBAND)
             .gids(
                 List.of(

@@ -7,11 +7,13 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.base.Splitter;
 import io.rdmamap.device.PciAddress;
-import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.FunctionBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,15 +35,15 @@ class KernelLogTest {
       List.of(
           pci("smi1", "0000:3b:00.0"),
           pci("uplink", "0000:3b:00.0"),
-          pci("mlx5_2", "0000:3b:00.0").toBuilder().auxiliaryId("mlx5_core.sf.2").build(),
+          DeviceBuilder.from(pci("mlx5_2", "0000:3b:00.0")).auxiliaryId("mlx5_core.sf.2").build(),
           pci("ibp6s0", "0000:06:00.0"),
           pci("hns_0", "0000:7d:00.0"),
           pci("hns_1", "0000:7d:00.1"),
-          RdmaDevice.builder("rxe0").build());
+          DeviceBuilder.of("rxe0").build());
 
   private static RdmaDevice pci(String name, String address) {
-    return RdmaDevice.builder(name)
-        .pciFunction(PciFunction.builder(PciAddress.parse(address)).build())
+    return DeviceBuilder.of(name)
+        .pciFunction(FunctionBuilder.of(PciAddress.parse(address)).build())
         .build();
   }
 
@@ -398,8 +400,8 @@ class KernelLogTest {
 
   @Test
   void anOldWatchdogLineIsTiedToItsDeviceByTheNetdev() {
-    RdmaPort port = RdmaPort.builder(new PortId("mlx5_0", 1)).netdevs(List.of("eth1")).build();
-    RdmaDevice device = RdmaDevice.builder("mlx5_0").ports(List.of(port)).build();
+    RdmaPort port = PortBuilder.of(new PortId("mlx5_0", 1)).netdevs(List.of("eth1")).build();
+    RdmaDevice device = DeviceBuilder.of("mlx5_0").ports(List.of(port)).build();
     String line = "[ 9.000001] NETDEV WATCHDOG: eth1 (mlx5_core): transmit queue 3 timed out";
     assertThat(getOnlyElement(KernelLog.read(line, List.of(device)).adapterFaults()).device())
         .hasValue("mlx5_0");

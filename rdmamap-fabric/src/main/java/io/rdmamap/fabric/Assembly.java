@@ -100,8 +100,8 @@ final class Assembly {
               via,
               "links to unlisted nodes were left out: the subnet is changing, or a partition hides"
                   + " them");
-        } else if (!taken.contains(link.b().id()) && taken.add(link.a().id())) {
-          taken.add(link.b().id());
+        } else if (!taken.contains(link.b().key()) && taken.add(link.a().key())) {
+          taken.add(link.b().key());
           links.add(ADAPTERS_FIRST.compare(link.a(), link.b()) <= 0 ? link : link.reversed());
         }
       }
@@ -115,7 +115,7 @@ final class Assembly {
                 + " changing, or partitions hide links, such as that of a port that is a full member of none");
       }
     }
-    links.sort(Comparator.comparing(link -> link.a().id()));
+    links.sort(Comparator.comparing(link -> link.a().key()));
     return links;
   }
 

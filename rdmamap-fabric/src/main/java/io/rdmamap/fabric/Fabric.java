@@ -95,21 +95,33 @@ public final class Fabric implements AutoCloseable {
     return new InstalledTools(Program.searchPath(), 30).runOn(host, command);
   }
 
+  /** Returns every node, by GUID. */
   public Answer<ImmutableList<FabricNode>> nodes() {
     return nodes(NodeQuery.all());
   }
 
-  /** Returns the nodes that match, by GUID. There may be none. */
-  public Answer<ImmutableList<FabricNode>> nodes(NodeQuery query) {
+  /**
+   * Returns the nodes that have a name, by GUID and with all of their ports. There may be none.
+   *
+   * @param name a node GUID or port GUID ({@code 0002:c903:0000:0030}, {@code 0x2c90300000030}), a
+   *     LID ({@code 31}, {@code 0x1f}), or else a description or the host's or switch's name in one
+   * @throws IllegalArgumentException if the name is empty, or is a mistyped GUID or LID
+   */
+  public Answer<ImmutableList<FabricNode>> nodes(String name) {
+    return nodes(NodeQuery.parse(name));
+  }
+
+  private Answer<ImmutableList<FabricNode>> nodes(NodeQuery query) {
     return ask(survey -> new Answer<>(survey.nodes(query), survey.problems()));
   }
 
   /**
-   * Returns the nodes that match.
+   * As {@link #nodes(String)}, with null for every node.
    *
-   * @throws RdmaException also if none does
+   * @throws RdmaException also if there is none
    */
-  public Answer<ImmutableList<FabricNode>> requireNodes(NodeQuery query) {
+  public Answer<ImmutableList<FabricNode>> requireNodes(@Nullable String name) {
+    NodeQuery query = name == null ? NodeQuery.all() : NodeQuery.parse(name);
     Answer<ImmutableList<FabricNode>> found = nodes(query);
     if (found.value().isEmpty()) {
       throw query.notFound(found.problems());
@@ -117,19 +129,25 @@ public final class Fabric implements AutoCloseable {
     return found;
   }
 
-  /** Reads every port of the node with this node GUID or port GUID; see the other overloads. */
-  public CounterSnapshot counters(Guid guid) {
-    return counters(NodeQuery.guid(guid));
+  /**
+   * Reads every port of every node. Each node is a device named by its node GUID, whose ports have
+   * the counters of sysfs's {@code counters} folder. A port that cannot be reached has readings
+   * with no number, so totals list it as missing.
+   *
+   * @throws RdmaException also if there is no node
+   */
+  public CounterSnapshot counters() {
+    return ask(survey -> counters(survey, NodeQuery.all()));
   }
 
-  /**
-   * Reads every port of the nodes that match. Each node is a device named by its node GUID, whose
-   * ports have the counters of sysfs's {@code counters} folder. A port that cannot be reached has
-   * readings with no number, so totals list it as missing.
-   *
-   * @throws RdmaException also if no node matches
-   */
-  public CounterSnapshot counters(NodeQuery query) {
+  /** As {@link #counters()}, of the node with this node GUID or port GUID. */
+  public CounterSnapshot counters(Guid guid) {
+    return ask(survey -> counters(survey, NodeQuery.guid(guid)));
+  }
+
+  /** As {@link #counters()}, of the nodes that {@link #nodes(String)} finds. */
+  public CounterSnapshot counters(String name) {
+    NodeQuery query = NodeQuery.parse(name);
     return ask(survey -> counters(survey, query));
   }
 
@@ -143,9 +161,14 @@ public final class Fabric implements AutoCloseable {
     return reader.read(survey.problems());
   }
 
-  /** Reads just these ports. One that no subnet has is left out, and is a problem. */
-  public CounterSnapshot counters(Collection<NodePort> ports) {
-    return ask(survey -> counters(survey, ports));
+  /**
+   * Reads just these ports. One that no subnet has is left out, and is a problem.
+   *
+   * @throws IllegalArgumentException if a port's device is not a node GUID
+   */
+  public CounterSnapshot counters(Collection<PortId> ports) {
+    List<NodePort> keys = ports.stream().map(NodePort::of).toList();
+    return ask(survey -> counters(survey, keys));
   }
 
   private CounterSnapshot counters(Survey survey, Collection<NodePort> ports) {

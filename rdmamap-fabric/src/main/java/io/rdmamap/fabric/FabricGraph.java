@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableSortedSet;
 import io.rdmamap.device.Guid;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciFunction;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.internal.Graphviz;
@@ -35,8 +36,8 @@ public final class FabricGraph {
     this.problems = ImmutableList.copyOf(problems);
     this.byEnd = new HashMap<>();
     for (FabricLink link : links) {
-      byEnd.put(link.a().id(), link);
-      byEnd.put(link.b().id(), link);
+      byEnd.put(link.a().key(), link);
+      byEnd.put(link.b().key(), link);
     }
   }
 
@@ -67,9 +68,13 @@ public final class FabricGraph {
   }
 
   /** Returns the cable in a port, turned so that its {@code a} is that port. */
-  public Optional<FabricLink> linkAt(NodePort port) {
+  public Optional<FabricLink> linkAt(PortId port) {
+    return linkAt(NodePort.of(port));
+  }
+
+  Optional<FabricLink> linkAt(NodePort port) {
     return Optional.ofNullable(byEnd.get(port))
-        .map(link -> link.a().id().equals(port) ? link : link.reversed());
+        .map(link -> link.a().key().equals(port) ? link : link.reversed());
   }
 
   /** Returns what could not be asked. If there is any, nodes, links or rates may be missing. */

@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.LinkRate;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortState;
 import java.util.Collection;
 import java.util.Optional;
@@ -22,7 +23,12 @@ public record FabricLink(
     End a, End b, PortState state, Optional<LinkRate> rate, Optional<LinkRate> bestRate) {
   /** A physical port of an adapter or switch. */
   public record End(FabricNode node, int port) {
-    public NodePort id() {
+    /** Returns its name in counter snapshots, where the device's name is the node GUID. */
+    public PortId id() {
+      return key().portId();
+    }
+
+    NodePort key() {
       return new NodePort(node.nodeGuid(), port);
     }
 
@@ -41,7 +47,7 @@ public record FabricLink(
   }
 
   /** Returns both ends of these links, for {@link Fabric#counters(Collection)}. */
-  public static ImmutableList<NodePort> endsOf(Collection<FabricLink> links) {
+  public static ImmutableList<PortId> endsOf(Collection<FabricLink> links) {
     return links.stream()
         .flatMap(link -> Stream.of(link.a.id(), link.b.id()))
         .distinct()

@@ -174,7 +174,7 @@ public final class FarEndRule implements HealthRule {
 
   private static List<Finding.Builder> counters(
       FabricLink.End end, CounterSnapshot counters, List<Finding> remote) {
-    PortId id = end.id().portId();
+    PortId id = end.id();
     String place = "at the far end, " + end + ": ";
     Optional<PortCounters> port = counters.port(id);
     Optional<Problem> problem =

@@ -7,9 +7,13 @@ import io.rdmamap.device.PortId;
  * Names a port anywhere on the fabric. A LID cannot: it repeats across subnets, changes, and is
  * shared by all ports of a switch.
  */
-public record NodePort(Guid nodeGuid, int port) implements Comparable<NodePort> {
+record NodePort(Guid nodeGuid, int port) implements Comparable<NodePort> {
+  static NodePort of(PortId id) {
+    return new NodePort(Guid.parse(id.device()), id.number());
+  }
+
   /** Returns the port's name in counter snapshots, where the device's name is the node GUID. */
-  public PortId portId() {
+  PortId portId() {
     return new PortId(nodeGuid.toString(), port);
   }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Which nodes to look for. Whichever of its ports matches, a node is found with all of them. */
-public final class NodeQuery {
+final class NodeQuery {
   private final String words;
   private final List<Request<List<NodeRecord>>> requests;
   private final Predicate<FabricNode> filter;
@@ -27,12 +27,12 @@ public final class NodeQuery {
     this.filter = filter;
   }
 
-  public static NodeQuery all() {
+  static NodeQuery all() {
     return new NodeQuery("any name", List.of(), node -> true);
   }
 
   /** Finds the node that has this node GUID or port GUID. */
-  public static NodeQuery guid(Guid guid) {
+  static NodeQuery guid(Guid guid) {
     return new NodeQuery(
         "the GUID " + guid,
         List.of(NodeRecord.ofNode(guid), NodeRecord.ofPort(guid)),
@@ -46,13 +46,13 @@ public final class NodeQuery {
    *
    * @throws IllegalArgumentException if it is not from 1 to 49151
    */
-  public static NodeQuery lid(int lid) {
+  static NodeQuery lid(int lid) {
     checkArgument(NodeRecord.isUnicast(lid), "a port's LID is from 1 to 49151, not %s", lid);
     return new NodeQuery("the LID " + lid, List.of(NodeRecord.atLid(lid)), node -> true);
   }
 
   /** Finds the nodes that have this description, or this name in it, in any case. */
-  public static NodeQuery description(String text) {
+  static NodeQuery description(String text) {
     Predicate<String> same = name -> Ascii.equalsIgnoreCase(name, text);
     return new NodeQuery(
         "the description \"" + text + "\"",
@@ -70,7 +70,7 @@ public final class NodeQuery {
    *
    * @throws IllegalArgumentException if the text is empty, or is a mistyped GUID or LID
    */
-  public static NodeQuery parse(String text) {
+  static NodeQuery parse(String text) {
     String given = text.strip();
     String lower = Ascii.toLowerCase(given);
     checkArgument(!given.isEmpty(), "expected a GUID, a LID or a description, not nothing");

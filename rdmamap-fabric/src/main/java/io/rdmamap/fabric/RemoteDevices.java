@@ -15,6 +15,8 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.fabric.internal.CounterLayout;
 import io.rdmamap.fabric.internal.Failure;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -39,11 +41,11 @@ final class RemoteDevices {
   static Inventory inventory(Collection<FabricLink> links, Collection<Problem> problems) {
     Map<FabricNode, List<RdmaPort>> ports = new LinkedHashMap<>();
     for (FabricLink link :
-        links.stream().sorted(Comparator.comparing(each -> each.a().id())).toList()) {
+        links.stream().sorted(Comparator.comparing(each -> each.a().key())).toList()) {
       ports
           .computeIfAbsent(link.a().node(), node -> new ArrayList<>())
           .add(
-              RdmaPort.builder(link.a().id().portId())
+              PortBuilder.of(link.a().id())
                   .state(link.state())
                   .physicalState(PhysicalState.LINK_UP)
                   .linkLayer(LinkLayer.INFINIBAND)
@@ -54,7 +56,7 @@ final class RemoteDevices {
     ports.forEach(
         (node, its) ->
             devices.add(
-                RdmaDevice.builder(node.nodeGuid().toString())
+                DeviceBuilder.of(node.nodeGuid().toString())
                     .nodeType(node.nodeType())
                     .nodeGuid(node.nodeGuid())
                     .systemImageGuid(node.systemImageGuid())
@@ -72,7 +74,7 @@ final class RemoteDevices {
         (port, values) ->
             counters.add(new PortCounters(new PortId(name, port), List.of(values.toSet()))));
     return new DeviceCounters(
-        RdmaDevice.builder(name)
+        DeviceBuilder.of(name)
             .nodeGuid(node.nodeGuid())
             .systemImageGuid(node.systemImageGuid())
             .build(),

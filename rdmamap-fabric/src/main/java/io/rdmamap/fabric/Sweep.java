@@ -89,15 +89,15 @@ public final class Sweep {
         .filter(
             link ->
                 other
-                    .linkAt(link.a().id())
-                    .filter(it -> it.b().id().equals(link.b().id()))
+                    .linkAt(link.a().key())
+                    .filter(it -> it.b().key().equals(link.b().key()))
                     .isEmpty())
         .collect(toImmutableList());
   }
 
   /**
    * Returns the error counters of all switch ports and connected adapter ports, as {@link
-   * Fabric#counters(NodeQuery)} names them. Each call builds the snapshot.
+   * Fabric#counters()} names them. Each call builds the snapshot.
    */
   public CounterSnapshot counters() {
     List<DeviceCounters> devices = new ArrayList<>();

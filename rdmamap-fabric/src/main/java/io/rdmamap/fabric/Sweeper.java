@@ -227,7 +227,8 @@ final class Sweeper {
         for (int i = 0; i < reading.size(); i++) {
           if (reading.isWorthTelling(i)) {
             FabricLink.End end = new FabricLink.End(node, reading.port(i));
-            var peer = graph.linkAt(end.id()).or(() -> before.linkAt(end.id())).map(FabricLink::b);
+            var peer =
+                graph.linkAt(end.key()).or(() -> before.linkAt(end.key())).map(FabricLink::b);
             errors.add(new PortErrors(end, peer, reading.values(i).toSet(), reading.moved(i)));
           }
         }

@@ -81,7 +81,7 @@ class LinksTest {
   void aHostIsNamedOnlyByADescriptionThatNamesOne(String description, String host) {
     small.far.describe(description);
 
-    FabricNode node = small.fabric.nodes(NodeQuery.guid(small.far.guid())).value().get(0);
+    FabricNode node = small.fabric.nodes(small.far.guid().toString()).value().get(0);
     assertThat(node.hostName().orElse(null)).isEqualTo(host);
   }
 

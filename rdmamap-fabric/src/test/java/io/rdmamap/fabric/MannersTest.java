@@ -60,7 +60,7 @@ class MannersTest {
   void requestsInFlightAreBounded(int most) {
     net.latency(Duration.ofMillis(5));
     try (Fabric limited = Fabric.builder(host).maxInFlight(most).open()) {
-      limited.counters(NodeQuery.all());
+      limited.counters();
     }
     assertThat(net.mostInFlight()).isEqualTo(most);
   }
@@ -76,7 +76,7 @@ class MannersTest {
   @ValueSource(ints = {50, 2000})
   void noSecondHoldsMoreThanTheLimit(int most) {
     try (Fabric limited = Fabric.builder(host).maxPerSecond(most).open()) {
-      limited.counters(NodeQuery.all());
+      limited.counters();
     }
     long shortest = Long.MAX_VALUE;
     for (int i = most; i < tap.sent.size(); i++) {
@@ -94,7 +94,7 @@ class MannersTest {
     int dead = leaf.port(0).lid();
     int alsoDead = net.node("spine3").port(0).lid();
 
-    CounterSnapshot snapshot = fabric.counters(NodeQuery.all());
+    CounterSnapshot snapshot = fabric.counters();
 
     assertThat(snapshot.problems().stream().map(Problem::kind))
         .containsExactly(Problem.Kind.TIMED_OUT, Problem.Kind.TIMED_OUT);

@@ -52,7 +52,7 @@ class PartitionsTest {
     Answer<ImmutableList<FabricNode>> found = fabric.nodes();
     assertThat(names(found.value())).doesNotContain("stranger mlx5_0");
     assertPartial(found.problems());
-    assertPartial(fabric.counters(NodeQuery.all()).problems());
+    assertPartial(fabric.counters().problems());
     Sweep later = fabric.sweep(fabric.sweep());
     assertPartial(later.problems());
     for (FabricGraph graph : List.of(fabric.graph(), later.graph())) {
@@ -72,7 +72,7 @@ class PartitionsTest {
     assertThat(fabric.counters(small.far.guid()).problems()).isEmpty();
 
     small.far.port(2).partitionKeys(0x7fff);
-    assertPartial(fabric.nodes(NodeQuery.guid(small.far.guid())).problems());
+    assertPartial(fabric.nodes(small.far.guid().toString()).problems());
   }
 
   @Test

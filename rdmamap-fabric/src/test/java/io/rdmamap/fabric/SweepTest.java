@@ -230,8 +230,7 @@ class SweepTest {
           names.get(random.nextInt(names.size())), random.nextInt(4) * (1L << random.nextInt(18)));
       next();
 
-      assertThat(errors(sweep.counters(), names))
-          .isEqualTo(errors(small.fabric.counters(NodeQuery.all()), names));
+      assertThat(errors(sweep.counters(), names)).isEqualTo(errors(small.fabric.counters(), names));
     }
   }
 

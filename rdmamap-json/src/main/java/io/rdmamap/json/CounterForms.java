@@ -25,6 +25,8 @@ import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.FunctionBuilder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -115,11 +117,9 @@ final class CounterForms {
         json.get("pciAddress")
             .optional(
                 at ->
-                    PciFunction.builder(at.as(PciAddress.class))
-                        .physicalFunction(physical)
-                        .build());
+                    FunctionBuilder.of(at.as(PciAddress.class)).physicalFunction(physical).build());
     RdmaDevice identity =
-        Shape.fill(RdmaDevice.builder(name), RdmaDevice.Builder.class, json, "name", "ports")
+        Shape.fill(DeviceBuilder.of(name), DeviceBuilder.class, json, "name", "ports")
             .pciFunction(pci.orElse(null))
             .build();
     Field stamp = taken.get("devices").get(name);

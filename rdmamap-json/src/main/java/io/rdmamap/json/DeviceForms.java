@@ -24,6 +24,9 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.FunctionBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -115,7 +118,7 @@ final class DeviceForms {
         json.get("pci").get("physicalFunction").isPresent()
             ? PortRole.VIRTUAL_FUNCTION
             : PortRole.PHYSICAL;
-    return Shape.fill(RdmaDevice.builder(name), RdmaDevice.Builder.class, json, "ports")
+    return Shape.fill(DeviceBuilder.of(name), DeviceBuilder.class, json, "ports")
         .nodeType(readName(json, "nodeType", NodeType::of, NodeType::of))
         .pciFunction(json.get("pciAddress").isPresent() ? readPci(json) : null)
         .ports(json.get("ports").required().list(port -> readPort(port, name, usual)))
@@ -143,7 +146,7 @@ final class DeviceForms {
 
   private static RdmaPort readPort(Field json, String device, PortRole usual) {
     PortId id = new PortId(device, json.get("number").integer());
-    return Shape.fill(RdmaPort.builder(id), RdmaPort.Builder.class, json, "id", "rate")
+    return Shape.fill(PortBuilder.of(id), PortBuilder.class, json, "id", "rate")
         .state(readState(json))
         .physicalState(readPhysicalState(json))
         .rate(readRate(json).orElse(null))
@@ -178,9 +181,9 @@ final class DeviceForms {
 
   static PciFunction readPci(Field owner) {
     Field json = owner.get("pci");
-    var pci = PciFunction.builder(owner.get("pciAddress").as(PciAddress.class));
+    var pci = FunctionBuilder.of(owner.get("pciAddress").as(PciAddress.class));
     String[] inHex = {"vendorId", "deviceId", "subsystemVendorId", "subsystemDeviceId"};
-    return Shape.fill(pci, PciFunction.Builder.class, json, inHex)
+    return Shape.fill(pci, FunctionBuilder.class, json, inHex)
         .numaNode(owner.get("numaNode").optionalInt())
         .vendorId(json.get("vendorId").as(DeviceForms::readId))
         .deviceId(json.get("deviceId").as(DeviceForms::readId))

@@ -50,9 +50,11 @@ final class SettingsForms {
                 json -> json.get("pciFunctions").required().list(PciSettings.class)));
 
     forms.otherwise(EtsClass.Algorithm.UNKNOWN);
-    forms.otherwise(PortQos.Forcing.UNKNOWN);
     forms.add(new Shape<>(EtsClass.class));
-    forms.add(new Shape<>(PortQos.class).portId(PortQos::portId));
+    forms.add(
+        new Shape<>(PortQos.class)
+            .portId(PortQos::portId)
+            .custom("canForce", SettingsForms::forcing, SettingsForms::readCanForce));
     forms.add(
         new Shape<>(RoceTraffic.class)
             .portId(RoceTraffic::portId)
@@ -74,6 +76,20 @@ final class SettingsForms {
         .and("upper", hop.upper().map(PciFunction::address))
         .and("current", hop.current())
         .and("best", hop.best());
+  }
+
+  private static Keys forcing(PortQos port) {
+    String state = port.forcedTrafficClass().isPresent() ? "ON" : "OFF";
+    return Keys.of(
+        "forcing", port.canForce().map(can -> can ? state : "UNSUPPORTED").orElse("UNKNOWN"));
+  }
+
+  private static Optional<Boolean> readCanForce(Field port) {
+    return switch (port.get("forcing").textOr("UNKNOWN")) {
+      case "ON", "OFF" -> Optional.of(true);
+      case "UNSUPPORTED" -> Optional.of(false);
+      default -> Optional.empty();
+    };
   }
 
   private static Keys qos(HostQos qos) {

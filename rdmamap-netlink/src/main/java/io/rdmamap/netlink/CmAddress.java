@@ -9,11 +9,13 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The address of an rdma_cm ID. Immutable, and never asks DNS. Its text is one of:
@@ -23,17 +25,11 @@ import java.util.regex.Pattern;
  *   <li>{@code [2001:db8::1]:7175}, or {@code [fe80::1%5]:7175} with an interface index
  *   <li>{@code [fe80::2:c903:0:1]:0x00000000013f1c06/ffff}: a GID, a service ID and a partition key
  * </ul>
- *
- * @param high the first 64 bits of its {@link #gid}
- * @param low the last 64 bits of that
- * @param service the port, or InfiniBand's service ID, which ends in it
- * @param zone IPv6's scope, or InfiniBand's partition key; else 0
  */
-public record CmAddress(Family family, long high, long low, long service, int zone) {
-  public enum Family {
+public final class CmAddress {
+  enum Family {
     IPV4,
     IPV6,
-    /** Native InfiniBand. */
     IB
   }
 
@@ -41,6 +37,22 @@ public record CmAddress(Family family, long high, long low, long service, int zo
       Pattern.compile(
           "(?:(?<v4>[0-9.]+)|\\[(?<v6>[\\p{XDigit}.]*:[\\p{XDigit}:.]*)(?:%(?<scope>\\d{1,9}))?])"
               + ":(?:(?<port>\\d{1,5})|0x(?<service>\\p{XDigit}{1,16})/(?<key>\\p{XDigit}{1,4}))");
+
+  private final Family family;
+  private final Gid gid;
+
+  /** The port, or InfiniBand's service ID, which ends in it. */
+  private final long service;
+
+  /** IPv6's scope, or InfiniBand's partition key; else 0. */
+  private final int zone;
+
+  CmAddress(Family family, Gid gid, long service, int zone) {
+    this.family = family;
+    this.gid = gid;
+    this.service = service;
+    this.zone = zone;
+  }
 
   /**
    * Parses what {@link #toString} gives.
@@ -61,21 +73,20 @@ public record CmAddress(Family family, long high, long low, long service, int zo
       checkArgument(!v4 && scope == null, expected, text);
       long service = Long.parseUnsignedLong(parts.group("service"), 16);
       int key = Integer.parseInt(parts.group("key"), 16);
-      return new CmAddress(Family.IB, gid.prefix(), gid.interfaceId(), service, key);
+      return new CmAddress(Family.IB, gid, service, key);
     }
     int port = Integer.parseInt(parts.group("port"));
     checkArgument(port <= 0xffff, "a port is at most 65535, not %s", port);
     int zone = scope == null ? 0 : Integer.parseInt(scope);
-    return new CmAddress(
-        v4 ? Family.IPV4 : Family.IPV6, gid.prefix(), gid.interfaceId(), port, zone);
+    return new CmAddress(v4 ? Family.IPV4 : Family.IPV6, gid, port, zone);
   }
 
   /** The address as a GID table holds it, which for IPv4 is {@code ::ffff:a.b.c.d}. */
   public Gid gid() {
-    return new Gid(high, low);
+    return gid;
   }
 
-  /** The IP address, without its scope; empty for InfiniBand. */
+  /** The IP address, without its scope, and of the family that was bound; empty for InfiniBand. */
   public Optional<InetAddress> ipAddress() {
     return family == Family.IB ? Optional.empty() : Optional.of(inet());
   }
@@ -102,11 +113,11 @@ public record CmAddress(Family family, long high, long low, long service, int zo
 
   /** Whether the address, apart from its port, is all zeros. */
   public boolean isWildcard() {
-    return family == Family.IPV4 ? (int) low == 0 : high == 0 && low == 0;
+    return family == Family.IPV4 ? (int) gid().interfaceId() == 0 : gid().equals(new Gid(0, 0));
   }
 
   CmAddress withGid(Gid gid) {
-    return new CmAddress(family, gid.prefix(), gid.interfaceId(), service, zone);
+    return new CmAddress(family, gid, service, zone);
   }
 
   private InetAddress inet() {
@@ -123,8 +134,22 @@ public record CmAddress(Family family, long high, long low, long service, int zo
 
   private String host() {
     return family != Family.IPV4 && gid().isIpv4Mapped()
-        ? "::ffff:" + InetAddresses.fromInteger((int) low).getHostAddress()
+        ? "::ffff:" + InetAddresses.fromInteger((int) gid().interfaceId()).getHostAddress()
         : InetAddresses.toAddrString(inet());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CmAddress that
+        && family == that.family
+        && gid.equals(that.gid)
+        && service == that.service
+        && zone == that.zone;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(family, gid, service, zone);
   }
 
   @Override

@@ -13,8 +13,8 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Reading.Reason;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.call.Supervisor;
+import io.rdmamap.internal.value.DeviceBuilder;
 import io.rdmamap.netlink.internal.capture.Recorded;
 import io.rdmamap.netlink.internal.nldev.PortNetdev;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ final class NetlinkSection implements CaptureSection {
       Set<String> answered = new HashSet<>();
       for (PortId port : host.portIds()) {
         var device =
-            RdmaDevice.builder(port.device()).nodeGuid(host.nodeGuid(port.device()).orElse(null));
+            DeviceBuilder.of(port.device()).nodeGuid(host.nodeGuid(port.device()).orElse(null));
         CounterSet counters = netlink.hwCounters(device.build(), port.number());
         if (counters.whyEmpty().flatMap(Reading::reason).equals(Optional.of(Reason.READ_FAILED))) {
           failed.add(port.device());

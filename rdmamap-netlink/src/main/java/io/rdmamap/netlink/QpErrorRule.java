@@ -1,6 +1,5 @@
 package io.rdmamap.netlink;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
@@ -36,7 +35,7 @@ import java.util.TreeMap;
  * a note: a program may keep a dead queue pair for ever. One whose rdma_cm ID was disconnected is
  * ignored, because an orderly disconnect also ends in {@code ERR}. Immutable.
  */
-public final class QpErrorRule implements HealthRule {
+final class QpErrorRule implements HealthRule {
   private static final String NAME = "qp-errors";
   private static final int NAMED = 3;
   private static final int NO_PORT = -1;
@@ -57,22 +56,10 @@ public final class QpErrorRule implements HealthRule {
   private final int limit;
   private final boolean strict;
 
-  private QpErrorRule(int limit, boolean strict) {
+  /** New errors past the limit degrade a port if {@code strict}, and are otherwise a note. */
+  QpErrorRule(int limit, boolean strict) {
     this.limit = limit;
     this.strict = strict;
-  }
-
-  /** Returns the rule for which new errors are a note. */
-  public static QpErrorRule standard() {
-    return new QpErrorRule(0, false);
-  }
-
-  /**
-   * Returns the rule that degrades a port with more than this many new errors between two moments.
-   */
-  public static QpErrorRule tolerating(int newErrors) {
-    checkArgument(newErrors >= 0, "a limit is not negative: %s", newErrors);
-    return new QpErrorRule(newErrors, true);
   }
 
   private static Errors read(RdmaHost host) {

@@ -7,6 +7,7 @@ import io.rdmamap.capture.CaptureSection;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSource;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.health.HealthRule;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.direct.SourceOpener;
@@ -83,6 +84,22 @@ public final class RdmaNetlink implements CounterSource {
    */
   public static CaptureSection captureSection() {
     return new NetlinkSection();
+  }
+
+  /**
+   * Returns the health rule {@code qp-errors}, as {@code HealthPolicy.installed()} has it. A
+   * management queue pair in error degrades its port, and any other is a note.
+   */
+  public static HealthRule qpErrorRule() {
+    return new QpErrorRule(0, false);
+  }
+
+  /**
+   * As {@link #qpErrorRule()}, but more new errors than this between two moments degrade a port.
+   */
+  public static HealthRule qpErrorRule(int tolerated) {
+    checkArgument(tolerated >= 0, "a limit is not negative: %s", tolerated);
+    return new QpErrorRule(tolerated, true);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.rdmamap.netlink;
 
+import io.rdmamap.device.Gid;
 import io.rdmamap.netlink.CmAddress.Family;
 import io.rdmamap.netlink.internal.message.Attributes;
 import io.rdmamap.netlink.internal.nldev.Nldev;
@@ -95,18 +96,19 @@ final class ResourceEntries {
       case AF_INET -> {
         ByteBuffer in = attribute.struct(8).order(ByteOrder.BIG_ENDIAN);
         long mapped = 0xffff_0000_0000L | Integer.toUnsignedLong(in.getInt(4));
-        yield new CmAddress(Family.IPV4, 0, mapped, in.getChar(2), 0);
+        yield new CmAddress(Family.IPV4, new Gid(0, mapped), in.getChar(2), 0);
       }
       case AF_INET6 -> {
         ByteBuffer in = attribute.struct(28);
         int scope = in.getInt(24);
         in.order(ByteOrder.BIG_ENDIAN);
-        yield new CmAddress(Family.IPV6, in.getLong(8), in.getLong(16), in.getChar(2), scope);
+        yield new CmAddress(
+            Family.IPV6, new Gid(in.getLong(8), in.getLong(16)), in.getChar(2), scope);
       }
       case AF_IB -> {
         ByteBuffer in = attribute.struct(32).order(ByteOrder.BIG_ENDIAN);
         yield new CmAddress(
-            Family.IB, in.getLong(8), in.getLong(16), in.getLong(24), in.getChar(2));
+            Family.IB, new Gid(in.getLong(8), in.getLong(16)), in.getLong(24), in.getChar(2));
       }
       default -> null;
     };

@@ -12,7 +12,7 @@ import static io.rdmamap.netlink.Wire.u64;
 import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Guid;
-import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.internal.value.DeviceBuilder;
 import io.rdmamap.netlink.internal.nldev.Nldev;
 import org.junit.jupiter.api.Test;
 
@@ -37,7 +37,7 @@ class HwCountersTest {
   }
 
   private CounterSet read(String name, long guid) {
-    return netlink.hwCounters(RdmaDevice.builder(name).nodeGuid(new Guid(guid)).build(), 1);
+    return netlink.hwCounters(DeviceBuilder.of(name).nodeGuid(new Guid(guid)).build(), 1);
   }
 
   @Test

@@ -26,7 +26,7 @@ class QpErrorRuleTest {
 
   private final FakeHost fake = FakeHost.of(HostPreset.ROCE_SERVER);
   private final FakeConnections connections = FakeConnections.on(fake);
-  private HealthPolicy.Builder policy = HealthPolicy.builder().add(QpErrorRule.standard());
+  private HealthPolicy.Builder policy = HealthPolicy.builder().add(RdmaNetlink.qpErrorRule());
 
   @AfterEach
   void close() {
@@ -86,7 +86,7 @@ class QpErrorRuleTest {
   void theLimitAndTheScopeApply() {
     Evidence before = look();
     connect("mlx5_0").breakQueuePair();
-    policy = policy.add(QpErrorRule.tolerating(1));
+    policy = policy.add(RdmaNetlink.qpErrorRule(1));
     assertThat(getOnlyElement(judge(look().since(before))).severity()).isEqualTo(Severity.NOTE);
     connect("mlx5_0").breakQueuePair();
     assertThat(getOnlyElement(judge(look().since(before))).severity()).isEqualTo(Severity.DEGRADED);

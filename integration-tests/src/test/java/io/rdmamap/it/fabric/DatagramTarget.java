@@ -8,7 +8,6 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.FabricGraph;
 import io.rdmamap.fabric.FabricLink;
-import io.rdmamap.fabric.NodeQuery;
 import io.rdmamap.fabric.Sweep;
 import io.rdmamap.fabric.internal.MadTransport.Datagram;
 import io.rdmamap.it.fuzz.Target;
@@ -83,7 +82,7 @@ public final class DatagramTarget implements Target {
     try (Fabric fabric = Fabric.open(SmallFabric.through(fake.host(), tap::on))) {
       switch (Math.floorMod(input[0], CALLS)) {
         case 0 -> check(fabric.graph());
-        case 1 -> fabric.counters(NodeQuery.all());
+        case 1 -> fabric.counters();
         case 2 -> fabric.counters(FabricLink.endsOf(fabric.localLinks().value().values()));
         default -> {
           Sweep sweep = fabric.sweep(fabric.sweep(fabric.sweep()));

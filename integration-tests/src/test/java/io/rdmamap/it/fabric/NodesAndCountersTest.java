@@ -21,8 +21,6 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.FabricNode;
 import io.rdmamap.fabric.FabricPort;
-import io.rdmamap.fabric.NodePort;
-import io.rdmamap.fabric.NodeQuery;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Severity;
@@ -64,7 +62,7 @@ class NodesAndCountersTest {
         "FAR"
       })
   void anAdapterOnTwoSubnetsIsFoundWhole(String text) {
-    List<FabricNode> found = fabric.nodes(NodeQuery.parse(text)).value();
+    List<FabricNode> found = fabric.nodes(text).value();
 
     assertThat(Lists.transform(found, FabricNode::nodeGuid)).containsExactly(small.far.guid());
     List<FabricPort> ports = found.get(0).ports();
@@ -76,12 +74,12 @@ class NodesAndCountersTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "0", "49152", "0x", "0002:c903:0000", "0x0002c9030000003g"})
   void aMistypedGuidOrLidIsRefused(String text) {
-    assertThrows(IllegalArgumentException.class, () -> NodeQuery.parse(text));
+    assertThrows(IllegalArgumentException.class, () -> fabric.nodes(text));
   }
 
   @Test
   void aLidNamesANodeInEachSubnet() {
-    assertThat(Lists.transform(fabric.nodes(NodeQuery.lid(1)).value(), FabricNode::description))
+    assertThat(Lists.transform(fabric.nodes("1").value(), FabricNode::description))
         .containsExactly("left", "right");
   }
 
@@ -159,7 +157,7 @@ class NodesAndCountersTest {
       default -> small.right.managerRunning(false);
     }
 
-    PortId second = small.far.port(2).id().portId();
+    PortId second = small.far.port(2).id();
     assertThat(totalOfFar("symbol_error").value()).isEqualTo(Reading.of(7));
     assertThat(totalOfFar("symbol_error").missing()).containsExactly(second);
     assertThat(Lists.transform(fabric.counters(small.far.guid()).problems(), Problem::path))
@@ -168,7 +166,7 @@ class NodesAndCountersTest {
 
   @Test
   void chosenPortsAreReadAndUnknownOnesAreProblems() {
-    NodePort unknown = new NodePort(small.left.guid(), 9);
+    PortId unknown = new PortId(small.left.guid().toString(), 9);
 
     CounterSnapshot snapshot = fabric.counters(List.of(small.left.port(3).id(), unknown));
 
@@ -181,12 +179,12 @@ class NodesAndCountersTest {
   @EnumSource
   void deltasRulesJsonAndMetersWorkUnchanged(Counters kind) {
     var port = small.left.counters(kind).port(3);
-    CounterSnapshot before = fabric.counters(NodeQuery.all());
+    CounterSnapshot before = fabric.counters();
     small.fake.advance(Duration.ofSeconds(2));
     port.advanceCounter("port_xmit_data", 1000).advanceCounter("link_downed", 1);
-    CounterSnapshot after = fabric.counters(NodeQuery.all());
+    CounterSnapshot after = fabric.counters();
 
-    assertThat(after.since(before).port(port.id().portId()).get().traffic().txBytes().perSecond())
+    assertThat(after.since(before).port(port.id()).get().traffic().txBytes().perSecond())
         .hasValue(2000.0);
     assertThat(RdmaJson.read(RdmaJson.write(after), CounterSnapshot.class)).isEqualTo(after);
     var ports = fabric.graph().inventory();

@@ -7,9 +7,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterables;
 import io.rdmamap.device.PciAddress;
-import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.FunctionBuilder;
 import io.rdmamap.queue.CqOverrun;
 import io.rdmamap.queue.KernelLog;
 import java.io.ByteArrayInputStream;
@@ -25,8 +26,8 @@ final class KernelLogTarget implements Target {
   private static final PciAddress ADDRESS = PciAddress.parse("0000:3b:00.0");
   private static final List<RdmaDevice> DEVICES =
       List.of(
-          RdmaDevice.builder("mlx5_0").pciFunction(PciFunction.builder(ADDRESS).build()).build(),
-          RdmaDevice.builder("rxe0").build());
+          DeviceBuilder.of("mlx5_0").pciFunction(FunctionBuilder.of(ADDRESS).build()).build(),
+          DeviceBuilder.of("rxe0").build());
   private static final List<String> LINES =
       List.of(
           "[   12.000001] rxe0: cq#3 rxe_cq_post: queue full",

@@ -17,20 +17,21 @@ import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkRate;
 import io.rdmamap.device.NodeType;
 import io.rdmamap.device.PciAddress;
-import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PhysicalState;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
-import io.rdmamap.device.RdmaPort;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.ethtool.Lanes;
 import io.rdmamap.ethtool.Statistics;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.FunctionBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import io.rdmamap.json.RdmaJson;
 import io.rdmamap.netlink.CmAddress;
 import io.rdmamap.netlink.CompletionQueue;
@@ -222,15 +223,15 @@ class RoundTripTest {
             "bond7",
             Optional.empty(),
             ImmutableList.of(new Bond.Member("eth7", Bond.MemberState.DOWN, OptionalLong.empty())));
-    return RdmaDevice.builder("a/b:1")
+    return DeviceBuilder.of("a/b:1")
         .nodeType(NodeType.of(99, "later"))
         .pciFunction(
-            PciFunction.builder(PciAddress.parse("10000:01:00.0"))
+            FunctionBuilder.of(PciAddress.parse("10000:01:00.0"))
                 .innerBridges(List.of(PciAddress.parse("00:01.0")))
                 .build())
         .ports(
             List.of(
-                RdmaPort.builder(new PortId("a/b:1", 0))
+                PortBuilder.of(new PortId("a/b:1", 0))
                     .rate(LinkRate.parse("2.5 Gb/sec"))
                     .lmc(OptionalInt.of(3))
                     .bond(bond)
@@ -251,7 +252,7 @@ class RoundTripTest {
             PhysicalState.UNKNOWN);
     CounterSet none = CounterSet.of(CounterGroup.HARDWARE, List.of());
     DeviceCounters device =
-        new DeviceCounters(RdmaDevice.builder("a").build(), none, ImmutableList.of(port), -5, null);
+        new DeviceCounters(DeviceBuilder.of("a").build(), none, ImmutableList.of(port), -5, null);
     return CounterSnapshot.of(List.of(device), List.of(), -7, "elsewhere");
   }
 

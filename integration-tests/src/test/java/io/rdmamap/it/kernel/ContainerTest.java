@@ -18,6 +18,8 @@ import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.support.cli.Outcome;
@@ -61,10 +63,10 @@ class ContainerTest {
 
   /** The MTU comes from a netdev, which another namespace does not see. */
   private static RdmaDevice withoutMtu(RdmaDevice device) {
-    return device.toBuilder()
+    return DeviceBuilder.from(device)
         .ports(
             device.ports().stream()
-                .map(port -> port.toBuilder().derivedMtu(OptionalInt.empty()).build())
+                .map(port -> PortBuilder.from(port).derivedMtu(OptionalInt.empty()).build())
                 .toList())
         .build();
   }

@@ -13,11 +13,11 @@ import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Guid;
+import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fabric.FabricPort;
-import io.rdmamap.fabric.NodePort;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.kernel.guest.SimHca;
@@ -79,7 +79,7 @@ class FabricKernelTest {
               ROOT.sh("saquery -C simhca0 -P 2 | sed -n 's/^\\s*lid\\.*//p'").split("(?<=\n)"));
       assertThat(fabric.graph().links()).hasSize(1);
       assertThat(fabric.localLinks().value().get(SimHca.PORT_2).b().id())
-          .isEqualTo(new NodePort(NODE, 1));
+          .isEqualTo(new PortId(NODE.toString(), 1));
       assertThat(fabric.sweep().errors().get(0).end().port()).isEqualTo(2);
 
       assertThat(openNodes()).matches("(/dev/infiniband/umad\\d+\n){2}");

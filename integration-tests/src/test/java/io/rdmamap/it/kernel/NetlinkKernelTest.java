@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.internal.value.DeviceBuilder;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
 import io.rdmamap.it.netlink.Iproute;
@@ -113,7 +113,7 @@ class NetlinkKernelTest {
   void countersFollowADeviceThatIsAddedAgain(Guest guest) {
     guest.netdev("spare", "type dummy");
     guest.rxe("rxe2", "spare");
-    var device = RdmaDevice.builder("rxe2").nodeGuid(host.nodeGuid("rxe2").get()).build();
+    var device = DeviceBuilder.of("rxe2").nodeGuid(host.nodeGuid("rxe2").get()).build();
     try (var netlink = RdmaNetlink.open(host)) {
       assertThat(netlink.hwCounters(device, 1).reading("sent_pkts").isAvailable()).isTrue();
       assertThat(netlink.hwCounters(device, 2).reading("sent_pkts").toString()).contains("EINVAL");

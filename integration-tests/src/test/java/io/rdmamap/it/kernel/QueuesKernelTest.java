@@ -14,7 +14,6 @@ import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.netlink.CompletionQueue;
 import io.rdmamap.netlink.Owner;
-import io.rdmamap.netlink.QpErrorRule;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.queue.Admission;
 import io.rdmamap.queue.CqLedger;
@@ -135,7 +134,7 @@ class QueuesKernelTest {
                   .map(CompletionQueue::depth))
           .containsExactly(pair.cqDepth());
 
-      HealthPolicy policy = HealthPolicy.builder().add(QpErrorRule.tolerating(0)).build();
+      HealthPolicy policy = HealthPolicy.builder().add(RdmaNetlink.qpErrorRule(0)).build();
       Evidence before = host.evidence(policy);
       pair.moveToError();
       Evidence after = host.evidence(policy).since(before);

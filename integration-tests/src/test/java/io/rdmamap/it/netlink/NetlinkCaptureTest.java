@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.value.DeviceBuilder;
 import io.rdmamap.netlink.CmAddress;
 import io.rdmamap.netlink.Connection;
 import io.rdmamap.netlink.NetlinkPorts;
@@ -52,7 +52,7 @@ class NetlinkCaptureTest {
                   netlink.namespaceMode()));
       host.portIds()
           .forEach(
-              p -> all.add(netlink.hwCounters(RdmaDevice.builder(p.device()).build(), p.number())));
+              p -> all.add(netlink.hwCounters(DeviceBuilder.of(p.device()).build(), p.number())));
       return all;
     }
   }

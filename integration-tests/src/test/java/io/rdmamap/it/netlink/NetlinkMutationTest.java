@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import com.google.common.collect.Streams;
 import io.rdmamap.RdmaHost;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.value.DeviceBuilder;
 import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.RdmaNetlink;
 import java.io.IOException;
@@ -63,7 +63,7 @@ class NetlinkMutationTest {
               netlink.resourceCounts().problems().stream())
           .forEach(problem -> failures.add(problem.message()));
       netlink
-          .hwCounters(RdmaDevice.builder("rxe0").build(), 1)
+          .hwCounters(DeviceBuilder.of("rxe0").build(), 1)
           .whyEmpty()
           .ifPresent(why -> failures.add(why.toString()));
       netlink.namespaceMode();

@@ -8,8 +8,8 @@ import com.google.common.primitives.Bytes;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterSet;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.internal.value.DeviceBuilder;
 import io.rdmamap.it.fuzz.Target;
 import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.QueuePair;
@@ -55,7 +55,7 @@ public final class ReplyTarget implements Target {
       NetlinkPorts.of(netlink);
       netlink.resourceCounts();
       netlink.namespaceMode();
-      counters = netlink.hwCounters(RdmaDevice.builder("rxe0").build(), 1);
+      counters = netlink.hwCounters(DeviceBuilder.of("rxe0").build(), 1);
     }
   }
 

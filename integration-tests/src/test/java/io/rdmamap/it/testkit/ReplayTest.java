@@ -9,9 +9,9 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Problem;
-import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.LaneReader;
+import io.rdmamap.internal.value.DeviceBuilder;
 import io.rdmamap.netlink.NetlinkPorts;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.support.Replays;
@@ -59,7 +59,7 @@ class ReplayTest {
               .map(
                   port ->
                       netlink
-                          .hwCounters(RdmaDevice.builder(port.device()).build(), port.number())
+                          .hwCounters(DeviceBuilder.of(port.device()).build(), port.number())
                           .counters())
               .toList());
     }

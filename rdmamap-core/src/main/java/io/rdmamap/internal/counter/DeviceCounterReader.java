@@ -16,6 +16,7 @@ import io.rdmamap.internal.device.DeviceReader;
 import io.rdmamap.internal.device.PortRoles;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.value.DeviceBuilder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -63,7 +64,7 @@ final class DeviceCounterReader {
     Dir dir = device.dir();
     List<String> entries = files.list(dir);
     identity =
-        RdmaDevice.builder(device.name())
+        DeviceBuilder.of(device.name())
             .nodeGuid(entries.contains("node_guid") ? DeviceReader.guid(dir, "node_guid") : null)
             .systemImageGuid(
                 entries.contains("sys_image_guid")

@@ -19,6 +19,7 @@ import io.rdmamap.internal.deadline.Timekeeper;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.value.DeviceBuilder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -100,7 +101,7 @@ public final class TimedSampler implements Sampler {
   /** Folders and links alone, which the kernel serves without the driver. */
   private DeviceCounters outline(DeviceDir device, String why, long nanos) {
     RdmaDevice identity =
-        RdmaDevice.builder(device.name())
+        DeviceBuilder.of(device.name())
             .pciFunction(device.pciOutline())
             .driver(device.pciAddress() == null ? null : device.driver())
             .build();

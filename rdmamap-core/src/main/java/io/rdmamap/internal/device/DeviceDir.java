@@ -8,6 +8,8 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.value.FunctionBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +66,7 @@ public final class DeviceDir {
   }
 
   private RdmaPort link(PortId id, Dir port) {
-    return RdmaPort.builder(id)
+    return PortBuilder.of(id)
         .linkLayer(DeviceReader.linkLayer(port))
         .rate(devices.filter().selectsByRate() ? port.parse("rate", Parser.RATE) : null)
         .build();
@@ -103,7 +105,7 @@ public final class DeviceDir {
     PciAddress address = pciAddress();
     return address == null
         ? null
-        : PciFunction.builder(address).physicalFunction(physicalFunction()).build();
+        : FunctionBuilder.of(address).physicalFunction(physicalFunction()).build();
   }
 
   /** Returns the driver, judging by the tree's shape and never by the device's name. */

@@ -14,6 +14,8 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +102,7 @@ public final class DeviceReader {
     PciAddress address = hardware.address();
     Dir subFunction = hardware.auxiliaryId() == null ? null : hardware.parent();
     PciFunction function = address == null ? null : pci.read(address, hardware.pci());
-    return RdmaDevice.builder(device.name())
+    return DeviceBuilder.of(device.name())
         .nodeType(nodeType)
         .nodeGuid(guid(dir, "node_guid"))
         .systemImageGuid(guid(dir, "sys_image_guid"))
@@ -134,7 +136,7 @@ public final class DeviceReader {
             ? null
             : net.dirOf(names.iterator().next(), gids);
     OptionalInt mtu = bound == null ? OptionalInt.empty() : Values.number(bound, "mtu");
-    return RdmaPort.builder(id)
+    return PortBuilder.of(id)
         .role(roles.role(id.number(), dir))
         .bond(roles.bond(id.number(), dir))
         .state(state)

@@ -9,6 +9,7 @@ import io.rdmamap.device.PciLink;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.fs.Text;
+import io.rdmamap.internal.value.FunctionBuilder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -56,8 +57,7 @@ public final class PciReader {
   PciFunction read(PciAddress address, @Nullable Dir dir) {
     PciFunction function = read.get(address);
     if (function == null) {
-      PciFunction.Builder builder =
-          dir == null ? PciFunction.builder(address) : outline(address, dir);
+      FunctionBuilder builder = dir == null ? FunctionBuilder.of(address) : outline(address, dir);
       if (dir != null) {
         readAttributes(dir, builder);
         readRelations(dir, address, builder);
@@ -74,9 +74,9 @@ public final class PciReader {
   }
 
   /** Reads what a function is and where it sits, which the kernel knows without asking it. */
-  public static PciFunction.Builder outline(PciAddress address, Dir dir) {
-    PciFunction.Builder function =
-        PciFunction.builder(address)
+  public static FunctionBuilder outline(PciAddress address, Dir dir) {
+    FunctionBuilder function =
+        FunctionBuilder.of(address)
             .vendorId(Values.id(dir, "vendor"))
             .deviceId(Values.id(dir, "device"))
             .subsystemVendorId(Values.id(dir, "subsystem_vendor"))
@@ -86,7 +86,7 @@ public final class PciReader {
     return function;
   }
 
-  private static void readAttributes(Dir dir, PciFunction.Builder function) {
+  private static void readAttributes(Dir dir, FunctionBuilder function) {
     List<Integer> cpus = dir.parse("local_cpulist", Parser.CPU_LIST);
     function
         .numaNode(Values.optional(dir.parse("numa_node", Parser.NUMA_NODE)))
@@ -105,7 +105,7 @@ public final class PciReader {
     return lanes > 0 && lanes <= 32 ? new PciLink(speed, lanes) : null;
   }
 
-  private static void readPlace(Dir dir, PciFunction.Builder function) {
+  private static void readPlace(Dir dir, FunctionBuilder function) {
     Deque<PciAddress> bridges = new ArrayDeque<>();
     List<Dir> folders = new ArrayList<>();
     Dir above = dir.parent();
@@ -121,7 +121,7 @@ public final class PciReader {
     }
   }
 
-  private void readRelations(Dir dir, PciAddress address, PciFunction.Builder function) {
+  private void readRelations(Dir dir, PciAddress address, FunctionBuilder function) {
     PciAddress physical = PciTree.addressOf(dir, "physfn");
     if (physical == null) {
       function.virtualFunctions(virtualFunctionsOf(address, dir).keySet());

@@ -4,10 +4,11 @@ import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
-import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.deadline.NoAnswerException;
 import io.rdmamap.internal.deadline.Round;
 import io.rdmamap.internal.deadline.Timekeeper;
+import io.rdmamap.internal.value.DeviceBuilder;
+import io.rdmamap.internal.value.PortBuilder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -80,10 +81,9 @@ public final class TimedInventory {
   /** Folders and links alone, which the kernel serves without the driver. */
   private static RdmaDevice outline(DeviceDir device) {
     PciFunction function = device.pciOutline();
-    RdmaDevice.Builder outline =
-        RdmaDevice.builder(device.name())
-            .ports(
-                device.ports().keySet().stream().map(id -> RdmaPort.builder(id).build()).toList());
+    DeviceBuilder outline =
+        DeviceBuilder.of(device.name())
+            .ports(device.ports().keySet().stream().map(id -> PortBuilder.of(id).build()).toList());
     if (function != null) {
       outline
           .driver(device.driver())

@@ -10,7 +10,6 @@ import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.fs.Text;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.PortQos;
-import io.rdmamap.qos.PortQos.Forcing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,18 +50,15 @@ final class QosFiles {
     Dir tc = devices == null ? null : devices.dir(port.device() + "/tc/" + port.number());
     Optional<OptionalInt> forced = read(tc, "traffic_class", QosFiles::globalClass);
     String folder = "/sys/class/infiniband/" + port.device() + "/tc";
-    Forcing forcing = Forcing.UNSUPPORTED;
-    if (forced.isPresent()) {
-      forcing = forced.get().isPresent() ? Forcing.ON : Forcing.OFF;
-    } else if (sysfs.problems().stream().anyMatch(problem -> problem.path().startsWith(folder))) {
-      forcing = Forcing.UNKNOWN;
-    }
+    boolean unread =
+        forced.isEmpty()
+            && sysfs.problems().stream().anyMatch(problem -> problem.path().startsWith(folder));
     Dir cm = sysfs.dir("kernel/config/rdma_cm/" + port.device() + "/ports/" + port.number());
     return new PortQos(
         port,
         ImmutableList.copyOf(netdevs),
         tagged,
-        forcing,
+        unread ? Optional.empty() : Optional.of(forced.isPresent()),
         forced.orElse(OptionalInt.empty()),
         read(cm, "default_roce_tos", upTo(255)).map(OptionalInt::of).orElse(OptionalInt.empty()),
         read(cm, "default_roce_mode", QosFiles::mode));

@@ -3,6 +3,7 @@ package io.rdmamap.internal.health;
 import static com.google.common.truth.Truth.assertThat;
 
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.internal.value.DeviceBuilder;
 import io.rdmamap.queue.CqOverrun;
 import io.rdmamap.queue.KernelLog;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class NewLinesTest {
   private static final List<RdmaDevice> DEVICES =
-      List.of(RdmaDevice.builder("rxe0").build(), RdmaDevice.builder("rxe1").build());
+      List.of(DeviceBuilder.of("rxe0").build(), DeviceBuilder.of("rxe1").build());
 
   /** Three overruns on rxe0, then many on rxe1. */
   private static List<CqOverrun> log(int lines, boolean stamped) {

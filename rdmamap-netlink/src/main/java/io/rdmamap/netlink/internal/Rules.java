@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.RuleProvider;
-import io.rdmamap.netlink.QpErrorRule;
 import io.rdmamap.netlink.RdmaNetlink;
 import io.rdmamap.netlink.qos.QosRules;
 import java.util.List;
@@ -16,7 +15,7 @@ public final class Rules implements RuleProvider {
   @Override
   public List<HealthRule> rules() {
     return ImmutableList.<HealthRule>builder()
-        .add(QpErrorRule.standard())
+        .add(RdmaNetlink.qpErrorRule())
         .addAll(QosRules.standard())
         .build();
   }

@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.UnsignedLongs;
 import io.rdmamap.device.LinkRate;
-import io.rdmamap.fabric.NodePort;
+import io.rdmamap.device.PortId;
 import io.rdmamap.testkit.FakePort;
 import java.util.List;
 import java.util.Optional;
@@ -34,8 +34,8 @@ public final class FakeNodePort {
   }
 
   /** Returns the port's name in the library. */
-  public NodePort id() {
-    return new NodePort(node.guid(), number);
+  public PortId id() {
+    return new PortId(node.guid().toString(), number);
   }
 
   /** Returns the LID, which a switch's ports share; 0 for a port that was never connected. */

@@ -3,6 +3,7 @@ package io.rdmamap.testkit.netlink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rdmamap.netlink.CmAddress;
+import java.net.Inet6Address;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -69,20 +70,16 @@ final class Message {
     ByteBuffer host = ByteBuffer.allocate(128).order(ByteOrder.nativeOrder());
     ByteBuffer network = ByteBuffer.wrap(host.array()).putShort(2, (short) address.port());
     byte[] gid = address.gid().toByteArray();
-    switch (address.family()) {
-      case IPV4 -> {
-        host.putShort((short) 2);
-        network.put(4, gid, 12, 4);
-      }
-      case IPV6 -> {
-        host.putShort((short) 10).putInt(24, address.scopeId().orElse(0));
-        network.put(8, gid);
-      }
-      case IB -> {
-        host.putShort((short) 27);
-        network.putShort(2, (short) address.partitionKey().orElseThrow()).put(8, gid);
-        network.putLong(24, address.serviceId().orElseThrow()).putLong(32, -1);
-      }
+    if (address.ipAddress().isEmpty()) {
+      host.putShort((short) 27);
+      network.putShort(2, (short) address.partitionKey().orElseThrow()).put(8, gid);
+      network.putLong(24, address.serviceId().orElseThrow()).putLong(32, -1);
+    } else if (address.ipAddress().get() instanceof Inet6Address) {
+      host.putShort((short) 10).putInt(24, address.scopeId().orElse(0));
+      network.put(8, gid);
+    } else {
+      host.putShort((short) 2);
+      network.put(4, gid, 12, 4);
     }
     return bytes(type, host.array());
   }

@@ -48,7 +48,7 @@ public final class SmallFabric implements AutoCloseable {
   }
 
   public static Reading reading(CounterSnapshot snapshot, FakeNodePort port, String name) {
-    return snapshot.port(port.id().portId()).orElseThrow().reading(CounterGroup.PORT, name);
+    return snapshot.port(port.id()).orElseThrow().reading(CounterGroup.PORT, name);
   }
 
   public static FabricGraph graphOf(FakeHost fake) {

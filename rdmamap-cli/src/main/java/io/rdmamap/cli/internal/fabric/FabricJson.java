@@ -84,7 +84,7 @@ final class FabricJson {
   }
 
   private static Optional<Object> countersAt(FabricLink.End end, CounterSnapshot snapshot) {
-    return snapshot.port(end.id().portId()).map(port -> values(port.group(CounterGroup.PORT)));
+    return snapshot.port(end.id()).map(port -> values(port.group(CounterGroup.PORT)));
   }
 
   private static Map<String, Reading> values(CounterSet set) {

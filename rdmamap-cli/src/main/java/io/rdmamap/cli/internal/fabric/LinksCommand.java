@@ -181,7 +181,7 @@ final class LinksCommand extends AskingCommand {
 
   private static CounterSet countersOf(FabricLink.End end, CounterSnapshot snapshot) {
     return snapshot
-        .port(end.id().portId())
+        .port(end.id())
         .map(port -> port.group(CounterGroup.PORT))
         .orElse(CounterSet.unavailable(CounterGroup.PORT, Reading.Reason.READ_FAILED, "gone"));
   }

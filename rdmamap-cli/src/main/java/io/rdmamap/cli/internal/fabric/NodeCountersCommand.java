@@ -42,7 +42,7 @@ final class NodeCountersCommand extends AskingCommand {
   @Override
   void run(Session session, Output output) {
     var found = option.find(session);
-    CounterSnapshot snapshot = session.ask(fabric -> fabric.counters(option.query()));
+    CounterSnapshot snapshot = option.counters(session);
     if (json()) {
       Map<String, String> names =
           found.value().stream()

@@ -2,8 +2,8 @@ package io.rdmamap.cli.internal.fabric;
 
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.Answer;
+import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.fabric.FabricNode;
-import io.rdmamap.fabric.NodeQuery;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -16,13 +16,12 @@ final class NodeOption {
           "A node GUID, a port GUID, a LID, a description or a host's name. Default: all.")
   private @Nullable String node;
 
-  NodeQuery query() {
-    return node == null ? NodeQuery.all() : NodeQuery.parse(node);
+  CounterSnapshot counters(AskingCommand.Session session) {
+    return session.ask(fabric -> node == null ? fabric.counters() : fabric.counters(node));
   }
 
   /** Returns at least one node. */
   Answer<ImmutableList<FabricNode>> find(AskingCommand.Session session) {
-    NodeQuery query = query();
-    return session.ask(fabric -> fabric.requireNodes(query));
+    return session.ask(fabric -> fabric.requireNodes(node));
   }
 }
