@@ -68,7 +68,9 @@ public final class Inventory {
 
   private boolean hidesPorts(Problem problem, DeviceFilter among) {
     String name = problem.device().orElse(null);
-    if (name == null || !problem.affects(name, Problem.Aspect.PORTS)) {
+    if (name == null) {
+      return problem.aspect() == Problem.Aspect.DEVICE; // The devices could not be listed.
+    } else if (!problem.affects(name, Problem.Aspect.PORTS)) {
       return false;
     }
     return problem

@@ -67,6 +67,11 @@ public final class HealthMonitor implements AutoCloseable {
       return report.verdict();
     }
 
+    /** Returns whether the last look succeeded and is recent, so that the rails are the host's. */
+    public boolean seesHost() {
+      return evidence.counters().isPresent();
+    }
+
     /** Returns whether the host can take work: nothing fails it, and nothing is unknown. */
     public boolean isReady() {
       return verdict() != Verdict.FAILED && report.isConclusive();

@@ -109,7 +109,8 @@ final class Looks {
   }
 
   private Status blind(Problem.Kind kind, String why, String advice) {
-    Problem problem = Problem.of(kind, "/sys/class/infiniband", why);
+    Problem problem =
+        Problem.of(kind, "/sys/class/infiniband", why).withAspect(Problem.Aspect.DEVICE);
     Evidence evidence =
         Evidence.of(Inventory.of(List.of(), List.of(problem))).with(LinkHistory.class, history);
     Finding finding = Finding.builder("no-look", Severity.UNKNOWN, why).advice(advice).build();

@@ -144,7 +144,8 @@ class HealthMonitorTest {
     fake.fail("/sys/class/infiniband", Fault.PERMISSION_DENIED);
     HealthMonitor monitor = start(monitor());
     assertThat(monitor.report().reasons().get(0).message()).contains("permission denied");
-    assertThat(monitor.rails().inventory().problems()).hasSize(1);
+    assertThat(monitor.status().seesHost()).isFalse();
+    assertThat(monitor.rails().areInDoubt()).isTrue();
     fake.heal("/sys/class/infiniband").advance(ofSeconds(5));
     port.linkDown();
     fake.advance(ofSeconds(1));

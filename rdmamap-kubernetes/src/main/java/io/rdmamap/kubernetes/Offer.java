@@ -52,8 +52,9 @@ record Offer(String name, RdmaDevice device, List<RdmaPort> ports) {
 
   private static boolean costsAnOffer(Problem problem, Inventory inventory) {
     String name = problem.device().orElse(null);
-    return name != null
-        && (problem.affects(name, Problem.Aspect.PORTS)
+    return name == null
+        ? problem.aspect() == Problem.Aspect.DEVICE
+        : (problem.affects(name, Problem.Aspect.PORTS)
             || inventory
                 .device(name)
                 .filter(device -> hasLostItsPlace(device, problem))
