@@ -83,6 +83,9 @@ final class DeviceSource implements Source {
     }
     metrics.addCounters(responding, readout);
     describe(Maps.uniqueIndex(responding, DeviceCounters::identity), readout);
+    if (settings.health() != null) {
+      return; // The rails are those of the verdict.
+    }
     Set<String> silent = new HashSet<>(Lists.transform(snapshot.devices(), DeviceCounters::name));
     descriptions.keySet().forEach(identity -> silent.remove(identity.name()));
     rails.add(snapshot.devices(), silent, readout);
@@ -130,7 +133,9 @@ final class DeviceSource implements Source {
           described.report(problems.get(Optional.<String>empty()));
           descriptions.put(
               identity, new Description(now, requireNonNull(links.get(identity)), described));
-          rails.update(device, own);
+          if (settings.health() == null) {
+            rails.update(device, own);
+          }
         }
       }
     }

@@ -48,13 +48,26 @@ final class Metric {
     return isCounter;
   }
 
-  Meter register(
-      MeterRegistry registry, Tags common, List<String> tagValues, DoubleSupplier value) {
+  @Nullable String unit() {
+    return unit;
+  }
+
+  String description() {
+    return description;
+  }
+
+  Tags tags(Tags common, List<String> tagValues) {
     Tags tags = common;
     for (int i = 0; i < tagKeys.size(); i++) {
       // Text formats have no escape for most controls, and PCP takes several for a line's end.
       tags = tags.and(tagKeys.get(i), Printable.escapeButNewlines(tagValues.get(i)));
     }
+    return tags;
+  }
+
+  Meter register(
+      MeterRegistry registry, Tags common, List<String> tagValues, DoubleSupplier value) {
+    Tags tags = tags(common, tagValues);
     // A meter holds its object weakly but its function strongly, so the function keeps it alive.
     return isCounter
         ? FunctionCounter.builder(name, value, unused -> value.getAsDouble())

@@ -44,10 +44,7 @@ final class RailMetrics {
 
   /** Adds the counts, unless a device has never answered, so that its place is not known. */
   void add(List<DeviceCounters> devices, Set<String> silent, Readout readout) {
-    int declared = expected.count().orElse(expected.ports().size());
-    if (declared > 0) {
-      readout.put(EXPECTED, List.of(), declared);
-    }
+    addExpected(expected, readout);
     Set<String> names = devices.stream().map(DeviceCounters::name).collect(toImmutableSet());
     if (described.keySet().retainAll(names)) {
       rails = null;
@@ -63,12 +60,24 @@ final class RailMetrics {
               Iterables.concat(Lists.transform(parts, Inventory::problems)));
       rails = host.rails(inventory, expected);
     }
+    addCounts(rails, silent, readout);
+  }
+
+  static void addExpected(Expectation expected, Readout readout) {
+    int declared = expected.count().orElse(expected.ports().size());
+    if (declared > 0) {
+      readout.put(EXPECTED, List.of(), declared);
+    }
+  }
+
+  /** A rail that does not answer is not usable, but one that cannot be read may be no rail. */
+  static void addCounts(Rails rails, Set<String> silent, Readout readout) {
     if (!rails.areInDoubt()) {
       readout.put(RAILS, List.of(), rails.all().size());
-      readout.put(
-          USABLE,
-          List.of(),
-          (double) rails.usable().stream().filter(id -> !silent.contains(id.device())).count());
+    }
+    if (!rails.areInDoubt() || rails.inventory().problems().stream().anyMatch(Problem::isHang)) {
+      long usable = rails.usable().stream().filter(id -> !silent.contains(id.device())).count();
+      readout.put(USABLE, List.of(), (double) usable);
     }
   }
 }

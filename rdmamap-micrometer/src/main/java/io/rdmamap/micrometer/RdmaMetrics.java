@@ -17,6 +17,7 @@ import io.rdmamap.counter.Sampler;
 import io.rdmamap.device.Problem;
 import io.rdmamap.micrometer.Readout.Series;
 import io.rdmamap.placement.Expectation;
+import io.rdmamap.watch.HealthMonitor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -59,6 +60,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
   private final Object lock = new Object();
   private final SharedSample sample;
   private final Tags tags;
+  private final PrometheusText text;
   private final Duration longestScrape;
   private final IdentityHashMap<MeterRegistry, Binding> bindings = new IdentityHashMap<>();
   private volatile ImmutableList<Problem> refusals = ImmutableList.of();
@@ -67,6 +69,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
   private RdmaMetrics(Settings settings, Tags tags) {
     this.sample = new SharedSample(settings);
     this.tags = tags;
+    this.text = new PrometheusText(tags);
     this.longestScrape = settings.timeLimit().plus(SCRAPE_MARGIN);
   }
 
@@ -137,6 +140,15 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
   }
 
   /**
+   * Takes a fresh sample, and returns it in Prometheus's text format, version 0.0.4. It needs no
+   * registry, and gives the names that Micrometer's would. Calls that overlap share a sample.
+   */
+  public String scrape() {
+    sample.renew();
+    return text.of(sample.latest());
+  }
+
+  /**
    * Returns what the latest sample could not read, and the meters that a registry refused with an
    * exception. It reads nothing.
    */
@@ -177,6 +189,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
     private boolean connections = true;
     private boolean nodeExporterNames;
     private @Nullable Supplier<CounterSnapshot> snapshots;
+    private @Nullable Supplier<HealthMonitor.Status> health;
 
     private Builder(RdmaHost host) {
       this.host = requireNonNull(host);
@@ -195,6 +208,20 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
     /** Sets what is declared about the rails that are counted; by default nothing. */
     public Builder expect(Expectation expected) {
       this.expected = requireNonNull(expected);
+      return this;
+    }
+
+    /**
+     * Adds a monitor's verdict and findings. The rails are then the monitor's too, and its policy
+     * takes the place of {@link #expect}. The binder does not close it.
+     */
+    public Builder health(HealthMonitor monitor) {
+      return health(monitor::status);
+    }
+
+    /** As {@link #health(HealthMonitor)}, for a status that is asked for once a sample. */
+    public Builder health(Supplier<HealthMonitor.Status> status) {
+      this.health = requireNonNull(status);
       return this;
     }
 
@@ -284,7 +311,8 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
               lanes,
               connections,
               nodeExporterNames,
-              snapshots),
+              snapshots,
+              health),
           tags);
     }
 

@@ -4,6 +4,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.placement.Expectation;
+import io.rdmamap.watch.HealthMonitor.Status;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,4 +20,5 @@ record Settings(
     boolean lanes,
     boolean connections,
     boolean nodeExporterNames,
-    @Nullable Supplier<CounterSnapshot> snapshots) {}
+    @Nullable Supplier<CounterSnapshot> snapshots,
+    @Nullable Supplier<Status> health) {}

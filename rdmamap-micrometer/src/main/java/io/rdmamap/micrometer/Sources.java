@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Reads all sources side by side under one time limit, and says how each did. Not thread-safe. */
 final class Sources {
@@ -38,6 +39,7 @@ final class Sources {
   private final RdmaHost watched;
   private final Deadline deadline;
   private final Source devices;
+  private final @Nullable Source health;
   private final Map<String, Source> optional = new LinkedHashMap<>();
 
   Sources(Settings settings) {
@@ -70,6 +72,7 @@ final class Sources {
       }
     }
     devices = new DeviceSource(host, settings);
+    health = settings.health() == null ? null : new HealthSource(settings.health());
   }
 
   private static boolean isPresent(String className) {
@@ -89,6 +92,9 @@ final class Sources {
     Readout all = new Readout();
     add(all, "sysfs", () -> read(devices));
     begun.forEach((name, read) -> add(all, name, read));
+    if (health != null) {
+      add(all, "health", () -> read(health));
+    }
     all.put(DURATION, List.of(), (System.nanoTime() - start) / 1e9);
     return all;
   }
