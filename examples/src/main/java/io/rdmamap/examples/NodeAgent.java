@@ -11,10 +11,8 @@ import io.rdmamap.Deadline;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.RdmaException;
-import io.rdmamap.health.Evidence;
-import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.kubernetes.KubernetesNode;
-import io.rdmamap.watch.RdmaWatcher;
+import io.rdmamap.watch.HealthMonitor;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -30,28 +28,30 @@ public final class NodeAgent {
     String name = args[0];
     Deadline deadline = Deadline.of(Duration.ofSeconds(20), Executors.newCachedThreadPool());
     RdmaHost host = RdmaDevices.host().toBuilder().deadline(deadline).build();
-    HealthPolicy policy = HealthPolicy.standard();
-    Semaphore changes = new Semaphore(0);
+    Semaphore updates = new Semaphore(0);
     try (KubernetesClient client = new KubernetesClientBuilder().build();
-        RdmaWatcher watcher =
-            RdmaWatcher.builder(host)
-                .start(Executors.newScheduledThreadPool(1), change -> changes.release())) {
+        HealthMonitor monitor =
+            HealthMonitor.builder(host)
+                .onUpdate(status -> updates.release())
+                .start(Executors.newScheduledThreadPool(3))) {
       String published = "";
+      // The API server may be slow, so this thread talks to it, and not the monitor's.
       while (true) {
+        updates.acquire();
+        updates.drainPermits();
         try {
-          Evidence seen = policy.look(host);
-          var node = KubernetesNode.of(policy.rails(seen)).withHealth(policy.judge(seen));
-          String state = node.labels() + node.resourceSlices(name, 0).toJson();
-          if (!state.equals(published)) {
-            publishLabels(client, name, node.labels());
+          HealthMonitor.Status now = monitor.status();
+          var node = KubernetesNode.of(now.rails()).withHealth(now.report());
+          publishLabels(client, name, node.labels());
+          String slices = node.resourceSlices(name, 0).toJson();
+          if (!slices.equals(published)) {
             publishSlices(client, name, node);
-            published = state;
+            published = slices;
           }
         } catch (RdmaException | KubernetesClientException e) {
           System.err.println("will try again: " + e.getMessage());
-        }
-        if (changes.tryAcquire(60, SECONDS)) {
-          changes.drainPermits();
+          SECONDS.sleep(10);
+          updates.release();
         }
       }
     }

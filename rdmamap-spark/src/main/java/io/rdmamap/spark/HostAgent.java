@@ -8,29 +8,31 @@ import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.device.Inventory;
-import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fleet.HostProfile;
-import io.rdmamap.health.Evidence;
-import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.LinkHistory;
+import io.rdmamap.health.Severity;
+import io.rdmamap.health.Verdict;
 import io.rdmamap.internal.live.BootId;
 import io.rdmamap.json.RdmaJson;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.spark.Messages.Answer;
 import io.rdmamap.spark.Messages.Poll;
 import io.rdmamap.spark.Messages.Reply;
+import io.rdmamap.watch.HealthMonitor;
+import io.rdmamap.watch.HealthMonitor.Status;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An executor's side: it polls the driver, and reads the host if chosen to. For one thread. */
+/** An executor's side: it polls the driver, and monitors the host if chosen to. For one thread. */
 final class HostAgent {
   interface Driver {
     Reply ask(Poll poll) throws Exception;
@@ -41,25 +43,31 @@ final class HostAgent {
   private final Settings settings;
   private final Supplier<RdmaHost> host;
   private final HostMetrics metrics;
+  private final ScheduledExecutorService scheduler;
 
-  private final HealthPolicy policy;
-  private LinkHistory history = LinkHistory.empty();
   private boolean speaker;
-  private @Nullable Long lastLook;
-  private @Nullable Evidence evidence;
-  private @Nullable CounterSnapshot traffic;
+  private LinkHistory inherited = LinkHistory.empty();
+  private @Nullable HealthMonitor monitor;
 
-  // What waits for the driver's next reply.
-  private @Nullable String health;
+  /** The last report that the driver got. */
+  private @Nullable HealthReport told;
+
+  private @Nullable Long lastCount;
+  private @Nullable CounterSnapshot traffic;
   private @Nullable CounterDelta uncredited;
 
   /** The supplier gives the same host each time, or throws why there is none. */
-  HostAgent(String executor, Settings settings, Supplier<RdmaHost> host, MetricRegistry registry) {
+  HostAgent(
+      String executor,
+      Settings settings,
+      Supplier<RdmaHost> host,
+      MetricRegistry registry,
+      ScheduledExecutorService scheduler) {
     this.executor = executor;
     this.settings = settings;
-    this.policy = settings.policy();
     this.host = host;
     this.metrics = new HostMetrics(registry);
+    this.scheduler = scheduler;
     this.machine = machine(host).orElse(executor);
   }
 
@@ -81,20 +89,35 @@ final class HostAgent {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // Each look is reported, to date the stages that ran.
   void turn(Driver driver, long nanos) throws Exception {
-    boolean due = lastLook == null || nanos - lastLook >= settings.interval().toNanos();
-    if (speaker && due && health == null) {
-      lastLook = nanos;
-      look();
+    String saved = null;
+    HealthReport report = null;
+    if (speaker) {
+      try {
+        Status status = monitor().status();
+        report = status.report();
+        if (report != told) {
+          saved = status.evidence().input(LinkHistory.class).map(RdmaJson::write).orElse(null);
+          metrics.judged(status);
+        }
+        countTraffic(nanos);
+      } catch (RdmaException noHost) {
+        report = report != null ? report : unknown(noHost);
+      }
     }
-    String saved = health == null ? null : RdmaJson.write(history);
+    String health = report == null || report == told ? null : RdmaJson.write(report);
     Reply reply = driver.ask(new Poll(executor, machine, saved, health, null));
-    health = null;
+    told = report;
     if (!speaker && reply.history() != null) {
-      history = RdmaJson.read(reply.history(), LinkHistory.class);
+      inherited = RdmaJson.read(reply.history(), LinkHistory.class);
     }
     speaker = reply.speaker();
     metrics.speaking(speaker);
+    if (!speaker && monitor != null) {
+      monitor.close();
+      monitor = null;
+    }
     // A successor starts counting once it is chosen. Bytes are credited only after hearing that
     // none was, so the two cannot overlap, even if the driver has given this executor up for dead.
     if (speaker && uncredited != null) {
@@ -106,45 +129,51 @@ final class HostAgent {
     }
   }
 
-  private void look() {
-    HealthReport report;
-    try {
-      CounterSnapshot now = host.get().counters(CounterSelection.traffic());
-      uncredited = traffic == null ? null : now.since(traffic);
-      traffic = now;
-      Evidence seen = policy.look(host.get());
-      evidence = evidence == null ? seen : seen.since(evidence);
-      report = judge(evidence);
-    } catch (RdmaException e) {
-      metrics.forgetRails();
-      Problem why = Problem.of(e.kind(), "/sys/class/infiniband", String.valueOf(e.getMessage()));
-      report = policy.judge(Evidence.of(Inventory.of(List.of(), List.of(why))));
-    }
-    metrics.judged(report.verdict());
-    health = RdmaJson.write(report);
-  }
-
   /**
    * The history remembers a rail that has gone. It need not keep a flap, which the driver hears of.
    */
-  private HealthReport judge(Evidence now) {
-    history = history.after(now, Instant.now(), Duration.ZERO);
-    metrics.usableRails(policy.rails(now).usable().size());
-    return policy.judge(now.with(LinkHistory.class, history));
+  private HealthMonitor monitor() {
+    if (monitor == null) {
+      monitor =
+          HealthMonitor.builder(host.get())
+              .policy(settings.policy())
+              .interval(settings.interval())
+              .history(inherited)
+              .remember(Duration.ZERO)
+              .start(scheduler);
+    }
+    return monitor;
+  }
+
+  private HealthReport unknown(RdmaException noHost) {
+    metrics.judged(Verdict.UNKNOWN);
+    String why = "cannot look at the host: " + noHost.getMessage();
+    return HealthReport.of(
+        List.of(Finding.builder("no-look", Severity.UNKNOWN, why).build()), List.of());
+  }
+
+  private void countTraffic(long nanos) {
+    boolean due = lastCount == null || nanos - lastCount >= settings.interval().toNanos();
+    if (due && uncredited == null) {
+      lastCount = nanos;
+      CounterSnapshot now = host.get().counters(CounterSelection.traffic());
+      uncredited = traffic == null ? null : now.since(traffic);
+      traffic = now;
+    }
   }
 
   private Answer answer(long survey) {
     try {
-      // The last look may be a moment old, which is too short to judge a rate by.
-      Evidence now = policy.look(host.get());
-      if (evidence != null) {
-        now = now.since(evidence.earlier().orElse(evidence));
+      Status now = monitor().look();
+      Inventory inventory = now.rails().inventory();
+      if (!now.seesHost()) {
+        return new Answer(survey, "", "", "", inventory.problems().get(0).message());
       }
       return new Answer(
           survey,
-          RdmaJson.write(now.inventory()),
-          RdmaJson.write(judge(now)),
-          HostProfile.read(host.get(), now.inventory()).toString(),
+          RdmaJson.write(inventory),
+          RdmaJson.write(now.report()),
+          HostProfile.read(host.get(), inventory).toString(),
           null);
     } catch (RuntimeException e) {
       return new Answer(survey, "", "", "", e instanceof RdmaException ? e.getMessage() : "" + e);

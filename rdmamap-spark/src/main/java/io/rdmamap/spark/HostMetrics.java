@@ -8,6 +8,7 @@ import io.rdmamap.counter.Scope;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
 import io.rdmamap.health.Verdict;
+import io.rdmamap.watch.HealthMonitor.Status;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -26,20 +27,21 @@ final class HostMetrics {
     set("speaker", speaker ? 1 : 0);
     if (!speaker) {
       registry.remove("healthy");
-      forgetRails();
+      registry.remove("usableRails");
     }
   }
 
-  void forgetRails() {
-    registry.remove("usableRails");
+  void judged(Status status) {
+    judged(status.verdict());
+    if (status.seesHost()) {
+      set("usableRails", status.rails().usable().size());
+    } else {
+      registry.remove("usableRails");
+    }
   }
 
   void judged(Verdict verdict) {
     set("healthy", verdict == Verdict.HEALTHY ? 1 : 0);
-  }
-
-  void usableRails(int count) {
-    set("usableRails", count);
   }
 
   void count(CounterDelta delta) {

@@ -88,8 +88,9 @@ public final class RdmaPlugin implements SparkPlugin {
   }
 
   private static final class OnExecutor implements ExecutorPlugin {
-    private final ScheduledExecutorService thread =
-        Executors.newSingleThreadScheduledExecutor(Settings.DAEMONS);
+    /** The monitor's look and its watcher may each wait for an adapter, and the polls go on. */
+    private final ScheduledExecutorService threads =
+        Executors.newScheduledThreadPool(3, Settings.DAEMONS);
 
     @Override
     public void init(PluginContext context, Map<String, String> unused) {
@@ -99,8 +100,9 @@ public final class RdmaPlugin implements SparkPlugin {
               context.executorID(),
               settings,
               Suppliers.memoize(settings::host),
-              context.metricRegistry());
-      var unusedFuture = thread.scheduleWithFixedDelay(() -> turn(agent, context), 0, 1, SECONDS);
+              context.metricRegistry(),
+              threads);
+      var unusedFuture = threads.scheduleWithFixedDelay(() -> turn(agent, context), 0, 1, SECONDS);
     }
 
     private void turn(HostAgent agent, PluginContext context) {
@@ -109,7 +111,7 @@ public final class RdmaPlugin implements SparkPlugin {
             poll -> Messages.read(context.ask(Messages.write(poll)), Reply.class),
             System.nanoTime());
       } catch (Exception e) {
-        if (!thread.isShutdown()) {
+        if (!threads.isShutdown()) {
           LOG.warn("Could not report on RDMA to the driver; trying again", e);
         }
       }
@@ -117,7 +119,7 @@ public final class RdmaPlugin implements SparkPlugin {
 
     @Override
     public void shutdown() {
-      thread.shutdownNow();
+      threads.shutdownNow();
     }
   }
 }

@@ -47,7 +47,7 @@ class AgentsTest {
     Executor(String id, Supplier<RdmaHost> host) {
       cluster.update(roster -> roster.add(id, "pod-" + id));
       this.id = id;
-      agent = new HostAgent(id, SETTINGS, host, metrics);
+      agent = new HostAgent(id, SETTINGS, host, metrics, fake.scheduler());
       all.add(this);
     }
 
@@ -149,6 +149,21 @@ class AgentsTest {
   }
 
   @Test
+  void aLinkThatKeepsFlappingIsOneChange() throws Exception {
+    List<VerdictChange> changes = new ArrayList<>();
+    cluster.onVerdictChange(changes::add);
+    Executor executor = new Executor("1", fake::host);
+    executor.turns(2);
+    for (int i = 0; i < 3; i++) {
+      fake.port("mlx5_0", 1).flap();
+      executor.turns(20);
+    }
+    assertThat(changes).hasSize(1);
+    executor.turns(45);
+    assertThat(cluster.verdicts()).containsExactly("pod-1", Verdict.HEALTHY);
+  }
+
+  @Test
   void aRailThatHasGoneIsRememberedUnderAnotherExecutorToo() throws Exception {
     try (FakeHost two = FakeHost.builder().mlx5Roce("a", "eth0").mlx5Roce("b", "eth1").build()) {
       PciAddress address = two.host().device("b").orElseThrow().pciAddress().orElseThrow();
@@ -180,6 +195,7 @@ class AgentsTest {
         assertThat(cluster.verdicts().values())
             .containsExactly(left.isEmpty() ? Verdict.FAILED : Verdict.DEGRADED);
         cluster.update(roster -> roster.remove(executor.id));
+        executor.turns(1);
       }
     }
   }
