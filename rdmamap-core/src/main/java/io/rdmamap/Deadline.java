@@ -9,9 +9,13 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.deadline.Round;
 import io.rdmamap.internal.deadline.Timekeeper;
 import io.rdmamap.internal.fs.Sysfs;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
@@ -19,8 +23,7 @@ import java.util.function.Supplier;
  * commands block for a minute or more, and such a read can be neither interrupted nor killed.
  *
  * <pre>{@code
- * RdmaHost host =
- *     RdmaDevices.host().toBuilder().deadline(Deadline.of(Duration.ofSeconds(2), executor)).build();
+ * RdmaHost host = RdmaDevices.host().withDeadline(Duration.ofSeconds(2));
  * }</pre>
  *
  * <p>Such a host reads its devices side by side for an inventory, counters, samples, a P_Key table
@@ -38,13 +41,15 @@ import java.util.function.Supplier;
  * stopped or frozen does not count. With over 16 devices, time in which the reads only want a CPU
  * does not count either, for up to 8 limits.
  *
- * <p>The executor should add threads as needed, and they should be daemons: {@code
- * Executors.newCachedThreadPool} with a daemon factory does. A call uses up to 16, and more if
- * reads are slow. A device that gets no thread is {@code FAILED} instead of {@code TIMED_OUT},
- * since it is not to blame, and a look-up that gets none runs on the caller's.
+ * <p>{@link RdmaHost#withDeadline} uses daemon threads of its own. To use yours, give a host's
+ * builder a deadline from {@link #of}. The executor should add threads as needed, and they should
+ * be daemons: {@code Executors.newCachedThreadPool} with a daemon factory does. A call uses up to
+ * 16, and more if reads are slow. A device that gets no thread is {@code FAILED} instead of {@code
+ * TIMED_OUT}, since it is not to blame, and a look-up that gets none runs on the caller's.
  *
- * <p>A deadline remembers what is stuck, so keep one for each machine. Thread-safe. An interrupt
- * does not end a wait, and the thread keeps its interrupt status.
+ * <p>A deadline on your own executor remembers what is stuck by itself, so keep one for each
+ * machine. Thread-safe. An interrupt does not end a wait, and the thread keeps its interrupt
+ * status.
  */
 public final class Deadline {
   private static final Duration LONGEST = Duration.ofDays(365);
@@ -53,12 +58,32 @@ public final class Deadline {
   /** So that the longest limit still fits a long of nanoseconds. */
   private static final int MOST_TIMES = 256;
 
+  /** Its threads start when needed and end when idle, so that it needs no shutting down. */
+  private static final Executor DAEMONS =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          2,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          read -> {
+            // One that gets stuck must not keep its first caller's thread-locals or class loader.
+            Thread thread = new Thread(null, read, "rdmamap-read", 0, false);
+            thread.setContextClassLoader(Deadline.class.getClassLoader());
+            thread.setDaemon(true);
+            return thread;
+          });
+
   private final Duration limit;
   private final Timekeeper keeper;
 
-  private Deadline(Duration limit, Executor executor) {
+  private Deadline(Duration limit, Executor executor, Object machine) {
+    checkArgument(
+        limit.compareTo(Duration.ofMillis(1)) >= 0 && limit.compareTo(LONGEST) <= 0,
+        "the time limit must be from a millisecond to a year, not %s",
+        limit);
     this.limit = limit;
-    this.keeper = new Timekeeper(limit, requireNonNull(executor));
+    this.keeper = new Timekeeper(limit, requireNonNull(executor), machine);
   }
 
   /**
@@ -68,11 +93,12 @@ public final class Deadline {
    * @throws IllegalArgumentException if the limit is under a millisecond or over a year
    */
   public static Deadline of(Duration limit, Executor executor) {
-    checkArgument(
-        limit.compareTo(Duration.ofMillis(1)) >= 0 && limit.compareTo(LONGEST) <= 0,
-        "the time limit must be from a millisecond to a year, not %s",
-        limit);
-    return new Deadline(limit, executor);
+    return new Deadline(limit, executor, new Object());
+  }
+
+  /** Returns a deadline that shares its threads, and what is stuck, with all others of a root. */
+  static Deadline shared(Duration limit, Path root) {
+    return new Deadline(limit, DAEMONS, root.toAbsolutePath().normalize());
   }
 
   /** Returns how long a call waits with no answer. */

@@ -11,6 +11,7 @@ import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.fs.Sysfs;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,24 @@ public final class RdmaDevices {
     // A host would load classes for all its other jobs, and look at the root once more.
     Devices look = new Devices(Sysfs.at(root()), DeviceFilter.all());
     return DeviceReader.read(look, look.all()).devices();
+  }
+
+  /**
+   * As {@link #list()}, but waits no longer than this for a device. One that does not answer is
+   * still listed, with its name and ports, and their state is {@code UNKNOWN}. Calling again costs
+   * no further thread or wait while that device hangs. {@code
+   * host().withDeadline(limit).inventory()} also says what was not read, and why.
+   */
+  public static ImmutableList<RdmaDevice> list(Duration limit) {
+    return host().withDeadline(limit).devices();
+  }
+
+  /**
+   * Returns each port with its netdevs, counters, hardware counters and CM statistics. Unlike
+   * {@link #list()} it reads every counter, which on an adapter takes a firmware command for each.
+   */
+  public static ImmutableList<PortReport> portsWithCounters() {
+    return host().portsWithCounters();
   }
 
   /**

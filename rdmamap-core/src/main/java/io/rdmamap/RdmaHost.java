@@ -48,6 +48,7 @@ import io.rdmamap.placement.Endpoints;
 import io.rdmamap.placement.Expectation;
 import io.rdmamap.placement.Rails;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -66,7 +67,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A host is immutable and thread-safe, and holds nothing open. Every call reads afresh, and none
  * writes to sysfs, opens a device node or starts a process. A bad file costs only its own value. A
  * call throws {@link RdmaException} only if the root has gone or the devices cannot be listed at
- * all. {@link Answer} tells what a look-up could not read, and a {@link Deadline} keeps a hung
+ * all. {@link Answer} tells what a look-up could not read, and {@link #withDeadline} keeps a hung
  * adapter from hanging the caller.
  */
 public final class RdmaHost {
@@ -123,6 +124,18 @@ public final class RdmaHost {
   /** Returns this host with only the devices and ports that both its filter and this one keep. */
   public RdmaHost narrow(DeviceFilter devices) {
     return new RdmaHost(toBuilder().filter(filter.and(devices)));
+  }
+
+  /**
+   * Returns this host with a limit on how long each call waits for a device, so that a hung adapter
+   * costs only its own values; see {@link Deadline}. The reads run on daemon threads, which end
+   * when idle. All such hosts of one root know which reads are stuck, and send no thread after
+   * them, so this may be called afresh for every look.
+   *
+   * @throws IllegalArgumentException if the limit is under a millisecond or over a year
+   */
+  public RdmaHost withDeadline(Duration limit) {
+    return new RdmaHost(toBuilder().deadline(Deadline.shared(limit, root)));
   }
 
   /** Returns the root. */
@@ -355,6 +368,14 @@ public final class RdmaHost {
       tell(snapshot.problems());
       return snapshot;
     }
+  }
+
+  /**
+   * Returns each port with its netdevs, counters, hardware counters and CM statistics. It costs as
+   * much as {@link #devices()} and {@link #counters()} together.
+   */
+  public ImmutableList<PortReport> portsWithCounters() {
+    return PortReport.of(inventory(), counters());
   }
 
   /** Returns a sampler of every counter. The caller closes it. */

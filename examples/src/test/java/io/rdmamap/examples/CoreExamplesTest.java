@@ -38,6 +38,16 @@ class CoreExamplesTest {
   }
 
   @Test
+  @WithFakeHost(HostPreset.ROCE_SERVER)
+  void theGuideShowsWhatShowPortsPrints() throws Throwable {
+    Path guide = Path.of(System.getProperty("rdmamap.project"), "docs/list-and-count.md");
+    String printed = printedBy(() -> ShowPorts.main(new String[0]));
+    String shown = Files.readString(guide).split("```(text)?\n", -1)[2];
+    assertThat(shown.lines().count()).isAtLeast(4);
+    shown.lines().forEach(line -> assertThat(printed).contains(line.replace("...}", "")));
+  }
+
+  @Test
   void countersGiveANumberOrAReason() throws Throwable {
     try (FakeHost fake = FakeHost.builder().mlx5("mlx5_0").rxe("rxe0", "eth0").build()) {
       fake.port("mlx5_0", 1).receive(4000).setCounter("link_downed", 255);

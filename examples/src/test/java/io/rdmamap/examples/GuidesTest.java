@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.rdmamap.counter.Counter;
-import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
@@ -17,7 +16,6 @@ import io.rdmamap.testkit.HostPreset;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -77,14 +75,9 @@ class GuidesTest {
   @Test
   @Tag("slow")
   void aHungAdapterBecomesAProblem() {
-    var readers = Executors.newCachedThreadPool();
     try (var fake = FakeHost.builder().mlx5("mlx5_0").build()) {
       fake.device("mlx5_0").hang();
-      var inventory = WatchHost.withDeadline(fake.host(), readers).inventory();
-      fake.device("mlx5_0").release();
-      assertThat(inventory.problems().stream().anyMatch(Problem::isHang)).isTrue();
-    } finally {
-      readers.shutdown();
+      assertThat(WatchHost.hangs(fake.host())).isTrue();
     }
   }
 }

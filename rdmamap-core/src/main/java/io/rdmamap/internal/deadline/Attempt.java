@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.collect.ImmutableSet;
+import io.rdmamap.device.Problem.Kind;
 import io.rdmamap.internal.call.DriverCall;
 import io.rdmamap.internal.call.StuckException;
 import io.rdmamap.internal.deadline.Round.Style;
@@ -69,8 +70,8 @@ final class Attempt<T> implements DriverCall.Watch {
 
   private long pausedAt;
 
-  /** What it has put among the stuck, until it returns. */
-  private @Nullable String blamed;
+  /** Takes it from among the stuck again. */
+  private @Nullable Runnable absolution;
 
   @Nullable T value;
   @Nullable Throwable failure;
@@ -88,6 +89,9 @@ final class Attempt<T> implements DriverCall.Watch {
     DriverCall.Watch outer = CURRENT.get();
     CURRENT.set(this);
     try {
+      if (!keeper.stuck.awaitFree(name)) {
+        throw new NoAnswerException(Kind.TIMED_OUT, Round.STILL_STUCK);
+      }
       finish(requireNonNull(work.get()), null);
     } catch (Throwable e) {
       finish(null, e); // The caller gets it, as if the read had been its own.
@@ -139,6 +143,9 @@ final class Attempt<T> implements DriverCall.Watch {
       }
     }
     try {
+      if (!keeper.stuck.awaitFree(where)) {
+        throw new StuckException(NANOSECONDS.toMillis(keeper.limit));
+      }
       return call.run();
     } finally {
       if (timed) {
@@ -193,14 +200,13 @@ final class Attempt<T> implements DriverCall.Watch {
   /** Stops waiting for this run, and keeps others from following it to where it is stuck. */
   void abandon() {
     dropped = true;
-    blamed = place != null ? place : name;
-    keeper.stuck.add(blamed);
+    absolution = keeper.stuck.add(place != null ? place : name);
   }
 
   private void absolve() {
-    if (blamed != null) {
-      keeper.stuck.remove(blamed);
-      blamed = null;
+    if (absolution != null) {
+      absolution.run();
+      absolution = null;
     }
   }
 

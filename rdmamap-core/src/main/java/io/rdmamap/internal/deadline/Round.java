@@ -35,6 +35,8 @@ public final class Round<T> {
     LOOK_UP
   }
 
+  static final String STILL_STUCK = "an earlier read has still not returned";
+
   private static final int RUNNERS = 16;
 
   /** A runner that spends this part of the limit on one read may be lost, and is replaced. */
@@ -85,7 +87,7 @@ public final class Round<T> {
       for (Map.Entry<String, Supplier<T>> entry : work.entrySet()) {
         Attempt<T> read = new Attempt<>(this, entry.getKey(), entry.getValue(), Set.of());
         if (keeper.stuck.contains(read.name)) {
-          fail(read, Kind.TIMED_OUT, "an earlier read has still not returned");
+          fail(read, Kind.TIMED_OUT, STILL_STUCK);
         } else {
           open.put(read.name, read);
           waiting.add(read);

@@ -2,8 +2,6 @@ package io.rdmamap.internal.deadline;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import io.rdmamap.internal.call.Supervisor;
 import java.time.Duration;
 import java.util.Map;
@@ -23,15 +21,16 @@ public final class Timekeeper implements Supervisor {
   final long limit;
   final Executor executor;
 
-  /** The reads and the places of calls that nobody waits for any more. */
-  final Multiset<String> stuck = HashMultiset.create();
+  final StuckReads stuck;
 
   private long looked = System.nanoTime();
   private long witnessed;
 
-  public Timekeeper(Duration limit, Executor executor) {
+  /** Creates one that shares what is stuck with the others whose {@code machine} is equal. */
+  public Timekeeper(Duration limit, Executor executor, Object machine) {
     this.limit = limit.toNanos();
     this.executor = executor;
+    this.stuck = new StuckReads(machine, this.limit);
   }
 
   /**

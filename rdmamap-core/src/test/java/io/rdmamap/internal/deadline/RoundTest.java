@@ -35,7 +35,8 @@ class RoundTest {
     }
     ExecutorService oneThread = Executors.newSingleThreadExecutor();
     try {
-      Round<Integer> round = new Timekeeper(Duration.ofSeconds(2), oneThread).start(reads);
+      Round<Integer> round =
+          new Timekeeper(Duration.ofSeconds(2), oneThread, new Object()).start(reads);
       assertThat(round.get("vf129")).isEqualTo(129);
     } finally {
       oneThread.shutdownNow();
@@ -44,7 +45,8 @@ class RoundTest {
 
   @Test
   void aLookUpGoesOnPastTheLimitWhileItsCallsAreAnsweredPromptly() {
-    Timekeeper keeper = new Timekeeper(Duration.ofSeconds(1), task -> new Thread(task).start());
+    Timekeeper keeper =
+        new Timekeeper(Duration.ofSeconds(1), task -> new Thread(task).start(), new Object());
     assertThat(keeper.lookUp("device", () -> ask("device", 300, 5))).isEqualTo(300);
     assertThrows(
         NoAnswerException.class, () -> keeper.lookUp("device", () -> ask("device", 300, 200)));
@@ -82,7 +84,7 @@ class RoundTest {
     for (int i = 1; i < 20; i++) {
       reads.put("vf" + i, () -> 0);
     }
-    return new Timekeeper(limit, task -> new Thread(task).start()).start(reads);
+    return new Timekeeper(limit, task -> new Thread(task).start(), new Object()).start(reads);
   }
 
   @Test
@@ -105,7 +107,8 @@ class RoundTest {
           }
           return 1;
         };
-    Timekeeper keeper = new Timekeeper(Duration.ofMillis(500), task -> new Thread(task).start());
+    Timekeeper keeper =
+        new Timekeeper(Duration.ofMillis(500), task -> new Thread(task).start(), new Object());
     Round<Integer> round = keeper.start(Map.of("lanes", lanes), 2);
     sleepUninterruptibly(1100, MILLISECONDS);
     assertThat(round.get("lanes")).isEqualTo(1);
