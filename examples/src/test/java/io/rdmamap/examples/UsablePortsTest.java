@@ -8,6 +8,7 @@ import io.rdmamap.RdmaDevices;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
+import io.rdmamap.testkit.HostFault;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.testkit.junit.WithFakeHost;
 import java.nio.file.Path;
@@ -31,6 +32,13 @@ class UsablePortsTest {
     fake.fail("/sys/class/infiniband/mlx5_1/ports/1", Fault.TIMED_OUT);
     assertEquals(List.of("mlx5_0/1"), UsablePorts.find());
     assertEquals(List.of(), fake.log().under("hw_counters").touched());
+  }
+
+  @Test
+  @WithFakeHost(HostPreset.ROCE_SERVER)
+  void skipsADeadRail(FakeHost fake) {
+    fake.inject(HostFault.DEAD_RAIL);
+    assertEquals(List.of("mlx5_1/1"), UsablePorts.find());
   }
 
   @Test

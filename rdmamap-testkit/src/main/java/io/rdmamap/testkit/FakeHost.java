@@ -26,9 +26,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -102,6 +104,44 @@ public final class FakeHost implements AutoCloseable {
 
   public FakePort port(String device, int number) {
     return device(device).port(number);
+  }
+
+  /**
+   * Gives one rail a fault, and returns its port. It is the first usable rail that has had no fault
+   * yet or, if there is none, the first usable one.
+   *
+   * @throws IllegalArgumentException if no rail is usable
+   */
+  public FakePort inject(HostFault fault) {
+    return inject(fault, Duration.ZERO);
+  }
+
+  /** As {@link #inject(HostFault)}, but the fault comes once the clock has advanced this far. */
+  public FakePort inject(HostFault fault, Duration after) {
+    FakePort rail =
+        machine.tree.unlogged(() -> host().rails().usable()).stream()
+            .map(id -> port(id.device(), id.number()))
+            .min(Comparator.comparing(port -> machine.get(() -> machine.faulted.contains(port))))
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException("no usable rail is left for the fault " + fault));
+    machine.run(() -> machine.faulted.add(rail));
+    if (after.isZero()) {
+      inject(fault, rail);
+    } else {
+      var unused =
+          scheduler().schedule(() -> inject(fault, rail), after.toNanos(), TimeUnit.NANOSECONDS);
+    }
+    return rail;
+  }
+
+  /** Gives a port of your choice a fault. */
+  public FakeHost inject(HostFault fault, FakePort port) {
+    return change(
+        () -> {
+          fault.strike(this, port, machine.tree.unlogged(() -> host().devices()));
+          machine.faulted.add(port);
+        });
   }
 
   /**

@@ -7,11 +7,13 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import io.rdmamap.testkit.internal.fs.Node;
 import io.rdmamap.testkit.internal.sysfs.CounterFiles;
 import io.rdmamap.testkit.internal.sysfs.GidTable;
 import io.rdmamap.testkit.internal.sysfs.LinkViews;
 import io.rdmamap.testkit.internal.sysfs.TrafficMeter;
+import io.rdmamap.testkit.internal.sysfs.Wear;
 import io.rdmamap.testkit.internal.time.Accrual;
 import java.time.Duration;
 import java.util.HashMap;
@@ -227,6 +229,24 @@ public final class FakePort {
   /** Down from the start, so nothing has been counted. */
   void leaveUnused() {
     setLink("1: DOWN", "3: Disabled");
+  }
+
+  void slowDown() {
+    Wear.Slower slower = Wear.slower(dir().text("rate"));
+    rate(slower.rate());
+    rxFlow = rxFlow.times(slower.share());
+    txFlow = txFlow.times(slower.share());
+    for (FakeNetdev netdev : physicalNetdevs()) {
+      Optional.ofNullable(Longs.tryParse(netdev.dir().text("speed")))
+          .ifPresent(speed -> netdev.dir().put("speed", Math.round(speed * slower.share())));
+    }
+  }
+
+  void wearCable() {
+    Wear.errorsPerSecond(dir())
+        .forEach(
+            (counter, rate) ->
+                advanceCounter(counter, rate * Wear.SECONDS_SO_FAR).counterRate(counter, rate));
   }
 
   void accrue(Duration step) {

@@ -10,12 +10,15 @@ import io.rdmamap.testkit.internal.PluginContext.TrafficListener;
 import io.rdmamap.testkit.internal.fs.DiskCopy;
 import io.rdmamap.testkit.internal.fs.Node;
 import io.rdmamap.testkit.internal.fs.Tree;
+import io.rdmamap.testkit.internal.sysfs.GpuSlots;
 import io.rdmamap.testkit.internal.time.FakeClock;
 import io.rdmamap.testkit.internal.time.FakeScheduler;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** The state that a host's handles share. The tree's monitor guards all of it. */
@@ -30,6 +33,9 @@ final class Machine {
   final List<TrafficListener> trafficListeners = new ArrayList<>();
   final GpuSlots gpuSlots = new GpuSlots(root);
   private final List<DiskCopy> mirrors = new ArrayList<>();
+
+  /** The ports that were given a {@link HostFault}. */
+  final Set<FakePort> faulted = new HashSet<>();
 
   /** Unplugged ones too. */
   final List<FakeDevice> devices = new ArrayList<>();

@@ -18,9 +18,13 @@ public abstract class HostCommand extends Subcommand {
   /** Does the job and returns the exit status. */
   protected abstract int run(Target target, Output output) throws InterruptedException;
 
+  protected Target open(HostOptions options) {
+    return options.open();
+  }
+
   @Override
   protected final int run(Output output) throws InterruptedException {
-    Target target = hostOptions.open();
+    Target target = open(hostOptions);
     target.label().ifPresent(output::note);
     return run(target, output);
   }

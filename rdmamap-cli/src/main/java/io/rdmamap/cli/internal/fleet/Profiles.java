@@ -1,7 +1,6 @@
 package io.rdmamap.cli.internal.fleet;
 
 import io.rdmamap.RdmaHost;
-import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.json.RdmaJson;
@@ -51,7 +50,7 @@ public final class Profiles {
   public static HostProfile read(Path path, @Nullable Duration limit) {
     if (Files.isDirectory(path)) {
       RdmaHost host = RdmaHost.at(path);
-      return HostProfile.read(limit == null ? host : HostOptions.timed(host, limit));
+      return HostProfile.read(limit == null ? host : host.withDeadline(limit));
     }
     return RdmaJson.readProfile(path);
   }

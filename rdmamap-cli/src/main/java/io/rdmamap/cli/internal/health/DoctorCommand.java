@@ -4,6 +4,7 @@ import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.DirectOption;
+import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.device.Problem;
@@ -29,6 +30,7 @@ import picocli.CommandLine.Option;
     footer = {
       "%nExamples:",
       "  rdmamap doctor",
+      "  rdmamap doctor --simulate gpu-node --fault worn-cable",
       "  rdmamap doctor --interval 10 --expect-ports 8 --expect-rate 400",
       "  rdmamap doctor --device ^mlx5_bond_0 --limit cm-retries=100/m --json",
       "  dmesg 2>&1 | rdmamap doctor --kernel-log -",
@@ -81,9 +83,17 @@ public final class DoctorCommand extends HostCommand {
       description = "Say for each skipped rule what it lacked.")
   private boolean verbose;
 
+  private boolean gradualFault;
+
   @Override
   public int statusOf(int failure) {
     return UNKNOWN;
+  }
+
+  @Override
+  protected Target open(HostOptions host) {
+    gradualFault = host.hasGradualFault();
+    return host.open(gradualFault);
   }
 
   @Override
@@ -95,6 +105,11 @@ public final class DoctorCommand extends HostCommand {
     if (interval != null) {
       target.pause(interval);
       evidence = policy.gather(host).since(evidence);
+    } else if (gradualFault) {
+      output.note(
+          "Watching it for a simulated minute; on a real host, give --interval or --state.");
+      target.clock().accept(Duration.ofMinutes(1));
+      evidence = policy.gather(host).since(evidence);
     }
     evidence = history.addTo(kernelLog.addTo(evidence, output));
     HealthReport report = policy.judge(evidence);
@@ -102,7 +117,7 @@ public final class DoctorCommand extends HostCommand {
     if (json()) {
       output.json(DoctorOutput.json(report, policy.rails(evidence), evidence, problems));
     } else {
-      DoctorOutput.text(report, verbose, interval != null, output);
+      DoctorOutput.text(report, verbose, interval != null || gradualFault, output);
       output.problems(problems);
     }
     return switch (report.verdict()) {

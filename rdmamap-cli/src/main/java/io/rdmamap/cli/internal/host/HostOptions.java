@@ -2,19 +2,17 @@ package io.rdmamap.cli.internal.host;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.rdmamap.Deadline;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.testkit.HostFault;
 import io.rdmamap.testkit.HostPreset;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,6 +20,9 @@ import picocli.CommandLine.Option;
 /** The options that say which host to look at. */
 public final class HostOptions {
   public static final Duration USUAL_TIMEOUT = Duration.ofSeconds(20);
+
+  /** A simulated adapter that answers at all does so at once. */
+  private static final Duration SIMULATED_HANG_TIMEOUT = Duration.ofSeconds(3);
 
   @Option(
       names = "--root",
@@ -43,47 +44,61 @@ public final class HostOptions {
           "Show a simulated host: laptop, roce-server, gpu-node, sriov-host, pod, switchdev, connectx8 or b200-node.")
   private @Nullable String preset;
 
+  @Option(
+      names = "--fault",
+      paramLabel = "NAME",
+      description =
+          "Give a rail of the simulated host a fault: dead-rail, slow-link, worn-cable or hung-adapter. Repeat it to hurt more rails.")
+  private List<String> faults = new ArrayList<>();
+
   @Mixin private FilterOptions filter = new FilterOptions();
 
   @Option(
       names = "--timeout",
       paramLabel = "TIME",
       description =
-          "Give up on a device that takes longer, such as 5 or 500ms, and show the others. Default: 20s.")
-  private Duration timeout = USUAL_TIMEOUT;
+          "Give up on a device that takes longer, such as 5 or 500ms, and show the others. Default: 20s, or 3s for a simulated hung adapter.")
+  private @Nullable Duration timeout;
 
   public Target open() {
-    Target whole = choose();
-    RdmaHost host = whole.host();
-    return new Target(
-        RdmaNetlink.withFallback(filter.narrow(timed(host, timeout))),
-        whole.label(),
-        whole.clock());
+    return open(false);
   }
 
-  /** The threads are daemons that end when idle, so that the pool needs no shutting down. */
-  public static RdmaHost timed(RdmaHost host, Duration limit) {
-    Executor threads =
-        new ThreadPoolExecutor(
-            0,
-            Integer.MAX_VALUE,
-            2,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            // Guava's factory formats each name, for which the JDK loads its locales.
-            read -> {
-              Thread thread = new Thread(read, "rdmamap-read");
-              thread.setDaemon(true);
-              return thread;
-            });
-    return host.toBuilder().deadline(Deadline.of(limit, threads)).build();
+  /**
+   * Opens the host.
+   *
+   * @param watched whether a simulated link should slow down only once time passes, which is the
+   *     one way to tell on a host that has no other rail to compare it with
+   */
+  public Target open(boolean watched) {
+    Target whole = choose(watched);
+    Duration usual =
+        faults().contains(HostFault.HUNG_ADAPTER) ? SIMULATED_HANG_TIMEOUT : USUAL_TIMEOUT;
+    RdmaHost host = whole.host().withDeadline(timeout != null ? timeout : usual);
+    return new Target(RdmaNetlink.withFallback(filter.narrow(host)), whole.label(), whole.clock());
   }
 
-  private Target choose() {
+  /** Returns whether a simulated fault is one that a single look may not show. */
+  public boolean hasGradualFault() {
+    return faults().contains(HostFault.SLOW_LINK) || faults().contains(HostFault.WORN_CABLE);
+  }
+
+  private List<HostFault> faults() {
+    List<HostFault> named = new ArrayList<>();
+    for (String name : faults) {
+      named.add(HostFault.named(name));
+    }
+    return named;
+  }
+
+  private Target choose(boolean watched) {
+    checkArgument(
+        faults.isEmpty() || preset != null,
+        "--fault needs --simulate, such as --simulate gpu-node");
     checkArgument(root == null || pid == null, "give --root or --pid, not both");
     if (preset != null) {
       checkArgument(root == null && pid == null, "--simulate cannot go with --root or --pid");
-      return Target.simulated(HostPreset.named(preset));
+      return Target.simulated(HostPreset.named(preset), faults(), watched);
     }
     Path named = root != null || pid != null ? root : configuredRoot();
     if (named != null

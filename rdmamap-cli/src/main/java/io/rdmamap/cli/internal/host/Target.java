@@ -3,10 +3,13 @@ package io.rdmamap.cli.internal.host;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.testkit.FakeHost;
+import io.rdmamap.testkit.HostFault;
 import io.rdmamap.testkit.HostPreset;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -22,9 +25,14 @@ public record Target(RdmaHost host, Optional<String> label, Consumer<Duration> c
     return new Target(host, Optional.empty(), time -> {});
   }
 
-  static Target simulated(HostPreset preset) {
+  static Target simulated(HostPreset preset, List<HostFault> faults, boolean watched) {
     FakeHost fake = FakeHost.of(preset);
-    String label = "Showing the simulated host " + preset + ", not this machine.";
+    StringJoiner wrong = new StringJoiner(" and ", " with ", "").setEmptyValue("");
+    for (HostFault fault : faults) {
+      Duration delay = Duration.ofNanos(watched && fault == HostFault.SLOW_LINK ? 1 : 0);
+      wrong.add(fault + " on " + fake.inject(fault, delay));
+    }
+    String label = "Showing the simulated host " + preset + wrong + ", not this machine.";
     return new Target(fake.host(), Optional.of(label), fake::advance);
   }
 

@@ -3,7 +3,6 @@ package io.rdmamap.cli.internal.fabric;
 import static com.google.common.truth.Truth.assertThat;
 
 import io.rdmamap.RdmaHost;
-import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Destination;
 import io.rdmamap.cli.internal.output.Output;
@@ -19,7 +18,7 @@ class HungDeviceTest {
   void everyCommandAnswersThroughTheOtherAdapter() throws InterruptedException {
     try (FakeHost fake = FakeHost.builder().mlx5("mlx5_0").mlx5("mlx5_1").build()) {
       fake.device("mlx5_0").hang();
-      RdmaHost host = HostOptions.timed(fake.host(), Duration.ofSeconds(2));
+      RdmaHost host = fake.host().withDeadline(Duration.ofSeconds(2));
       Map<AskingCommand, String> answers =
           Map.of(
               new NodesCommand(), "mlx5_1/1  spine2",

@@ -14,6 +14,10 @@ public final class Accrual {
     this.perSecond = BigInteger.valueOf(perSecond);
   }
 
+  public Accrual times(double share) {
+    return new Accrual(Math.round(perSecond.doubleValue() * share));
+  }
+
   public long over(Duration step) {
     BigInteger[] split =
         perSecond

@@ -1,4 +1,4 @@
-package io.rdmamap.testkit;
+package io.rdmamap.testkit.internal.sysfs;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -12,18 +12,18 @@ import java.util.List;
 import java.util.Map;
 
 /** Takes GPUs off the PCI bus, and keeps their files to put them back. */
-final class GpuSlots {
+public final class GpuSlots {
   /** The PCI classes of display controllers and accelerators. */
   private static final String CLASSES = "0x(03|12).*";
 
   private final Node functions;
   private final Map<PciAddress, Map<Node, Subtree>> unplugged = new HashMap<>();
 
-  GpuSlots(Node root) {
+  public GpuSlots(Node root) {
     functions = root.at("sys/bus/pci/devices");
   }
 
-  void unplug(PciAddress address) {
+  public void unplug(PciAddress address) {
     List<String> gpus =
         functions.children().stream()
             .filter(function -> function.text("class").matches(CLASSES))
@@ -41,7 +41,7 @@ final class GpuSlots {
     unplugged.put(address, removed);
   }
 
-  void replug(PciAddress address) {
+  public void replug(PciAddress address) {
     if (!unplugged.containsKey(address)) {
       unplug(address);
     }
