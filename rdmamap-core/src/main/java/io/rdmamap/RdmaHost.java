@@ -40,6 +40,7 @@ import io.rdmamap.internal.device.PciReader;
 import io.rdmamap.internal.device.TimedInventory;
 import io.rdmamap.internal.direct.SourceOpener;
 import io.rdmamap.internal.fs.Dir;
+import io.rdmamap.internal.fs.Looks;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.live.DirectSource;
 import io.rdmamap.internal.live.LiveSystem;
@@ -279,7 +280,8 @@ public final class RdmaHost {
 
   /** As {@link #rails()}, for a host whose owner has declared something about its rails. */
   public Rails rails(Expectation expected) {
-    return rails(inventory(), expected);
+    RdmaHost once = new RdmaHost(toBuilder().source(Looks.class, Looks.together()));
+    return once.rails(once.inventory(), expected);
   }
 
   /**
@@ -412,7 +414,7 @@ public final class RdmaHost {
   }
 
   private Sysfs sysfs() {
-    Sysfs look = Sysfs.at(root);
+    Sysfs look = source(Looks.class).orElse(Looks.APART).at(root);
     tell(look.problems());
     return look;
   }

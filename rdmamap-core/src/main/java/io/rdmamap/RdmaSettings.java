@@ -2,6 +2,7 @@ package io.rdmamap;
 
 import io.rdmamap.device.Inventory;
 import io.rdmamap.internal.call.Supervisor;
+import io.rdmamap.internal.fs.Looks;
 import io.rdmamap.internal.settings.SettingsReader;
 import io.rdmamap.settings.HostSettings;
 
@@ -28,8 +29,11 @@ public final class RdmaSettings {
 
   /** As {@link #read(RdmaHost)}, for an inventory of the host that the caller has already. */
   public static HostSettings read(RdmaHost host, Inventory inventory) {
+    Looks looks = host.source(Looks.class).orElse(Looks.APART);
     return host.source(Supervisor.class)
         .orElse(Supervisor.NONE)
-        .lookUp("host settings", () -> SettingsReader.read(host.root(), host.filter(), inventory));
+        .lookUp(
+            "host settings",
+            () -> SettingsReader.read(looks.at(host.root()), host.filter(), inventory));
   }
 }

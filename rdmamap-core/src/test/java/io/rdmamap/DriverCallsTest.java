@@ -2,7 +2,6 @@ package io.rdmamap;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import com.google.common.collect.ImmutableMultiset;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.PortCounters;
@@ -92,7 +91,7 @@ class DriverCallsTest {
   }
 
   @Test
-  void doctorSearchesTheBusOnceForEachPurpose() {
+  void doctorSearchesTheBusOnce() {
     try (FakeHost node = FakeHost.of(HostPreset.GPU_NODE)) {
       HealthPolicy.standard().gather(node.host());
       List<String> classes =
@@ -100,11 +99,7 @@ class DriverCallsTest {
               .filter(file -> file.endsWith("/class"))
               .toList();
       assertThat(classes).isNotEmpty();
-      // For the devices' switches, the rails and the settings.
-      assertThat(
-              ImmutableMultiset.copyOf(classes).entrySet().stream()
-                  .allMatch(e -> e.getCount() <= 3))
-          .isTrue();
+      assertThat(classes).containsNoDuplicates();
     }
   }
 

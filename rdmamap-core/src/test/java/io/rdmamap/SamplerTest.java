@@ -24,13 +24,18 @@ import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.Fault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,6 +58,29 @@ class SamplerTest {
     return fake.log().under(under).reads().stream()
         .map(path -> path.substring(path.lastIndexOf('/') + 1))
         .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Too many open files", "Zu viele offene Dateien"})
+  void underADeadlineADeviceThatGotNoDescriptorIsReadAgain(String words, @TempDir Path folder)
+      throws IOException {
+    String counter = "/sys/class/infiniband/mlx5_0/ports/1/counters/symbol_error";
+    String capture =
+        "rdmamap capture 1\n[files]\nunopenable %s \"%s\"\n[end]\n".formatted(counter, words);
+    try (FakeHost starved = FakeHost.load(Files.writeString(folder.resolve("host"), capture))) {
+      // The descriptors come back as soon as the reads that ran side by side have ended.
+      Executor readers =
+          reads -> {
+            reads.run();
+            starved.heal(counter).file(counter, "3\n");
+          };
+      Deadline deadline = Deadline.of(Duration.ofMinutes(5), readers);
+      CounterSnapshot snapshot = starved.host().toBuilder().deadline(deadline).build().counters();
+
+      assertThat(snapshot.problems()).isEmpty();
+      assertThat(snapshot.requirePort("mlx5_0", 1).reading(CounterGroup.PORT, "symbol_error"))
+          .isEqualTo(Reading.of(3));
+    }
   }
 
   @Test

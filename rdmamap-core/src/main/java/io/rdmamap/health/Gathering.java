@@ -6,6 +6,7 @@ import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
+import io.rdmamap.internal.fs.Looks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,7 +34,7 @@ record Gathering(
   }
 
   Evidence look(RdmaHost given, List<Probe<?>> probes) {
-    RdmaHost host = given;
+    RdmaHost host = given.toBuilder().source(Looks.class, Looks.together()).build();
     for (RuleProvider provider : providers) {
       host = provider.equip(host);
     }

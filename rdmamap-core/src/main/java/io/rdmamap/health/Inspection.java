@@ -20,7 +20,7 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.call.Supervisor;
-import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.fs.Looks;
 import io.rdmamap.internal.rails.RailClues;
 import io.rdmamap.internal.settings.ClueReader;
 import io.rdmamap.placement.Expectation;
@@ -41,7 +41,7 @@ public final class Inspection {
           RailClues.class,
           (host, inventory) ->
               ClueReader.read(
-                  () -> Sysfs.at(host.root()),
+                  () -> host.source(Looks.class).orElse(Looks.APART).at(host.root()),
                   inventory,
                   host::counters,
                   host.source(Supervisor.class).orElse(Supervisor.NONE)));

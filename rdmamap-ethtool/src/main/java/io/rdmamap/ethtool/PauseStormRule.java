@@ -3,8 +3,10 @@ package io.rdmamap.ethtool;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableList;
+import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Change;
 import io.rdmamap.counter.Reading;
+import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkLayer;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * The health rule {@code pause-storm}: an Ethernet port's lane, or its whole link, is paused for
@@ -34,7 +37,7 @@ public record PauseStormRule(double degradedFraction, double failedFraction, dou
   private static final String WATCHDOG = "tx_pause_storm_error_events";
 
   private static final Probe<LaneSnapshot> LANES =
-      Probe.of("lanes", LaneSnapshot.class, (host, inventory) -> LaneReader.of(host).snapshot());
+      Probe.of("lanes", LaneSnapshot.class, PauseStormRule::read);
 
   /** Checks the limits; see {@link #withPausedFraction} and {@link #withFramesPerSecond}. */
   public PauseStormRule {
@@ -69,6 +72,14 @@ public record PauseStormRule(double degradedFraction, double failedFraction, dou
   @Override
   public List<Probe<?>> probes() {
     return List.of(LANES);
+  }
+
+  /** Finding an InfiniBand port's netdevs takes its whole GID table, and they have no lanes. */
+  private static LaneSnapshot read(RdmaHost host, Inventory inventory) {
+    Predicate<PortId> infiniBand =
+        id -> inventory.port(id).map(RdmaPort::linkLayer).equals(Optional.of(LinkLayer.INFINIBAND));
+    return LaneReader.of(host)
+        .snapshotOfPorts(host.portIds().stream().filter(infiniBand.negate()).toList());
   }
 
   @Override

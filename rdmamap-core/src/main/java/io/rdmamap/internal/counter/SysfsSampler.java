@@ -14,6 +14,7 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.fs.Attribute;
+import io.rdmamap.internal.fs.Descriptors;
 import io.rdmamap.internal.fs.FileBudget;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.live.DirectSource;
@@ -38,6 +39,7 @@ public final class SysfsSampler implements Sampler {
   private Map<String, DeviceCounterReader> readers = new HashMap<>();
   private Map<String, DeviceCounterReader> previous = new HashMap<>();
   private Sysfs listing;
+  private volatile boolean wasShort;
   private volatile boolean closed;
 
   /** Creates a sampler, which opens nothing until its first sample. */
@@ -50,7 +52,14 @@ public final class SysfsSampler implements Sampler {
       @Nullable DirectSource direct,
       int maxOpenFiles) {
     this(
-        new Sampling(root, selection, source, direct, ticker, new FileBudget(maxOpenFiles, root)),
+        new Sampling(
+            root,
+            root.toAbsolutePath().normalize(),
+            selection,
+            source,
+            direct,
+            ticker,
+            new FileBudget(maxOpenFiles, root)),
         filter.and(selection.filter()),
         Sysfs.at(root),
         null);
@@ -118,10 +127,11 @@ public final class SysfsSampler implements Sampler {
     FileBudget budget = request.budget();
     while (true) {
       int before = budget.held();
+      var unused = Descriptors.mayHaveRunOut();
       try {
         CounterSnapshot snapshot = sampleOnce();
-        boolean suspect = budget.held() > before || !snapshot.problems().isEmpty();
-        if (!suspect || !isStarved()) {
+        wasShort = Descriptors.mayHaveRunOut();
+        if (!(wasShort || budget.held() > before) || !isStarved()) {
           return snapshot;
         }
       } catch (RdmaException e) {
@@ -132,6 +142,11 @@ public final class SysfsSampler implements Sampler {
       budget.shrink();
       release(readers);
     }
+  }
+
+  /** Returns whether the last sample may lack values for want of descriptors. */
+  boolean wasShort() {
+    return wasShort;
   }
 
   /** Returns whether the process is out of descriptors while this sampler holds some. */
@@ -171,8 +186,7 @@ public final class SysfsSampler implements Sampler {
     } finally {
       release(previous);
     }
-    return CounterSnapshot.of(
-        devices, problems, start, request.root().toAbsolutePath().normalize());
+    return CounterSnapshot.of(devices, problems, start, request.origin());
   }
 
   private @Nullable DeviceCounterReader find(Devices finder, String name, Set<Problem> problems) {

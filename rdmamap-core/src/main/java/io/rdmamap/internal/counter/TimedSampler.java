@@ -76,7 +76,7 @@ public final class TimedSampler implements Sampler {
       try {
         String path = DeviceDir.pathOf(name);
         CounterSnapshot one = round.get(path);
-        if (ranOutOfDescriptors(one)) {
+        if (requireNonNull(byDevice.get(name)).wasShort()) {
           // The other devices' reads may have taken them, and have now ended.
           one = keeper.start(Map.of(path, requireNonNull(reads.get(path)))).get(path);
         }
@@ -90,12 +90,7 @@ public final class TimedSampler implements Sampler {
         }
       }
     }
-    return CounterSnapshot.of(
-        devices, problems, start, whole.request().root().toAbsolutePath().normalize());
-  }
-
-  private static boolean ranOutOfDescriptors(CounterSnapshot snapshot) {
-    return snapshot.problems().stream().anyMatch(p -> p.message().contains("Too many open files"));
+    return CounterSnapshot.of(devices, problems, start, whole.request().origin());
   }
 
   /** Folders and links alone, which the kernel serves without the driver. */

@@ -235,8 +235,12 @@ public final class Attribute {
    * itself, or it would not know what it lacks.
    */
   public @Nullable String sharedText() {
-    String[] cell = dir.sysfs().sharedText(dir.location() + "/" + name);
     try {
+      Path file = dir.entry(name);
+      if (file == null) {
+        return null;
+      }
+      String[] cell = dir.sysfs().sharedText(file);
       // Waiting for another thread's read is waiting for the driver, so that is watched too.
       return DriverCall.isWatched() ? watched(() -> fill(cell)) : fill(cell);
     } catch (IOException e) {

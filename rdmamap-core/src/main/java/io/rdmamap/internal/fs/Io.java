@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -111,11 +112,19 @@ final class Io {
   }
 
   static FileChannel open(Path file) throws IOException {
-    return FileChannel.open(file, READ);
+    try {
+      return FileChannel.open(file, READ);
+    } catch (FileSystemException e) {
+      throw Descriptors.noted(e);
+    }
   }
 
   @SuppressWarnings("StreamResourceLeak") // The caller closes it.
   static DirectoryStream<Path> entries(Path directory) throws IOException {
-    return Files.newDirectoryStream(directory);
+    try {
+      return Files.newDirectoryStream(directory);
+    } catch (FileSystemException e) {
+      throw Descriptors.noted(e);
+    }
   }
 }

@@ -29,7 +29,7 @@ public final class Sysfs {
 
   private final Path root;
   private final Set<Problem> problems = new LinkedHashSet<>();
-  private final Map<String, String[]> texts;
+  private final Map<Path, String[]> texts;
   private final Dir top;
   private final @Nullable Dir sys;
   private final ByteBuffer buffer = ByteBuffer.allocate(Attribute.SHORT_READ);
@@ -43,7 +43,7 @@ public final class Sysfs {
     return at(root, new ConcurrentHashMap<>());
   }
 
-  private static Sysfs at(Path root, Map<String, String[]> texts) {
+  static Sysfs at(Path root, Map<Path, String[]> texts) {
     try {
       return new Sysfs(root, texts);
     } catch (NoSuchFileException e) {
@@ -54,7 +54,7 @@ public final class Sysfs {
     }
   }
 
-  private Sysfs(Path root, Map<String, String[]> texts) throws IOException {
+  private Sysfs(Path root, Map<Path, String[]> texts) throws IOException {
     this.texts = texts;
     this.root = root;
     BasicFileAttributes attributes = Io.statRoot(root);
@@ -182,12 +182,12 @@ public final class Sysfs {
   }
 
   /** Returns the cell for a file's text, which is empty until some thread has read it. */
-  String[] sharedText(String file) {
+  String[] sharedText(Path file) {
     texts.putIfAbsent(file, new String[1]);
     return requireNonNull(texts.get(file));
   }
 
-  Path root() {
+  public Path root() {
     return root;
   }
 

@@ -13,6 +13,7 @@ import io.rdmamap.internal.device.DeviceReader;
 import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.device.NetdevMapper;
 import io.rdmamap.internal.device.TimedInventory;
+import io.rdmamap.internal.fs.Looks;
 import io.rdmamap.internal.fs.Sysfs;
 import java.util.Collection;
 
@@ -41,7 +42,7 @@ public final class Ports {
         .lookUp(
             "netdevs",
             () -> {
-              Sysfs look = Sysfs.at(host.root());
+              Sysfs look = host.source(Looks.class).orElse(Looks.APART).at(host.root());
               NetdevMapper mapper = new NetdevMapper(new Devices(look, host.filter()));
               var netdevs = ImmutableListMultimap.<PortId, String>builder();
               ImmutableSet.copyOf(ports)

@@ -46,8 +46,8 @@ public final class SettingsReader {
   private SettingsReader() {}
 
   /** Reads the settings round the devices of an inventory that a filter keeps. */
-  public static HostSettings read(Path root, DeviceFilter filter, Inventory inventory) {
-    Sysfs sysfs = Sysfs.at(root);
+  public static HostSettings read(Sysfs sysfs, DeviceFilter filter, Inventory inventory) {
+    Path root = sysfs.root();
     ProcView view = ProcView.of(root, sysfs);
     Collection<PciSettings> pci =
         PciSettingsReader.read(
