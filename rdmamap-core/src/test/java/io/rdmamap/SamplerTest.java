@@ -66,7 +66,7 @@ class SamplerTest {
       throws IOException {
     String counter = "/sys/class/infiniband/mlx5_0/ports/1/counters/symbol_error";
     String capture =
-        "rdmamap capture 1\n[files]\nunopenable %s \"%s\"\n[end]\n".formatted(counter, words);
+        "rdmamap-capture 1\n[files]\nunopenable %s \"%s\"\n[end]\n".formatted(counter, words);
     try (FakeHost starved = FakeHost.load(Files.writeString(folder.resolve("host"), capture))) {
       // The descriptors come back as soon as the reads that ran side by side have ended.
       Executor readers =
