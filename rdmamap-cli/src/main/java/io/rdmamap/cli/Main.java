@@ -18,6 +18,7 @@ import io.rdmamap.cli.internal.host.HostOptions;
 import io.rdmamap.cli.internal.inventory.ListCommand;
 import io.rdmamap.cli.internal.lane.LanesCommand;
 import io.rdmamap.cli.internal.metrics.MetricsCommand;
+import io.rdmamap.cli.internal.metrics.ServeCommand;
 import io.rdmamap.cli.internal.output.Destination;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.placement.EndpointsCommand;
@@ -73,6 +74,7 @@ public final class Main {
           CompareCommand.class,
           ExportCommand.class,
           MetricsCommand.class,
+          ServeCommand.class,
           CaptureCommand.class,
           CrossCheckCommand.class);
 

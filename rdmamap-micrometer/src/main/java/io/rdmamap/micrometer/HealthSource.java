@@ -8,12 +8,12 @@ import com.google.common.collect.Multiset;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.Severity;
 import io.rdmamap.health.Verdict;
+import io.rdmamap.watch.HealthMonitor;
 import io.rdmamap.watch.HealthMonitor.Status;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 
-/** The verdict, the findings and the rails of a status. It reads nothing of the host. */
+/** The verdict, the findings and the rails of a monitor. It reads nothing of the host. */
 final class HealthSource implements Source {
   private static final Metric VERDICT =
       gauge("rdma.health.verdict", null, "1 for the host's verdict, 0 for the others.", "verdict");
@@ -31,15 +31,15 @@ final class HealthSource implements Source {
           "device",
           "severity");
 
-  private final Supplier<Status> statuses;
+  private final HealthMonitor monitor;
 
-  HealthSource(Supplier<Status> statuses) {
-    this.statuses = statuses;
+  HealthSource(HealthMonitor monitor) {
+    this.monitor = monitor;
   }
 
   @Override
   public void read(Readout readout) {
-    Status status = statuses.get();
+    Status status = monitor.status();
     for (Verdict verdict : Verdict.values()) {
       readout.put(VERDICT, List.of(word(verdict)), verdict == status.verdict() ? 1 : 0);
     }

@@ -189,7 +189,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
     private boolean connections = true;
     private boolean nodeExporterNames;
     private @Nullable Supplier<CounterSnapshot> snapshots;
-    private @Nullable Supplier<HealthMonitor.Status> health;
+    private @Nullable HealthMonitor health;
 
     private Builder(RdmaHost host) {
       this.host = requireNonNull(host);
@@ -216,12 +216,7 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
      * takes the place of {@link #expect}. The binder does not close it.
      */
     public Builder health(HealthMonitor monitor) {
-      return health(monitor::status);
-    }
-
-    /** As {@link #health(HealthMonitor)}, for a status that is asked for once a sample. */
-    public Builder health(Supplier<HealthMonitor.Status> status) {
-      this.health = requireNonNull(status);
+      this.health = requireNonNull(monitor);
       return this;
     }
 

@@ -4,7 +4,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.placement.Expectation;
-import io.rdmamap.watch.HealthMonitor.Status;
+import io.rdmamap.watch.HealthMonitor;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,4 +21,4 @@ record Settings(
     boolean connections,
     boolean nodeExporterNames,
     @Nullable Supplier<CounterSnapshot> snapshots,
-    @Nullable Supplier<Status> health) {}
+    @Nullable HealthMonitor health) {}

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** The options that adjust the health policy. */
-final class PolicyOptions {
+public final class PolicyOptions {
   private static final Pattern LIMIT = Pattern.compile("(\\d{1,18})(?:/([^:]+))?(?::(.+))?");
 
   @Mixin private ExpectationOptions expected = new ExpectationOptions();
@@ -62,7 +62,7 @@ final class PolicyOptions {
       description = "Leave these rules out.")
   private List<String> skipped = new ArrayList<>();
 
-  HealthPolicy apply(
+  public HealthPolicy apply(
       HealthPolicy.Builder policy, @Nullable Duration timeout, Consumer<String> notes) {
     policy.expect(expected.expectation());
     if (like != null) {

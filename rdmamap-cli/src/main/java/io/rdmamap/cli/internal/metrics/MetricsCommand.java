@@ -12,10 +12,8 @@ import io.rdmamap.cli.internal.host.DirectOption;
 import io.rdmamap.cli.internal.host.ExpectationOptions;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
-import io.rdmamap.counter.CounterSelection;
 import io.rdmamap.micrometer.RdmaMetrics;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,22 +41,7 @@ public final class MetricsCommand extends HostCommand {
       description = "Replace this file atomically, for node_exporter's textfile collector.")
   private @Nullable Path file;
 
-  @Option(
-      names = "--node-exporter-names",
-      description = "Use the node_infiniband_* names and labels, where node_exporter has them.")
-  private boolean nodeExporterNames;
-
-  @Option(
-      names = {"-c", "--counter"},
-      paramLabel = "NAME",
-      description = "Read only traffic and this counter; may be repeated. Takes '*cnp*' too.")
-  private List<String> counters = new ArrayList<>();
-
-  @Option(names = "--no-lanes", description = "Leave out the priority lanes.")
-  private boolean noLanes;
-
-  @Option(names = "--no-connections", description = "Leave out the connection counts.")
-  private boolean noConnections;
+  @Mixin private MeterOptions meters = new MeterOptions();
 
   @Override
   protected int run(Target target, Output output) {
@@ -82,18 +65,7 @@ public final class MetricsCommand extends HostCommand {
   }
 
   private RdmaMetrics binder(RdmaHost host) {
-    return RdmaMetrics.builder(host)
-        .counters(
-            counters.isEmpty()
-                ? CounterSelection.all()
-                : CounterSelection.traffic()
-                    .or(CounterSelection.named(counters.toArray(new String[0]))))
-        .expect(expected.expectation())
-        .nodeExporterNames(nodeExporterNames)
-        .lanes(!noLanes)
-        .connections(!noConnections)
-        .maxOpenFiles(0)
-        .build();
+    return meters.builder(host).expect(expected.expectation()).maxOpenFiles(0).build();
   }
 
   private static PrometheusMeterRegistry registry(MeterBinder binder) {
