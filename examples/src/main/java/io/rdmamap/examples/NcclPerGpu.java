@@ -1,6 +1,5 @@
 package io.rdmamap.examples;
 
-import io.rdmamap.Answer;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PciAddress;
@@ -25,7 +24,7 @@ public final class NcclPerGpu {
   static Map<PciAddress, Map<String, String>> variables(RdmaHost host) {
     Rails rails = host.rails();
     Endpoints gids = host.endpoints(rails.inventory());
-    List<PciFunction> gpus = Answer.of(host, RdmaHost::gpus).requireComplete();
+    List<PciFunction> gpus = host.gpus();
     var assigned = Topology.ofRails(rails).assign(gpus);
     Map<PciAddress, Map<String, String>> byGpu = new LinkedHashMap<>();
     for (PciFunction gpu : gpus) {

@@ -22,6 +22,7 @@ import io.rdmamap.cli.internal.metrics.ServeCommand;
 import io.rdmamap.cli.internal.output.Destination;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.cli.internal.placement.EndpointsCommand;
+import io.rdmamap.cli.internal.placement.EnvCommand;
 import io.rdmamap.cli.internal.placement.TopologyCommand;
 import io.rdmamap.cli.internal.qos.QosCommand;
 import io.rdmamap.cli.internal.resource.ConnectionsCommand;
@@ -67,6 +68,7 @@ public final class Main {
           QueuesCommand.class,
           EndpointsCommand.class,
           TopologyCommand.class,
+          EnvCommand.class,
           SettingsCommand.class,
           FabricCommand.class,
           DoctorCommand.class,

@@ -36,16 +36,16 @@ final class Look {
   final ImmutableMap<PciAddress, PciFunction> gpus;
   final ListMultimap<PciAddress, PortId> assigned;
 
-  private final RdmaHost host;
+  private final Endpoints endpoints;
   private final List<Problem> busProblems;
 
   /** Reads the host. GPUs that were seen before and have gone still keep their rails. */
   Look(RdmaHost host, Expectation expected, Collection<PciFunction> seenBefore) {
-    this.host = host;
     Answer<ImmutableList<PciFunction>> found = Answer.of(host, RdmaHost::gpus);
     this.gpus = Maps.uniqueIndex(found.value(), PciFunction::address);
     this.busProblems = found.problems();
     this.rails = host.rails(expected);
+    this.endpoints = host.endpoints(rails.inventory());
     this.topology = Topology.ofRails(rails);
     List<PciFunction> all = new ArrayList<>(gpus.values());
     seenBefore.stream().filter(gpu -> !gpus.containsKey(gpu.address())).forEach(all::add);
@@ -54,7 +54,7 @@ final class Look {
   }
 
   static RdmaHost timed(RdmaHost host) {
-    return host;
+    return host.deadline().isPresent() ? host : host.withDeadline(USUAL_LIMIT);
   }
 
   List<PciFunction> find(Collection<PciAddress> addresses) {
@@ -82,18 +82,16 @@ final class Look {
     return busProblems.stream().filter(each -> each.path().contains("/" + gpu)).findFirst();
   }
 
-  Share ofGpus(List<PciFunction> chosen) {
-    return share(
-        chosen, chosen.stream().flatMap(gpu -> assigned.get(gpu.address()).stream()).toList());
+  List<PortId> railsOf(List<PciFunction> chosen) {
+    return chosen.stream().flatMap(gpu -> assigned.get(gpu.address()).stream()).toList();
   }
 
-  Share ofRails(Collection<PortId> ports) {
-    return share(List.of(), ports);
+  Map<String, String> variables(Collection<PortId> ports) {
+    return Share.variables(ports, rails, endpoints);
   }
 
   Share share(List<PciFunction> chosen, Collection<PortId> ports) {
-    Endpoints endpoints = host.endpoints(rails.inventory());
-    return share(chosen, ports, Share.variables(ports, rails, endpoints));
+    return share(chosen, ports, variables(ports));
   }
 
   Share share(List<PciFunction> chosen, Collection<PortId> ports, Map<String, String> variables) {

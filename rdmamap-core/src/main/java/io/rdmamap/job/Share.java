@@ -68,7 +68,8 @@ public record Share(
   /** As {@link #of(RdmaHost, Collection)}, for a host whose rails are declared. */
   public static Share of(RdmaHost host, Expectation expected, Collection<PciAddress> gpus) {
     Look look = new Look(Look.timed(host), expected, List.of());
-    return gpus.isEmpty() ? look.ofRails(look.rails.usable()) : look.ofGpus(look.find(gpus));
+    List<PciFunction> chosen = look.find(gpus);
+    return look.share(chosen, chosen.isEmpty() ? look.rails.usable() : look.railsOf(chosen));
   }
 
   /**

@@ -1,10 +1,12 @@
 package io.rdmamap.placement;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Ordering;
@@ -13,50 +15,105 @@ import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
-import io.rdmamap.device.RdmaDevice;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Some rails, grouped into the cards that GPUs are given whole. */
 final class Cards {
-  private final ToLongFunction<Link> rate;
+  /** A port of a card or, with no ID, an adapter that shows none. */
+  private record Rail(
+      Object card, @Nullable PortId id, Optional<PciFunction> pci, Link.Fabric fabric, long rate) {}
 
-  /** The fastest first, then in the order given. */
-  private final List<Link> links;
+  /** The fastest first, then by PCI address. */
+  private final List<Rail> rails;
 
-  private final ImmutableListMultimap<Object, Link> cards;
+  private final ImmutableListMultimap<Object, Rail> cards;
 
-  Cards(List<Link> links, ToLongFunction<Link> rate) {
-    this.rate = rate;
-    this.links = links.stream().sorted(Comparator.comparingLong(rate).reversed()).toList();
-    this.cards = Multimaps.index(this.links, Cards::of);
+  private Cards(List<Rail> rails) {
+    this.rails = rails;
+    this.cards = Multimaps.index(rails, Rail::card);
+  }
+
+  /** Returns the rails that can take work. */
+  static Cards usable(Rails rails) {
+    return new Cards(
+        rails.usableLinks().stream()
+            .map(link -> rail(link, link.port().capacity().orElse(0)))
+            .sorted(Comparator.comparingLong(Rail::rate).reversed())
+            .toList());
+  }
+
+  /** Returns the rails as if none were down, slow, hung or without its driver. */
+  static Cards asBuilt(Rails rails) {
+    List<Rail> all = new ArrayList<>();
+    Set<PciAddress> silent = new HashSet<>(rails.lost().keySet());
+    Map<Optional<String>, Link.Fabric> boards = new HashMap<>();
+    for (Link link : rails.links()) {
+      if (link.fabric() == Link.Fabric.UNKNOWN && link.obstacle() != null) {
+        link.function().ifPresent(silent::add);
+      } else {
+        all.add(rail(link, 0));
+        boards.put(link.device().pciFunction().flatMap(PciFunction::ids), link.fabric());
+      }
+    }
+    for (PciFunction adapter : rails.adapters()) {
+      Link.Fabric fabric = boards.get(adapter.ids());
+      if (fabric != null && silent.contains(adapter.address())) {
+        all.add(new Rail(adapter.address().slot(), null, Optional.of(adapter), fabric, 0));
+      }
+    }
+    all.sort(
+        Comparator.comparing(
+            rail -> rail.pci().map(PciFunction::address),
+            Comparators.emptiesFirst(Comparator.<PciAddress>naturalOrder())));
+    return new Cards(all);
   }
 
   /** VFs whose PF is out of sight may be on one cable, so they are handed out singly. */
-  static Object of(Link link) {
-    return link.port().role() == PortRole.VIRTUAL_FUNCTION ? link.id() : link.card();
+  private static Rail rail(Link link, long rate) {
+    Object card = link.port().role() == PortRole.VIRTUAL_FUNCTION ? link.id() : link.card();
+    return new Rail(card, link.id(), link.device().pciFunction(), link.fabric(), rate);
   }
 
-  static PciDistance distance(PciFunction from, RdmaDevice to) {
-    return to.pciFunction().map(pci -> PciDistance.between(from, pci)).orElse(PciDistance.SYS);
+  static PciDistance distance(PciFunction from, Optional<PciFunction> to) {
+    return to.map(pci -> PciDistance.between(from, pci)).orElse(PciDistance.SYS);
   }
 
-  List<PortId> portsOf(Object card) {
-    return Lists.transform(cards.get(card), Link::id);
+  ImmutableList<PortId> portsOf(Object card) {
+    return ids(cards.get(card));
   }
 
-  List<Link> nearest(PciFunction from) {
-    ListMultimap<PciDistance, Link> byDistance =
-        Multimaps.index(links, link -> distance(from, link.device()));
-    return links.isEmpty() ? links : byDistance.get(Collections.min(byDistance.keySet()));
+  ImmutableList<PortId> portsBeside(PortId port) {
+    return rails.stream()
+        .filter(rail -> port.equals(rail.id()))
+        .findFirst()
+        .map(rail -> portsOf(rail.card()))
+        .orElse(ImmutableList.of());
+  }
+
+  ImmutableList<PortId> portsNearest(PciFunction from) {
+    return ids(nearest(from));
+  }
+
+  private static ImmutableList<PortId> ids(List<Rail> rails) {
+    return rails.stream().flatMap(rail -> Stream.ofNullable(rail.id())).collect(toImmutableList());
+  }
+
+  private List<Rail> nearest(PciFunction from) {
+    ListMultimap<PciDistance, Rail> byDistance =
+        Multimaps.index(rails, rail -> distance(from, rail.pci()));
+    return rails.isEmpty() ? rails : byDistance.get(Collections.min(byDistance.keySet()));
   }
 
   /**
@@ -68,7 +125,7 @@ final class Cards {
       Collection<PciFunction> gpus, SetMultimap<PciAddress, Object> earlier) {
     Map<PciAddress, List<Object>> nearest = new TreeMap<>();
     for (PciFunction gpu : gpus) {
-      nearest.put(gpu.address(), nearest(gpu).stream().map(Cards::of).distinct().toList());
+      nearest.put(gpu.address(), nearest(gpu).stream().map(Rail::card).distinct().toList());
     }
     Map<PciAddress, Object> first =
         EvenSpread.of(
@@ -96,11 +153,9 @@ final class Cards {
     return dealt;
   }
 
-  /** A card that could not be read is taken to be like any other. */
   private boolean areAlike(Object one, Object other) {
-    Link a = cards.get(one).get(0);
-    Link b = cards.get(other).get(0);
-    boolean unread = a.fabric() == Link.Fabric.UNKNOWN || b.fabric() == Link.Fabric.UNKNOWN;
-    return (unread || a.fabric() == b.fabric()) && rate.applyAsLong(a) == rate.applyAsLong(b);
+    Rail a = cards.get(one).get(0);
+    Rail b = cards.get(other).get(0);
+    return a.fabric() == b.fabric() && a.rate() == b.rate();
   }
 }

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.PciAddress;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.internal.rails.RailClues;
@@ -222,6 +224,10 @@ public final class Rails {
     return !ports.isEmpty() && ports.stream().allMatch(PortList::canSpell)
         ? Optional.of(format.apply(ports))
         : Optional.empty();
+  }
+
+  Iterable<PciFunction> adapters() {
+    return Iterables.concat(clues.bareAdapters(), clues.otherAdapters());
   }
 
   ImmutableList<Link> links() {

@@ -1,6 +1,5 @@
 package io.rdmamap.placement;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
@@ -13,38 +12,22 @@ import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** Where a host's RDMA ports sit relative to other PCI functions, such as GPUs. */
 public final class Topology {
   private final Map<PortId, RdmaDevice> devices = new TreeMap<>();
 
-  /** The rails that the host was built with, whatever their state, by PCI address. */
-  private final List<Link> built;
-
+  private final Cards asBuilt;
   private final Cards usable;
 
   private Topology(Rails rails) {
     for (RdmaDevice device : rails.inventory().devices()) {
       device.ports().forEach(port -> devices.putIfAbsent(port.id(), device));
     }
-    // Any adapter that cannot be read may be a rail, but one of another board had no GPU.
-    Set<Optional<String>> boards = new HashSet<>();
-    rails.usableLinks().forEach(link -> boards.add(board(link)));
-    this.built =
-        rails.links().stream()
-            .filter(link -> link.fabric() != Link.Fabric.UNKNOWN || boards.contains(board(link)))
-            .toList();
-    this.usable = new Cards(rails.usableLinks(), link -> link.port().capacity().orElse(0));
-  }
-
-  private static Optional<String> board(Link link) {
-    return link.device().pciFunction().flatMap(PciFunction::ids);
+    this.asBuilt = Cards.asBuilt(rails);
+    this.usable = Cards.usable(rails);
   }
 
   /** Returns the topology in which these rails get work, such as those that a filter chose. */
@@ -56,12 +39,13 @@ public final class Topology {
    * Returns every port in order, whatever its state. One that is not on PCI is {@code SYS} away.
    */
   public ImmutableMap<PortId, PciDistance> distances(PciFunction from) {
-    return ImmutableMap.copyOf(Maps.transformValues(devices, to -> Cards.distance(from, to)));
+    return ImmutableMap.copyOf(
+        Maps.transformValues(devices, to -> Cards.distance(from, to.pciFunction())));
   }
 
   /** Returns all the usable rails at the least distance: the fastest first, then by address. */
   public ImmutableList<PortId> nearest(PciFunction from) {
-    return usable.nearest(from).stream().map(Link::id).collect(toImmutableList());
+    return usable.portsNearest(from);
   }
 
   /**
@@ -84,24 +68,20 @@ public final class Topology {
    * GPUs whose own has the same link layer and rate. A GPU gets nothing only if no rail is usable.
    *
    * <p>The result is in order of address, and does not depend on the order of {@code gpus}, so the
-   * processes of one job agree without talking. A rail that is down or slow moves the GPUs that had
-   * it, and others only to keep the spread even. Time is quadratic in the GPUs at worst.
+   * processes of one job agree without talking. A rail that is down, slow or hung moves the GPUs
+   * that had it, and others only to keep the spread even. Time is quadratic in the GPUs at worst.
    *
    * @param gpus all of the host's GPUs; {@code Share} gives the part that belongs to a few
    */
   public ImmutableListMultimap<PciAddress, PortId> assign(Collection<PciFunction> gpus) {
-    SetMultimap<PciAddress, Object> asBuilt =
-        new Cards(built, link -> 0).deal(gpus, ImmutableSetMultimap.of());
+    SetMultimap<PciAddress, Object> usual = asBuilt.deal(gpus, ImmutableSetMultimap.of());
     ImmutableListMultimap.Builder<PciAddress, PortId> result = ImmutableListMultimap.builder();
-    usable.deal(gpus, asBuilt).forEach((gpu, card) -> result.putAll(gpu, usable.portsOf(card)));
+    usable.deal(gpus, usual).forEach((gpu, card) -> result.putAll(gpu, usable.portsOf(card)));
     return result.build();
   }
 
-  /** Returns the usable rails of the card that a port is on. */
-  public ImmutableList<PortId> sameCard(PortId port) {
-    return built.stream()
-        .filter(link -> link.id().equals(port))
-        .flatMap(link -> usable.portsOf(Cards.of(link)).stream())
-        .collect(toImmutableList());
+  /** Returns all the usable rails of a usable rail's card; none for any other port. */
+  public ImmutableList<PortId> sameCard(PortId rail) {
+    return usable.portsBeside(rail);
   }
 }

@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
 
 /** Brings a blueprint to life: files, then addresses and links, then the optional modules. */
 final class Boot {
@@ -34,7 +35,10 @@ final class Boot {
   private final Machine machine = new Machine();
   private final FakeHost fake = new FakeHost(machine);
   private final RdmaHost.Builder host =
-      RdmaHost.builder().root(fake.root()).clock(fake.ticker()::read);
+      RdmaHost.builder()
+          .root(fake.root())
+          .clock(fake.ticker()::read)
+          .source(ScheduledExecutorService.class, fake.scheduler());
 
   private Boot(Blueprint blueprint) {
     this.blueprint = blueprint;

@@ -10,8 +10,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.net.InetAddresses;
 import io.rdmamap.RdmaHost;
+import io.rdmamap.device.PortId;
 import io.rdmamap.it.kernel.guest.Caller;
 import io.rdmamap.it.kernel.guest.Guest;
+import io.rdmamap.job.Allocator;
+import io.rdmamap.job.Lease;
 import io.rdmamap.placement.ContainerDevices;
 import io.rdmamap.placement.Endpoint;
 import io.rdmamap.support.cli.Outcome;
@@ -54,6 +57,32 @@ class PlacementAndHealthTest {
     assertThat(output).contains("50 iters in");
     assertThat(listener.waitFor()).isEqualTo(0);
     assertThat(received("rxe0") - before).isAtLeast(50);
+  }
+
+  @Test
+  void aJobRunsOnWhatEnvGaveAndItsLeaseCountsAsTheKernelDoes(Guest guest)
+      throws InterruptedException {
+    long before = received("rxe0");
+    Lease lease = Allocator.of(host).acquireRails(List.of(new PortId("rxe0", 1)));
+    String job =
+        "%s\nexec ibv_rc_pingpong -n 50 -d ${UCX_NET_DEVICES%%:*} -g $NCCL_IB_GID_INDEX %s";
+    String own = Outcome.ofRdmamap("env", "--device=rxe0").text();
+    Process listener = guest.start(ROOT, "sh", "-c", job.formatted(own, ""));
+    await("the server to listen", () -> ROOT.sh("ss -ltn").contains(":18515"));
+    String output =
+        ROOT.sh(job.formatted(Outcome.ofRdmamap("env", "--device=rxe1").text(), "127.0.0.1"));
+    assertThat(listener.waitFor()).isEqualTo(0);
+    lease.close();
+
+    assertThat(output).containsMatch("remote address: .*GID ::ffff:192.0.2.1\n");
+    assertThat(output).contains("50 iters in");
+    lease.variables().forEach((name, value) -> assertThat(own).contains(name + "='" + value + "'"));
+    lease.deviceNodes().forEach(node -> ROOT.sh("test -c " + node.path()));
+    long counted = lease.usage().traffic().rxPackets().longValueExact();
+    System.out.println("The lease counted " + counted + " packets");
+    assertThat(counted).isAtLeast(50);
+    assertThat(counted).isEqualTo(received("rxe0") - before);
+    assertThat(lease.usage().gaps()).isEmpty();
   }
 
   private static JsonNode endpoint(String address) {

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Reads PCI functions. */
@@ -86,10 +87,14 @@ public final class PciReader {
     return function;
   }
 
+  public static OptionalInt numaNode(Dir dir) {
+    return Values.optional(dir.parse("numa_node", Parser.NUMA_NODE));
+  }
+
   private static void readAttributes(Dir dir, FunctionBuilder function) {
     List<Integer> cpus = dir.parse("local_cpulist", Parser.CPU_LIST);
     function
-        .numaNode(Values.optional(dir.parse("numa_node", Parser.NUMA_NODE)))
+        .numaNode(numaNode(dir))
         .localCpus(cpus == null ? List.of() : cpus)
         .currentLink(link(dir, "current"))
         .maximumLink(link(dir, "max"));

@@ -71,7 +71,8 @@ public final class ClueReader {
       if (PciReader.isDiscreteGpu(address, dir, type)) {
         gpus.add(PciReader.outline(address, dir).build());
       } else if (PciSettingsReader.isNetwork(type >> 8) && !dir.has("physfn")) {
-        PciFunction adapter = PciReader.outline(address, dir).build();
+        PciFunction adapter =
+            PciReader.outline(address, dir).numaNode(PciReader.numaNode(dir)).build();
         (known == null && isBare(adapter, sysfs, dir) ? bare : others).add(adapter);
       }
     }
