@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>io.rdmamap</groupId>
+      <artifactId>rdmamap-fabric</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.rdmamap</groupId>
       <artifactId>rdmamap-testkit</artifactId>
       <scope>test</scope>
     </dependency>

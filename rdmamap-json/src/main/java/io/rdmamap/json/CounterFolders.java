@@ -119,6 +119,42 @@ final class CounterFolders {
         .custom("name", info -> new Keys(), json -> named.name());
   }
 
+  /** One set by itself, with its values where a port would have them. */
+  static Keys set(CounterSet set, RdmaDevice device) {
+    var folders = new CounterFolders(List.of(set), device);
+    String key = KEYS.get(set.group());
+    Keys values = folders.values(set);
+    return Keys.of("group", set.group())
+        .and(
+            key != null
+                ? Keys.of(key, values)
+                : Keys.of("cm", Keys.of(set.group().folder(), values)))
+        .and(folders.notes());
+  }
+
+  static Keys counter(Counter counter) {
+    Reading reading = counter.reading();
+    return new Shape<>(CounterInfo.class)
+        .write(counter.info())
+        .and("value", reading)
+        .and("saturated", reading.isSaturated())
+        .and(reading.isAvailable() ? new Keys() : why(reading))
+        .and("source", counter.source());
+  }
+
+  static Counter readCounter(Field json) {
+    Field value = json.get("value");
+    return Counter.of(
+        json.as(CounterInfo.class),
+        value.isPresent() ? Reading.of(value.unsigned()) : readWhy(json),
+        json.get("source").textOr(Counter.SYSFS));
+  }
+
+  /** A reading by itself is a number or null, which does not say why there is none. */
+  static Reading readAlone(Field json) {
+    return json.isPresent() ? Reading.of(json.natural()) : readWhy(json);
+  }
+
   static ImmutableList<CounterSet> readAll(Field port, RdmaDevice device) {
     List<String> order = port.get("folders").keys();
     return Arrays.stream(CounterGroup.values())

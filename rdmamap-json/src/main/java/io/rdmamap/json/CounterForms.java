@@ -7,10 +7,12 @@ import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import io.rdmamap.counter.Change;
+import io.rdmamap.counter.Counter;
 import io.rdmamap.counter.CounterChange;
 import io.rdmamap.counter.CounterDelta;
 import io.rdmamap.counter.CounterGroup;
 import io.rdmamap.counter.CounterInfo;
+import io.rdmamap.counter.CounterSet;
 import io.rdmamap.counter.CounterSnapshot;
 import io.rdmamap.counter.DeviceCounters;
 import io.rdmamap.counter.DeviceDelta;
@@ -19,7 +21,6 @@ import io.rdmamap.counter.PortDelta;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
-import io.rdmamap.counter.Traffic;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortRole;
@@ -36,14 +37,23 @@ import java.util.Optional;
 
 /** Snapshots of counters, their changes and their totals. */
 final class CounterForms {
+  /** Stands in for the device of counters that travel without theirs. */
+  private static final RdmaDevice NO_DRIVER = DeviceBuilder.of("any").build();
+
   private CounterForms() {}
 
   static void addTo(Forms forms) {
     forms.otherwise(CounterInfo.Unit.UNKNOWN);
     forms.otherwise(CounterInfo.Category.OTHER);
     forms.add(CounterSnapshot.class, CounterForms::snapshot, CounterForms::readSnapshot);
-    forms.write(Reading.class, Reading::value);
-    forms.write(Traffic.class, new Shape<>(Traffic.class)::write);
+    forms.add(Reading.class, Reading::value, CounterFolders::readAlone);
+    forms.add(Counter.class, CounterFolders::counter, CounterFolders::readCounter);
+    forms.add(
+        CounterSet.class,
+        set -> CounterFolders.set(set, NO_DRIVER),
+        json -> CounterFolders.read(json, json.get("group").as(CounterGroup.class), NO_DRIVER));
+    forms.add(PortCounters.class, port -> port(port, NO_DRIVER), json -> readPort(json, NO_DRIVER));
+    forms.add(DeviceCounters.class, CounterForms::deviceAlone, CounterForms::readDeviceAlone);
     forms.write(Total.class, CounterForms::total);
     forms.write(Totals.class, CounterForms::totals);
     forms.write(Change.class, CounterForms::change);
@@ -105,6 +115,18 @@ final class CounterForms {
         .and("physicalFunction", identity.pciFunction().flatMap(PciFunction::physicalFunction))
         .and("hwCounters", sets.values(device.hwCounters()))
         .and(sets.notes());
+  }
+
+  /** A device by itself is a snapshot of one, without the time that ties it to a boot. */
+  private static Keys deviceAlone(DeviceCounters device) {
+    return device(device)
+        .and("ports", Lists.transform(device.ports(), port -> port(port, device.identity())));
+  }
+
+  private static DeviceCounters readDeviceAlone(Field json) {
+    ListMultimap<String, Field> ports = LinkedListMultimap.create();
+    ports.putAll(json.get("device").text(), json.get("ports").required().list(port -> port));
+    return readDevice(json, ports, json.get("taken"), new Object());
   }
 
   /** Takes the device's own ports out of those given. */

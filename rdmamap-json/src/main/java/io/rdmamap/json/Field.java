@@ -1,17 +1,21 @@
 package io.rdmamap.json;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
+import io.rdmamap.counter.Reading;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
@@ -19,10 +23,14 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +55,16 @@ final class Field {
 
   /** Reads a whole document. */
   static <T> T read(JsonNode document, Class<T> type) {
-    checkArgument(Forms.reader(type) != null, "a %s can only be written", type.getSimpleName());
+    return type.cast(read(document, TypeFactory.defaultInstance().constructType(type)));
+  }
+
+  static Object read(JsonNode document, JavaType type) {
     try {
       return new Field(document, null, "").as(type);
     } catch (RdmaException e) {
       throw new RdmaException(
-          "cannot read the JSON as " + type.getSimpleName() + ": " + e.getMessage(), e);
+          "cannot read the JSON as " + type.getRawClass().getSimpleName() + ": " + e.getMessage(),
+          e);
     }
   }
 
@@ -87,21 +99,45 @@ final class Field {
 
   /** Reads a type that has a form, an enum, or an optional, collection or map of those. */
   Object as(JavaType type) {
-    Function<Field, ?> reader = Forms.reader(type.getRawClass());
+    Function<Field, ?> reader = Forms.reader(type);
     if (reader != null) {
       return as(reader);
     } else if (type.isEnumType()) {
       return oneOf(Arrays.asList(type.getRawClass().getEnumConstants()));
     }
-    checkState(type.hasGenericTypes(), "%s has no JSON form", type);
-    Function<Field, Object> item =
-        json -> json.as(type.containedType(type.containedTypeCount() - 1));
+    checkArgument(
+        !Forms.covers(type.getRawClass()),
+        "a %s can only be written",
+        type.getRawClass().getSimpleName());
+    checkArgument(type.hasGenericTypes(), "say which type stands for %s", type.toCanonical());
+    JavaType content = type.containedType(type.containedTypeCount() - 1);
+    Function<Field, Object> item = json -> json.as(content);
     if (type.hasRawClass(Optional.class)) {
       return optional(item);
     } else if (type.hasRawClass(ImmutableSortedSet.class)) {
       return ImmutableSortedSet.copyOf(list(item));
+    } else if (type.isTypeOrSubTypeOf(Set.class)) {
+      return ImmutableSet.copyOf(list(item));
+    } else if (type.hasRawClass(ImmutableListMultimap.class)) {
+      ImmutableListMultimap.Builder<String, Object> all = ImmutableListMultimap.builder();
+      map(json -> json.list(item)).forEach(all::putAll);
+      return all.build();
+    } else if (!type.isMapLikeType()) {
+      return mayBeNull(content) ? items(item) : list(item);
     }
-    return type.isMapLikeType() ? map(item) : list(item);
+    Map<Object, Object> entries = new LinkedHashMap<>();
+    for (String key : keys()) {
+      Field name = new Field(TextNode.valueOf(key), this, key);
+      entries.put(name.as(type.getKeyType()), get(key).as(item));
+    }
+    return type.isTypeOrSubTypeOf(SortedMap.class)
+        ? ImmutableSortedMap.copyOf(entries)
+        : ImmutableMap.copyOf(entries);
+  }
+
+  /** Returns whether {@code null} is how some value of a type is written. */
+  static boolean mayBeNull(JavaType type) {
+    return type.hasRawClass(Optional.class) || type.hasRawClass(Reading.class);
   }
 
   <T> Optional<T> optional(Function<Field, T> reader) {
@@ -157,6 +193,11 @@ final class Field {
     return node.booleanValue();
   }
 
+  double number() {
+    expect(node.isNumber(), "a number");
+    return node.doubleValue();
+  }
+
   int integer() {
     expect(isWhole() && node.canConvertToInt(), "a whole number of 32 bits");
     return node.intValue();
@@ -178,6 +219,12 @@ final class Field {
     return value.longValue();
   }
 
+  /** Reads a number that may pass 64 bits, as a count of words does once it is in bytes. */
+  BigInteger natural() {
+    expect(isWhole() && node.bigIntegerValue().signum() >= 0, "an exact number from 0 up");
+    return node.bigIntegerValue();
+  }
+
   OptionalLong optionalUnsigned() {
     return isPresent() ? OptionalLong.of(unsigned()) : OptionalLong.empty();
   }
@@ -190,10 +237,14 @@ final class Field {
 
   /** Reads an array; an absent one is empty. */
   <T> ImmutableList<T> list(Function<Field, T> reader) {
+    return items(item -> reader.apply(item.required()));
+  }
+
+  private <T> ImmutableList<T> items(Function<Field, T> reader) {
     expect(node.isArray() || !isPresent(), "an array");
     ImmutableList.Builder<T> items = ImmutableList.builder();
     for (int i = 0; i < node.size(); i++) {
-      items.add(new Field(node.get(i), this, i).required().as(reader));
+      items.add(new Field(node.get(i), this, i).as(reader));
     }
     return items.build();
   }

@@ -1,12 +1,19 @@
 package io.rdmamap.json;
 
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Primitives;
 import com.google.common.primitives.UnsignedLong;
 import io.rdmamap.device.Inventory;
+import io.rdmamap.fleet.HostProfile;
+import io.rdmamap.watch.HealthMonitor;
+import java.lang.reflect.Modifier;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -15,12 +22,19 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The table of how each type is written and read. */
 final class Forms {
   /** Not a literal, since a shaded jar moves the packages. */
   private static final String ROOT = Inventory.class.getPackageName().replaceFirst("device$", "");
+
+  /** The packages whose public records are values. A program's own may be beside them. */
+  private static final Pattern VALUES =
+      Pattern.compile(
+          "(cable|counter|device|ethtool|fabric|fleet|health|job|netlink|placement|qos|queue|settings|watch)"
+              + "\\.[\\w$]+|Answer|PortReport");
 
   private static final Map<String, Forms> BY_SUBJECT = new ConcurrentHashMap<>();
 
@@ -35,7 +49,11 @@ final class Forms {
       case "" -> basics();
       case "device" -> DeviceForms.addTo(this);
       case "counter" -> CounterForms.addTo(this);
-      case "qos", "settings", "placement" -> SettingsForms.addTo(this);
+      case "qos", "settings" -> SettingsForms.addTo(this);
+      case "placement" -> PlacementForms.addTo(this);
+      case "fleet" -> text(HostProfile.class, HostProfile::parse);
+      case "watch" -> write(HealthMonitor.Status.class, HealthForms::status);
+      case "fabric" -> FabricForms.addTo(this);
       case "health", "internal.health" -> HealthForms.addTo(this);
       case "ethtool" -> LaneForms.addTo(this);
       case "netlink" -> NetlinkForms.addTo(this);
@@ -46,11 +64,19 @@ final class Forms {
 
   private void basics() {
     write(Optional.class, value -> ((Optional<?>) value).orElse(null));
-    write(
+    write(ImmutableListMultimap.class, value -> ((ImmutableListMultimap<?, ?>) value).asMap());
+    add(
         OptionalDouble.class,
-        value -> Double.isFinite(value.orElse(Double.NaN)) ? value.getAsDouble() : null);
-    write(Duration.class, time -> time.toNanos() / 1e9);
-    write(InetAddress.class, InetAddresses::toAddrString);
+        value -> Optional.of(value.orElse(Double.NaN)).filter(Double::isFinite),
+        json -> json.isPresent() ? OptionalDouble.of(json.number()) : OptionalDouble.empty());
+    add(
+        Duration.class,
+        time -> time.toNanos() / 1e9,
+        json -> Duration.ofNanos(Math.round(json.number() * 1e9)));
+    add(
+        InetAddress.class,
+        InetAddresses::toAddrString,
+        json -> InetAddresses.forString(json.text()));
     add(OptionalInt.class, value -> value.stream().boxed().findAny(), Field::optionalInt);
     add(OptionalLong.class, value -> value.stream().boxed().findAny(), Field::optionalUnsigned);
     // No quantity here is negative, so a long with its top bit set is a large unsigned one.
@@ -58,6 +84,7 @@ final class Forms {
     add(Instant.class, Instant::toString, Field::instant);
     readers.put(String.class, Field::text);
     readers.put(Integer.class, Field::integer);
+    readers.put(Double.class, Field::number);
     readers.put(Boolean.class, Field::isTrue);
   }
 
@@ -66,12 +93,61 @@ final class Forms {
     return type.getName().startsWith(ROOT) && writer(type) != null;
   }
 
-  static @Nullable Function<Object, ?> writer(Class<?> type) {
-    Map<Class<?>, Function<Object, ?>> writers = of(type).writers;
-    return writers.getOrDefault(type, writers.get(type.getSuperclass()));
+  /** As {@link #covers}, and for lists, maps and optionals of such values, however deep. */
+  static boolean holdsValues(JavaType type) {
+    boolean holder =
+        type.isCollectionLikeType() || type.isMapLikeType() || type.hasRawClass(Optional.class);
+    return holder
+        ? holdsValues(type.containedTypeOrUnknown(type.containedTypeCount() - 1))
+        : covers(type.getRawClass());
   }
 
-  static @Nullable Function<Field, ?> reader(Class<?> type) {
+  /** Returns whether this is a value, or a list, map or optional with nothing else in it. */
+  static boolean isValues(@Nullable Object value) {
+    if (value instanceof Optional<?> optional) {
+      return optional.map(Forms::isValues).orElse(true);
+    } else if (value instanceof Map<?, ?> map) {
+      return isValues(map.values());
+    } else if (value instanceof Collection<?> items) {
+      return items.stream().allMatch(Forms::isValues);
+    }
+    return value != null && covers(value.getClass());
+  }
+
+  static boolean canRead(Class<?> type) {
+    return reader(TypeFactory.defaultInstance().constructType(type)) != null;
+  }
+
+  static @Nullable Function<Object, ?> writer(Class<?> type) {
+    Map<Class<?>, Function<Object, ?>> writers = of(type).writers;
+    Function<Object, ?> own = writers.getOrDefault(type, writers.get(type.getSuperclass()));
+    return own != null || !isValueRecord(type) ? own : value -> written(type, value);
+  }
+
+  private static <T> Keys written(Class<T> type, Object record) {
+    return new Shape<>(type).withPortId().write(type.cast(record));
+  }
+
+  /** A public record that is given no form has its components as its keys. */
+  private static boolean isValueRecord(Class<?> type) {
+    return type.isRecord()
+        && Modifier.isPublic(type.getModifiers())
+        && type.getName().startsWith(ROOT)
+        && VALUES.matcher(type.getName().substring(ROOT.length())).matches();
+  }
+
+  /**
+   * As {@link #reader(Class)}, and for a record with no form, given the types of its parameters.
+   */
+  static @Nullable Function<Field, ?> reader(JavaType type) {
+    Class<?> raw = type.getRawClass();
+    Function<Field, ?> own = reader(raw);
+    return own != null || !isValueRecord(raw) || of(raw).writers.containsKey(raw)
+        ? own
+        : json -> new Shape<>(raw).withPortId().read(json, type.getBindings());
+  }
+
+  private static @Nullable Function<Field, ?> reader(Class<?> type) {
     Map<Class<?>, Function<Field, ?>> readers = of(type).readers;
     return readers.getOrDefault(Primitives.wrap(type), readers.get(type.getSuperclass()));
   }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Maps;
 import io.rdmamap.device.PortId;
+import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.LinkHistory;
@@ -12,6 +13,7 @@ import io.rdmamap.health.Severity;
 import io.rdmamap.health.Verdict;
 import io.rdmamap.internal.health.Rise;
 import io.rdmamap.internal.name.NaturalOrder;
+import io.rdmamap.watch.HealthMonitor;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +28,13 @@ final class HealthForms {
   static void addTo(Forms forms) {
     forms.add(HealthReport.class, HealthForms::report, HealthForms::readReport);
     forms.add(Finding.class, HealthForms::finding, HealthForms::readFinding);
+    forms.write(
+        Evidence.class,
+        evidence ->
+            Keys.of("inventory", evidence.inventory())
+                .and("counters", evidence.counters())
+                .and("delta", evidence.delta())
+                .and("problems", evidence.problems()));
     forms.add(new Shape<>(Rise.class));
     forms.add(
         new Shape<>(Link.class)
@@ -41,6 +50,13 @@ final class HealthForms {
             LinkHistory.of(
                 json.get("bootId").optional(Field::text).orElse(null),
                 json.get("linkHistory").required().list(Link.class)));
+  }
+
+  static Keys status(HealthMonitor.Status status) {
+    return report(status.report())
+        .and("ready", status.isReady())
+        .and(PlacementForms.rails(status.rails()))
+        .and("problems", status.evidence().problems());
   }
 
   private static Keys report(HealthReport report) {

@@ -63,7 +63,37 @@ final class JsonText {
 
   /** Writes into another mapper's output, whose settings then change nothing. */
   static void write(Object value, JsonGenerator out) throws IOException {
-    MAPPER.writeValue(out, value);
+    @SuppressWarnings("deprecation") // Its successor can only be set on a factory.
+    JsonGenerator.Feature quotes = JsonGenerator.Feature.WRITE_NUMBERS_AS_STRINGS;
+    if (!out.isEnabled(quotes)) {
+      MAPPER.writeValue(out, value);
+      return;
+    }
+    MAPPER.writeValue(out.disable(quotes), value);
+    out.enable(quotes);
+  }
+
+  /** Reads one value from another mapper's input, whose settings then change nothing. */
+  static JsonNode read(JsonParser in) throws IOException {
+    return MAPPER.readTree(in);
+  }
+
+  /** Returns the value as the JDK's maps, lists, strings, numbers and booleans. */
+  static Object toPlain(Object value) {
+    try {
+      return MAPPER.readValue(line(value), Object.class);
+    } catch (JsonProcessingException e) {
+      throw refusal(e);
+    }
+  }
+
+  /** The reverse of {@link #toPlain}. Forms must not apply, as they take a long to be unsigned. */
+  static JsonNode fromPlain(Object plain) {
+    return Plain.MAPPER.valueToTree(plain);
+  }
+
+  private static final class Plain {
+    static final ObjectMapper MAPPER = new ObjectMapper();
   }
 
   /** Returns one line of ASCII. */

@@ -2,7 +2,6 @@ package io.rdmamap.json;
 
 import com.google.common.collect.Lists;
 import io.rdmamap.device.PciFunction;
-import io.rdmamap.placement.Subnet;
 import io.rdmamap.qos.EtsClass;
 import io.rdmamap.qos.HostQos;
 import io.rdmamap.qos.NetdevQos;
@@ -31,7 +30,6 @@ final class SettingsForms {
   private SettingsForms() {}
 
   static void addTo(Forms forms) {
-    forms.text(Subnet.class, Subnet::parse);
     forms.add(PCI);
     forms.add(new Shape<>(CgroupLimit.class));
     forms.add(new Shape<>(ProcessLimits.class));

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.introspect.DefaultAccessorNamingStrategy;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.type.TypeBindings;
 import io.rdmamap.device.PortId;
+import java.lang.reflect.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +71,16 @@ final class Shape<T> {
     return custom("portId", id.andThen(Keys::of), Field::portId);
   }
 
+  /** As {@link #portId}, if the record has such a component. */
+  Shape<T> withPortId() {
+    for (BeanPropertyDefinition component : components()) {
+      if (component.getName().equals("portId") && component.getRawPrimaryType() == PortId.class) {
+        portId(value -> (PortId) component.getGetter().getValue(value));
+      }
+    }
+    return this;
+  }
+
   Keys write(T value) {
     Keys json = new Keys();
     for (BeanPropertyDefinition component : components()) {
@@ -82,8 +94,14 @@ final class Shape<T> {
   }
 
   T read(Field json) {
+    return read(json, TypeBindings.emptyBindings());
+  }
+
+  /** Reads a generic record, given what its type parameters stand for. */
+  T read(Field json, TypeBindings parameters) {
     List<BeanPropertyDefinition> components = components();
-    Object[] values = components.stream().map(component -> read(json, component)).toArray();
+    Object[] values =
+        components.stream().map(component -> read(json, component, parameters)).toArray();
     try {
       return type.cast(components.get(0).getConstructorParameter().getOwner().call(values));
     } catch (Exception e) {
@@ -91,11 +109,13 @@ final class Shape<T> {
     }
   }
 
-  private Object read(Field json, BeanPropertyDefinition component) {
+  private Object read(Field json, BeanPropertyDefinition component, TypeBindings parameters) {
+    Type declared = component.getGetter().getAnnotated().getGenericReturnType();
     Function<Field, ?> reader = readers.get(component.getName());
     return reader != null
         ? reader.apply(json)
-        : json.get(key(component)).as(component.getPrimaryType());
+        : json.get(key(component))
+            .as(JACKSON.getTypeFactory().resolveMemberType(declared, parameters));
   }
 
   /** Gives a builder each key that it has a setter for, but for those that the caller reads. */
