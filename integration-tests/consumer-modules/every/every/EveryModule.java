@@ -11,6 +11,10 @@ import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.fabric.Fabric;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
+import io.rdmamap.job.Allocator;
+import io.rdmamap.job.Lease;
+import io.rdmamap.job.Share;
+import io.rdmamap.job.Usage;
 import io.rdmamap.json.RdmaJson;
 import io.rdmamap.kubernetes.KubernetesNode;
 import io.rdmamap.micrometer.RdmaMetrics;
@@ -46,6 +50,11 @@ public final class EveryModule {
   private static void onInfiniBand(RdmaHost host) {
     Inventory inventory = host.inventory();
     check("core", inventory.devices().size() == 9);
+    try (Lease lease = Allocator.of(host).acquire(2)) {
+      check("lease", lease.ports().size() == 2 && lease.usage().isComplete());
+      check("JSON of a share", viaJson(lease.share(), Share.class).equals(lease.share()));
+      check("JSON of usage", viaJson(lease.usage(), Usage.class).equals(lease.usage()));
+    }
     try (Fabric fabric = Fabric.open(host)) {
       check("fabric", fabric.sweep().graph().links().size() >= 8);
     }

@@ -60,13 +60,13 @@ final class Meter {
     this.tallies =
         Maps.toMap(
             Lists.transform(saved.list("ports"), PortId::parse),
-            port -> new Tally(saved.under(port)));
+            port -> new Tally(saved.under("port/" + port)));
   }
 
   synchronized void saveTo(Saved saved) {
     saved.put("start", start);
     saved.putList("ports", ports());
-    tallies.forEach((port, tally) -> tally.saveTo(saved.under(port)));
+    tallies.forEach((port, tally) -> tally.saveTo(saved.under("port/" + port)));
   }
 
   List<PortId> ports() {

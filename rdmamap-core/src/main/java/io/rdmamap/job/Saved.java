@@ -63,7 +63,7 @@ final class Saved {
   }
 
   /** Returns a view of the keys that start with a name. */
-  Saved under(Object name) {
+  Saved under(String name) {
     return new Saved(entries, prefix + name + "/");
   }
 

@@ -2,12 +2,15 @@ package io.rdmamap.job;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import com.google.common.io.Resources;
 import io.rdmamap.device.PortId;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeDevice;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.FakePort;
 import io.rdmamap.testkit.Fault;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -145,6 +148,20 @@ class UsageTest {
     assertThat(again.usage().errors()).containsExactly("symbol_error", 2L);
     assertThat(again.usage().elapsed()).isEqualTo(Duration.ofSeconds(10 + seconds));
     assertThat(again.usage().isComplete()).isEqualTo(seconds == 5);
+  }
+
+  @Test
+  void aLeaseOfTheFirstFormatStillOpens() throws IOException {
+    String saved =
+        Resources.toString(UsageTest.class.getResource("format-1.lease"), StandardCharsets.UTF_8);
+    try (FakeHost laptop = FakeHost.builder().gpu(pci -> {}).rxe("rxe0", "eth0").build()) {
+      laptop.port("rxe0", 1).transmit(8192, 10).advanceCounter("rcvd_seq_err", 2);
+      Lease old = Allocator.of(laptop.host()).restore(saved);
+
+      assertThat(old.share()).isEqualTo(Allocator.of(laptop.host()).acquire(1).share());
+      assertThat(old.usage().traffic().txPackets().longValueExact()).isEqualTo(10);
+      assertThat(old.usage().errors()).containsExactly("rcvd_seq_err", 2L);
+    }
   }
 
   @Test

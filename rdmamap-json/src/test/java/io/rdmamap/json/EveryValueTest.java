@@ -29,6 +29,8 @@ import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fleet.FleetComparison;
 import io.rdmamap.fleet.HostProfile;
 import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.job.Allocator;
+import io.rdmamap.job.Lease;
 import io.rdmamap.job.Share;
 import io.rdmamap.placement.ContainerDevices;
 import io.rdmamap.queue.KernelLog;
@@ -101,6 +103,10 @@ class EveryValueTest {
     values.add(host.netdev("eth0.100").orElseThrow());
     values.add(host.partitionTable(new PortId("ib", 1)));
     values.add(Share.ofPorts(host.rails().usable(), host.rails(), host.endpoints()));
+    try (Lease lease = Allocator.of(host).acquireRails(List.of(new PortId("ib", 1)))) {
+      fake.port("ib", 1).transmit(4096).setCounter("link_downed", 255);
+      values.add(lease.usage());
+    }
     HostProfile profile = HostProfile.read(host);
     fake.device("ib").firmwareVersion("1.2.3");
     values.add(profile);

@@ -79,7 +79,6 @@ class PlacementAndHealthTest {
     lease.variables().forEach((name, value) -> assertThat(own).contains(name + "='" + value + "'"));
     lease.deviceNodes().forEach(node -> ROOT.sh("test -c " + node.path()));
     long counted = lease.usage().traffic().rxPackets().longValueExact();
-    System.out.println("The lease counted " + counted + " packets");
     assertThat(counted).isAtLeast(50);
     assertThat(counted).isEqualTo(received("rxe0") - before);
     assertThat(lease.usage().gaps()).isEmpty();

@@ -24,9 +24,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Captures that 0.1.0 wrote still give every value that its own commands gave for them. */
+/**
+ * Captures that earlier releases wrote still give every value that their own commands gave for
+ * them.
+ */
 @Tag("slow")
-class FirstReleaseCapturesTest {
+class EarlierCapturesTest {
   private static final String ABSENT = "absent";
 
   /** The lists that may gain entries, and what tells one entry from another. */
@@ -43,32 +46,37 @@ class FirstReleaseCapturesTest {
           ".*/metrics\\[rdma_sample_duration_seconds]/samples\\[\\{}]/value: .* -> [\\d.E-]+",
           ".*/metrics\\[\\w+]/help: .* -> \".+\"",
           // Corrected: rxe does count these, as send_err and rcvd_rnr_err, so the rules now run.
-          "laptop\\S* doctor .*/skipped\\[(tx-discards|receiver-not-ready)]: .* -> absent",
+          "0.1.0/laptop\\S* doctor .*/skipped\\[(tx-discards|receiver-not-ready)]: .* -> absent",
           // Corrected: a link's errors are exported once, by its PF, and a level is no counter.
-          "sriov-host\\S* metrics.*/samples\\[\\{device:mlx5_[1-5],port:1}]: .*value.:0} -> absent",
-          "every-counter metrics.*/metrics\\[rdma_hw_current_rate_total]: .* -> absent",
+          "0.1.0/sriov-host\\S* metrics.*/samples\\[\\{device:mlx5_[1-5],port:1}]: .*value.:0} -> absent",
+          "0.1.0/every-counter metrics.*/metrics\\[rdma_hw_current_rate_total]: .* -> absent",
           // A new rule notes the pod's device that has no node. The verdict stays.
-          "pod\\S* doctor .*/findings\\[0]: absent -> \\{.rule.:.port-usable.,.severity.:.NOTE.*");
+          "0.1.0/pod\\S* doctor .*/findings\\[0]: absent -> \\{.rule.:.port-usable.,.severity.:.NOTE.*");
 
   @TempDir Path folder;
 
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "laptop",
-        "laptop-masked",
-        "roce-server",
-        "roce-server-masked",
-        "gpu-node",
-        "gpu-node-masked",
-        "sriov-host",
-        "sriov-host-masked",
-        "pod",
-        "pod-masked",
-        "every-counter"
+        "0.1.0/laptop",
+        "0.1.0/laptop-masked",
+        "0.1.0/roce-server",
+        "0.1.0/roce-server-masked",
+        "0.1.0/gpu-node",
+        "0.1.0/gpu-node-masked",
+        "0.1.0/sriov-host",
+        "0.1.0/sriov-host-masked",
+        "0.1.0/pod",
+        "0.1.0/pod-masked",
+        "0.1.0/every-counter",
+        "0.2.0/roce-server",
+        "0.2.0/roce-server-masked",
+        "0.2.0/b200-node-masked",
+        "0.2.0/switchdev",
+        "0.2.0/connectx8"
       })
   void everyValueIsStillThere(String name) throws IOException {
-    Path capture = Files.write(folder.resolve(name), resource(name + ".capture.gz"));
+    Path capture = Files.write(folder.resolve("host.capture"), resource(name + ".capture.gz"));
     JsonNode answers = Outcome.parse(new String(resource(name + ".json.gz"), UTF_8));
     assertThat(answers.size()).isAtLeast(2);
 
@@ -128,8 +136,7 @@ class FirstReleaseCapturesTest {
 
   private static byte[] resource(String name) throws IOException {
     try (InputStream in =
-        new GZIPInputStream(
-            FirstReleaseCapturesTest.class.getResourceAsStream("/capture/0.1.0/" + name))) {
+        new GZIPInputStream(EarlierCapturesTest.class.getResourceAsStream("/capture/" + name))) {
       return in.readAllBytes();
     }
   }
