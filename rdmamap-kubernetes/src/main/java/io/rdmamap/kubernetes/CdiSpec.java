@@ -7,7 +7,10 @@ import com.google.common.base.Ascii;
 import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.placement.ContainerDevices;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Writes a Container Device Interface spec, in the oldest version that runtimes still take. */
 final class CdiSpec {
@@ -23,11 +26,16 @@ final class CdiSpec {
               ? "a CDI spec needs a device, and this host has none for a container"
               : "a CDI spec needs a device, and none has a uverbs device: is ib_uverbs loaded?");
     }
+    List<ObjectNode> devices = new ArrayList<>();
+    usable.forEach(offer -> devices.add(device(offer.name(), List.of(offer), umad)));
+    devices.add(device("all", usable, umad));
+    return of(KIND, devices);
+  }
+
+  static KubernetesDocument of(String kind, List<ObjectNode> devices) {
     ObjectNode spec =
-        JsonNodeFactory.instance.objectNode().put("cdiVersion", "0.5.0").put("kind", KIND);
-    ArrayNode devices = spec.putArray("devices");
-    usable.forEach(offer -> add(devices, offer.name(), List.of(offer), umad));
-    add(devices, "all", usable, umad);
+        JsonNodeFactory.instance.objectNode().put("cdiVersion", "0.5.0").put("kind", kind);
+    spec.putArray("devices").addAll(devices);
     return new KubernetesDocument(spec);
   }
 
@@ -36,22 +44,30 @@ final class CdiSpec {
         .anyMatch(node -> node.kind() == CharDevice.Kind.UVERBS);
   }
 
-  private static void add(ArrayNode devices, String name, List<Offer> offers, boolean umad) {
-    ObjectNode edits = devices.addObject().put("name", name).putObject("containerEdits");
+  private static ObjectNode device(String name, List<Offer> offers, boolean umad) {
     // A variable for each device, since a runtime keeps only the last value of any one.
-    ArrayNode env = edits.putArray("env");
+    Map<String, String> variables = new LinkedHashMap<>();
     for (Offer offer : offers) {
       String variable = "RDMAMAP_DEVICE_" + Ascii.toUpperCase(offer.name()).replace('-', '_');
-      env.add(variable + "=" + offer.device().name());
+      variables.put(variable, offer.device().name());
     }
-    ArrayNode nodes = edits.putArray("deviceNodes");
     ContainerDevices needs = ContainerDevices.of(offers.stream().map(Offer::device).toList());
-    for (CharDevice node : (umad ? needs.withUmad() : needs).nodes()) {
+    return device(name, variables, (umad ? needs.withUmad() : needs).nodes());
+  }
+
+  static ObjectNode device(String name, Map<String, String> variables, List<CharDevice> given) {
+    ObjectNode device = JsonNodeFactory.instance.objectNode().put("name", name);
+    ObjectNode edits = device.putObject("containerEdits");
+    ArrayNode env = edits.putArray("env");
+    variables.forEach((variable, value) -> env.add(variable + "=" + value));
+    ArrayNode nodes = edits.putArray("deviceNodes");
+    for (CharDevice node : given) {
       ObjectNode entry = nodes.addObject().put("path", node.path()).put("type", "c");
       if (node.major().isPresent() && node.minor().isPresent()) {
         entry.put("major", node.major().getAsInt()).put("minor", node.minor().getAsInt());
       }
       entry.put("permissions", "rw");
     }
+    return device;
   }
 }

@@ -7,7 +7,10 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.rdmamap.device.CharDevice;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
 
 /** Something for Kubernetes or a container runtime to read, in either of the forms they take. */
 public final class KubernetesDocument {
@@ -15,6 +18,15 @@ public final class KubernetesDocument {
 
   KubernetesDocument(JsonNode tree) {
     this.tree = tree;
+  }
+
+  /**
+   * Returns a Container Device Interface spec with the one device {@code kind=name}, which gives a
+   * container these variables and nodes. The kind is a domain and a class: {@code example.com/job}.
+   */
+  public static KubernetesDocument cdiSpec(
+      String kind, String name, Map<String, String> variables, List<CharDevice> nodes) {
+    return CdiSpec.of(kind, List.of(CdiSpec.device(name, variables, nodes)));
   }
 
   /** Returns it as JSON, in ASCII. */

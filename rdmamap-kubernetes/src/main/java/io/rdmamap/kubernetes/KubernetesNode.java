@@ -127,6 +127,15 @@ public final class KubernetesNode {
     return new ResourceSlices(offers(), rails, health).list(nodeName, generation);
   }
 
+  /** Returns the port that each device of {@link #resourceSlices} stands for, by its name there. */
+  public ImmutableMap<String, PortId> ports() {
+    ImmutableMap.Builder<String, PortId> ports = ImmutableMap.builder();
+    for (Offer offer : Offer.of(rails)) {
+      offer.ports().forEach(port -> ports.put(offer.name(port), port.id()));
+    }
+    return ports.buildOrThrow();
+  }
+
   /** An empty list would tell the cluster that the node has no RDMA. */
   private List<Offer> offers() {
     List<Offer> offers = Offer.of(rails);

@@ -58,6 +58,10 @@ record ResourceSlices(List<Offer> offers, Rails rails, @Nullable HealthReport he
     ObjectNode entry = JsonNodeFactory.instance.objectNode().put("name", offer.name(port));
     ObjectNode into = entry.putObject("attributes");
     text(into, "resource.kubernetes.io/pcieRoot", pci.flatMap(PciFunction::hostBridge));
+    text(into, "resource.kubernetes.io/pciBusID", device.pciAddress());
+    device
+        .numaNode()
+        .ifPresent(node -> into.putObject("resource.kubernetes.io/numaNode").put("int", node));
     text(into, "pciAddress", device.pciAddress());
     text(into, "pciVendor", pci.flatMap(function -> hex(function.vendorId())));
     text(into, "pciDevice", pci.flatMap(function -> hex(function.deviceId())));
