@@ -47,17 +47,6 @@
       <artifactId>rdmamap-micrometer</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.rdmamap</groupId>
-      <artifactId>rdmamap-kubernetes</artifactId>
-    </dependency>
-    <dependency>
-      <!-- NodeAgent runs only in bin/kubernetes-tests, which adds the client itself. -->
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-client-api</artifactId>
-      <version>8.0.0</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>

@@ -35,7 +35,7 @@ public final class Exports {
       }
       Files.write(out.resolve("gpu-roots"), gpus);
     }
-    save(FakeHost.builder().preset(HostPreset.ROCE_SERVER), roots.resolve("agent"));
+    save(FakeHost.builder().preset(HostPreset.GPU_NODE), roots.resolve("worker"));
     // As a folder this host is over 100,000 files.
     try (FakeHost fake = manyVfs().build()) {
       Capture.of(fake.host()).writeTo(roots.resolve("many-vfs"));

@@ -8,6 +8,7 @@ import io.rdmamap.cli.internal.command.Version;
 import io.rdmamap.cli.internal.counter.CountersCommand;
 import io.rdmamap.cli.internal.counter.WatchCommand;
 import io.rdmamap.cli.internal.crosscheck.CrossCheckCommand;
+import io.rdmamap.cli.internal.driver.DriverCommand;
 import io.rdmamap.cli.internal.event.EventsCommand;
 import io.rdmamap.cli.internal.export.ExportCommand;
 import io.rdmamap.cli.internal.fabric.FabricCommand;
@@ -75,6 +76,7 @@ public final class Main {
           ProfileCommand.class,
           CompareCommand.class,
           ExportCommand.class,
+          DriverCommand.class,
           MetricsCommand.class,
           ServeCommand.class,
           CaptureCommand.class,
