@@ -25,7 +25,8 @@ module io.rdmamap {
       io.rdmamap.netlink,
       io.rdmamap.testkit;
   exports io.rdmamap.internal.health to
-      io.rdmamap.json;
+      io.rdmamap.json,
+      io.rdmamap.netlink;
   exports io.rdmamap.internal.call to
       io.rdmamap.ethtool,
       io.rdmamap.netlink,

@@ -3,8 +3,8 @@ package io.rdmamap.capture;
 import io.rdmamap.device.Gid;
 import io.rdmamap.device.Guid;
 import io.rdmamap.internal.capture.Pseudonyms;
+import io.rdmamap.internal.name.Addresses;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +30,7 @@ public final class Masker {
    * link-local, and the wildcard and loopback addresses stay as they are.
    */
   public InetAddress address(InetAddress address) {
-    try {
-      return pseudonyms == null
-          ? address
-          : InetAddress.getByAddress(pseudonyms.bytes(address.getAddress()));
-    } catch (UnknownHostException e) {
-      throw new AssertionError("masking keeps an address's length", e);
-    }
+    return pseudonyms == null ? address : Addresses.of(pseudonyms.bytes(address.getAddress()));
   }
 
   /** Masks a GID. */

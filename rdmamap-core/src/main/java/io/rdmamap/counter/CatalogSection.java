@@ -1,16 +1,12 @@
 package io.rdmamap.counter;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import io.rdmamap.internal.text.Tables;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,19 +34,11 @@ record CatalogSection(
   }
 
   static ImmutableList<CatalogSection> load() {
-    try (InputStream in = requireNonNull(CatalogSection.class.getResourceAsStream("catalog.txt"))) {
-      return parse(new String(in.readAllBytes(), UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static ImmutableList<CatalogSection> parse(String text) {
     List<CatalogSection> sections = new ArrayList<>();
-    for (String line : Splitter.on('\n').trimResults().omitEmptyStrings().split(text)) {
+    for (String line : Tables.rows(CatalogSection.class, "catalog.txt")) {
       if (line.startsWith("[")) {
         sections.add(heading(CELLS.splitToList(line.substring(1, line.length() - 1))));
-      } else if (!line.startsWith("#")) {
+      } else {
         List<String> cells = CELLS.splitToList(line);
         sections.get(sections.size() - 1).add(cells.get(0), cells.get(1), cells.get(2));
       }

@@ -2,7 +2,6 @@ package io.rdmamap.counter;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
@@ -15,43 +14,28 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One reading of a host's counters. Equality ignores when and where it was taken. */
-public final class CounterSnapshot {
-  private final ImmutableList<DeviceCounters> devices;
-  private final ImmutableList<Problem> problems;
-  private final long nanos;
-  private final Object origin;
-  private final Object clock;
+/**
+ * One reading of a host's counters. Equality ignores when and where it was taken.
+ *
+ * @param devices the selected devices, in the natural order of their names
+ * @param problems what exists but could not be read. A counter that is unsupported is no problem.
+ * @param nanos when the reading began, on the host's ticker
+ * @param origin what was read, such as a normalised root; registrations are compared only within
+ *     one origin
+ * @param clock what names the clock of {@code nanos}: an empty string for the running kernel's
+ */
+public record CounterSnapshot(
+    ImmutableList<DeviceCounters> devices,
+    ImmutableList<Problem> problems,
+    long nanos,
+    Object origin,
+    Object clock) {
 
-  private CounterSnapshot(
-      ImmutableList<DeviceCounters> devices,
-      ImmutableList<Problem> problems,
-      long nanos,
-      Object origin,
-      Object clock) {
-    this.devices = devices;
-    this.problems = problems;
-    this.nanos = nanos;
-    this.origin = requireNonNull(origin);
-    this.clock = clock;
-  }
-
-  /**
-   * Returns a snapshot of these devices, in the order given.
-   *
-   * @param nanos when the reading began, on the host's ticker
-   * @param origin what was read, such as a normalised root; registrations are compared only within
-   *     one origin
-   */
+  /** Returns a snapshot of these devices, in the order given, on the running kernel's clock. */
   public static CounterSnapshot of(
       List<DeviceCounters> devices, Collection<Problem> problems, long nanos, Object origin) {
     return new CounterSnapshot(
         ImmutableList.copyOf(devices), ImmutableList.copyOf(problems), nanos, origin, "");
-  }
-
-  /** Returns the selected devices, in the natural order of their names. */
-  public ImmutableList<DeviceCounters> devices() {
-    return devices;
   }
 
   /** Returns the device with this name. */
@@ -82,11 +66,6 @@ public final class CounterSnapshot {
     return port(id).orElseThrow(() -> id.notAmong(Lists.transform(ports(), PortCounters::id)));
   }
 
-  /** Returns what exists but could not be read. A counter that is unsupported is no problem. */
-  public ImmutableList<Problem> problems() {
-    return problems;
-  }
-
   /**
    * Returns what changed between an earlier snapshot and this one. Reads nothing. A device is
    * followed through a rename, and never confused with another that took its name.
@@ -109,21 +88,6 @@ public final class CounterSnapshot {
    */
   public ImmutableList<Totals<Reading>> totals(Scope scope) {
     return Summation.ofReadings().totals(scope, devices, Function.identity(), Gap.in(this));
-  }
-
-  /** Returns when the reading began, on the host's ticker. */
-  public long nanos() {
-    return nanos;
-  }
-
-  /** Returns what was read, such as a root. */
-  public Object origin() {
-    return origin;
-  }
-
-  /** Returns what names the clock of {@link #nanos()}: an empty string for the running kernel's. */
-  public Object clock() {
-    return clock;
   }
 
   /** Returns this snapshot as one of another host or boot. Only equal clocks give rates. */

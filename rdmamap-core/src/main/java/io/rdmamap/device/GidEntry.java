@@ -1,7 +1,7 @@
 package io.rdmamap.device;
 
+import io.rdmamap.internal.name.Addresses;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.Optional;
 
 /**
@@ -19,10 +19,6 @@ public record GidEntry(int index, Gid gid, GidType type, Optional<String> netdev
     if (!roce && !(gid().isIpv4Mapped() && !type().isKnown())) {
       return Optional.empty();
     }
-    try {
-      return Optional.of(InetAddress.getByAddress(gid().toByteArray()));
-    } catch (UnknownHostException e) {
-      throw new AssertionError("sixteen bytes are always an address", e);
-    }
+    return Optional.of(Addresses.of(gid().toByteArray()));
   }
 }

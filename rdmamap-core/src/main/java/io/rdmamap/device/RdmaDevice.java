@@ -28,8 +28,8 @@ import java.util.OptionalInt;
  *     mlx5_core.sf.2}
  * @param subFunctionNumber the number that a sub-function was given when it was made ({@code
  *     sfnum})
- * @param ports the ports, by number
  * @param charDevices the character devices, the host's one {@code rdma_cm} included
+ * @param ports the ports, by number
  */
 public record RdmaDevice(
     String name,
@@ -46,8 +46,8 @@ public record RdmaDevice(
     boolean besideGpu,
     Optional<String> auxiliaryId,
     OptionalInt subFunctionNumber,
-    ImmutableList<RdmaPort> ports,
-    ImmutableList<CharDevice> charDevices) {
+    ImmutableList<CharDevice> charDevices,
+    ImmutableList<RdmaPort> ports) {
 
   /** Returns the address of {@link #pciFunction()}. */
   public Optional<PciAddress> pciAddress() {
@@ -97,7 +97,7 @@ public record RdmaDevice(
         besideGpu,
         auxiliaryId,
         subFunctionNumber,
-        ports.stream().map(port -> port.onDevice(other)).collect(toImmutableList()),
-        charDevices);
+        charDevices,
+        ports.stream().map(port -> port.onDevice(other)).collect(toImmutableList()));
   }
 }

@@ -1,7 +1,6 @@
 package io.rdmamap.fleet;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.DeviceFilter;
 import io.rdmamap.device.Inventory;
@@ -16,6 +15,7 @@ import io.rdmamap.health.Severity;
 import io.rdmamap.internal.device.DeviceDir;
 import io.rdmamap.internal.device.Devices;
 import io.rdmamap.internal.fs.Sysfs;
+import io.rdmamap.internal.health.Words;
 import io.rdmamap.qos.HostQos;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,12 +50,8 @@ record LikeReferenceRule(HostProfile reference) implements HealthRule {
         new Likeness(host, reference, part -> leftOut.isPresent() && leftOut.get().has(part));
     List<Finding> findings = new ArrayList<>();
     likeness.differences.forEach(each -> findings.add(finding(each, evidence.inventory())));
-    int unchecked = likeness.unchecked.size();
-    if (unchecked > 0) {
-      String message =
-          "this host does not show "
-              + String.join(", ", Iterables.limit(likeness.unchecked, 3))
-              + (unchecked > 3 ? " and " + (unchecked - 3) + " more" : "");
+    if (!likeness.unchecked.isEmpty()) {
+      String message = "this host does not show " + Words.some(likeness.unchecked, ", ", 3);
       findings.add(
           Finding.builder(NAME, host.isComplete() ? Severity.SKIPPED : Severity.UNKNOWN, message)
               .build());

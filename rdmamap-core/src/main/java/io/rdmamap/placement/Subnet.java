@@ -6,8 +6,8 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Ints;
+import io.rdmamap.internal.name.Addresses;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
 
@@ -27,11 +27,7 @@ public record Subnet(InetAddress address, int prefixLength) {
         InetAddresses.toAddrString(address),
         bits,
         prefixLength);
-    try {
-      address = InetAddress.getByAddress(masked(address, prefixLength));
-    } catch (UnknownHostException e) {
-      throw new AssertionError("the length is that of an address", e);
-    }
+    address = Addresses.of(masked(address, prefixLength));
   }
 
   /**

@@ -13,19 +13,13 @@ import io.rdmamap.fabric.internal.Request;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Which nodes to look for. Whichever of its ports matches, a node is found with all of them. */
-final class NodeQuery {
-  private final String words;
-  private final List<Request<List<NodeRecord>>> requests;
-  private final Predicate<FabricNode> filter;
-
-  /** With no requests, the whole table is fetched and filtered here. */
-  private NodeQuery(
-      String words, List<Request<List<NodeRecord>>> requests, Predicate<FabricNode> filter) {
-    this.words = words;
-    this.requests = requests;
-    this.filter = filter;
-  }
+/**
+ * Which nodes to look for. Whichever of its ports matches, a node is found with all of them.
+ *
+ * @param requests with none, the whole table is fetched and filtered here
+ */
+record NodeQuery(
+    String words, List<Request<List<NodeRecord>>> requests, Predicate<FabricNode> filter) {
 
   static NodeQuery all() {
     return new NodeQuery("any name", List.of(), node -> true);
@@ -93,10 +87,6 @@ final class NodeQuery {
             + (problems.isEmpty()
                 ? ". One whose links are all down is not listed"
                 : ", but not all of it could be asked: " + problems.get(0)));
-  }
-
-  List<Request<List<NodeRecord>>> requests() {
-    return requests;
   }
 
   /** Returns whether at most one node of all subnets can match. */

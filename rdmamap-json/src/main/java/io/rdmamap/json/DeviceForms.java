@@ -2,6 +2,7 @@ package io.rdmamap.json;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import io.rdmamap.device.Bond;
 import io.rdmamap.device.CharDevice;
@@ -24,9 +25,7 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.internal.value.DeviceBuilder;
 import io.rdmamap.internal.value.FunctionBuilder;
-import io.rdmamap.internal.value.PortBuilder;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -79,11 +78,11 @@ final class DeviceForms {
             .rename("isMissing", "missing"));
     forms.add(Problem.class, new Shape<>(Problem.class)::write, DeviceForms::readProblem);
     forms.add(PciFunction.class, pci -> pci(Optional.of(pci)), DeviceForms::readPci);
-    forms.add(RdmaDevice.class, DeviceForms::device, DeviceForms::readDevice);
+    forms.add(device());
     forms.add(
         RdmaPort.class,
         port -> Keys.of("device", port.id().device()).and(port(port)),
-        json -> readPort(json, json.get("device").text(), PortRole.PHYSICAL));
+        json -> port(json.get("device").text(), PortRole.PHYSICAL).read(json));
     forms.add(
         Inventory.class,
         all -> Keys.of("devices", all.devices()).and("problems", all.problems()),
@@ -92,67 +91,56 @@ final class DeviceForms {
     forms.write(InventoryChange.class, DeviceForms::change);
   }
 
-  private static Keys device(RdmaDevice device) {
-    return Keys.of("name", device.name())
-        .and(name("nodeType", device.nodeType(), device.nodeType().code(), NodeType::of))
-        .and("nodeGuid", device.nodeGuid())
-        .and("systemImageGuid", device.systemImageGuid())
-        .and("description", device.description())
-        .and("firmwareVersion", device.firmwareVersion())
-        .and("boardId", device.boardId())
-        .and("hcaType", device.hcaType())
-        .and("hardwareRevision", device.hardwareRevision())
-        .and("driver", device.driver())
-        .and(pci(device.pciFunction()))
-        .and("besideGpu", device.besideGpu())
-        .and("auxiliaryId", device.auxiliaryId())
-        .and("subFunctionNumber", device.subFunctionNumber())
-        .and("charDevices", device.charDevices())
-        .and("ports", Lists.transform(device.ports(), DeviceForms::port));
+  private static Shape<RdmaDevice> device() {
+    return new Shape<>(RdmaDevice.class)
+        .custom(
+            "nodeType",
+            device -> name("nodeType", device.nodeType(), device.nodeType().code(), NodeType::of),
+            json -> readName(json, "nodeType", NodeType::of, NodeType::of))
+        .custom(
+            "pciFunction",
+            device -> pci(device.pciFunction()),
+            json -> json.get("pciAddress").optional(address -> readPci(json)))
+        .custom(
+            "ports",
+            device -> Keys.of("ports", Lists.transform(device.ports(), DeviceForms::port)),
+            DeviceForms::readPorts);
   }
 
-  private static RdmaDevice readDevice(Field json) {
-    String name = json.get("name").text();
+  private static ImmutableList<RdmaPort> readPorts(Field device) {
     // 0.1.0 wrote no roles.
-    PortRole usual =
-        json.get("pci").get("physicalFunction").isPresent()
-            ? PortRole.VIRTUAL_FUNCTION
-            : PortRole.PHYSICAL;
-    return Shape.fill(DeviceBuilder.of(name), DeviceBuilder.class, json, "ports")
-        .nodeType(readName(json, "nodeType", NodeType::of, NodeType::of))
-        .pciFunction(json.get("pciAddress").isPresent() ? readPci(json) : null)
-        .ports(json.get("ports").required().list(port -> readPort(port, name, usual)))
-        .build();
+    boolean virtual = device.get("pci").get("physicalFunction").isPresent();
+    Shape<RdmaPort> shape =
+        port(device.get("name").text(), virtual ? PortRole.VIRTUAL_FUNCTION : PortRole.PHYSICAL);
+    return device.get("ports").required().list(shape::read);
   }
 
   private static Keys port(RdmaPort port) {
-    return Keys.of("number", port.number())
-        .and(states(port.state(), port.physicalState()))
-        .and("linkLayer", known(port.linkLayer(), LinkLayer.UNKNOWN))
-        .and(rate(port.rate()))
-        .and("role", port.role())
-        .and("capacity", port.capacity())
-        .and("bond", port.bond())
-        .and("mtu", port.derivedMtu())
-        .and("mtuDerived", port.derivedMtu().isPresent())
-        .and("lid", port.lid())
-        .and("smLid", port.smLid())
-        .and("lmc", port.lmc())
-        .and("capabilityMask", port.capabilityMask())
-        .and("netdevs", port.netdevs())
-        .and("gidTableRead", port.gidTableRead())
-        .and("gids", port.gids());
+    return port(port.id().device(), port.role()).write(port);
   }
 
-  private static RdmaPort readPort(Field json, String device, PortRole usual) {
-    PortId id = new PortId(device, json.get("number").integer());
-    return Shape.fill(PortBuilder.of(id), PortBuilder.class, json, "id", "rate")
-        .state(readState(json))
-        .physicalState(readPhysicalState(json))
-        .rate(readRate(json).orElse(null))
-        .role(json.get("role").constantOr(usual))
-        .derivedMtu(json.get("mtu").optionalInt())
-        .build();
+  private static Shape<RdmaPort> port(String device, PortRole usual) {
+    return new Shape<>(RdmaPort.class)
+        .custom(
+            "id",
+            port -> Keys.of("number", port.number()),
+            json -> new PortId(device, json.get("number").integer()))
+        .custom("state", port -> states(port.state(), port.physicalState()), DeviceForms::readState)
+        .custom("physicalState", port -> new Keys(), DeviceForms::readPhysicalState)
+        .custom(
+            "linkLayer",
+            port -> Keys.of("linkLayer", known(port.linkLayer(), LinkLayer.UNKNOWN)),
+            json -> LinkLayer.of(json.get("linkLayer").textOr(UNKNOWN)))
+        .custom("rate", port -> rate(port.rate()), DeviceForms::readRate)
+        .custom(
+            "role",
+            port -> Keys.of("role", port.role()).and("capacity", port.capacity()),
+            json -> json.get("role").constantOr(usual))
+        .custom(
+            "derivedMtu",
+            port ->
+                Keys.of("mtu", port.derivedMtu()).and("mtuDerived", port.derivedMtu().isPresent()),
+            json -> json.get("mtu").optionalInt());
   }
 
   /** The address and the NUMA node are keys of whatever the function belongs to. */

@@ -1,12 +1,12 @@
 package io.rdmamap.netlink;
 
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Collections2;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimap;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PortId;
@@ -19,6 +19,7 @@ import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Probe;
 import io.rdmamap.health.Severity;
+import io.rdmamap.internal.health.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,9 +34,11 @@ import java.util.TreeMap;
  * between two moments are a note, since a program or its peer causes that on sound hardware, unless
  * a limit or the policy's severity says otherwise. Older errors, and all that one moment shows, are
  * a note: a program may keep a dead queue pair for ever. One whose rdma_cm ID was disconnected is
- * ignored, because an orderly disconnect also ends in {@code ERR}. Immutable.
+ * ignored, because an orderly disconnect also ends in {@code ERR}.
+ *
+ * @param strict whether new errors past the limit degrade a port, and are not just a note
  */
-final class QpErrorRule implements HealthRule {
+record QpErrorRule(int limit, boolean strict) implements HealthRule {
   private static final String NAME = "qp-errors";
   private static final int NAMED = 3;
   private static final int NO_PORT = -1;
@@ -52,15 +55,6 @@ final class QpErrorRule implements HealthRule {
 
   private static final Probe<Errors> QUEUE_PAIRS =
       Probe.of("queue pairs", Errors.class, (host, inventory) -> read(host));
-
-  private final int limit;
-  private final boolean strict;
-
-  /** New errors past the limit degrade a port if {@code strict}, and are otherwise a note. */
-  QpErrorRule(int limit, boolean strict) {
-    this.limit = limit;
-    this.strict = strict;
-  }
 
   private static Errors read(RdmaHost host) {
     try (RdmaNetlink netlink = RdmaNetlink.open(host)) {
@@ -173,12 +167,11 @@ final class QpErrorRule implements HealthRule {
   }
 
   private static String count(List<QueuePair> pairs) {
-    return pairs.size() + (pairs.size() == 1 ? " queue pair" : " queue pairs");
+    return Words.count(pairs.size(), "queue pair");
   }
 
   private static String names(List<QueuePair> pairs) {
-    String more = pairs.size() > NAMED ? " and " + (pairs.size() - NAMED) + " more" : "";
-    return pairs.stream().limit(NAMED).map(QpErrorRule::nameOf).collect(joining(", ", "", more));
+    return Words.some(Lists.transform(pairs, QpErrorRule::nameOf), ", ", NAMED);
   }
 
   private static String nameOf(QueuePair qp) {

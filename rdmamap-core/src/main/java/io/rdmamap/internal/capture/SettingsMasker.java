@@ -1,10 +1,10 @@
 package io.rdmamap.internal.capture;
 
 import com.google.common.base.Splitter;
+import io.rdmamap.internal.name.Addresses;
 import io.rdmamap.internal.settings.Route;
 import io.rdmamap.placement.Subnet;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,12 +53,11 @@ record SettingsMasker(Pseudonyms pseudonyms) {
     try {
       Route route = Route.parse(line);
       Subnet subnet = route.subnet();
-      InetAddress address =
-          InetAddress.getByAddress(pseudonyms.bytes(subnet.address().getAddress()));
+      InetAddress address = Addresses.of(pseudonyms.bytes(subnet.address().getAddress()));
       Route masked =
           new Route(pseudonyms.names(route.netdev()), Subnet.of(address, subnet.prefixLength()));
       return route.isToSubnet() ? Stream.of(masked.line()) : Stream.empty();
-    } catch (IllegalArgumentException | UnknownHostException noRoute) {
+    } catch (IllegalArgumentException noRoute) {
       return Stream.empty();
     }
   }

@@ -5,10 +5,10 @@ import io.rdmamap.device.Netdev;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.fs.Sysfs;
 import io.rdmamap.internal.live.LiveSystem;
+import io.rdmamap.internal.name.Addresses;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
-import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -31,18 +31,10 @@ public final class LiveAddresses implements InterfaceAddresses {
       NetworkInterface ours = NetworkInterface.getByName(netdev);
       return ours != null
               && LiveSystem.whyNotLocal(theirs.get(), LiveSystem.identify(netdev)).isEmpty()
-          ? ours.inetAddresses().map(LiveAddresses::withoutZone).toList()
+          ? ours.inetAddresses().map(zoned -> Addresses.of(zoned.getAddress())).toList()
           : List.of();
     } catch (SocketException e) {
       throw new RdmaException("cannot get the addresses of " + netdev + ": " + e.getMessage(), e);
-    }
-  }
-
-  private static InetAddress withoutZone(InetAddress address) {
-    try {
-      return InetAddress.getByAddress(address.getAddress());
-    } catch (UnknownHostException e) {
-      throw new AssertionError("the length is that of an address", e);
     }
   }
 }

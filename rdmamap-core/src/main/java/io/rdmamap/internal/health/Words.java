@@ -27,8 +27,12 @@ public final class Words {
   }
 
   public static String some(Collection<?> items) {
-    int more = items.size() - MOST_NAMED;
-    return Joiner.on(", ").join(Iterables.limit(items, MOST_NAMED))
+    return some(items, ", ", MOST_NAMED);
+  }
+
+  public static String some(Collection<?> items, String separator, int most) {
+    int more = items.size() - most;
+    return Joiner.on(separator).join(Iterables.limit(items, most))
         + (more > 0 ? " and " + more + " more" : "");
   }
 

@@ -21,10 +21,6 @@ public interface FunctionBuilder {
         .virtualFunctions(ImmutableList.of());
   }
 
-  static FunctionBuilder from(PciFunction value) {
-    return new AutoBuilder_FunctionBuilder(value);
-  }
-
   FunctionBuilder address(PciAddress address);
 
   FunctionBuilder vendorId(OptionalInt id);

@@ -2,9 +2,7 @@ package io.rdmamap.netlink.qos;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableSortedSet;
-import com.google.common.collect.Iterables;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.health.Finding;
@@ -12,6 +10,7 @@ import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Probe;
 import io.rdmamap.health.Severity;
+import io.rdmamap.internal.health.Words;
 import io.rdmamap.qos.HostQos;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.PortQos;
@@ -127,9 +126,7 @@ abstract class QosRule implements HealthRule {
   }
 
   static String some(Collection<?> items, String separator) {
-    int more = items.size() - MOST_NAMED;
-    return Joiner.on(separator).join(Iterables.limit(items, MOST_NAMED))
-        + (more > 0 ? " and " + more + " more" : "");
+    return Words.some(items, separator, MOST_NAMED);
   }
 
   static String quoted(String word) {

@@ -20,20 +20,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Compares with iproute2's {@code rdma}, which asks the kernel over netlink, not through sysfs. */
-final class RdmaCheck {
+record RdmaCheck(RdmaHost host, Inventory inventory, Tools tools, Ledger ledger) {
   private static final ImmutableSet<String> NOT_COUNTERS = ImmutableSet.of("ifindex", "port");
-
-  private final RdmaHost host;
-  private final Inventory inventory;
-  private final Tools tools;
-  private final Ledger ledger;
-
-  private RdmaCheck(RdmaHost host, Inventory inventory, Tools tools, Ledger ledger) {
-    this.host = host;
-    this.inventory = inventory;
-    this.tools = tools;
-    this.ledger = ledger;
-  }
 
   static void run(RdmaHost host, Inventory inventory, Tools tools, Ledger ledger) {
     RdmaCheck check = new RdmaCheck(host, inventory, tools, ledger);
