@@ -2,7 +2,6 @@ package io.rdmamap.counter;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.auto.value.AutoValue;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.Optional;
@@ -10,12 +9,13 @@ import java.util.OptionalDouble;
 
 /**
  * How one counter moved between two readings. An increase or a rate is never negative or guessed.
+ *
+ * @param kind what happened
+ * @param minimumIncrease the increase or, for a saturated counter, as much of it as was counted
+ * @param perSecond the increase each second. Empty if the increase is not known, or no time passed.
  */
-@AutoValue
-public abstract class Change {
+public record Change(Kind kind, Optional<BigInteger> minimumIncrease, OptionalDouble perSecond) {
   private static final double NANOS_PER_SECOND = 1e9;
-
-  Change() {}
 
   /** What happened. Later releases may add kinds. */
   public enum Kind {
@@ -45,7 +45,7 @@ public abstract class Change {
       return unknown(Kind.RESET);
     }
     return later.isSaturated()
-        ? new AutoValue_Change(Kind.SATURATED, Optional.of(increase), OptionalDouble.empty())
+        ? new Change(Kind.SATURATED, Optional.of(increase), OptionalDouble.empty())
         : known(Kind.INCREASE, increase, elapsed);
   }
 
@@ -56,49 +56,40 @@ public abstract class Change {
    */
   public static Change unknown(Kind kind) {
     checkArgument(kind != Kind.INCREASE && kind != Kind.WRAP, "%s needs an increase", kind);
-    return new AutoValue_Change(kind, Optional.empty(), OptionalDouble.empty());
+    return new Change(kind, Optional.empty(), OptionalDouble.empty());
   }
 
   static Change known(Kind kind, BigInteger increase, Duration elapsed) {
     double seconds = elapsed.toNanos() / NANOS_PER_SECOND;
-    return new AutoValue_Change(
+    return new Change(
         kind,
         Optional.of(increase),
         seconds > 0 ? OptionalDouble.of(increase.doubleValue() / seconds) : OptionalDouble.empty());
   }
 
-  /** What happened. */
-  public abstract Kind kind();
-
-  /** The increase or, for a saturated counter, as much of it as was counted. */
-  public abstract Optional<BigInteger> minimumIncrease();
-
-  /** The increase each second. Empty if the increase is not known, or no time passed. */
-  public abstract OptionalDouble perSecond();
-
   /** Returns the exact increase, in the counter's unit, where it is known. */
-  public final Optional<BigInteger> increase() {
+  public Optional<BigInteger> increase() {
     return kind() == Kind.SATURATED ? Optional.empty() : minimumIncrease();
   }
 
   /** Returns whether the counter is known to have risen. */
-  public final boolean hasRisen() {
+  public boolean hasRisen() {
     return minimumIncrease().orElse(BigInteger.ZERO).signum() > 0;
   }
 
-  final Change times(int factor) {
-    return new AutoValue_Change(
+  Change times(int factor) {
+    return new Change(
         kind(),
         minimumIncrease().map(increase -> increase.multiply(BigInteger.valueOf(factor))),
         perSecond().stream().map(rate -> rate * factor).findFirst());
   }
 
   /** Returns the sum, or the first of the two of which nothing is known. */
-  final Change plus(Change other) {
+  Change plus(Change other) {
     if (minimumIncrease().isEmpty() || other.minimumIncrease().isEmpty()) {
       return minimumIncrease().isEmpty() ? this : other;
     }
-    return new AutoValue_Change(
+    return new Change(
         kind() == Kind.SATURATED || other.kind() == Kind.INCREASE ? kind() : other.kind(),
         Optional.of(minimumIncrease().get().add(other.minimumIncrease().get())),
         perSecond().isPresent() && other.perSecond().isPresent()
@@ -108,7 +99,7 @@ public abstract class Change {
 
   /** Returns the increase, such as {@code +12}, or else the kind. */
   @Override
-  public final String toString() {
+  public String toString() {
     return increase().map(increase -> "+" + increase).orElse(kind().name());
   }
 }

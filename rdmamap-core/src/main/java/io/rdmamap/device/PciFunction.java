@@ -15,6 +15,11 @@ import java.util.stream.Stream;
  * @param deviceId the device ID, such as {@code 0x1021}
  * @param subsystemVendorId who made the board, where {@link #vendorId()} says who made the chip
  * @param subsystemDeviceId that maker's number for the board
+ * @param currentLink the link as it was negotiated. Empty on a VF, which has no link of its own.
+ * @param maximumLink the best link that the function can negotiate
+ * @param physicalFunction the PF, if this is a VF and the PF is visible. A guest does not see it.
+ * @param virtualFunctionIndex a VF's number on its PF, as {@code ip link set ... vf N} takes it.
+ * @param virtualFunctions the enabled VFs of a PF, in the order of their VF numbers
  * @param driver the bound driver, such as {@code mlx5_core}
  * @param numaNode the NUMA node. Empty where the kernel does not know it, as in many virtual
  *     machines.
@@ -24,11 +29,6 @@ import java.util.stream.Stream;
  * @param bridges the bridges between the host bridge and the function, root port first
  * @param innerBridges those of the bridges that are inside one Broadcom switch, which shows as two
  *     nested ones
- * @param currentLink the link as it was negotiated. Empty on a VF, which has no link of its own.
- * @param maximumLink the best link that the function can negotiate
- * @param physicalFunction the PF, if this is a VF and the PF is visible. A guest does not see it.
- * @param virtualFunctions the enabled VFs of a PF, in the order of their VF numbers
- * @param virtualFunctionIndex a VF's number on its PF, as {@code ip link set ... vf N} takes it.
  */
 public record PciFunction(
     PciAddress address,
@@ -36,17 +36,17 @@ public record PciFunction(
     OptionalInt deviceId,
     OptionalInt subsystemVendorId,
     OptionalInt subsystemDeviceId,
+    Optional<PciLink> currentLink,
+    Optional<PciLink> maximumLink,
+    Optional<PciAddress> physicalFunction,
+    OptionalInt virtualFunctionIndex,
+    ImmutableList<PciAddress> virtualFunctions,
     Optional<String> driver,
     OptionalInt numaNode,
     ImmutableList<Integer> localCpus,
     Optional<String> hostBridge,
     ImmutableList<PciAddress> bridges,
-    ImmutableList<PciAddress> innerBridges,
-    Optional<PciLink> currentLink,
-    Optional<PciLink> maximumLink,
-    Optional<PciAddress> physicalFunction,
-    ImmutableList<PciAddress> virtualFunctions,
-    OptionalInt virtualFunctionIndex) {
+    ImmutableList<PciAddress> innerBridges) {
 
   /** Returns all four IDs as one text, which is equal for equal boards. Empty without IDs. */
   public Optional<String> ids() {

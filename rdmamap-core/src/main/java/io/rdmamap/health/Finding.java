@@ -1,18 +1,44 @@
 package io.rdmamap.health;
 
-import com.google.auto.value.AutoValue;
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.auto.value.AutoBuilder;
 import io.rdmamap.device.PortId;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** One thing that a rule saw, or could not see. The wording of its texts may change. */
-@AutoValue
-public abstract class Finding {
-  Finding() {}
+/**
+ * One thing that a rule saw, or could not see. The wording of its texts may change.
+ *
+ * @param rule the name of the rule, such as {@code link-flap}. It is stable.
+ * @param severity what this means for the verdict
+ * @param device the device; empty if this is about the host as a whole
+ * @param port the port's number; empty if this is about a whole device or the host
+ * @param message what was seen, in words that do not repeat the port's name
+ * @param value what was measured, with its unit, such as {@code 200 Gb/s} or {@code DOWN}
+ * @param limit what the value was held against, with its unit
+ * @param advice what to check next
+ */
+public record Finding(
+    String rule,
+    Severity severity,
+    Optional<String> device,
+    OptionalInt port,
+    String message,
+    Optional<String> value,
+    Optional<String> limit,
+    Optional<String> advice) {
+
+  /** Refuses a port of no device. */
+  public Finding {
+    checkArgument(
+        port.isEmpty() || (device.isPresent() && port.getAsInt() >= 0),
+        "a port needs a device, and a number that is not negative");
+  }
 
   /** Starts a finding about the host as a whole. */
   public static Builder builder(String rule, Severity severity, String message) {
-    return new AutoValue_Finding.Builder().rule(rule).severity(severity).message(message);
+    return new AutoBuilder_Finding_Builder().rule(rule).severity(severity).message(message);
   }
 
   /** Returns the finding of a rule that lacks its inputs; the reason names them. */
@@ -20,45 +46,23 @@ public abstract class Finding {
     return builder(rule, Severity.SKIPPED, reason).build();
   }
 
-  /** The name of the rule, such as {@code link-flap}. It is stable. */
-  public abstract String rule();
-
-  /** What this means for the verdict. */
-  public abstract Severity severity();
-
-  /** The device; empty if this is about the host as a whole. */
-  public abstract Optional<String> device();
-
-  /** The port's number; empty if this is about a whole device or the host. */
-  public abstract OptionalInt port();
-
-  /** What was seen, in words that do not repeat the port's name. */
-  public abstract String message();
-
-  /** What was measured, with its unit, such as {@code 200 Gb/s} or {@code DOWN}. */
-  public abstract Optional<String> value();
-
-  /** What the value was held against, with its unit. */
-  public abstract Optional<String> limit();
-
-  /** What to check next. */
-  public abstract Optional<String> advice();
-
   /** Returns the port, if this is about one. */
-  public final Optional<PortId> portId() {
+  public Optional<PortId> portId() {
     return device().filter(name -> port().isPresent()).map(d -> new PortId(d, port().getAsInt()));
   }
 
-  abstract Builder toBuilder();
+  Builder toBuilder() {
+    return new AutoBuilder_Finding_Builder(this);
+  }
 
   @Override
-  public final String toString() {
+  public String toString() {
     String place = portId().map(PortId::toString).or(this::device).map(p -> " " + p).orElse("");
     return severity() + " " + rule() + place + ": " + message();
   }
 
   /** Builds a {@link Finding}. Not thread-safe. */
-  @AutoValue.Builder
+  @AutoBuilder
   public abstract static class Builder {
     Builder() {}
 

@@ -1,6 +1,6 @@
 package io.rdmamap.qos;
 
-import com.google.auto.value.AutoValue;
+import com.google.auto.value.AutoBuilder;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
@@ -17,9 +17,45 @@ import java.util.Set;
 /**
  * How one Ethernet netdev sorts traffic into priorities, and what it does for each. An empty
  * property is unknown, and never means off.
+ *
+ * @param netdev the netdev's name
+ * @param whyNoDcb why the driver gave no data centre bridging (DCB) settings: PFC, ETS and the DSCP
+ *     map
+ * @param managedByFirmware whether the adapter's firmware, not the host, sets DCB, by negotiation
+ *     with the switch
+ * @param pfcPriorities the priorities with priority flow control, which are lossless
+ * @param pfcDelay PFC's allowance for the link's delay. On mlx5 it is the cable's length in metres.
+ * @param globalPause the setting that {@code ethtool -a} shows
+ * @param trust the field that is trusted. Most drivers trust DSCP exactly when they have a DSCP
+ *     map.
+ * @param dscpToPriority the priority of each DSCP that is mapped; the highest, where it has several
+ * @param defaultPriority the priority of a DSCP that is not in the map
+ * @param rocePriority the priority that DCB's application table gives RoCE itself, as on Broadcom's
+ *     adapters
+ * @param etsClasses the classes that carry a priority, in order; none if unknown
+ * @param ecnNotifyPriorities the priorities on which it answers ECN marks with congestion notices.
+ *     MLNX_OFED only.
+ * @param ecnReactPriorities the priorities on which it slows down for congestion notices. MLNX_OFED
+ *     only.
+ * @param cnpDscp the DSCP of congestion notices. MLNX_OFED only.
+ * @param cnpPriority the priority of congestion notices. MLNX_OFED only.
  */
-@AutoValue
-public abstract class NetdevQos {
+public record NetdevQos(
+    String netdev,
+    Optional<String> whyNoDcb,
+    Optional<Boolean> managedByFirmware,
+    Optional<ImmutableSortedSet<Integer>> pfcPriorities,
+    OptionalInt pfcDelay,
+    Optional<GlobalPause> globalPause,
+    Optional<Trust> trust,
+    ImmutableSortedMap<Integer, Integer> dscpToPriority,
+    OptionalInt defaultPriority,
+    OptionalInt rocePriority,
+    ImmutableList<EtsClass> etsClasses,
+    Optional<ImmutableSortedSet<Integer>> ecnNotifyPriorities,
+    Optional<ImmutableSortedSet<Integer>> ecnReactPriorities,
+    OptionalInt cnpDscp,
+    OptionalInt cnpPriority) {
   /** Which field of a packet chooses its priority. */
   public enum Trust {
     /** The IP header's DSCP. */
@@ -36,63 +72,29 @@ public abstract class NetdevQos {
     BOTH
   }
 
-  NetdevQos() {}
+  /** Checks that each priority and DSCP is in range. */
+  public NetdevQos {
+    pfcPriorities = pfcPriorities.map(Limits::priorities);
+    ecnNotifyPriorities = ecnNotifyPriorities.map(Limits::priorities);
+    ecnReactPriorities = ecnReactPriorities.map(Limits::priorities);
+    dscpToPriority.keySet().forEach(Limits::dscp);
+    dscpToPriority.values().forEach(Limits::priority);
+    defaultPriority.ifPresent(Limits::priority);
+    rocePriority.ifPresent(Limits::priority);
+    cnpDscp.ifPresent(Limits::dscp);
+    cnpPriority.ifPresent(Limits::priority);
+  }
 
   /** Starts a netdev of which nothing is known. */
   public static Builder builder(String netdev) {
-    return new AutoValue_NetdevQos.Builder()
+    return new AutoBuilder_NetdevQos_Builder()
         .netdev(netdev)
         .dscpToPriority(Map.of())
         .etsClasses(List.of());
   }
 
-  /** The netdev's name. */
-  public abstract String netdev();
-
-  /** Why the driver gave no data centre bridging (DCB) settings: PFC, ETS and the DSCP map. */
-  public abstract Optional<String> whyNoDcb();
-
-  /** Whether the adapter's firmware, not the host, sets DCB, by negotiation with the switch. */
-  public abstract Optional<Boolean> managedByFirmware();
-
-  /** The priorities with priority flow control, which are lossless. */
-  public abstract Optional<ImmutableSortedSet<Integer>> pfcPriorities();
-
-  /** PFC's allowance for the link's delay. On mlx5 it is the cable's length in metres. */
-  public abstract OptionalInt pfcDelay();
-
-  /** The setting that {@code ethtool -a} shows. */
-  public abstract Optional<GlobalPause> globalPause();
-
-  /** The field that is trusted. Most drivers trust DSCP exactly when they have a DSCP map. */
-  public abstract Optional<Trust> trust();
-
-  /** The priority of each DSCP that is mapped; the highest, where it has several. */
-  public abstract ImmutableSortedMap<Integer, Integer> dscpToPriority();
-
-  /** The priority of a DSCP that is not in the map. */
-  public abstract OptionalInt defaultPriority();
-
-  /** The priority that DCB's application table gives RoCE itself, as on Broadcom's adapters. */
-  public abstract OptionalInt rocePriority();
-
-  /** The classes that carry a priority, in order; none if unknown. */
-  public abstract ImmutableList<EtsClass> etsClasses();
-
-  /** The priorities on which it answers ECN marks with congestion notices. MLNX_OFED only. */
-  public abstract Optional<ImmutableSortedSet<Integer>> ecnNotifyPriorities();
-
-  /** The priorities on which it slows down for congestion notices. MLNX_OFED only. */
-  public abstract Optional<ImmutableSortedSet<Integer>> ecnReactPriorities();
-
-  /** The DSCP of congestion notices. MLNX_OFED only. */
-  public abstract OptionalInt cnpDscp();
-
-  /** The priority of congestion notices. MLNX_OFED only. */
-  public abstract OptionalInt cnpPriority();
-
   /** Returns the priority that the map gives a DSCP, whether or not DSCP is trusted. */
-  public final OptionalInt priorityOf(int dscp) {
+  public OptionalInt priorityOf(int dscp) {
     Integer mapped = dscpToPriority().get(dscp);
     return mapped == null ? defaultPriority() : OptionalInt.of(mapped);
   }
@@ -101,7 +103,7 @@ public abstract class NetdevQos {
    * Returns the known settings that netdevs of one fabric should share, as text by name. The names
    * and the spelling are stable, since the profiles that users keep hold them.
    */
-  public final ImmutableMap<String, String> settings() {
+  public ImmutableMap<String, String> settings() {
     ImmutableMap.Builder<String, String> known = ImmutableMap.builder();
     pfcPriorities().ifPresent(on -> known.put("PFC priorities", list(on)));
     globalPause().ifPresent(pause -> known.put("global pause", pause.name()));
@@ -141,10 +143,12 @@ public abstract class NetdevQos {
   }
 
   /** Returns a builder that starts from this netdev. */
-  public abstract Builder toBuilder();
+  public Builder toBuilder() {
+    return new AutoBuilder_NetdevQos_Builder(this);
+  }
 
   /** Builds a {@link NetdevQos}. Not thread-safe. */
-  @AutoValue.Builder
+  @AutoBuilder
   public abstract static class Builder {
     Builder() {}
 
@@ -190,22 +194,11 @@ public abstract class NetdevQos {
 
     public abstract Builder cnpPriority(int priority);
 
-    abstract NetdevQos autoBuild();
-
     /**
      * Returns the value.
      *
      * @throws IllegalArgumentException if a priority or a DSCP is out of range
      */
-    public final NetdevQos build() {
-      NetdevQos qos = autoBuild();
-      qos.dscpToPriority().keySet().forEach(Limits::dscp);
-      qos.dscpToPriority().values().forEach(Limits::priority);
-      qos.defaultPriority().ifPresent(Limits::priority);
-      qos.rocePriority().ifPresent(Limits::priority);
-      qos.cnpDscp().ifPresent(Limits::dscp);
-      qos.cnpPriority().ifPresent(Limits::priority);
-      return qos;
-    }
+    public abstract NetdevQos build();
   }
 }

@@ -20,6 +20,7 @@ import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Total;
 import io.rdmamap.counter.Totals;
 import io.rdmamap.counter.Traffic;
+import io.rdmamap.device.Guid;
 import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortRole;
@@ -119,7 +120,11 @@ final class CounterForms {
                 at ->
                     FunctionBuilder.of(at.as(PciAddress.class)).physicalFunction(physical).build());
     RdmaDevice identity =
-        Shape.fill(DeviceBuilder.of(name), DeviceBuilder.class, json, "name", "ports")
+        DeviceBuilder.of(name)
+            .nodeGuid(json.get("nodeGuid").optional(guid -> guid.as(Guid.class)).orElse(null))
+            .systemImageGuid(
+                json.get("systemImageGuid").optional(guid -> guid.as(Guid.class)).orElse(null))
+            .driver(json.get("driver").optional(Field::text).orElse(null))
             .pciFunction(pci.orElse(null))
             .build();
     Field stamp = taken.get("devices").get(name);

@@ -25,8 +25,8 @@ import io.rdmamap.device.PortState;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
-import io.rdmamap.internal.value.FunctionBuilder;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
@@ -147,37 +147,37 @@ final class DeviceForms {
   static Keys pci(Optional<PciFunction> function) {
     return Keys.of("pciAddress", function.map(PciFunction::address))
         .and("numaNode", function.map(PciFunction::numaNode))
-        .and("pci", function.map(DeviceForms::pciDetails));
-  }
-
-  private static Keys pciDetails(PciFunction pci) {
-    return Keys.of("vendorId", id(pci.vendorId()))
-        .and("deviceId", id(pci.deviceId()))
-        .and("subsystemVendorId", id(pci.subsystemVendorId()))
-        .and("subsystemDeviceId", id(pci.subsystemDeviceId()))
-        .and("currentLink", pci.currentLink())
-        .and("maximumLink", pci.maximumLink())
-        .and("physicalFunction", pci.physicalFunction())
-        .and("virtualFunctionIndex", pci.virtualFunctionIndex())
-        .and("virtualFunctions", pci.virtualFunctions())
-        .and("driver", pci.driver())
-        .and("localCpus", pci.localCpus())
-        .and("hostBridge", pci.hostBridge())
-        .and("bridges", pci.bridges())
-        .and("innerBridges", pci.innerBridges());
+        .and(
+            "pci",
+            function.map(pci -> pciDetails().write(pci).without("address").without("numaNode")));
   }
 
   static PciFunction readPci(Field owner) {
-    Field json = owner.get("pci");
-    var pci = FunctionBuilder.of(owner.get("pciAddress").as(PciAddress.class));
-    String[] inHex = {"vendorId", "deviceId", "subsystemVendorId", "subsystemDeviceId"};
-    return Shape.fill(pci, FunctionBuilder.class, json, inHex)
-        .numaNode(owner.get("numaNode").optionalInt())
-        .vendorId(json.get("vendorId").as(DeviceForms::readId))
-        .deviceId(json.get("deviceId").as(DeviceForms::readId))
-        .subsystemVendorId(json.get("subsystemVendorId").as(DeviceForms::readId))
-        .subsystemDeviceId(json.get("subsystemDeviceId").as(DeviceForms::readId))
-        .build();
+    return pciDetails()
+        .reading("address", json -> owner.get("pciAddress").as(PciAddress.class))
+        .reading("numaNode", json -> owner.get("numaNode").optionalInt())
+        .read(owner.get("pci"));
+  }
+
+  private static Shape<PciFunction> pciDetails() {
+    Shape<PciFunction> shape = new Shape<>(PciFunction.class);
+    Map<String, Function<PciFunction, OptionalInt>> inHex =
+        Map.of(
+            "vendorId",
+            PciFunction::vendorId,
+            "deviceId",
+            PciFunction::deviceId,
+            "subsystemVendorId",
+            PciFunction::subsystemVendorId,
+            "subsystemDeviceId",
+            PciFunction::subsystemDeviceId);
+    inHex.forEach(
+        (key, id) ->
+            shape.custom(
+                key,
+                pci -> Keys.of(key, id(id.apply(pci))),
+                json -> json.get(key).as(DeviceForms::readId)));
+    return shape;
   }
 
   private static @Nullable String id(OptionalInt id) {

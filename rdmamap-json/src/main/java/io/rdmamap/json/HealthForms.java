@@ -25,7 +25,7 @@ final class HealthForms {
 
   static void addTo(Forms forms) {
     forms.add(HealthReport.class, HealthForms::report, HealthForms::readReport);
-    forms.add(Finding.class, HealthForms::finding, HealthForms::readFinding);
+    forms.add(new Shape<>(Finding.class));
     forms.add(new Shape<>(Rise.class));
     forms.add(
         new Shape<>(Link.class)
@@ -70,26 +70,5 @@ final class HealthForms {
         stated,
         report.verdict());
     return report;
-  }
-
-  private static Keys finding(Finding finding) {
-    return Keys.of("rule", finding.rule())
-        .and("severity", finding.severity())
-        .and("device", finding.device())
-        .and("port", finding.port())
-        .and("message", finding.message())
-        .and("value", finding.value())
-        .and("limit", finding.limit())
-        .and("advice", finding.advice());
-  }
-
-  private static Finding readFinding(Field json) {
-    Finding.Builder finding =
-        Finding.builder(
-            json.get("rule").text(),
-            json.get("severity").as(Severity.class),
-            json.get("message").text());
-    json.get("port").optional(port -> json.portId()).ifPresent(finding::portId);
-    return Shape.fill(finding, Finding.Builder.class, json, "portId").build();
   }
 }

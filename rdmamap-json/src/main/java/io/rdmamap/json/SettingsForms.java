@@ -1,5 +1,6 @@
 package io.rdmamap.json;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.placement.Subnet;
@@ -62,7 +63,7 @@ final class SettingsForms {
                 "trafficClass",
                 roce -> Keys.of("trafficClass", roce.trafficClass()).and("dscp", roce.dscp()),
                 json -> json.get("trafficClass").optionalInt()));
-    forms.add(NetdevQos.class, SettingsForms::netdevQos, SettingsForms::readNetdevQos);
+    forms.add(new Shape<>(NetdevQos.class).reading("dscpToPriority", SettingsForms::readDscpMap));
     forms.add(HostQos.class, SettingsForms::qos, SettingsForms::readQos);
   }
 
@@ -106,25 +107,7 @@ final class SettingsForms {
         json.problems());
   }
 
-  private static Keys netdevQos(NetdevQos qos) {
-    return Keys.of("netdev", qos.netdev())
-        .and("whyNoDcb", qos.whyNoDcb())
-        .and("managedByFirmware", qos.managedByFirmware())
-        .and("pfcPriorities", qos.pfcPriorities())
-        .and("pfcDelay", qos.pfcDelay())
-        .and("globalPause", qos.globalPause())
-        .and("trust", qos.trust())
-        .and("dscpToPriority", qos.dscpToPriority())
-        .and("defaultPriority", qos.defaultPriority())
-        .and("rocePriority", qos.rocePriority())
-        .and("etsClasses", qos.etsClasses())
-        .and("ecnNotifyPriorities", qos.ecnNotifyPriorities())
-        .and("ecnReactPriorities", qos.ecnReactPriorities())
-        .and("cnpDscp", qos.cnpDscp())
-        .and("cnpPriority", qos.cnpPriority());
-  }
-
-  private static NetdevQos readNetdevQos(Field json) {
+  private static ImmutableSortedMap<Integer, Integer> readDscpMap(Field json) {
     Field map = json.get("dscpToPriority");
     Map<Integer, Integer> priorities = new HashMap<>();
     for (String dscp : map.keys()) {
@@ -133,7 +116,6 @@ final class SettingsForms {
       }
       priorities.put(Integer.valueOf(dscp), map.get(dscp).integer());
     }
-    var qos = NetdevQos.builder(json.get("netdev").text()).dscpToPriority(priorities);
-    return Shape.fill(qos, NetdevQos.Builder.class, json, "dscpToPriority").build();
+    return ImmutableSortedMap.copyOf(priorities);
   }
 }

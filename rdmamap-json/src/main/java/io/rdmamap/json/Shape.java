@@ -1,11 +1,7 @@
 package io.rdmamap.json;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import com.fasterxml.jackson.databind.introspect.DefaultAccessorNamingStrategy;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.rdmamap.device.PortId;
 import java.util.HashMap;
 import java.util.List;
@@ -17,11 +13,7 @@ import java.util.function.Function;
  * this is told otherwise. So a new component needs no code here.
  */
 final class Shape<T> {
-  private static final ObjectMapper JACKSON =
-      JsonMapper.builder()
-          .accessorNaming(new DefaultAccessorNamingStrategy.Provider().withSetterPrefix(""))
-          .visibility(PropertyAccessor.SETTER, Visibility.PUBLIC_ONLY)
-          .build();
+  private static final ObjectMapper JACKSON = new ObjectMapper();
 
   private static final ClassValue<List<BeanPropertyDefinition>> PROPERTIES =
       new ClassValue<>() {
@@ -96,24 +88,6 @@ final class Shape<T> {
     return reader != null
         ? reader.apply(json)
         : json.get(key(component)).as(component.getPrimaryType());
-  }
-
-  /** Gives a builder each key that it has a setter for, but for those that the caller reads. */
-  static <B> B fill(B builder, Class<B> type, Field json, String... except) {
-    for (BeanPropertyDefinition property : PROPERTIES.get(type)) {
-      Field given = json.get(property.getName());
-      if (given.isPresent()
-          && property.hasSetter()
-          && !List.of(except).contains(property.getName())) {
-        Object value = given.as(property.getSetter().getParameterType(0));
-        try {
-          property.getSetter().callOnWith(builder, value);
-        } catch (Exception e) {
-          throw refused(e);
-        }
-      }
-    }
-    return builder;
   }
 
   private List<BeanPropertyDefinition> components() {
