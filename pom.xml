@@ -34,6 +34,7 @@
     <module>rdmamap-testkit-shaded</module>
     <module>rdmamap-spark</module>
     <module>examples</module>
+    <module>examples/spring-boot</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
   </modules>

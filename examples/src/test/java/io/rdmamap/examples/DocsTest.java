@@ -45,7 +45,10 @@ class DocsTest {
   void javaIsQuotedFromTheExamples(Path page) throws IOException {
     List<String> examples = new ArrayList<>();
     for (Path source :
-        Iterables.concat(filesUnder("examples/src"), filesUnder("rdmamap-spark/src/test"))) {
+        Iterables.concat(
+            filesUnder("examples/src"),
+            filesUnder("examples/spring-boot/src"),
+            filesUnder("rdmamap-spark/src/test"))) {
       examples.addAll(code(Files.readString(source)));
     }
     for (Matcher block = JAVA_BLOCK.matcher(Files.readString(page)); block.find(); ) {
