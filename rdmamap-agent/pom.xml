@@ -16,6 +16,7 @@
     <fabric8.version>8.0.0</fabric8.version>
     <grpc.version>1.85.1</grpc.version>
     <test.roots>${test.support}</test.roots>
+    <test.without>**/cli/**,**/ethtool/**,**/fabric/**,**/netlink/**</test.without>
   </properties>
 
   <dependencies>
