@@ -88,6 +88,13 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <!-- SLF4J is here for the Kubernetes client. Without this class, Micrometer does not load it. -->
+                  <artifact>io.micrometer:micrometer-commons</artifact>
+                  <excludes>
+                    <exclude>**/Slf4JLoggerFactory.class</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

@@ -3,6 +3,14 @@ manifests=$project/deploy/kubernetes/driver
 endpoint=kubelet/plugins/rdmamap.io/dra.sock
 as_driver=(kubectl --kubeconfig "$scratch/driver.kubeconfig")
 
+its_libraries_stay_unloaded() {
+  local command
+  for command in --help 'doctor --json --simulate laptop' 'metrics --simulate laptop' 'export cdi --simulate laptop'; do
+    "${java[@]}" -verbose:class -jar "$jar" $command >classes && grep -q ' io.rdmamap.cli.Main ' classes &&
+      ! grep -E ' (io.(netty|fabric8|grpc)|tools.jackson|org.slf4j|com.google.protobuf)\.' classes || return
+  done
+}
+
 manifests_are_accepted() {
   kubectl apply --validate=strict --warnings-as-errors -k "$manifests" || return
   # A token that is bound to the node names it, as a pod's does.
