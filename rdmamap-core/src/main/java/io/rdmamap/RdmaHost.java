@@ -331,13 +331,15 @@ public final class RdmaHost {
       throw port.notAmong(devices.portIds());
     }
     Supplier<PartitionTable> read =
-        () -> PartitionTable.of(GidReader.partitionKeys(dir), devices.sysfs().problems());
+        () ->
+            new PartitionTable(
+                GidReader.partitionKeys(dir), ImmutableList.copyOf(devices.sysfs().problems()));
     String device = DeviceDir.pathOf(port.device());
     PartitionTable table;
     try {
       table = (deadline == null ? read : deadline.start(device, read)).get();
     } catch (NoAnswerException e) {
-      table = PartitionTable.of(List.of(), List.of(e.at(device)));
+      table = new PartitionTable(ImmutableList.of(), ImmutableList.of(e.at(device)));
     }
     tell(table.problems());
     return table;

@@ -35,7 +35,7 @@ record CatalogSection(
 
   static ImmutableList<CatalogSection> load() {
     List<CatalogSection> sections = new ArrayList<>();
-    for (String line : Tables.rows(CatalogSection.class, "catalog.txt")) {
+    for (String line : Tables.rows(CatalogSection.class.getResourceAsStream("catalog.txt"))) {
       if (line.startsWith("[")) {
         sections.add(heading(CELLS.splitToList(line.substring(1, line.length() - 1))));
       } else {

@@ -67,19 +67,11 @@ final class CounterCatalog {
 
   /** Returns whether any driver has a counter with one of these symptoms in this folder. */
   static boolean hasAny(CounterGroup group, Set<Symptom> symptoms) {
-    if (symptoms.isEmpty()) {
-      return false;
-    }
-    for (CatalogSection section : SECTIONS) {
-      if (section.group() == group) {
-        for (CounterInfo info : section.rows().values()) {
-          if (symptoms.contains(info.symptom().orElse(null))) {
-            return true;
-          }
-        }
-      }
-    }
-    return false;
+    return !symptoms.isEmpty()
+        && SECTIONS.stream()
+            .filter(section -> section.group() == group)
+            .flatMap(section -> section.rows().values().stream())
+            .anyMatch(info -> symptoms.contains(info.symptom().orElse(null)));
   }
 
   private static @Nullable CatalogSection driverSection(

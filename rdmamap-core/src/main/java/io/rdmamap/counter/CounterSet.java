@@ -155,7 +155,7 @@ public final class CounterSet {
   }
 
   private Counter at(int index) {
-    return Counter.create(layout.infos.get(index), readingAt(index), layout.sources.get(index));
+    return new Counter(layout.infos.get(index), readingAt(index), layout.sources.get(index));
   }
 
   private Reading readingAt(int index) {

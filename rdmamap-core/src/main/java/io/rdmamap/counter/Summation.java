@@ -291,11 +291,15 @@ abstract class Summation<D, T> {
       }
     }
     gaps.forEach(gap -> missing.addAll(gap.ports()));
-    return Total.create(
+    ImmutableList<PortId> absent = missing.build().asList();
+    ImmutableList<PortId> stuck = saturated.build();
+    boolean exact =
+        !parts.isEmpty() && absent.isEmpty() && stuck.isEmpty() && Gap.devices(gaps).isEmpty();
+    return new Total<>(
         sum != null ? sum : requireNonNullElseGet(why, this::nothing),
-        missing.build().asList(),
-        saturated.build(),
+        absent,
+        stuck,
         Gap.devices(gaps),
-        !parts.isEmpty());
+        exact);
   }
 }

@@ -3,7 +3,6 @@ package io.rdmamap.device;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.auto.value.AutoValue;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
@@ -189,39 +188,34 @@ public final class DeviceFilter {
     return parts.isEmpty() ? "all devices" : Joiner.on(" and ").join(parts);
   }
 
-  /** A device name or the start of one, and perhaps a port number. */
-  @AutoValue
-  public abstract static class Term {
-    Term() {}
-
+  /**
+   * A device name or the start of one, and perhaps a port number.
+   *
+   * @param prefix whether the name is only the start of one
+   */
+  public record Term(String name, boolean prefix, OptionalInt number) {
     /** Returns a term for every port of the device with exactly this name. */
     public static Term named(String device) {
-      return new AutoValue_DeviceFilter_Term(device, false, OptionalInt.empty());
+      return new Term(device, false, OptionalInt.empty());
     }
 
     /** Returns a term for a prefix. Take care: {@code mlx5_1} also matches {@code mlx5_11}. */
     public static Term startingWith(String prefix) {
-      return new AutoValue_DeviceFilter_Term(prefix, true, OptionalInt.empty());
+      return new Term(prefix, true, OptionalInt.empty());
     }
 
     /** Returns this term narrowed to one port number. */
-    public final Term port(int number) {
+    public Term port(int number) {
       checkArgument(number >= 0, "a port number is not negative: %s", number);
-      return new AutoValue_DeviceFilter_Term(name(), prefix(), OptionalInt.of(number));
+      return new Term(name(), prefix(), OptionalInt.of(number));
     }
 
-    abstract String name();
-
-    abstract boolean prefix();
-
-    abstract OptionalInt number();
-
-    final boolean matches(String device) {
+    boolean matches(String device) {
       return prefix() ? device.startsWith(name()) : device.equals(name());
     }
 
     @Override
-    public final String toString() {
+    public String toString() {
       return name()
           + (prefix() ? "*" : "")
           + (number().isPresent() ? "/" + number().getAsInt() : "");

@@ -10,10 +10,6 @@ import java.util.HexFormat;
  * @param problems the slots that could not be read
  */
 public record PartitionTable(ImmutableList<Key> keys, ImmutableList<Problem> problems) {
-  /** Returns a table with these slots in use. */
-  public static PartitionTable of(Iterable<Key> keys, Iterable<Problem> problems) {
-    return new PartitionTable(ImmutableList.copyOf(keys), ImmutableList.copyOf(problems));
-  }
 
   /**
    * A slot of a port's P_Key table that is in use.

@@ -1,8 +1,12 @@
 package io.rdmamap.placement;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PciLink;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.internal.text.Tables;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,37 +22,11 @@ final class Chips {
 
   /** The most Gb/s of a port, by PCI vendor and device. */
   private static final Map<Integer, Integer> TOP_RATES =
-      Map.ofEntries(
-          Map.entry(0x15b3_1003, 56), // ConnectX-3
-          Map.entry(0x15b3_1007, 56),
-          Map.entry(0x15b3_1011, 56), // Connect-IB
-          Map.entry(0x15b3_1013, 100), // ConnectX-4
-          Map.entry(0x15b3_1015, 50), // ConnectX-4 Lx
-          Map.entry(0x15b3_1016, 50), // Its VF, as a guest has it.
-          Map.entry(0x15b3_1017, 100), // ConnectX-5
-          Map.entry(0x15b3_1018, 100), // Its VF.
-          Map.entry(0x15b3_1019, 100),
-          Map.entry(0x15b3_101b, 200), // ConnectX-6
-          Map.entry(0x15b3_101c, 200), // Its VF.
-          Map.entry(0x15b3_101d, 100), // ConnectX-6 Dx
-          Map.entry(0x15b3_101f, 50), // ConnectX-6 Lx
-          Map.entry(0x15b3_1021, 400), // ConnectX-7
-          Map.entry(0x15b3_1023, 800), // ConnectX-8
-          Map.entry(0x15b3_a2d6, 100), // BlueField-2
-          Map.entry(0x15b3_a2dc, 400), // BlueField-3
-          Map.entry(0x14e4_16d7, 25), // Broadcom BCM57414
-          Map.entry(0x14e4_16d8, 10), // BCM57416
-          Map.entry(0x14e4_1750, 200), // Thor
-          Map.entry(0x14e4_1751, 100),
-          Map.entry(0x14e4_1760, 400), // Thor 2
-          Map.entry(0x1d0f_efa0, 100), // The least of any EFA.
-          Map.entry(0x1d0f_efa1, 100),
-          Map.entry(0x1d0f_efa2, 100),
-          Map.entry(0x1d0f_efa3, 100),
-          Map.entry(0x1dd8_1002, 400), // Pensando, as on Pollara
-          Map.entry(0x8086_1592, 100), // E810-C
-          Map.entry(0x8086_159b, 25), // E810-XXV
-          Map.entry(0x8086_24f0, 100)); // Omni-Path
+      Tables.rows(Chips.class.getResourceAsStream("chips.txt")).stream()
+          .map(row -> row.replace(":", "").split(" +", 3))
+          .collect(
+              toImmutableMap(
+                  row -> HexFormat.fromHexDigits(row[0]), row -> Integer.valueOf(row[1])));
 
   private Chips() {}
 

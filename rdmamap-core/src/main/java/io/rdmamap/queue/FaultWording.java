@@ -31,7 +31,8 @@ record FaultWording(String driver, AdapterFault.Kind kind, Pattern pattern) {
 
   private static ImmutableList<FaultWording> load() {
     ImmutableList.Builder<FaultWording> all = ImmutableList.builder();
-    String text = String.join("\n", Tables.rows(FaultWording.class, "faults.txt"));
+    String text =
+        String.join("\n", Tables.rows(FaultWording.class.getResourceAsStream("faults.txt")));
     for (String section : Splitter.onPattern("(?m)^= ").omitEmptyStrings().split(text)) {
       List<String> lines = section.lines().toList();
       List<String> heading = Splitter.on(' ').splitToList(lines.get(0));

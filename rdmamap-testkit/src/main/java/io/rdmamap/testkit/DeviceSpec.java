@@ -3,12 +3,12 @@ package io.rdmamap.testkit;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkNotNull;
 
+import io.rdmamap.device.Guid;
 import io.rdmamap.testkit.internal.sysfs.Names;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -128,11 +128,7 @@ public final class DeviceSpec {
 
   /** Sets the node GUID, as sysfs spells it: {@code 0002:c903:0000:0010}. */
   public DeviceSpec nodeGuid(String guid) {
-    checkArgument(
-        guid.toLowerCase(Locale.ROOT).matches("[0-9a-f]{4}(:[0-9a-f]{4}){3}"),
-        "\"%s\" is not a GUID such as 0002:c903:0000:0010",
-        guid);
-    nodeGuid = Long.parseUnsignedLong(guid.replace(":", ""), 16);
+    nodeGuid = Guid.parse(guid).bits();
     return this;
   }
 

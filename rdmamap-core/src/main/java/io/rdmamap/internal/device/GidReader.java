@@ -2,6 +2,7 @@ package io.rdmamap.internal.device;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableList;
 import io.rdmamap.device.Gid;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.GidType;
@@ -147,7 +148,7 @@ public final class GidReader {
   }
 
   /** Reads the P_Key slots that are in use. */
-  public static List<PartitionTable.Key> partitionKeys(Dir port) {
+  public static ImmutableList<PartitionTable.Key> partitionKeys(Dir port) {
     List<PartitionTable.Key> keys = new ArrayList<>();
     Dir table = port.child("pkeys");
     if (table != null) {
@@ -158,7 +159,7 @@ public final class GidReader {
         }
       }
     }
-    return keys;
+    return ImmutableList.copyOf(keys);
   }
 
   private static int parseKey(String text) {

@@ -58,7 +58,7 @@ final class GpuSwitches {
       }
       if (type >> 16 == BRIDGE_CLASS
           ? hasGpuBeneath(dir)
-          : PciReader.isDiscreteGpu(address, dir, type)) {
+          : PciModels.gpu(address, dir, type) == PciModels.Gpu.DISCRETE) {
         return true;
       }
     }

@@ -14,12 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** This process's addresses, for those interfaces of a root that are this process's too. */
-public final class LiveAddresses implements InterfaceAddresses {
-  private final Path root;
-
-  public LiveAddresses(Path root) {
-    this.root = root;
-  }
+public record LiveAddresses(Path root) implements InterfaceAddresses {
 
   @Override
   public List<InetAddress> addressesOf(String netdev) {

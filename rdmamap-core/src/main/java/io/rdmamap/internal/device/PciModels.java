@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Knows PCI hardware by its IDs. */
-final class PciModels {
+public final class PciModels {
   private static final int NVIDIA = 0x10de;
   private static final int AMD = 0x1002;
   private static final int INTEL = 0x8086;
@@ -17,7 +17,7 @@ final class PciModels {
   private static final int ACCELERATOR_CLASS = 0x12;
 
   /** What a function can do for a job. */
-  enum Gpu {
+  public enum Gpu {
     NONE,
     /** Graphics in the processor, which beside a real GPU only drive the console. */
     INTEGRATED,
@@ -26,11 +26,8 @@ final class PciModels {
 
   private PciModels() {}
 
-  static Gpu gpu(PciAddress address, Dir dir) {
-    return gpu(address, dir, Values.id(dir, "class").orElse(0));
-  }
-
-  static Gpu gpu(PciAddress address, Dir dir, int classCode) {
+  /** Tells what the function in a folder is, given its PCI class. */
+  public static Gpu gpu(PciAddress address, Dir dir, int classCode) {
     int classes = classCode >> 8;
     if (classes >> 8 != DISPLAY_CLASS) {
       return classes >> 8 == ACCELERATOR_CLASS ? Gpu.DISCRETE : Gpu.NONE;

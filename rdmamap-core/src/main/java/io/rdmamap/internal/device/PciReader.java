@@ -46,7 +46,10 @@ public final class PciReader {
     List<PciFunction> integrated = new ArrayList<>();
     for (PciAddress address : tree.addresses()) {
       Dir dir = tree.find(address, null);
-      PciModels.Gpu kind = dir == null ? PciModels.Gpu.NONE : PciModels.gpu(address, dir);
+      PciModels.Gpu kind =
+          dir == null
+              ? PciModels.Gpu.NONE
+              : PciModels.gpu(address, dir, Values.id(dir, "class").orElse(0));
       if (kind != PciModels.Gpu.NONE) {
         (kind == PciModels.Gpu.DISCRETE ? discrete : integrated).add(read(address, dir));
       }
@@ -66,11 +69,6 @@ public final class PciReader {
       read.put(address, function);
     }
     return function;
-  }
-
-  /** Returns whether the function in a folder, of this PCI class, is a GPU that jobs run on. */
-  public static boolean isDiscreteGpu(PciAddress address, Dir dir, int classCode) {
-    return PciModels.gpu(address, dir, classCode) == PciModels.Gpu.DISCRETE;
   }
 
   /** Reads what a function is and where it sits, which the kernel knows without asking it. */

@@ -14,14 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A folder that is held open while its files are read. Opening a file by its name alone spares the
  * kernel a walk of the whole path, which is a fifth of the cost of reading a counter once.
  */
-public final class OpenDir implements AutoCloseable {
-  private final SecureDirectoryStream<Path> stream;
-  private final boolean isKernfs;
-
-  private OpenDir(SecureDirectoryStream<Path> stream, boolean isKernfs) {
-    this.stream = stream;
-    this.isKernfs = isKernfs;
-  }
+public record OpenDir(SecureDirectoryStream<Path> stream, boolean isKernfs)
+    implements AutoCloseable {
 
   /** Opens a folder; null where that cannot be done or does not pay, and paths must serve. */
   public static @Nullable OpenDir of(Dir dir) {

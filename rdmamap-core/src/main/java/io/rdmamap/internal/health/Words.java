@@ -27,7 +27,11 @@ public final class Words {
   }
 
   public static String some(Collection<?> items) {
-    return some(items, ", ", MOST_NAMED);
+    return some(items, ", ");
+  }
+
+  public static String some(Collection<?> items, String separator) {
+    return some(items, separator, MOST_NAMED);
   }
 
   public static String some(Collection<?> items, String separator, int most) {

@@ -18,6 +18,7 @@ import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.device.NetClass;
+import io.rdmamap.internal.device.PciModels;
 import io.rdmamap.internal.device.PciReader;
 import io.rdmamap.internal.device.PciTree;
 import io.rdmamap.internal.device.Values;
@@ -68,7 +69,7 @@ public final class ClueReader {
         continue;
       }
       int type = Values.id(dir, "class").orElse(0);
-      if (PciReader.isDiscreteGpu(address, dir, type)) {
+      if (PciModels.gpu(address, dir, type) == PciModels.Gpu.DISCRETE) {
         gpus.add(PciReader.outline(address, dir).build());
       } else if (PciSettingsReader.isNetwork(type >> 8) && !dir.has("physfn")) {
         PciFunction adapter = PciReader.outline(address, dir).build();

@@ -7,14 +7,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the tables of what drivers do, which ship as text beside the classes that use them. */
 public final class Tables {
   private Tables() {}
 
   /** Returns a table's lines, trimmed, without the blank ones and the comments. */
-  public static List<String> rows(Class<?> beside, String name) {
-    try (InputStream in = requireNonNull(beside.getResourceAsStream(name), name)) {
+  public static List<String> rows(@Nullable InputStream resource) {
+    try (InputStream in = requireNonNull(resource, "a table is missing from its jar")) {
       return new String(in.readAllBytes(), UTF_8)
           .lines()
           .map(String::strip)

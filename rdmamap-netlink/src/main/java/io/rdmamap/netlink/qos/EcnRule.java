@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Sets;
 import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Severity;
+import io.rdmamap.internal.health.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -52,7 +53,7 @@ final class EcnRule extends QosRule {
           Severity.DEGRADED,
           outlet.name()
               + " has PFC on priority "
-              + some(candidates, ",")
+              + Words.some(candidates, ",")
               + ", but ECN is off there in "
               + String.join(" and ", off)
               + ", so congestion spreads as pauses instead of slowing its senders",

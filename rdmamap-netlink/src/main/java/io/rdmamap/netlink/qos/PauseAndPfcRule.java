@@ -2,6 +2,7 @@ package io.rdmamap.netlink.qos;
 
 import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Severity;
+import io.rdmamap.internal.health.Words;
 import io.rdmamap.qos.NetdevQos;
 import java.util.List;
 import java.util.OptionalInt;
@@ -32,7 +33,7 @@ final class PauseAndPfcRule extends QosRule {
             Severity.DEGRADED,
             outlet.name()
                 + " has PFC on priority "
-                + some(outlet.pfc(), ",")
+                + Words.some(outlet.pfc(), ",")
                 + " and global pause too, so a pause may stop every priority, or PFC not work",
             "keep one of them; for PFC, run: ethtool -A "
                 + outlet.word()

@@ -16,7 +16,6 @@ import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.PortQos;
 import io.rdmamap.qos.RoceTraffic;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,6 @@ import java.util.stream.Collectors;
 
 /** What the rules on quality of service share: their input, and saying once what they lacked. */
 abstract class QosRule implements HealthRule {
-  private static final int MOST_NAMED = 8;
 
   /** A RoCE port in use, on one of its physical netdevs. */
   record Outlet(PortQos port, NetdevQos netdev, RoceTraffic traffic) {
@@ -81,9 +79,9 @@ abstract class QosRule implements HealthRule {
 
     private List<Finding> all() {
       List<String> reasons = new ArrayList<>();
-      lacks.forEach((what, ports) -> reasons.add("on " + some(ports, ", ") + ", " + what));
+      lacks.forEach((what, ports) -> reasons.add("on " + Words.some(ports, ", ") + ", " + what));
       if (!reasons.isEmpty()) {
-        found.add(Finding.skipped(name, some(reasons, "; ")));
+        found.add(Finding.skipped(name, Words.some(reasons, "; ")));
       }
       return found;
     }
@@ -123,10 +121,6 @@ abstract class QosRule implements HealthRule {
         .forEach(port -> findings.lack(port.portId(), "no netdev is visible"));
     check(outlets, inspection, findings);
     return findings.all();
-  }
-
-  static String some(Collection<?> items, String separator) {
-    return Words.some(items, separator, MOST_NAMED);
   }
 
   static String quoted(String word) {

@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import io.rdmamap.device.PortId;
 import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Severity;
+import io.rdmamap.internal.health.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -80,7 +81,7 @@ final class RailQosRule extends QosRule {
   }
 
   private static String names(List<Outlet> outlets) {
-    return some(Lists.transform(outlets, Outlet::name), ", ");
+    return Words.some(Lists.transform(outlets, Outlet::name), ", ");
   }
 
   private static Map<String, String> settings(Outlet outlet) {

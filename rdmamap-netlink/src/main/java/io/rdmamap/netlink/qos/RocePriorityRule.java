@@ -5,6 +5,7 @@ import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.health.Inspection;
 import io.rdmamap.health.Severity;
+import io.rdmamap.internal.health.Words;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.RoceTraffic;
 import java.util.List;
@@ -31,7 +32,7 @@ final class RocePriorityRule extends QosRule {
 
   private static void judge(Outlet outlet, Inspection inspection, Findings findings) {
     RoceTraffic traffic = outlet.traffic();
-    String pfc = outlet.name() + " has PFC on priority " + some(outlet.pfc(), ",");
+    String pfc = outlet.name() + " has PFC on priority " + Words.some(outlet.pfc(), ",");
     if (traffic.priority().isPresent() && !outlet.classIsUnset()) {
       findings.add(
           outlet,

@@ -13,6 +13,7 @@ import io.rdmamap.health.Severity;
 import io.rdmamap.qos.NetdevQos;
 import io.rdmamap.qos.NetdevQos.GlobalPause;
 import io.rdmamap.qos.NetdevQos.Trust;
+import io.rdmamap.support.Hosts;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
@@ -22,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,14 +32,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class QosRulesTest {
   private static final List<String> NAMES = Lists.transform(QosRules.standard(), HealthRule::name);
 
-  private final FakeHost fake = rails(4).build();
+  private final FakeHost fake = Hosts.roceRails(4).build();
   private final FakeQos qos = FakeQos.on(fake);
-
-  private static FakeHost.Builder rails(int count) {
-    FakeHost.Builder host = FakeHost.builder();
-    IntStream.range(0, count).forEach(n -> host.mlx5Roce("mlx5_" + n, "eth" + n));
-    return host;
-  }
 
   @AfterEach
   void close() {
@@ -125,7 +119,7 @@ class QosRulesTest {
 
   @Test
   void ofTwoRailsNeitherIsTheUsualOne() {
-    try (FakeHost two = rails(2).build()) {
+    try (FakeHost two = Hosts.roceRails(2).build()) {
       FakeQos.on(two).change("eth1", odd -> odd.pfcPriorities(Set.of()));
       assertThat(faults(two)).containsExactly("rail-qos mlx5_0/1", "rail-qos mlx5_1/1");
     }
@@ -138,7 +132,7 @@ class QosRulesTest {
       assertThat(faults(node)).contains("rail-qos mlx5_bond_0/1");
     }
     try (FakeHost mixed =
-        rails(2)
+        Hosts.roceRails(2)
             .device(DeviceProfile.MLX4_ROCE, "mlx4_0", slow -> slow.netdevs("eth8", "eth9"))
             .build()) {
       FakeQos.on(mixed).set(NetdevQos.builder("eth8").pfcPriorities(Set.of()).build());
@@ -265,7 +259,7 @@ class QosRulesTest {
   @Test
   void aVlanAVfOrAnotherDriverMayStillReachTheLosslessPriority() {
     try (FakeHost host =
-        rails(3)
+        Hosts.roceRails(3)
             .vlan("eth0", 7)
             .addresses("eth0.7", "192.0.2.77")
             .device(DeviceProfile.MLX5_VF, "vf", d -> d.parent("mlx5_1"))

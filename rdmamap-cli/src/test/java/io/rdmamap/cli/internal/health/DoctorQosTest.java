@@ -5,24 +5,18 @@ import static com.google.common.truth.Truth.assertThat;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.Verdict;
 import io.rdmamap.netlink.qos.QosRules;
+import io.rdmamap.support.Hosts;
 import io.rdmamap.support.cli.Outcome;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.qos.FakeQos;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** How {@code doctor} judges the traffic class of a job. */
 class DoctorQosTest {
 
-  private final FakeHost fake = rails(4).build();
+  private final FakeHost fake = Hosts.roceRails(4).build();
   private final FakeQos qos = FakeQos.on(fake);
-
-  private static FakeHost.Builder rails(int count) {
-    FakeHost.Builder host = FakeHost.builder();
-    IntStream.range(0, count).forEach(n -> host.mlx5Roce("mlx5_" + n, "eth" + n));
-    return host;
-  }
 
   @AfterEach
   void close() {
