@@ -14,7 +14,6 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.placement.Expectation;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -126,11 +125,8 @@ public final class Allocator {
     } else if (open.stream().anyMatch(lease -> lease.id().equals(text.get("id")))) {
       throw new RdmaException("the lease " + text.get("id") + " is open already");
     }
-    Stock stock = stock();
-    Meter meter = new Meter(host, text);
-    List<PciAddress> gpus = text.list("gpus").stream().map(PciAddress::parse).toList();
-    Share share = stock.again(gpus, meter.ports(), text.under("variable").asMap());
-    return start(text.get("id"), share, meter);
+    Share share = SavedShare.read(text, stock()::again);
+    return start(text.get("id"), share, new Meter(host, share.ports(), text));
   }
 
   /** Returns the open leases, the oldest first. */

@@ -99,8 +99,7 @@ public final class Lease implements AutoCloseable {
     Saved saved = new Saved();
     saved.put("id", id);
     saved.put("boot", boot);
-    saved.putList("gpus", Lists.transform(gpus(), PciFunction::address));
-    variables().forEach(saved.under("variable")::put);
+    SavedShare.write(share, saved);
     meter.saveTo(saved);
     return saved.toString();
   }

@@ -21,6 +21,7 @@ import io.rdmamap.placement.Topology;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -90,14 +91,11 @@ final class Look {
     return Share.variables(ports, rails, endpoints);
   }
 
-  Share share(List<PciFunction> chosen, Collection<PortId> ports) {
-    return share(chosen, ports, variables(ports));
-  }
-
-  Share share(List<PciFunction> chosen, Collection<PortId> ports, Map<String, String> variables) {
+  /** Returns a job's share, given the rails that leases have. */
+  Share share(List<PciFunction> chosen, Collection<PortId> ports, Set<PortId> leased) {
     Set<PciAddress> own = Set.copyOf(Lists.transform(chosen, PciFunction::address));
-    Set<PortId> others =
-        Set.copyOf(Multimaps.filterKeys(assigned, gpu -> !own.contains(gpu)).values());
-    return Share.of(chosen, ports, variables, rails, others);
+    Set<PortId> others = new HashSet<>(leased);
+    others.addAll(Multimaps.filterKeys(assigned, gpu -> !own.contains(gpu)).values());
+    return Share.of(chosen, ports, variables(ports), rails, others);
   }
 }

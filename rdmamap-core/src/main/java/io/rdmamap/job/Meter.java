@@ -24,10 +24,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 
 /**
  * Reads a lease's ports again and again, and adds up what they counted. Two readings alone would
@@ -54,23 +52,15 @@ final class Meter {
     this.tallies = Maps.toMap(ports, port -> new Tally(port, start));
   }
 
-  Meter(RdmaHost host, Saved saved) {
+  Meter(RdmaHost host, List<PortId> ports, Saved saved) {
     this.host = host;
     this.start = Long.parseLong(saved.get("start"));
-    this.tallies =
-        Maps.toMap(
-            Lists.transform(saved.list("ports"), PortId::parse),
-            port -> new Tally(saved.under("port/" + port)));
+    this.tallies = Maps.toMap(ports, port -> new Tally(saved.under("port/" + port)));
   }
 
   synchronized void saveTo(Saved saved) {
     saved.put("start", start);
-    saved.putList("ports", ports());
     tallies.forEach((port, tally) -> tally.saveTo(saved.under("port/" + port)));
-  }
-
-  List<PortId> ports() {
-    return tallies.keySet().asList();
   }
 
   /** Returns the names that the ports have among these devices. */
@@ -139,28 +129,25 @@ final class Meter {
         shared.add(port);
       }
     }
-    Function<Function<Traffic<Reading>, Reading>, Reading> sum =
-        field -> sum(Maps.transformValues(traffic, field::apply), gaps);
     return new Usage(
         Duration.ofNanos(latest - start),
         new Traffic<>(
-            sum.apply(Traffic::rxBytes),
-            sum.apply(Traffic::txBytes),
-            sum.apply(Traffic::rxPackets),
-            sum.apply(Traffic::txPackets)),
+            sum(Maps.transformValues(traffic, Traffic::rxBytes), "bytes", gaps),
+            sum(Maps.transformValues(traffic, Traffic::txBytes), "bytes", gaps),
+            sum(Maps.transformValues(traffic, Traffic::rxPackets), "packets", gaps),
+            sum(Maps.transformValues(traffic, Traffic::txPackets), "packets", gaps)),
         ImmutableMap.copyOf(errors),
         shared.build(),
         ImmutableList.copyOf(gaps));
   }
 
-  private static Reading sum(Map<PortId, Reading> parts, Set<String> gaps) {
-    Optional<BigInteger> sum =
-        parts.values().stream().flatMap(part -> part.value().stream()).reduce(BigInteger::add);
-    if (sum.isEmpty()) {
-      return parts.values().iterator().next();
-    }
+  private static Reading sum(Map<PortId, Reading> parts, String unit, Set<String> gaps) {
     Maps.filterValues(parts, part -> !part.isAvailable())
-        .forEach((port, why) -> gaps.add(port + ": some of its traffic has no count"));
-    return Reading.of(sum.get());
+        .forEach((port, why) -> gaps.add(port + ": it has no count of " + unit));
+    return parts.values().stream()
+        .flatMap(part -> part.value().stream())
+        .reduce(BigInteger::add)
+        .map(Reading::of)
+        .orElse(parts.values().iterator().next());
   }
 }

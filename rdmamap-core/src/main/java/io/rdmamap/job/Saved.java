@@ -1,9 +1,11 @@
 package io.rdmamap.job;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableList.toImmutableList;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
@@ -12,11 +14,11 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
  * The text of a saved lease: Java properties, with a checksum that shows one that was cut short.
@@ -80,8 +82,10 @@ final class Saved {
     put(key, Joiner.on('\n').join(items));
   }
 
-  List<String> list(String key) {
-    return Splitter.on('\n').omitEmptyStrings().splitToList(get(key));
+  <T> ImmutableList<T> list(String key, Function<String, T> parser) {
+    return Splitter.on('\n').omitEmptyStrings().splitToList(get(key)).stream()
+        .map(parser)
+        .collect(toImmutableList());
   }
 
   Map<String, String> asMap() {

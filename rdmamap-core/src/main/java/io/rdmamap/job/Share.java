@@ -41,7 +41,8 @@ import java.util.stream.Stream;
  * @param deviceNodes the uverbs nodes of its ports, and rdma_cm
  * @param cpus the CPUs nearest to its GPUs or, if it has none, to its ports. None if not known.
  * @param numaNodes the NUMA nodes of the same
- * @param sharedPorts those of its ports that other GPUs of the host must use too
+ * @param sharedPorts those of its ports that other GPUs of the host must use too, or that another
+ *     lease had when this one began
  */
 public record Share(
     ImmutableList<PciFunction> gpus,
@@ -69,7 +70,8 @@ public record Share(
   public static Share of(RdmaHost host, Expectation expected, Collection<PciAddress> gpus) {
     Look look = new Look(Look.timed(host), expected, List.of());
     List<PciFunction> chosen = look.find(gpus);
-    return look.share(chosen, chosen.isEmpty() ? look.rails.usable() : look.railsOf(chosen));
+    return look.share(
+        chosen, chosen.isEmpty() ? look.rails.usable() : look.railsOf(chosen), Set.of());
   }
 
   /**

@@ -1,10 +1,10 @@
 package io.rdmamap.job;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Ordering;
 import com.google.common.collect.Sets;
@@ -15,15 +15,15 @@ import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.internal.value.FunctionBuilder;
 import io.rdmamap.placement.PciDistance;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What is free at one moment, and the best of it for a request. */
 final class Stock {
@@ -55,18 +55,20 @@ final class Stock {
   Share anyGpus(int count) {
     List<PciFunction> free = freeGpus();
     if (free.size() < count) {
-      List<String> why =
+      Optional<String> why =
           look.gpus.values().stream()
               .filter(gpu -> !leasedGpus.contains(gpu.address()))
               .flatMap(gpu -> obstacle(gpu).stream())
-              .limit(1)
-              .toList();
+              .findFirst();
       int leased = Sets.intersection(leasedGpus, look.gpus.keySet()).size();
       throw tooFew(count, "GPU", look.gpus.size(), free.size(), leased, why);
     }
+    // More than the usual is no reason to prefer a GPU, or spare cards would pull a job apart.
+    long usual = usualBandwidth();
     Comparator<PciFunction> bestFirst =
-        Comparator.comparing(this::distance).thenComparingLong(gpu -> -bandwidth(gpu));
-    return share(Closest.of(best(free, count, bestFirst), count, Optional::of));
+        Comparator.comparing(this::distance)
+            .thenComparingLong(gpu -> -Math.min(usual, bandwidth(gpu)));
+    return choose(free, count, bestFirst, Optional::of, this::share);
   }
 
   Share theseGpus(Collection<PciAddress> addresses) {
@@ -83,24 +85,25 @@ final class Stock {
 
   Share anyRails(int count) {
     List<PortId> all = look.rails.all();
-    List<PortId> usable = look.rails.usable();
-    List<PortId> free =
-        usable.stream()
-            .filter(rail -> Collections.disjoint(look.topology.sameCard(rail), leasedRails))
-            .toList();
+    List<PortId> idle = all.stream().filter(rail -> !isLeased(rail)).toList();
+    Function<List<PortId>, List<PortId>> cards =
+        rails ->
+            rails.stream()
+                .flatMap(
+                    rail -> Stream.concat(Stream.of(rail), look.topology.sameCard(rail).stream()))
+                .toList();
+    Function<PortId, Optional<String>> obstacle = rail -> refusal(cards.apply(List.of(rail)));
+    List<PortId> free = idle.stream().filter(rail -> obstacle.apply(rail).isEmpty()).toList();
     if (free.size() < count) {
-      List<String> why =
-          look.rails.uses().stream()
-              .filter(use -> use.isRail() && !use.isUsable())
-              .map(use -> use.portId() + ": " + use.reason())
-              .limit(1)
-              .toList();
-      throw tooFew(count, "rail", all.size(), free.size(), usable.size() - free.size(), why);
+      Optional<String> why = idle.stream().flatMap(obstacle.andThen(Optional::stream)).findFirst();
+      throw tooFew(count, "rail", all.size(), free.size(), all.size() - idle.size(), why);
     }
-    List<PortId> fastest = best(free, count, Comparator.comparingLong(rail -> -rate(rail)));
-    List<PortId> chosen = Closest.of(fastest, count, this::adapter);
-    return look.share(
-        List.of(), chosen.stream().flatMap(rail -> look.topology.sameCard(rail).stream()).toList());
+    return choose(
+        free,
+        count,
+        Comparator.comparingLong(rail -> -rate(rail)),
+        this::adapter,
+        rails -> look.share(List.of(), cards.apply(rails), leasedRails));
   }
 
   Share theseRails(Collection<PortId> rails) {
@@ -109,19 +112,37 @@ final class Stock {
         throw new RdmaException("the rail " + rail + " is leased");
       }
     }
-    return look.share(List.of(), rails);
+    return look.share(List.of(), rails, leasedRails);
   }
 
-  /** Returns the share of a job that is running, whatever has become of its hardware. */
-  Share again(List<PciAddress> addresses, List<PortId> ports, Map<String, String> variables) {
-    List<PciFunction> gpus = new ArrayList<>();
-    for (PciAddress address : addresses) {
-      if (leasedGpus.contains(address)) {
-        throw new RdmaException("the GPU " + address + " is leased");
-      }
-      gpus.add(look.gpus.getOrDefault(address, FunctionBuilder.of(address).build()));
+  /** Returns a GPU of a job that is running, whatever has become of it. */
+  PciFunction again(PciAddress gpu) {
+    if (leasedGpus.contains(gpu)) {
+      throw new RdmaException("the GPU " + gpu + " is leased");
     }
-    return look.share(gpus, ports, variables);
+    return look.gpus.getOrDefault(gpu, FunctionBuilder.of(gpu).build());
+  }
+
+  /** A job takes one GID index, so ports that differ in theirs may not go together. */
+  private static <T> Share choose(
+      List<T> free,
+      int count,
+      Comparator<T> bestFirst,
+      Function<T, Optional<PciFunction>> place,
+      Function<List<T>, Share> share) {
+    Function<List<T>, Share> among =
+        some -> share.apply(Closest.of(best(some, count, bestFirst), count, place));
+    try {
+      return among.apply(free);
+    } catch (RdmaException mixed) {
+      Function<T, String> index =
+          each -> share.apply(List.of(each)).variables().getOrDefault("UCX_IB_GID_INDEX", "");
+      return Multimaps.asMap(Multimaps.index(free, index::apply)).values().stream()
+          .filter(alike -> alike.size() >= count)
+          .min(Comparator.comparingInt(List::size))
+          .map(among)
+          .orElseThrow(() -> mixed);
+    }
   }
 
   private Optional<String> obstacle(PciFunction gpu) {
@@ -131,25 +152,37 @@ final class Stock {
     } else if (gpu.isHandedOver()) {
       return Optional.of(name + " is held by " + gpu.driver().orElseThrow());
     }
+    return refusal(railsOf(gpu))
+        .map(why -> "for " + name + ", " + why)
+        .or(
+            () ->
+                look.problemOf(gpu.address())
+                    .map(problem -> name + " could not be read: " + problem));
+  }
+
+  private Optional<String> refusal(List<PortId> rails) {
     try {
-      look.variables(railsOf(gpu));
+      look.variables(rails);
+      return Optional.empty();
     } catch (RdmaException refused) {
-      return Optional.of("for " + name + ", " + refused.getMessage());
+      return Optional.ofNullable(refused.getMessage());
     }
-    return look.problemOf(gpu.address()).map(problem -> name + " could not be read: " + problem);
+  }
+
+  private boolean isLeased(PortId rail) {
+    return leasedRails.contains(rail)
+        || !Collections.disjoint(look.topology.sameCard(rail), leasedRails);
   }
 
   private Share share(List<PciFunction> gpus) {
-    return look.share(gpus, gpus.stream().flatMap(gpu -> railsOf(gpu).stream()).toList());
+    return look.share(
+        gpus, gpus.stream().flatMap(gpu -> railsOf(gpu).stream()).toList(), leasedRails);
   }
 
   /** A GPU that has several cards does without those that a lease has. */
   private List<PortId> railsOf(PciFunction gpu) {
     List<PortId> all = look.assigned.get(gpu.address());
-    List<PortId> free =
-        all.stream()
-            .filter(rail -> Collections.disjoint(look.topology.sameCard(rail), leasedRails))
-            .toList();
+    List<PortId> free = all.stream().filter(rail -> !isLeased(rail)).toList();
     return free.isEmpty() ? all : free;
   }
 
@@ -168,6 +201,18 @@ final class Stock {
         .orElse(PciDistance.SYS);
   }
 
+  /** Returns what most GPUs are assigned or, if that is less, one whole card's. */
+  private long usualBandwidth() {
+    long[] all = look.assigned.asMap().values().stream().mapToLong(this::rate).sorted().toArray();
+    return look.rails.usable().stream()
+        .mapToLong(rail -> rate(look.topology.sameCard(rail)))
+        .reduce(all[(all.length - 1) / 2], Math::max);
+  }
+
+  private long rate(Collection<PortId> rails) {
+    return rails.stream().mapToLong(this::rate).sum();
+  }
+
   private long bandwidth(PciFunction gpu) {
     return railsOf(gpu).stream().mapToLong(rail -> rate(rail) / users.count(rail)).sum();
   }
@@ -182,7 +227,7 @@ final class Stock {
   }
 
   private static RdmaException tooFew(
-      int count, String what, int all, int free, int leased, List<String> why) {
+      int count, String what, int all, int free, int leased, Optional<String> why) {
     return new RdmaException(
         "cannot lease "
             + count
@@ -196,6 +241,6 @@ final class Stock {
             + " leased and "
             + free
             + " free"
-            + why.stream().map(cause -> "; " + cause).collect(joining()));
+            + why.map(cause -> "; " + cause).orElse(""));
   }
 }

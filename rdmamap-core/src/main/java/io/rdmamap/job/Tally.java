@@ -18,6 +18,7 @@ import io.rdmamap.counter.PortCounters;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.counter.Traffic;
 import io.rdmamap.device.Guid;
+import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaDevice;
@@ -40,11 +41,12 @@ final class Tally {
   /** A counter's latest raw value, and the sum of its increases. */
   private record Count(CounterInfo info, BigInteger last, BigInteger total) {}
 
-  /** The port's present name. This and the two below are used without the meter's lock. */
+  /** The port's present name. This and the three below are used without the meter's lock. */
   volatile PortId port;
 
   volatile boolean shared;
   private volatile String guid = "";
+  private volatile String address = "";
 
   private String registration = "";
   private long readAt;
@@ -64,9 +66,10 @@ final class Tally {
     this(PortId.parse(saved.get("name")), Long.parseLong(saved.get("readAt")));
     shared = Boolean.parseBoolean(saved.get("shared"));
     guid = saved.get("guid");
+    address = saved.get("address");
     registration = saved.get("registration");
     begun = true;
-    lasting.addAll(saved.list("gaps"));
+    lasting.addAll(saved.list("gaps", gap -> gap));
     for (CounterGroup group : CounterGroup.values()) {
       saved
           .under(group.folder())
@@ -87,6 +90,7 @@ final class Tally {
     saved.put("readAt", readAt);
     saved.put("shared", shared);
     saved.put("guid", guid);
+    saved.put("address", address);
     saved.put("registration", registration);
     saved.putList("gaps", lasting);
     for (Count count : counts.values()) {
@@ -98,8 +102,8 @@ final class Tally {
 
   /** Follows the port's device through a rename, and returns the port's name. */
   PortId follow(List<RdmaDevice> devices) {
-    List<RdmaDevice> same = devices.stream().filter(device -> guidOf(device).equals(guid)).toList();
-    if (same.size() == 1 && !guid.isEmpty()) {
+    List<RdmaDevice> same = devices.stream().filter(this::isSame).toList();
+    if (same.size() == 1) {
       port = new PortId(same.get(0).name(), port.number());
     }
     return port;
@@ -116,8 +120,23 @@ final class Tally {
         .isPresent();
   }
 
+  private static String addressOf(RdmaDevice device) {
+    return device.pciAddress().map(PciAddress::toString).orElse("");
+  }
+
+  /** A VF often has no GUID, and a software device has no address. */
+  private boolean isSame(RdmaDevice device) {
+    return !(guid + address).isEmpty()
+        && guidOf(device).equals(guid)
+        && addressOf(device).equals(address);
+  }
+
   private boolean isAnother(RdmaDevice device) {
-    return !guid.isEmpty() && !guidOf(device).isEmpty() && !guidOf(device).equals(guid);
+    return differ(guid, guidOf(device)) || differ(address, addressOf(device));
+  }
+
+  private static boolean differ(String one, String other) {
+    return !one.isEmpty() && !other.isEmpty() && !one.equals(other);
   }
 
   void miss(String why) {
@@ -142,16 +161,28 @@ final class Tally {
     String registered = Objects.toString(device.registration(), "");
     if (!registration.isEmpty() && !registration.equals(registered)) {
       lasting.add("its device was registered again, which may have reset its counters");
+      if (guid.isEmpty()) {
+        // It may be another device that took the name, so the counts go on from here.
+        for (Counter counter : now.counters()) {
+          counts.computeIfPresent(
+              counter.info().toString(),
+              (name, count) ->
+                  new Count(count.info, counter.reading().value().orElse(count.last), count.total));
+        }
+      }
     } else if (begun && device.nanos() - readAt > LONGEST_PAUSE.toNanos()) {
       lasting.add("it went unread for over a minute, in which a reset may have passed unseen");
     }
     passing.clear();
-    changes(device, now).forEach(this::add);
+    changes(device, now).stream()
+        .filter(step -> step.info().category() != CounterInfo.Category.CONGESTION)
+        .forEach(this::add);
     Set<String> shown = Set.copyOf(Lists.transform(now.counters(), each -> each.info().toString()));
     Sets.difference(counts.keySet(), shown).stream()
         .limit(1)
         .forEach(name -> passing.add(name + " cannot be read now"));
     guid = guid.isEmpty() ? guidOf(device.identity()) : guid;
+    address = address.isEmpty() ? addressOf(device.identity()) : address;
     registration = registered;
     readAt = device.nanos();
     begun = true;

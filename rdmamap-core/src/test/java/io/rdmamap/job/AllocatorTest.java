@@ -8,6 +8,7 @@ import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaException;
+import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.HostPreset;
 import java.util.Collections;
@@ -18,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -108,7 +110,8 @@ class AllocatorTest {
 
     assertThat(rails(allocator.acquireRails(1))).containsExactly("mlx5_3");
     assertThat(refusal(() -> allocator.acquireRails(5)))
-        .startsWith("cannot lease 5 rails: the host has 8, with 3 leased and 4 free; mlx5_2/1: ");
+        .startsWith(
+            "cannot lease 5 rails: the host has 8, with 3 leased and 4 free; a job cannot be given mlx5_2/1: ");
     assertThat(refusal(() -> allocator.acquireRails(List.of(PortId.parse("renamed/1")))))
         .contains("is leased");
     assertThat(refusal(() -> allocator.acquireRails(List.of(PortId.parse("mlx5_2/1")))))
@@ -116,6 +119,79 @@ class AllocatorTest {
     assertThat(rails(allocator.acquireRails(List.of(PortId.parse("mlx5_4/1")))))
         .containsExactly("mlx5_4");
     assertThat(numbers(allocator.acquire(3))).containsExactly(5, 6, 7);
+  }
+
+  /** Eight GPUs and rails, with two of each on a switch and two switches on a NUMA node. */
+  private static FakeHost.Builder server(DeviceProfile profile) {
+    FakeHost.Builder host = FakeHost.builder();
+    IntStream.range(0, 4)
+        .forEach(i -> host.pciSwitch("s" + i, pci -> pci.numaNode(i / 2).hostBridge(i)));
+    for (int i = 0; i < 8; i++) {
+      String pciSwitch = "s" + i / 2;
+      String netdev = "eth" + i;
+      host.gpu(pci -> pci.behind(pciSwitch))
+          .device(
+              profile,
+              "mlx5_" + i,
+              device -> device.netdevs(netdev).pci(pci -> pci.behind(pciSwitch)));
+    }
+    return host;
+  }
+
+  @Test
+  void spareCardsDoNotPullAJobAcrossNumaNodes() {
+    try (FakeHost spare =
+        server(DeviceProfile.MLX5)
+            .device(DeviceProfile.MLX5, "mlx5_8", device -> device.pci(pci -> pci.behind("s0")))
+            .device(DeviceProfile.MLX5, "mlx5_9", device -> device.pci(pci -> pci.behind("s2")))
+            .build()) {
+      Allocator own = Allocator.of(spare.host());
+
+      assertThat(own.acquire(2).share().numaNodes()).containsExactly(0);
+      assertThat(own.acquire(4).share().numaNodes()).containsExactly(1);
+    }
+  }
+
+  @Test
+  void aRailThatCannotGoWithTheOthersBlocksNoRequestThatTheyCanMeet() {
+    try (FakeHost odd =
+        server(DeviceProfile.MLX5_ROCE).addresses("eth0", "169.254.7.7", "192.0.2.99").build()) {
+      odd.device("mlx5_1").rename("a:b");
+      Allocator own = Allocator.of(odd.host());
+
+      assertThat(refusal(() -> own.acquire(7))).contains("take one GID index");
+      assertThat(own.acquire(3).share().numaNodes()).containsExactly(1);
+      assertThat(rails(own.acquireRails(3))).containsExactly("mlx5_2", "mlx5_3", "mlx5_7");
+      assertThat(rails(own.acquireRails(1))).containsExactly("mlx5_0");
+    }
+  }
+
+  @Test
+  void aShareNamesThePortsThatALeaseHasBorrowed() {
+    fake.port("mlx5_0", 1).linkDown();
+    Lease borrower = allocator.acquire(List.of(gpus.get(0)));
+    fake.port("mlx5_0", 1).linkUp();
+
+    assertThat(allocator.acquire(List.of(gpus.get(1))).share().sharedPorts())
+        .isEqualTo(borrower.ports());
+  }
+
+  @Test
+  void aDeviceWithNoGuidIsFollowedByItsAddress() {
+    FakeHost.Builder host = server(DeviceProfile.MLX5);
+    IntStream.range(0, 8)
+        .forEach(i -> host.alter("mlx5_" + i, device -> device.nodeGuid("0000:0000:0000:0000")));
+    try (FakeHost guest = host.build()) {
+      guest.port("mlx5_1", 1).transmit(4_000_000);
+      Allocator own = Allocator.of(guest.host());
+      Lease lease = own.acquireRails(List.of(PortId.parse("mlx5_0/1")));
+      guest.device("mlx5_0").rename("rail0").port(1).transmit(4000);
+      guest.device("mlx5_1").rename("mlx5_0");
+
+      assertThat(lease.usage().traffic().txBytes().longValueExact()).isEqualTo(4000);
+      assertThat(refusal(() -> own.acquireRails(List.of(PortId.parse("rail0/1")))))
+          .contains("is leased");
+    }
   }
 
   @Test
@@ -150,6 +226,8 @@ class AllocatorTest {
     String saved = lease.save();
     fake.port("mlx5_1", 1).linkDown();
     fake.unplugGpu(gpus.get(0));
+    fake.device("mlx5_0").rename("other");
+    fake.device("mlx5_5").rename("mlx5_0");
 
     Allocator after = Allocator.of(fake.host());
     Lease again = after.restore("\uFEFF" + saved.replace("\n", "\r\n"));
@@ -157,6 +235,9 @@ class AllocatorTest {
     assertThat(numbers(again)).containsExactly(0, 1);
     assertThat(again.variables()).isEqualTo(lease.variables());
     assertThat(again.deviceNodes()).isEqualTo(lease.deviceNodes());
+    assertThat(again.share().cpus()).isEqualTo(lease.share().cpus());
+    assertThat(refusal(() -> after.acquireRails(List.of(PortId.parse("other/1")))))
+        .contains("is leased");
     assertThat(after.freeGpus()).hasSize(6);
     assertThat(refusal(() -> after.restore(saved))).contains("open already");
 

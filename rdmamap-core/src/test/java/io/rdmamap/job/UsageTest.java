@@ -86,7 +86,7 @@ class UsageTest {
 
   @Test
   void aCounterAtItsCeilingIsAGap() {
-    port.setCounter("link_downed", 255);
+    port.setCounter("link_downed", 255).setCounter("port_xmit_wait", 0xffff_ffffL);
     assertThat(lease.usage().gaps())
         .containsExactly("mlx5_0/1: counters/link_downed is stuck at its ceiling");
   }

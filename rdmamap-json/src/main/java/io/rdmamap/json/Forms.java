@@ -8,6 +8,7 @@ import com.google.common.primitives.Primitives;
 import com.google.common.primitives.UnsignedLong;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.fleet.HostProfile;
+import io.rdmamap.job.Lease;
 import io.rdmamap.watch.HealthMonitor;
 import java.lang.reflect.Modifier;
 import java.net.InetAddress;
@@ -53,6 +54,8 @@ final class Forms {
       case "placement" -> PlacementForms.addTo(this);
       case "fleet" -> text(HostProfile.class, HostProfile::parse);
       case "watch" -> write(HealthMonitor.Status.class, HealthForms::status);
+      case "job" ->
+          write(Lease.class, lease -> Keys.of("id", lease.id()).and("share", lease.share()));
       case "fabric" -> FabricForms.addTo(this);
       case "health", "internal.health" -> HealthForms.addTo(this);
       case "ethtool" -> LaneForms.addTo(this);

@@ -81,7 +81,8 @@ class PlacementAndHealthTest {
     long counted = lease.usage().traffic().rxPackets().longValueExact();
     assertThat(counted).isAtLeast(50);
     assertThat(counted).isEqualTo(received("rxe0") - before);
-    assertThat(lease.usage().gaps()).isEmpty();
+    // Soft-RoCE counts no bytes on these kernels.
+    assertThat(lease.usage().gaps()).containsExactly("rxe0/1: it has no count of bytes");
   }
 
   private static JsonNode endpoint(String address) {
