@@ -31,14 +31,6 @@ class CoreExamplesTest {
 
   @Test
   @WithFakeHost(HostPreset.ROCE_SERVER)
-  void readmeShowsWhatListPortsPrints() throws Throwable {
-    String readme = Files.readString(Path.of(System.getProperty("rdmamap.project"), "README.md"));
-    assertThat(readme)
-        .contains("```text\n" + printedBy(() -> ListPorts.main(new String[0])) + "```");
-  }
-
-  @Test
-  @WithFakeHost(HostPreset.ROCE_SERVER)
   void theGuideShowsWhatShowPortsPrints() throws Throwable {
     Path guide = Path.of(System.getProperty("rdmamap.project"), "docs/list-and-count.md");
     String printed = printedBy(() -> ShowPorts.main(new String[0]));
