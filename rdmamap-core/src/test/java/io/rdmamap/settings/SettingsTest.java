@@ -8,7 +8,6 @@ import io.rdmamap.RdmaSettings;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.Problem;
 import io.rdmamap.placement.Subnet;
-import io.rdmamap.support.Hosts;
 import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import io.rdmamap.testkit.Fault;
@@ -29,7 +28,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("slow")
 class SettingsTest {
 
-  private final FakeHost fake = Hosts.gpuBesideAnAdapter();
+  private final FakeHost fake =
+      FakeHost.builder()
+          .pciSwitch("plx", p -> p.address("0000:21:00.0"))
+          .gpu(p -> p.behind("plx"))
+          .device(
+              DeviceProfile.MLX5_ROCE,
+              "mlx5_0",
+              d -> d.netdevs("eth0").gidSlots(8).pci(p -> p.behind("plx")))
+          .device(DeviceProfile.MLX5, "mlx5_1", d -> d.pci(p -> p.address("0000:69:00.0")))
+          .build();
 
   @AfterEach
   void close() {

@@ -7,7 +7,7 @@ import io.rdmamap.RdmaSettings;
 import io.rdmamap.capture.Capture;
 import io.rdmamap.settings.HostSettings;
 import io.rdmamap.settings.PciSettings;
-import io.rdmamap.support.Hosts;
+import io.rdmamap.testkit.DeviceProfile;
 import io.rdmamap.testkit.FakeHost;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
@@ -20,7 +20,16 @@ import org.junit.jupiter.api.io.TempDir;
 class SettingsJsonTest {
   @TempDir Path folder;
 
-  private final FakeHost fake = Hosts.gpuBesideAnAdapter();
+  private final FakeHost fake =
+      FakeHost.builder()
+          .pciSwitch("plx", p -> p.address("0000:21:00.0"))
+          .gpu(p -> p.behind("plx"))
+          .device(
+              DeviceProfile.MLX5_ROCE,
+              "mlx5_0",
+              d -> d.netdevs("eth0").gidSlots(8).pci(p -> p.behind("plx")))
+          .device(DeviceProfile.MLX5, "mlx5_1", d -> d.pci(p -> p.address("0000:69:00.0")))
+          .build();
 
   @AfterEach
   void close() {
