@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.Reading;
-import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
 import io.rdmamap.ethtool.Direction;
 import io.rdmamap.ethtool.Flow;
@@ -13,6 +12,7 @@ import io.rdmamap.ethtool.LaneMetric;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.ethtool.LaneSnapshot;
 import io.rdmamap.ethtool.Lanes;
+import io.rdmamap.internal.port.Ports;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +74,7 @@ final class LaneSource implements Source {
           "netdev");
 
   /** Finding a port's netdevs can take a scan of its GID table, so it is seldom repeated. */
-  private record Wiring(List<PortId> ports, List<String> netdevs, long nanos) {}
+  private record Wiring(List<String> devices, List<String> netdevs, long nanos) {}
 
   private final RdmaHost host;
   private final LaneReader reader;
@@ -112,17 +112,17 @@ final class LaneSource implements Source {
   }
 
   private LaneSnapshot snapshot() {
-    List<PortId> ports = host.portIds();
+    List<String> devices = Ports.allDeviceNames(host);
     long now = host.ticker().read();
     if (wiring != null
-        && wiring.ports().equals(ports)
+        && wiring.devices().equals(devices)
         && now - wiring.nanos() < DeviceSource.DESCRIPTION_NANOS) {
       return reader.snapshotOfNetdevs(wiring.netdevs());
     }
-    LaneSnapshot snapshot = reader.snapshotOfPorts(ports);
+    LaneSnapshot snapshot = reader.snapshotOfPorts(host.portIds());
     List<String> asked = new ArrayList<>(snapshot.netdevs().keySet());
     asked.addAll(snapshot.failures().keySet());
-    wiring = new Wiring(ports, asked, now);
+    wiring = new Wiring(devices, asked, now);
     return snapshot;
   }
 

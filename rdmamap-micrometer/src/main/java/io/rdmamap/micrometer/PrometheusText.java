@@ -33,10 +33,11 @@ final class PrometheusText {
           .or(CharMatcher.inRange('0', '9'))
           .negate();
 
-  /** A series, and all the text between the value before and its own. */
-  private record Line(Series series, String start) {}
+  /** A row of a sample, and all the text between the value before and its own. */
+  private record Line(int row, String start) {}
 
   private final Tags common;
+  private List<Series> rows = List.of();
   private List<Line> lines = List.of();
   private @Nullable Readout written;
   private String text = "";
@@ -48,23 +49,20 @@ final class PrometheusText {
   /** Scrapers that share a sample share its text. */
   synchronized String of(Readout readout) {
     if (!readout.equals(written)) {
-      if (lines.size() != readout.series().size() || !fillIn(readout)) {
-        lines = layOut(readout);
-        fillIn(readout);
+      if (!rows.equals(readout.rows())) {
+        rows = readout.rows();
+        lines = layOut();
       }
+      text = fillIn(readout);
       written = readout;
     }
     return text;
   }
 
-  /** Returns false if the sample lacks one of the lines' series. */
-  private boolean fillIn(Readout readout) {
+  private String fillIn(Readout readout) {
     StringBuilder out = new StringBuilder(text.length() + text.length() / 16);
     for (Line line : lines) {
-      double value = readout.value(line.series);
-      if (Double.isNaN(value) && !readout.series().contains(line.series)) {
-        return false;
-      }
+      double value = readout.value(line.row);
       out.append(line.start);
       if (value == (long) value && value < Long.MAX_VALUE) {
         out.append((long) value);
@@ -73,21 +71,21 @@ final class PrometheusText {
       }
       out.append('\n');
     }
-    text = out.toString();
-    return true;
+    return out.toString();
   }
 
-  private List<Line> layOut(Readout readout) {
-    Map<String, Map<String, Series>> byName = new TreeMap<>();
-    for (Series series : readout.series()) {
+  private List<Line> layOut() {
+    Map<String, Map<String, Integer>> byName = new TreeMap<>();
+    for (int row = 0; row < rows.size(); row++) {
+      Series series = rows.get(row);
       byName
           .computeIfAbsent(name(series.metric()), name -> new TreeMap<>())
-          .put(labels(series), series);
+          .put(labels(series), row);
     }
     List<Line> all = new ArrayList<>();
     byName.forEach(
         (name, named) -> {
-          String heading = heading(name, named.values().iterator().next().metric());
+          String heading = heading(name, rows.get(named.values().iterator().next()).metric());
           for (var each : named.entrySet()) {
             all.add(new Line(each.getValue(), heading + name + each.getKey() + " "));
             heading = "";

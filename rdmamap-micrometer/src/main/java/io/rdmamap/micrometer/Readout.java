@@ -1,14 +1,18 @@
 package io.rdmamap.micrometer;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import io.rdmamap.counter.Reading;
 import io.rdmamap.device.Problem;
 import io.rdmamap.internal.failure.Failures;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The values and problems of one read. One thread fills it, and nobody changes it afterwards. */
@@ -16,7 +20,12 @@ final class Readout {
   /** Identifies one meter: a metric, and a value for each of its tag keys. */
   record Series(Metric metric, List<String> tagValues) {}
 
-  private final Map<Series, Double> values = new HashMap<>();
+  private final List<Series> rows = new ArrayList<>();
+  private final List<Double> values = new ArrayList<>();
+
+  /** Only a registry's meters look a series up, so a plain scrape hashes nothing. */
+  private final Supplier<Map<Series, Integer>> index = Suppliers.memoize(this::lastRows);
+
   private final Set<Problem> problems = new LinkedHashSet<>();
   private final Map<String, Object> owners = new HashMap<>();
   private boolean failed;
@@ -29,7 +38,8 @@ final class Readout {
   }
 
   void put(Metric metric, List<String> tagValues, double value) {
-    values.put(new Series(metric, tagValues), value);
+    rows.add(new Series(metric, tagValues));
+    values.add(value);
   }
 
   /** Adds a reading, unless it has no number. */
@@ -59,7 +69,8 @@ final class Readout {
   }
 
   void add(Readout other) {
-    values.putAll(other.values);
+    rows.addAll(other.rows);
+    values.addAll(other.values);
     owners.putAll(other.owners);
     problems.addAll(other.problems);
     failed |= other.failed;
@@ -67,12 +78,29 @@ final class Readout {
 
   /** Returns the value, or NaN if it was not read. */
   double value(Series series) {
-    Double value = values.get(series);
-    return value == null ? Double.NaN : value;
+    Integer row = index.get().get(series);
+    return row == null ? Double.NaN : value(row);
+  }
+
+  double value(int row) {
+    return values.get(row);
   }
 
   Set<Series> series() {
-    return values.keySet();
+    return index.get().keySet();
+  }
+
+  /** Returns the series in the order in which they were put. Of one put twice, the last counts. */
+  List<Series> rows() {
+    return rows;
+  }
+
+  private Map<Series, Integer> lastRows() {
+    Map<Series, Integer> last = Maps.newHashMapWithExpectedSize(rows.size());
+    for (int row = 0; row < rows.size(); row++) {
+      last.put(rows.get(row), row);
+    }
+    return last;
   }
 
   Set<Problem> problems() {

@@ -16,6 +16,7 @@ import io.rdmamap.internal.device.TimedInventory;
 import io.rdmamap.internal.fs.Looks;
 import io.rdmamap.internal.fs.Sysfs;
 import java.util.Collection;
+import java.util.List;
 
 /** Reads only what meters and lanes need to know of a host's ports, under its deadline. */
 public final class Ports {
@@ -34,6 +35,11 @@ public final class Ports {
     return supervisor(host) instanceof Timekeeper keeper
         ? TimedInventory.read(look, look.all(), keeper)
         : DeviceReader.read(look, look.all());
+  }
+
+  /** Lists all devices' names, whatever the filter, without following a link. */
+  public static List<String> allDeviceNames(RdmaHost host) {
+    return Sysfs.at(host.root()).deviceNames();
   }
 
   /** As {@link RdmaHost#physicalNetdevsOf}, reading once what the ports share. */
