@@ -44,8 +44,11 @@
     </dependency>
     <dependency>
       <groupId>io.rdmamap</groupId>
-      <artifactId>rdmamap-examples</artifactId>
-      <version>${project.version}</version>
+      <artifactId>rdmamap-json</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

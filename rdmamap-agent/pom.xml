@@ -37,10 +37,6 @@
       <artifactId>rdmamap-kubernetes</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
-    </dependency>
-    <dependency>
       <!-- Not the shaded one: the JDK has Unix sockets, so no native library is needed. -->
       <groupId>io.grpc</groupId>
       <artifactId>grpc-netty</artifactId>

@@ -47,11 +47,11 @@ stop_servers() {
   servers=()
 }
 
-# start_example CLASS [JVM_OPTION]...: sets example_url. CLASSPATH must hold the examples.
-start_example() {
+# start_serve NAME OPTION...: runs `rdmamap serve`, and sets serve_url, which has no path.
+start_serve() {
   local port
-  start example java "${@:2}" "io.rdmamap.examples.$1" 0
-  port=$(logged_port example ' port ') && example_url=http://127.0.0.1:$port/metrics
+  start "$1" "${BASH_SOURCE[0]%/*}/../rdmamap" serve --port 0 "${@:2}"
+  port=$(logged_port "$1" '127.0.0.1:') && serve_url=http://127.0.0.1:$port
 }
 
 # start_node_exporter OPTION...: runs only the collectors named, and sets node_exporter_url.
