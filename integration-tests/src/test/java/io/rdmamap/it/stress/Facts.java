@@ -9,10 +9,11 @@ import io.rdmamap.device.CharDevice;
 import io.rdmamap.device.GidEntry;
 import io.rdmamap.device.Inventory;
 import io.rdmamap.device.LinkRate;
+import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import java.util.HashSet;
 import java.util.List;
@@ -59,13 +60,10 @@ record Facts(Set<String> lines, List<Problem> problems) {
       number.ifPresent(present -> add(key, present));
     } else if (value instanceof List<?> items) {
       items.forEach(item -> add(key + place(item), item));
-    } else if (value.getClass().getSimpleName().startsWith("AutoValue_")) {
-      for (Method getter : value.getClass().getSuperclass().getDeclaredMethods()) {
-        if (Modifier.isAbstract(getter.getModifiers()) && !getter.getName().equals("toBuilder")) {
-          add(key + "/" + getter.getName(), call(getter, value));
-        }
-      }
-    } else if (value instanceof CharDevice
+    } else if (value instanceof RdmaDevice
+        || value instanceof RdmaPort
+        || value instanceof PciFunction
+        || value instanceof CharDevice
         || value instanceof GidEntry
         || value instanceof LinkRate) {
       for (RecordComponent part : value.getClass().getRecordComponents()) {
