@@ -2,6 +2,8 @@ package io.rdmamap.watch;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Sets;
+import org.jspecify.annotations.Nullable;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Severity;
@@ -30,6 +32,9 @@ final class HeldFindings {
   /** The first look that lacked a finding. It may have lasted until just before that look. */
   private final Map<Key, Long> awaySince = new LinkedHashMap<>();
 
+  /** Those of the first look that have lasted since. They are the start's, and are not held. */
+  private @Nullable Set<Key> fromStart;
+
   HeldFindings(Duration quietTime) {
     this.quietTime = quietTime;
   }
@@ -41,7 +46,9 @@ final class HeldFindings {
   /** Takes note of a look's report, and returns it with the findings that are still held. */
   HealthReport add(HealthReport report, long nanos) {
     Set<Key> present = keys(report);
+    fromStart = fromStart == null ? present : Sets.intersection(fromStart, present).immutableCopy();
     report.reasons().forEach(finding -> findings.put(Key.of(finding), finding));
+    findings.keySet().removeAll(fromStart);
     awaySince.keySet().removeAll(present);
     List<Finding> all = new ArrayList<>(report.findings());
     for (Finding finding : List.copyOf(findings.values())) {

@@ -36,10 +36,6 @@ final class Looks {
 
   private LinkHistory history;
   private @Nullable Evidence previous;
-
-  /** Whether the host has got over whatever was wrong at the start, so that faults are held. */
-  private boolean holding;
-
   private volatile @Nullable Latest latest;
 
   Looks(
@@ -81,14 +77,12 @@ final class Looks {
     Status seen = see();
     long now = host.ticker().read();
     Latest last = latest;
-    if (holding && last != null && isStale(last, now)) {
+    if (last != null && isStale(last, now)) {
       // Nobody saw the faults stay away meanwhile, so their quiet time starts again.
       held.renew();
       held.add(stale.report(), now);
     }
-    boolean failed = last != null && last.status.verdict() == Verdict.FAILED;
-    holding |= seen.isReady() || (failed && seen.verdict() != Verdict.FAILED);
-    HealthReport report = holding ? held.add(seen.report(), now) : seen.report();
+    HealthReport report = held.add(seen.report(), now);
     latest = new Latest(new Status(report, seen.rails(), seen.evidence()), now);
   }
 

@@ -127,6 +127,18 @@ class HealthMonitorTest {
   }
 
   @Test
+  void aFaultThatCameAfterTheStartIsHeldThoughTheHostWasNeverSound() {
+    port.linkDown();
+    HealthMonitor monitor = start(monitor().policy(TWO_RAILS));
+    fake.advance(ofSeconds(20)).port("mlx5_0", 1).flap();
+    fake.advance(ofSeconds(12));
+    port.linkUp();
+    fake.advance(ofSeconds(30));
+    assertThat(objections(monitor)).contains("link-flap");
+    assertThat(heard).containsExactly(FAILED);
+  }
+
+  @Test
   void tellsOfDevicesAndRailsWhileTheVerdictStays() {
     List<String> updates = new ArrayList<>();
     start(monitor().onUpdate(status -> updates.add(status.rails().usable().toString())));
