@@ -37,7 +37,21 @@ final class CounterMetrics {
   /** Endings that Prometheus's client strips, or that stand for another type of metric. */
   private static final Pattern RESERVED_ENDING = Pattern.compile("\\.(total|created|info|bucket)$");
 
-  private record File(boolean ofDevice, CounterGroup group, String name) {}
+  private record File(boolean ofDevice, CounterGroup group, String name) {
+    // Spelt out for speed, as those of a series are.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof File that
+          && ofDevice == that.ofDevice
+          && group == that.group
+          && name.equals(that.name);
+    }
+
+    @Override
+    public int hashCode() {
+      return name.hashCode();
+    }
+  }
 
   private record Known(Metric metric, CounterInfo.Unit unit) {}
 

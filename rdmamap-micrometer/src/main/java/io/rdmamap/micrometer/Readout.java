@@ -18,7 +18,20 @@ import org.jspecify.annotations.Nullable;
 /** The values and problems of one read. One thread fills it, and nobody changes it afterwards. */
 final class Readout {
   /** Identifies one meter: a metric, and a value for each of its tag keys. */
-  record Series(Metric metric, List<String> tagValues) {}
+  record Series(Metric metric, List<String> tagValues) {
+    // A record's own methods go through method handles, which the quick compiler does not inline.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Series that
+          && metric.equals(that.metric)
+          && tagValues.equals(that.tagValues);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * metric.hashCode() + tagValues.hashCode();
+    }
+  }
 
   private final List<Series> rows = new ArrayList<>();
   private final List<Double> values = new ArrayList<>();
