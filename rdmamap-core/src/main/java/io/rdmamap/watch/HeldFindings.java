@@ -3,7 +3,6 @@ package io.rdmamap.watch;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
-import org.jspecify.annotations.Nullable;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.Severity;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps each reason for a verdict until it has stayed away for a quiet time. Not thread-safe. */
 final class HeldFindings {

@@ -9,7 +9,6 @@ import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.LinkHistory;
 import io.rdmamap.health.Severity;
-import io.rdmamap.health.Verdict;
 import io.rdmamap.internal.failure.Failures;
 import io.rdmamap.internal.health.Words;
 import io.rdmamap.watch.HealthMonitor.Status;
@@ -17,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -93,13 +93,38 @@ final class Looks {
       previous = fresh;
       history = history.after(evidence, origin.plusNanos(host.ticker().read()), memory);
       evidence = evidence.with(LinkHistory.class, history);
-      return new Status(policy.judge(evidence), policy.rails(evidence), evidence);
+      return new Status(
+          judge(evidence, fresh.with(LinkHistory.class, history)),
+          policy.rails(evidence),
+          evidence);
     } catch (RuntimeException e) {
       return blind(
           Failures.kindOf(e),
           "cannot look at the host: " + Failures.describe(e),
           "check that the root still holds a sysfs, and that this process may read it");
     }
+  }
+
+  /** A device that has just come has its first look, and lacks an earlier one by no fault. */
+  private HealthReport judge(Evidence since, Evidence alone) {
+    HealthReport report = policy.judge(since);
+    Inventory now = since.inventory();
+    Inventory before = since.earlier().orElse(since).inventory();
+    Predicate<Finding> doubtsNewcomer =
+        finding ->
+            finding.severity() == Severity.UNKNOWN
+                && finding
+                    .device()
+                    .filter(name -> before.device(name).isEmpty() && now.device(name).isPresent())
+                    .isPresent();
+    if (report.findings().stream().noneMatch(doubtsNewcomer)) {
+      return report;
+    }
+    Stream<Finding> findings =
+        Stream.concat(
+            report.findings().stream().filter(doubtsNewcomer.negate()),
+            policy.judge(alone).findings().stream().filter(doubtsNewcomer));
+    return HealthReport.of(findings.toList(), report.portIds());
   }
 
   private Status blind(Problem.Kind kind, String why, String advice) {

@@ -139,6 +139,21 @@ class HealthMonitorTest {
   }
 
   @Test
+  void aDeviceThatComesIsInDoubtOnlyIfItCannotBeRead() {
+    fake.device("mlx5_0").unplug();
+    fake.device("mlx5_1").unplug();
+    HealthMonitor monitor =
+        start(monitor().policy(HealthPolicy.builder().remove("adapter-missing").build()));
+    fake.device("mlx5_0").replug();
+    fake.advance(ofSeconds(1));
+    assertThat(monitor.status().verdict()).isEqualTo(HEALTHY);
+
+    fake.device("mlx5_1").replug();
+    fake.file("/sys/class/infiniband/mlx5_1/ports/1/counters/symbol_error", "oops\n");
+    assertThat(monitor.look().report().verdict("mlx5_1")).isEqualTo(UNKNOWN);
+  }
+
+  @Test
   void tellsOfDevicesAndRailsWhileTheVerdictStays() {
     List<String> updates = new ArrayList<>();
     start(monitor().onUpdate(status -> updates.add(status.rails().usable().toString())));

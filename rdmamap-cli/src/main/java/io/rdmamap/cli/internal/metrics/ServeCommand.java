@@ -1,6 +1,7 @@
 package io.rdmamap.cli.internal.metrics;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.net.HostAndPort;
 import io.rdmamap.Deadline;
@@ -122,8 +123,11 @@ public final class ServeCommand extends HostCommand {
     LongSupplier clock =
         () -> {
           long now = System.nanoTime();
-          long passed = now - last.getAndAccumulate(now, Math::max);
-          target.clock().accept(Duration.ofNanos(Math.max(0, passed)));
+          long before = last.get();
+          // Each step rewrites every counter that moves, so a scrape should take few.
+          if (now - before >= MILLISECONDS.toNanos(50) && last.compareAndSet(before, now)) {
+            target.clock().accept(Duration.ofNanos(now - before));
+          }
           return target.host().ticker().read();
         };
     return target.host().toBuilder().clock(clock).build();
