@@ -229,10 +229,13 @@ final class Field {
     return isPresent() ? OptionalLong.of(unsigned()) : OptionalLong.empty();
   }
 
-  /** Some programs write 1 as 1.0. From 2^53 on, such a program has rounded the number. */
+  /**
+   * Some programs write 1 as 1.0. From 2^53 on, a double has been rounded, but a decimal has not.
+   */
   private boolean isWhole() {
+    double exactBelow = node.isBigDecimal() ? 0x1p80 : 0x1p53;
     return node.isIntegralNumber()
-        || (node.canConvertToExactIntegral() && Math.abs(node.doubleValue()) < 0x1p53);
+        || (Math.abs(node.doubleValue()) < exactBelow && node.canConvertToExactIntegral());
   }
 
   /** Reads an array; an absent one is empty. */

@@ -36,9 +36,9 @@ import io.rdmamap.Answer;
 import io.rdmamap.device.Problem;
 import io.rdmamap.device.RdmaException;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,9 +57,6 @@ import org.jspecify.annotations.Nullable;
  * type is affected. The limits on the size of the input are the mapper's own.
  */
 public final class RdmaModule extends Module {
-  private static final Set<Class<?>> GUAVAS =
-      Set.of(ImmutableList.class, ImmutableSet.class, ImmutableMap.class);
-
   /** Creates the module. */
   public RdmaModule() {}
 
@@ -104,7 +101,7 @@ public final class RdmaModule extends Module {
         BeanDescription bean,
         @Nullable TypeDeserializer itemTypes,
         @Nullable JsonDeserializer<?> items) {
-      return itemTypes == null ? ifGuavas(type) : null;
+      return ifGuavas(type);
     }
 
     @Override
@@ -122,11 +119,16 @@ public final class RdmaModule extends Module {
           : null;
     }
 
-    /** The library returns Guava's collections, so they end up in its users' records. */
+    /**
+     * The library returns Guava's collections, so they end up in its users' records. A mapper that
+     * writes the names of types asks for the list's own class.
+     */
     private static @Nullable Reader ifGuavas(JavaType type) {
-      return GUAVAS.contains(type.getRawClass()) && Forms.holdsValues(type)
-          ? new Reader(type)
-          : null;
+      boolean guavas =
+          type.isTypeOrSubTypeOf(ImmutableList.class)
+              || type.hasRawClass(ImmutableSet.class)
+              || type.hasRawClass(ImmutableMap.class);
+      return guavas && Forms.holdsValues(type) ? new Reader(type) : null;
     }
   }
 
@@ -219,6 +221,9 @@ public final class RdmaModule extends Module {
 
     @Override
     public Object deserialize(JsonParser in, DeserializationContext context) throws IOException {
+      if (type.isCollectionLikeType()) {
+        return collection(in, context);
+      }
       JsonNode json = JsonText.read(in);
       JavaType value = type.containedTypeOrUnknown(0);
       if (type.hasRawClass(Answer.class) && !Forms.holdsValues(value)) {
@@ -229,6 +234,20 @@ public final class RdmaModule extends Module {
             problems.stream().map(Problem.class::cast).collect(toImmutableList()));
       }
       return read(json, type, context);
+    }
+
+    /** The mapper wrote the collection itself, by its own settings, so it reads the items. */
+    private Object collection(JsonParser in, DeserializationContext context) throws IOException {
+      JavaType list =
+          context.getTypeFactory().constructCollectionType(ArrayList.class, type.getContentType());
+      List<?> items =
+          (List<?>) context.findContextualValueDeserializer(list, null).deserialize(in, context);
+      if (items.contains(null)) {
+        return context.reportInputMismatch(type, "expected a value, but found null");
+      }
+      return type.hasRawClass(ImmutableSet.class)
+          ? ImmutableSet.copyOf(items)
+          : ImmutableList.copyOf(items);
     }
 
     @Override

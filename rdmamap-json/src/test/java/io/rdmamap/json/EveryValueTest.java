@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.impl.LaissezFaireSubTypeValidator;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.Answer;
@@ -24,6 +25,7 @@ import io.rdmamap.counter.Traffic;
 import io.rdmamap.device.PciFunction;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.RdmaDevice;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.ethtool.LaneReader;
 import io.rdmamap.fabric.Fabric;
 import io.rdmamap.fleet.FleetComparison;
@@ -39,6 +41,7 @@ import io.rdmamap.testkit.Fault;
 import io.rdmamap.testkit.HostPreset;
 import io.rdmamap.watch.HealthMonitor;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +59,8 @@ class EveryValueTest {
       Traffic<Reading> traffic,
       Answer<ImmutableList<PciFunction>> gpus,
       Answer<Own> own) {}
+
+  public record Listed(List<RdmaDevice> devices) {}
 
   public record Own(long bankBalance) {}
 
@@ -165,6 +170,20 @@ class EveryValueTest {
     assertThat(odd.readValue(odd.writeValueAsString(holder), Holder.class)).isEqualTo(holder);
     assertThat(usual.writeValueAsString(Map.of("a", host.device("ib"))))
         .isEqualTo(RdmaJson.write(Map.of("a", host.device("ib"))));
+  }
+
+  @Test
+  void aListFromTheLibrarySurvivesAMapperThatNamesTypes() throws IOException {
+    usual.activateDefaultTyping(LaissezFaireSubTypeValidator.instance);
+    Listed listed = new Listed(host.devices());
+    assertThat(usual.readValue(usual.writeValueAsString(listed), Listed.class)).isEqualTo(listed);
+  }
+
+  @Test
+  void aLargePlainNumberIsTakenOnlyIfItIsExact() {
+    assertThat(RdmaJson.fromPlain(new BigDecimal("1152921504606846977"), Reading.class))
+        .isEqualTo(Reading.of((1L << 60) + 1));
+    assertThrows(RdmaException.class, () -> RdmaJson.fromPlain(0x1p60, Reading.class));
   }
 
   @Test
