@@ -17,4 +17,5 @@ RUN rdmamap --version
 USER 65534:65534
 EXPOSE 9879
 ENTRYPOINT ["/opt/rdmamap/bin/rdmamap"]
-CMD ["serve"]
+# A container's /dev has no RDMA device node, so the exporter looks at sysfs alone.
+CMD ["serve", "--root=/sys"]

@@ -32,7 +32,12 @@ spec:
         - name: exporter
           image: rdmamap
           # Declare the rails here too, as in: --expect-ports=8, --expect-rate=400
-          args: [serve, --address=$(NODE_IP), --port=9879]
+          args:
+            - serve
+            - --address=$(NODE_IP)
+            - --port=9879
+            # The pod has no RDMA device node. If it looked at its /dev, it would find every rail unusable.
+            - --root=/sys
           env:
             - name: NODE_IP
               valueFrom: {fieldRef: {fieldPath: status.hostIP}}
