@@ -71,12 +71,15 @@ class ArchitectureTest {
         // A file system must name WatchService in order to refuse it.
         .that()
         .haveNameNotMatching(".*\\.Memory(FileSystem|Path)")
+        // Only these two have threads of their own: daemons, which end when idle.
+        .and()
+        .haveNameNotMatching("io\\.rdmamap\\.(Deadline|job\\.Allocator)")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
             "java\\.lang\\.(Process.*|ref\\.Cleaner)|java\\.util\\.Timer"
                 + "|java\\.nio\\.(file\\.WatchService|channels\\.Asynchronous.*Channel)"
-                + "|.*\\.concurrent\\.(?!(Executor|ScheduledExecutorService|ScheduledFuture)$)"
+                + "|.*\\.concurrent\\.(?!((Scheduled)?Future|Executor|MoreExecutors|ScheduledExecutorService)$)"
                 + ".*(Executor|ForkJoin|Future|ThreadFactory).*")
         .orShould()
         .callCodeUnitWhere(
