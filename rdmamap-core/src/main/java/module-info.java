@@ -7,6 +7,7 @@ module io.rdmamap {
   requires static transitive org.jspecify;
 
   exports io.rdmamap;
+  exports io.rdmamap.cable;
   exports io.rdmamap.capture;
   exports io.rdmamap.counter;
   exports io.rdmamap.device;
@@ -34,6 +35,7 @@ module io.rdmamap {
       io.rdmamap.testkit;
   exports io.rdmamap.internal.port to
       io.rdmamap.ethtool,
+      io.rdmamap.netlink,
       io.rdmamap.micrometer;
   exports io.rdmamap.internal.direct to
       io.rdmamap.fabric,
@@ -42,6 +44,10 @@ module io.rdmamap {
       io.rdmamap.ethtool,
       io.rdmamap.fabric,
       io.rdmamap.json,
+      io.rdmamap.testkit;
+  exports io.rdmamap.internal.cable to
+      io.rdmamap.ethtool,
+      io.rdmamap.netlink,
       io.rdmamap.testkit;
   exports io.rdmamap.internal.qos to
       io.rdmamap.netlink,

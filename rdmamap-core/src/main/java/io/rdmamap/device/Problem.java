@@ -83,6 +83,8 @@ public record Problem(
     SETTINGS,
     /** A node or a port elsewhere on the fabric. */
     FABRIC,
+    /** Something of a port's physical layer: its FEC, its module, or its adapter's health. */
+    CABLES,
     /** Anything else. */
     OTHER
   }

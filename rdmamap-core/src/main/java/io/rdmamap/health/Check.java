@@ -1,7 +1,11 @@
 package io.rdmamap.health;
 
+import com.google.common.collect.ImmutableList;
+import io.rdmamap.cable.Cable;
+import io.rdmamap.cable.Cables;
 import io.rdmamap.device.PortId;
 import io.rdmamap.device.Problem;
+import io.rdmamap.device.RdmaPort;
 import io.rdmamap.placement.Rails;
 import io.rdmamap.settings.HostSettings;
 import java.util.ArrayList;
@@ -47,6 +51,18 @@ abstract class Check {
     } else if (evidence.input(type).isEmpty()) {
       skip("needs " + what);
     }
+  }
+
+  /** Returns a port's cables, if some rule of the policy has had them read. */
+  final List<Cable> cablesOf(RdmaPort port) {
+    return evidence.input(Cables.class).map(all -> all.of(port.id())).orElse(ImmutableList.of());
+  }
+
+  /** Returns why a link is down, as the end of a message. */
+  static Optional<String> reasonOf(Cable cable) {
+    return cable
+        .downReason()
+        .map(reason -> "; the driver of " + cable.netdev().orElse("the port") + " says: " + reason);
   }
 
   final List<Finding> findings() {

@@ -1,5 +1,7 @@
 package io.rdmamap.health;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableMap;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.Bond;
@@ -52,12 +54,13 @@ final class LinkRules extends Check {
     for (RdmaPort port : inspection.ports()) {
       Bond bond = port.bond().orElse(null);
       if (bond != null && Inspection.isUp(port) && judged.add(bond.netdev())) {
-        bond.members().forEach(member -> judge(port.id(), bond, member));
+        bond.members().forEach(member -> judge(port, bond, member));
       }
     }
   }
 
-  private void judge(PortId port, Bond bond, Bond.Member member) {
+  private void judge(RdmaPort above, Bond bond, Bond.Member member) {
+    PortId port = above.id();
     String which = member.netdev() + " of the bond " + bond.netdev();
     String cost = bond.usesAllMembers() ? ", so its bandwidth is lost" : ", so it cannot stand in";
     MemberState state = member.state();
@@ -65,7 +68,12 @@ final class LinkRules extends Check {
       report(port, Severity.SKIPPED, "no state is shown for " + which);
     } else if (state == MemberState.DOWN) {
       String name = Words.shell(member.netdev());
-      report(port, Severity.DEGRADED, "the member " + which + " is down" + cost)
+      String reason =
+          cablesOf(above).stream()
+              .filter(cable -> cable.netdev().equals(Optional.of(member.netdev())))
+              .flatMap(cable -> reasonOf(cable).stream())
+              .collect(joining());
+      report(port, Severity.DEGRADED, "the member " + which + " is down" + cost + reason)
           .measured(state, MemberState.ACTIVE)
           .advice("ip link set " + name + " up, and check its cable and switch port");
     } else if (state == MemberState.STANDBY && bond.mode().equals(Optional.of("802.3ad"))) {

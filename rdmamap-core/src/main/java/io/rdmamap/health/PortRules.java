@@ -5,6 +5,7 @@ import static io.rdmamap.health.Severity.FAILED;
 import static io.rdmamap.health.Severity.NOTE;
 import static io.rdmamap.health.Severity.SKIPPED;
 import static io.rdmamap.health.Severity.UNKNOWN;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
@@ -107,7 +108,19 @@ final class PortRules extends Check {
       reportState(port, DEGRADED, "the link is recovering from errors: " + state)
           .advice("reseat or replace the cable and its transceivers");
     } else if (!port.isActive() && !Inspection.awaitsManager(port)) {
-      judgeDown(port, state);
+      judgeDown(
+          port,
+          state
+              + cablesOf(port).stream()
+                  .flatMap(cable -> reasonOf(cable).stream())
+                  .collect(joining()));
+    } else if (port.bond().isEmpty() && port.isActive()) {
+      cablesOf(port).stream()
+          .flatMap(cable -> reasonOf(cable).stream())
+          .forEach(
+              reason ->
+                  reportState(port, DEGRADED, "the port says ACTIVE, but has no link" + reason)
+                      .advice(advice(port)));
     }
   }
 

@@ -13,6 +13,7 @@ import io.rdmamap.internal.settings.PciSettingsReader;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Copies PCI functions and sub-functions, with the bridges above them and their SR-IOV kin. */
@@ -35,7 +36,13 @@ final class HardwareWalk {
           "sriov_numvfs",
           "sriov_totalvfs",
           "sfnum",
+          "aer_dev_correctable",
+          "aer_dev_nonfatal",
+          "aer_dev_fatal",
           "uevent");
+
+  private static final Pattern SENSOR_FILES =
+      Pattern.compile("temp\\d+_(input|label|max|crit|emergency)");
 
   private final Copier copier;
   private final Sysfs sysfs;
@@ -80,6 +87,14 @@ final class HardwareWalk {
     // In a partial copy the link may dangle, while the bus still lists the function.
     copy(device != null || name == null ? device : onBus("pci", name));
     return device;
+  }
+
+  /** Copies an adapter's temperatures. A GPU's are left alone, since reading them wakes it. */
+  void sensors(@Nullable Dir adapter) {
+    Dir chips = copier.folder(adapter, "hwmon");
+    for (String chip : copier.list(chips)) {
+      copier.files(copier.folder(chips, chip), SENSOR_FILES.asMatchPredicate());
+    }
   }
 
   private void copy(@Nullable Dir device) {

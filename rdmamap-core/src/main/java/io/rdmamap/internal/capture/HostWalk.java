@@ -155,6 +155,7 @@ public final class HostWalk {
     own.entries().forEach(copier::put);
     portGuids.addAll(own.portGuids());
     Dir parent = hardware.follow(dir, "device");
+    hardware.sensors(parent);
     netdevsOf(parent);
     // In switchdev mode a device may serve the cables of its card's other functions.
     Dir ports = dir.probe("ports");

@@ -72,6 +72,7 @@ final class NetWalk {
     copier.attributes(copier.folder(dir, "ecn/roce_np/enable"));
     copier.attributes(copier.folder(dir, "ecn/roce_rp/enable"));
     Dir parent = hardware.follow(dir, "device");
+    hardware.sensors(parent);
     for (String entry : copier.list(dir)) {
       if (entry.startsWith("lower_") || entry.startsWith("upper_")) {
         copier.folder(dir, entry);

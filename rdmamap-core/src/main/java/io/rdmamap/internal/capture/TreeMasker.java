@@ -21,7 +21,7 @@ public final class TreeMasker {
                   + "|link_layer|lid|sm_lid|cap_mask|vendor|device|class|revision|subsystem_(vendor|device)"
                   + "|local_cpulist|(current|max)_link_speed|dev_id|flags|operstate|mode|slaves|pkey"
                   + "|mii_status|trust|default_roce_mode"
-                  + "|phys_port_name|netns_mode"
+                  + "|phys_port_name|netns_mode|aer_dev_[a-z]+|temp[0-9]+_label"
                   + "|type|config|sys_vendor|product_name|cpuinfo|limits|status|rdma\\.(max|current)")
           .matcher("");
 
