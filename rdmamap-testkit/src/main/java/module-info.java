@@ -11,6 +11,7 @@ module io.rdmamap.testkit {
   requires static org.junit.jupiter.api;
 
   exports io.rdmamap.testkit;
+  exports io.rdmamap.testkit.cable;
   exports io.rdmamap.testkit.ethtool;
   exports io.rdmamap.testkit.fabric;
   exports io.rdmamap.testkit.junit;

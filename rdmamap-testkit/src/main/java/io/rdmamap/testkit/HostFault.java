@@ -6,6 +6,7 @@ import io.rdmamap.device.PortId;
 import io.rdmamap.device.PortRole;
 import io.rdmamap.device.RdmaDevice;
 import io.rdmamap.device.RdmaPort;
+import io.rdmamap.testkit.internal.PluginContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,7 +23,8 @@ public enum HostFault {
   /** The link is up, but has trained at a fraction of its rate. */
   SLOW_LINK,
   /**
-   * The link is up at its full rate. It has had many errors, and has more as the clock advances.
+   * The link is up at its full rate. It has had many errors, and has more as the clock advances. On
+   * Ethernet, lane 3 of its optic is also dim and noisy.
    */
   WORN_CABLE,
   /** The device's firmware does not answer, as after {@link FakeDevice#hang}. */
@@ -54,7 +56,15 @@ public enum HostFault {
     switch (this) {
       case DEAD_RAIL -> link.forEach(FakePort::linkDown);
       case SLOW_LINK -> link.forEach(FakePort::slowDown);
-      case WORN_CABLE -> link.forEach(FakePort::wearCable);
+      case WORN_CABLE -> {
+        link.forEach(FakePort::wearCable);
+        var wear = PluginContext.of(fake.host()).get(PluginContext.CableWear.class);
+        link.stream()
+            .flatMap(port -> port.physicalNetdevs().stream().limit(1))
+            .map(FakeNetdev::name)
+            .distinct()
+            .forEach(wear::wear);
+      }
       case HUNG_ADAPTER -> rail.device().hang();
     }
   }

@@ -32,6 +32,11 @@ public final class PluginContext {
     void moved(List<String> netdevs, boolean rx, long bytes, long packets);
   }
 
+  /** Wears out the cable of an Ethernet netdev. */
+  public interface CableWear {
+    void wear(String netdev);
+  }
+
   private static final Map<String, Consumer<PluginContext>> REGISTERED =
       new ConcurrentSkipListMap<>();
 
@@ -80,6 +85,11 @@ public final class PluginContext {
     return tree;
   }
 
+  /** The root of the host's files, for use under {@link #lock()}. */
+  public Node files() {
+    return tree.root();
+  }
+
   /** Runs a plugin's own look at the host's files, which the access log must not show. */
   public <T> T unlogged(Supplier<T> look) {
     return tree.unlogged(look);
@@ -125,6 +135,7 @@ public final class PluginContext {
   }
 
   public void installPlugins() {
+    load("cable.FakeCables", "io.rdmamap.RdmaHost");
     load("ethtool.FakeLanes", "io.rdmamap.ethtool.LaneReader");
     load("fabric.Member", "io.rdmamap.fabric.Fabric");
     load("netlink.Kernel", "io.rdmamap.netlink.RdmaNetlink");
