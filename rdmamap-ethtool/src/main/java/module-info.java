@@ -12,4 +12,6 @@ module io.rdmamap.ethtool {
       io.rdmamap.ethtool.internal.LanesInCapture;
   provides io.rdmamap.health.RuleProvider with
       io.rdmamap.ethtool.internal.Rules;
+  provides io.rdmamap.internal.cable.DriverStatistics with
+      io.rdmamap.ethtool.internal.StatisticsForCables;
 }

@@ -24,6 +24,9 @@ public final class KernelSocket implements AutoCloseable {
   /** NETLINK_KOBJECT_UEVENT: devices that come, go or are renamed. */
   public static final int UEVENT = 15;
 
+  /** Generic netlink, whose families include ethtool and devlink. */
+  public static final int GENERIC = 16;
+
   /** NETLINK_RDMA. Opening it makes the kernel load {@code ib_core}. */
   public static final int RDMA = 20;
 

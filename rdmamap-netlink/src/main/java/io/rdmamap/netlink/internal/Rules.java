@@ -5,6 +5,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.RuleProvider;
 import io.rdmamap.netlink.RdmaNetlink;
+import io.rdmamap.netlink.cable.CableRules;
 import io.rdmamap.netlink.qos.QosRules;
 import java.util.List;
 import org.jspecify.annotations.NullMarked;
@@ -17,6 +18,7 @@ public final class Rules implements RuleProvider {
     return ImmutableList.<HealthRule>builder()
         .add(RdmaNetlink.qpErrorRule())
         .addAll(QosRules.standard())
+        .addAll(CableRules.standard())
         .build();
   }
 

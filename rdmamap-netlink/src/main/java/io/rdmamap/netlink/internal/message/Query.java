@@ -10,6 +10,7 @@ public final class Query {
 
   private static final int REQUEST = 0x1;
   private static final int DUMP = 0x300;
+  private static final int NESTED = 0x8000;
 
   private final int type;
   private final boolean isDump;
@@ -24,8 +25,8 @@ public final class Query {
   }
 
   /** Returns a request whose reply is any number of messages. */
-  public static Query dump(int type) {
-    return new Query(type, true, 0, new byte[0]);
+  public static Query dump(int type, byte... fixed) {
+    return new Query(type, true, fixed.length, fixed.clone());
   }
 
   /**
@@ -46,6 +47,11 @@ public final class Query {
     ByteBuffer out = ByteBuffer.allocate(Attributes.align(size)).order(ByteOrder.nativeOrder());
     out.putShort((short) size).putShort((short) attribute).put(payload);
     return new Query(type, isDump, fixedBytes, Bytes.concat(body, out.array()));
+  }
+
+  /** Adds the attributes of another query, which has no header of its own, as one nest. */
+  public Query withNest(int attribute, Query inner) {
+    return with(attribute | NESTED, inner.body);
   }
 
   int type() {
