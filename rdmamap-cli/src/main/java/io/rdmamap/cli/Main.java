@@ -2,6 +2,7 @@ package io.rdmamap.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rdmamap.cli.internal.cable.CablesCommand;
 import io.rdmamap.cli.internal.capture.CaptureCommand;
 import io.rdmamap.cli.internal.command.Subcommand;
 import io.rdmamap.cli.internal.command.Version;
@@ -65,6 +66,7 @@ public final class Main {
           EventsCommand.class,
           LanesCommand.class,
           QosCommand.class,
+          CablesCommand.class,
           ConnectionsCommand.class,
           QueuesCommand.class,
           EndpointsCommand.class,

@@ -49,6 +49,7 @@ final class Forms {
     switch (subject) {
       case "" -> basics();
       case "device" -> DeviceForms.addTo(this);
+      case "cable" -> CableForms.addTo(this);
       case "counter" -> CounterForms.addTo(this);
       case "qos", "settings" -> SettingsForms.addTo(this);
       case "placement" -> PlacementForms.addTo(this);

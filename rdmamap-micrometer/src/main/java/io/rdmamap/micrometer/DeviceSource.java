@@ -3,6 +3,7 @@ package io.rdmamap.micrometer;
 import static io.rdmamap.micrometer.Metric.gauge;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -43,7 +44,7 @@ final class DeviceSource implements Source {
           "1 if the reads of the device returned within the time limit, else 0.",
           "device");
 
-  private record Description(long nanos, Object links, Readout readout) {}
+  private record Description(long nanos, Object links, Readout readout, RdmaDevice device) {}
 
   private final RdmaHost host;
   private final Settings settings;
@@ -132,7 +133,8 @@ final class DeviceSource implements Source {
           described.report(own);
           described.report(problems.get(Optional.<String>empty()));
           descriptions.put(
-              identity, new Description(now, requireNonNull(links.get(identity)), described));
+              identity,
+              new Description(now, requireNonNull(links.get(identity)), described, device));
           if (settings.health() == null) {
             rails.update(device, own);
           }
@@ -147,6 +149,12 @@ final class DeviceSource implements Source {
     metrics.addDescription(device, readout);
     device.ports().forEach(port -> metrics.addDescription(port, netdevs.get(port.id()), readout));
     return readout;
+  }
+
+  /** Returns the devices that answered the last read, so that no other source need list them. */
+  Inventory answering() {
+    return Inventory.of(
+        Collections2.transform(descriptions.values(), Description::device), List.of());
   }
 
   @Override

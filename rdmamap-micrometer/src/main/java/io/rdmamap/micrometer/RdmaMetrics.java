@@ -187,6 +187,8 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
     private Tags tags = Tags.empty();
     private boolean lanes = true;
     private boolean connections = true;
+    private boolean cables = true;
+    private boolean waitForModules;
     private boolean nodeExporterNames;
     private @Nullable Supplier<CounterSnapshot> snapshots;
     private @Nullable HealthMonitor health;
@@ -274,6 +276,24 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
     }
 
     /**
+     * Sets whether cables are read where {@code rdmamap-netlink} is present; by default they are,
+     * every 10 seconds at most, and their modules once a minute.
+     */
+    public Builder cables(boolean wanted) {
+      this.cables = wanted;
+      return this;
+    }
+
+    /**
+     * Sets whether a sample waits for module memory, as a program that takes only one must. By
+     * default none does: a module is read in the background, and shows in a later sample.
+     */
+    public Builder waitForModules(boolean wanted) {
+      this.waitForModules = wanted;
+      return this;
+    }
+
+    /**
      * Sets whether all that node_exporter knows gets its {@code node_infiniband_*} name and labels;
      * by default not. Everything else keeps its own name.
      */
@@ -305,6 +325,8 @@ public final class RdmaMetrics implements MeterBinder, AutoCloseable {
               maxOpenFiles,
               lanes,
               connections,
+              cables,
+              waitForModules,
               nodeExporterNames,
               snapshots,
               health),

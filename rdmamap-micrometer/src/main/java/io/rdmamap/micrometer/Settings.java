@@ -19,6 +19,8 @@ record Settings(
     int maxOpenFiles,
     boolean lanes,
     boolean connections,
+    boolean cables,
+    boolean waitForModules,
     boolean nodeExporterNames,
     @Nullable Supplier<CounterSnapshot> snapshots,
     @Nullable HealthMonitor health) {}

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.counter.CounterSnapshot;
+import io.rdmamap.device.Inventory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,8 @@ final class Sources {
 
   private final RdmaHost watched;
   private final Deadline deadline;
-  private final Source devices;
+  private final DeviceSource devices;
+  private final @Nullable CableMetrics cables;
   private final @Nullable Source health;
   private final Map<String, Source> optional = new LinkedHashMap<>();
 
@@ -65,7 +67,12 @@ final class Sources {
             metrics.addCounters(snapshot.devices(), readout);
           });
     }
-    if (isPresent("io.rdmamap.netlink.RdmaNetlink")) {
+    boolean netlink = isPresent("io.rdmamap.netlink.RdmaNetlink");
+    cables =
+        netlink && settings.cables()
+            ? new CableMetrics(host, settings.waitForModules() ? null : threads)
+            : null;
+    if (netlink) {
       host = ConnectionSource.withFallback(host);
       if (settings.connections()) {
         optional.put("connections", new ConnectionSource(given));
@@ -91,6 +98,10 @@ final class Sources {
         (name, source) -> begun.put(name, deadline.start(watched, name, () -> read(source))));
     Readout all = new Readout();
     add(all, "sysfs", () -> read(devices));
+    if (cables != null) {
+      Inventory answering = devices.answering();
+      begun.put("cables", deadline.start(watched, "cable meters", () -> cables.read(answering)));
+    }
     begun.forEach((name, read) -> add(all, name, read));
     if (health != null) {
       add(all, "health", () -> read(health));

@@ -26,6 +26,9 @@ final class MeterOptions {
   @Option(names = "--no-connections", description = "Leave out the connection counts.")
   private boolean noConnections;
 
+  @Option(names = "--no-cables", description = "Leave out bit errors, modules and adapter health.")
+  private boolean noCables;
+
   RdmaMetrics.Builder builder(RdmaHost host) {
     return RdmaMetrics.builder(host)
         .counters(
@@ -34,6 +37,7 @@ final class MeterOptions {
                 : CounterSelection.traffic()
                     .or(CounterSelection.named(counters.toArray(new String[0]))))
         .nodeExporterNames(nodeExporterNames)
+        .cables(!noCables)
         .lanes(!noLanes)
         .connections(!noConnections);
   }

@@ -65,7 +65,12 @@ public final class MetricsCommand extends HostCommand {
   }
 
   private RdmaMetrics binder(RdmaHost host) {
-    return meters.builder(host).expect(expected.expectation()).maxOpenFiles(0).build();
+    return meters
+        .builder(host)
+        .waitForModules(true)
+        .expect(expected.expectation())
+        .maxOpenFiles(0)
+        .build();
   }
 
   private static PrometheusMeterRegistry registry(MeterBinder binder) {
