@@ -18,6 +18,7 @@ public final class Fuzzer {
       case "sysfs" -> new AttributeTarget();
       case "counter" -> new CounterTarget();
       case "ethtool" -> new EthtoolTarget();
+      case "module" -> new ModuleTarget();
       case "netlink" -> new ReplyTarget();
       case "fabric" -> new DatagramTarget();
       case "capture" -> new CaptureTarget();

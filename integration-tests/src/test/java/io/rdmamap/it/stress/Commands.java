@@ -28,6 +28,9 @@ final class Commands {
             ROW.matcher(help.substring(help.indexOf("Commands:"), help.indexOf("Examples:")));
         row.find(); ) {
       String name = row.group(1);
+      if (name.equals("serve") || name.equals("kubernetes-driver")) {
+        continue;
+      }
       calls.add(
           switch (name) {
             case "watch" -> "watch --count 1 --interval 10ms";

@@ -69,10 +69,15 @@ public final class Guest implements AutoCloseable {
     return hca;
   }
 
-  /** Loads the pretend Ethernet adapter, and adds rxe2 on it. */
-  public SimEth simeth() {
+  /**
+   * Loads the pretend Ethernet adapter with parameters such as {@code boards=1}, and adds rxe2 on
+   * it.
+   */
+  public SimEth simeth(String... parameters) {
     change(
-        "insmod /job/simeth.ko; ip addr add 198.51.100.1/24 dev simeth0; ip link set simeth0 up",
+        "insmod /job/simeth.ko "
+            + String.join(" ", parameters)
+            + "; ip addr add 198.51.100.1/24 dev simeth0; ip link set simeth0 up",
         unload("simeth"));
     rxe(SimEth.PORT.device(), SimEth.NETDEV);
     return new SimEth();
