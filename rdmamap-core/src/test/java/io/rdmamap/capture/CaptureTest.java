@@ -96,7 +96,7 @@ class CaptureTest {
   void countersAreReadOnceAndInTheCheapOrder() {
     try (FakeHost fake = FakeHost.builder().mlx5("a").build()) {
       Capture.Builder files = Capture.builder(fake.host());
-      for (String name : List.of("ethtool", "netlink", "qos")) {
+      for (String name : List.of("cables", "ethtool", "netlink", "qos")) {
         files.section(new Section(name, m -> List.of()));
       }
       files.take();
