@@ -60,7 +60,7 @@ public record Share(
    * <p>A GPU whose own rail is dead or hung gets the nearest that works. If the host has no
    * deadline, an adapter is waited for 5 seconds.
    *
-   * @throws RdmaException if an address is no GPU's, or no rail is usable
+   * @throws io.rdmamap.device.RdmaException if an address is no GPU's, or no rail is usable
    */
   public static Share of(RdmaHost host, Collection<PciAddress> gpus) {
     return of(host, Expectation.none(), gpus);
@@ -78,7 +78,7 @@ public record Share(
    * Returns the share of a job that was given exactly these ports, which may be VFs or no rails at
    * all. It knows of no GPU, and so of no shared port.
    *
-   * @throws RdmaException as {@link JobVariables#of} does
+   * @throws io.rdmamap.device.RdmaException as {@link JobVariables#of} does
    */
   public static Share ofPorts(Collection<PortId> ports, Rails rails, Endpoints endpoints) {
     Rails named = rails.expecting(Expectation.none().withPorts(ports));
