@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import com.google.common.util.concurrent.MoreExecutors;
 import io.rdmamap.Deadline;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.InventoryChange;
@@ -20,11 +19,10 @@ import io.rdmamap.internal.call.PushSource;
 import io.rdmamap.placement.Rails;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -92,7 +90,7 @@ public final class HealthMonitor implements AutoCloseable {
   private final Object looking = new Object();
 
   private volatile @Nullable RdmaWatcher watcher;
-  private volatile List<Future<?>> timers = List.of();
+  private volatile List<ScheduledFuture<?>> timers = List.of();
   private volatile boolean closed;
 
   /** What the listeners last heard. Only {@code tell} uses it. */
@@ -239,8 +237,7 @@ public final class HealthMonitor implements AutoCloseable {
 
   /** Work that takes one thread at most. Requests that come before it begins are one request. */
   private final class Job {
-    private final Executor inTurn = MoreExecutors.newSequentialExecutor(scheduler);
-    private final AtomicBoolean due = new AtomicBoolean();
+    private final AtomicInteger requests = new AtomicInteger();
     private final Runnable work;
 
     Job(Runnable work) {
@@ -248,16 +245,28 @@ public final class HealthMonitor implements AutoCloseable {
     }
 
     void request() {
+      if (!closed && requests.getAndIncrement() == 0) {
+        submit();
+      }
+    }
+
+    private void submit() {
       try {
-        if (!closed && !due.getAndSet(true)) {
-          inTurn.execute(
-              () -> {
-                due.set(false);
-                safely(work);
-              });
-        }
+        scheduler.execute(this::run);
       } catch (RejectedExecutionException shutDown) {
         close();
+      }
+    }
+
+    /** Requests that came meanwhile go behind the scheduler's other tasks. */
+    private void run() {
+      int served = requests.get();
+      try {
+        safely(work);
+      } finally {
+        if (requests.addAndGet(-served) > 0) {
+          submit();
+        }
       }
     }
   }

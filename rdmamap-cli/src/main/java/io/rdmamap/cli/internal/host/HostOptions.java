@@ -57,7 +57,7 @@ public final class HostOptions {
       names = "--timeout",
       paramLabel = "TIME",
       description =
-          "Give up on a device that takes longer, such as 5 or 500ms, and show the others. Default: 20s, or 3s for a simulated hung adapter.")
+          "Give up on a device that takes longer, such as 5 or 500ms, and show the others. Default: 20s, or 3s for serve and for a simulated hung adapter.")
   private @Nullable Duration timeout;
 
   public Target open() {
