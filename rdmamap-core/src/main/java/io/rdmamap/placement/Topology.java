@@ -1,6 +1,5 @@
 package io.rdmamap.placement;
 
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
