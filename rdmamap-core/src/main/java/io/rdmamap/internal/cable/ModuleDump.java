@@ -81,13 +81,14 @@ public final class ModuleDump {
               + ADVICE);
     }
     ModuleMemory memory = new ModuleMemory().put(0, bytes);
-    if (bytes.length % ModuleMemory.PAGE != 0) {
-      // Such changes shift the bytes, and every value would be wrong.
-      String latin = new String(bytes, ISO_8859_1);
-      if (latin.contains("\r\n") || latin.contains("\u00ef\u00bf\u00bd") || wasWidened(bytes)) {
-        throw ModuleMemory.malformed(
-            "a terminal or an editor has changed the raw bytes; " + ADVICE);
-      }
+    if (bytes.length % ModuleMemory.PAGE == 0) {
+      return memory;
+    }
+    // Such changes shift the bytes, and every value would be wrong.
+    String latin = new String(bytes, ISO_8859_1);
+    if (latin.contains("\r\n") || latin.contains("\u00ef\u00bf\u00bd") || wasWidened(bytes)) {
+      throw ModuleMemory.malformed("a terminal or an editor has changed the raw bytes; " + ADVICE);
+    } else if (bytes.length % ModuleMemory.PAGE > 1 || !latin.endsWith("\n")) {
       memory.note("the dump is truncated: it ends inside a page, after " + bytes.length + " bytes");
     }
     return memory;

@@ -12,6 +12,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.collect.Range;
+import com.google.common.primitives.Bytes;
 import io.rdmamap.cable.Transceiver;
 import io.rdmamap.device.RdmaException;
 import io.rdmamap.support.ModuleImage;
@@ -193,6 +194,7 @@ class ModuleDecoderTest {
   void aDumpThatIsCutShortKeepsWhatItHas() {
     Transceiver cut = decode(Arrays.copyOf(qsfp28().raw(), 300));
     assertThat(rx(cut)).hasSize(4);
+    assertThat(decode(Bytes.concat(qsfp28().raw(), new byte[] {'\n'}))).isEqualTo(decode(qsfp28()));
     assertThat(cut.notes().get(0)).contains("truncated");
     assertThat(decode(qsfp28().hex(0, 272, 0)).notes().get(0)).contains("truncated");
     assertThat(decode(Arrays.copyOf(osfp().raw(), 256)).notes())

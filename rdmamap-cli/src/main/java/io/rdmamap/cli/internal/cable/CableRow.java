@@ -5,6 +5,7 @@ import io.rdmamap.cable.Cable;
 import io.rdmamap.cable.Cables;
 import io.rdmamap.cable.Transceiver;
 import io.rdmamap.cli.internal.output.Json;
+import io.rdmamap.device.PortId;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.Severity;
 import java.util.Comparator;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
@@ -19,19 +21,29 @@ import java.util.stream.Stream;
  * A cable, and how near it is to each limit.
  *
  * @param severity of the worst finding about it; {@code SKIPPED} if it has none
+ * @param dead whether it has no link although its port is meant to work
  */
-record CableRow(Cable cable, Optional<BitErrors> errors, Severity severity) {
-  /** Orders by findings, and then by the least room to any limit. */
-  static List<CableRow> worstFirst(Cables now, Optional<Cables> before, List<Finding> findings) {
+record CableRow(Cable cable, Optional<BitErrors> errors, Severity severity, boolean dead) {
+  /**
+   * Puts dead links first, and orders the rest by findings and then by the least room to any limit.
+   *
+   * @param needed whether a port is meant to work
+   */
+  static List<CableRow> worstFirst(
+      Cables now, Optional<Cables> before, List<Finding> findings, Predicate<PortId> needed) {
     return now.cables().stream()
         .map(
             cable ->
                 new CableRow(
                     cable,
                     before.flatMap(earlier -> now.since(earlier, cable)),
-                    severityOf(cable, now, findings)))
+                    severityOf(cable, now, findings),
+                    cable.state() != Cable.State.UP && needed.test(cable.portId())))
         .sorted(
-            Comparator.comparing(CableRow::severity).reversed().thenComparingDouble(CableRow::room))
+            Comparator.comparing(CableRow::dead)
+                .thenComparing(CableRow::severity)
+                .reversed()
+                .thenComparingDouble(CableRow::room))
         .toList();
   }
 
@@ -53,8 +65,8 @@ record CableRow(Cable cable, Optional<BitErrors> errors, Severity severity) {
 
   /** Counts a decibel, three degrees and a third of a decade of bit errors alike. */
   private double room() {
-    if (cable.state() == Cable.State.DOWN && !cable.absent().containsKey("module")) {
-      return Double.NEGATIVE_INFINITY;
+    if (cable.state() != Cable.State.UP) {
+      return Double.POSITIVE_INFINITY;
     }
     return Stream.of(
             rxMargin().stream(),

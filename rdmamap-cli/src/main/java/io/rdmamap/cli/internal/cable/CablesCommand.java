@@ -11,10 +11,12 @@ import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthPolicy;
+import io.rdmamap.health.HealthReport;
 import io.rdmamap.health.HealthRule;
 import io.rdmamap.health.Severity;
 import io.rdmamap.netlink.cable.CableReader;
 import io.rdmamap.netlink.cable.CableRules;
+import io.rdmamap.placement.Rails;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -75,14 +77,19 @@ public final class CablesCommand extends HostCommand {
       output.problems(evidence.problems());
       return FAILED;
     }
+    HealthReport report = policy.judge(evidence);
+    Rails rails = policy.rails(evidence);
     List<Finding> findings =
-        policy.judge(evidence).findings().stream()
+        report.findings().stream()
             .filter(
                 each -> each.severity() != Severity.SKIPPED && each.severity() != Severity.UNKNOWN)
             .toList();
     List<CableRow> rows =
         CableRow.worstFirst(
-            cables, evidence.earlier().flatMap(e -> e.input(Cables.class)), findings);
+            cables,
+            evidence.earlier().flatMap(e -> e.input(Cables.class)),
+            findings,
+            port -> report.portIds().contains(port) || rails.isOnRail(port));
     if (json()) {
       output.json(
           Json.object(

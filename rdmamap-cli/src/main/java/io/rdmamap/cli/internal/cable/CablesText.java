@@ -82,7 +82,8 @@ final class CablesText {
     OptionalDouble ratio =
         row.errors().map(BitErrors::worstRawRatio).orElse(OptionalDouble.empty());
     table.row(
-        new Table.Cell(cable.portId().toString(), style(row.severity())),
+        new Table.Cell(
+            cable.portId().toString(), row.dead() ? Output.Style.BAD : style(row.severity())),
         cable.netdev(),
         Units.word(cable.state()) + cable.downReason().map(reason -> ": " + reason).orElse(""),
         cable.module().map(module -> module.partNumber() + (module.copper() ? " (copper)" : "")),

@@ -38,6 +38,14 @@ class CablesCommandTest {
   }
 
   @Test
+  void aDeadRailComesBeforeThem() {
+    JsonNode all =
+        ofRdmamap("cables", "--simulate", "gpu-node", "--fault", "dead-rail", "--json").json();
+    assertThat(all.at("/cables/0/state").asText()).isEqualTo("DOWN");
+    assertThat(all.at("/cables/0/absent/downReason").asText()).contains("InfiniBand mode");
+  }
+
+  @Test
   void anIntervalGivesRatiosAndFindings() {
     JsonNode all =
         ofRdmamap(
