@@ -75,7 +75,9 @@ public final class CableSurvey {
     // Modules come last and each has a time limit of its own, since they are by far the slowest.
     Map<String, Object> stamps = new LinkedHashMap<>();
     for (Draft draft : survey.drafts) {
-      draft.socket.netdev().ifPresent(netdev -> stamps.put(netdev, draft.stamp()));
+      if (draft.socket.adapter() != null) {
+        draft.socket.netdev().ifPresent(netdev -> stamps.put(netdev, draft.stamp()));
+      }
     }
     Function<String, ModuleMemory> memory = modules.read(stamps, source, supervisor, host.ticker());
     ImmutableList<Cable> cables =
@@ -238,7 +240,12 @@ public final class CableSurvey {
     }
 
     Cable finish(Function<String, ModuleMemory> memory) {
-      Optional<Transceiver> module = ofNetdev("module", memory.andThen(ModuleDecoder::decode));
+      Optional<Transceiver> module = Optional.empty();
+      if (socket.netdev().isPresent() && socket.adapter() == null) {
+        absent.put("module", NO_ADAPTER);
+      } else {
+        module = ofNetdev("module", memory.andThen(ModuleDecoder::decode));
+      }
       return new Cable(
           socket.port().id(),
           socket.netdev(),
