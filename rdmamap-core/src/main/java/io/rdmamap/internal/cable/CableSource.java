@@ -7,8 +7,9 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * What only a driver can say of a cable. Each question throws {@link RdmaException} if it has no
- * answer. A host with no source uses the running kernel.
+ * What only a driver can say of a cable. Each question throws {@link
+ * io.rdmamap.device.RdmaException} if it has no answer. A host with no source uses the running
+ * kernel.
  */
 public interface CableSource extends AutoCloseable {
   /**

@@ -39,7 +39,8 @@ public final class ModuleDecoder {
   /**
    * Decodes what is there, with a note for each part that is not.
    *
-   * @throws RdmaException if the memory is of an unknown kind, or too little to identify the module
+   * @throws io.rdmamap.device.RdmaException if the memory is of an unknown kind, or too little to
+   *     identify the module
    */
   public static Transceiver decode(ModuleMemory memory) {
     ModuleLayout.Form form = ModuleLayout.of(memory);
