@@ -141,7 +141,8 @@ final class LinkRules extends Check {
                 .formatted(Words.count(link.flaps(), "time"), last);
         report(link.portId(), Severity.DEGRADED, message)
             .measured(link.flaps(), 0)
-            .advice("reseat or replace the cable, then clear the history (rm the state file)");
+            .advice(
+                "reseat or replace the cable, then clear the history (rm the state file, or restart the monitor)");
       }
       LinkStep.emptiedPlace(link, evidence).ifPresent(place -> reportGone(link.portId(), place));
     }
@@ -154,6 +155,6 @@ final class LinkRules extends Check {
         .measured("absent", "present")
         .advice(
             "look for a PCIe or firmware error in the kernel log; if it was removed on purpose,"
-                + " clear the history (rm the state file)");
+                + " clear the history (rm the state file, or restart the monitor)");
   }
 }
