@@ -19,7 +19,10 @@ spec:
         - name: driver
           image: rdmamap
           # Declare the rails here too, as in: --expect-ports=8, --expect-rate=400
-          args: [kubernetes-driver, --node=$(NODE_NAME)]
+          args:
+            - kubernetes-driver
+            - --node=$(NODE_NAME)
+            - --root=/sys # Not /, whose /dev would show that this container can use no port.
           env:
             - name: NODE_NAME
               valueFrom: {fieldRef: {fieldPath: spec.nodeName}}
