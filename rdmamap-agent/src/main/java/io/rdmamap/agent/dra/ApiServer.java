@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The real cluster, through the fabric8 client. */
@@ -33,16 +34,22 @@ final class ApiServer implements Cluster {
   /** Uses {@code $KUBECONFIG}, {@code ~/.kube/config} or the pod's service account. */
   ApiServer(Consumer<String> log) {
     this.log = log;
+    Config config = setUp(() -> Config.autoConfigure(null));
+    if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
+      throw new RdmaException("no cluster is named: run the driver in a pod, or set KUBECONFIG");
+    }
+    // The kubelet and the publisher both try again, and the kubelet waits only 45 seconds.
+    config.setRequestRetryBackoffLimit(1);
+    client = setUp(() -> new KubernetesClientBuilder().withConfig(config).build());
+  }
+
+  /** The client lets its parsers' exceptions through, and they quote the file, tokens and all. */
+  private static <T> T setUp(Supplier<T> step) {
     try {
-      Config config = Config.autoConfigure(null);
-      if (config.getCurrentContext() == null && System.getenv("KUBERNETES_SERVICE_HOST") == null) {
-        throw new RdmaException("no cluster is named: run the driver in a pod, or set KUBECONFIG");
-      }
-      // The kubelet and the publisher both try again, and the kubelet waits only 45 seconds.
-      config.setRequestRetryBackoffLimit(1);
-      client = new KubernetesClientBuilder().withConfig(config).build();
-    } catch (KubernetesClientException e) {
-      throw new RdmaException("cannot set up a client of the API server: " + cause(e));
+      return step.get();
+    } catch (RuntimeException e) {
+      throw new RdmaException(
+          "cannot use the kubeconfig or the service account: " + cause(e).lines().findFirst().orElse(""));
     }
   }
 
