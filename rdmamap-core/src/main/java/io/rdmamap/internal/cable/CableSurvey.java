@@ -121,8 +121,8 @@ public final class CableSurvey {
       } else if (link.isPresent() && link.get().downReason().isEmpty()) {
         absent.put("downReason", "the driver gives no reason");
       }
-      temperatures = ofAdapter("temperatures", AdapterFiles::sensors, "the driver has no sensor");
-      pcieErrors = ofAdapter("pcieErrors", files::errorsFrom, "the kernel shows no AER counts");
+      temperatures = ofAdapter("temperatures", AdapterFiles::sensors, "no hwmon sensor is shown");
+      pcieErrors = ofAdapter("pcieErrors", files::errorsFrom, "no AER counts are shown");
       reporters =
           ofAdapter(
               "reporters",

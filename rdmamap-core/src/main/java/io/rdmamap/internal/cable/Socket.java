@@ -47,13 +47,15 @@ record Socket(
           port.linkLayer().equals(LinkLayer.ETHERNET)
               ? mapper.physicalNetdevsOf(port.id())
               : List.of();
+      Dir own = adapterOf(child(sysfs.deviceClass(), device), sysfs);
       for (String netdev : netdevs) {
         Dir dir = child(sysfs.dir("class/net"), netdev);
-        sockets.add(new Socket(port, Optional.of(netdev), dir, adapterOf(dir, sysfs)));
+        // A bond's member has a function of its own, and a pod's macvlan has none.
+        Dir adapter = adapterOf(dir, sysfs);
+        sockets.add(new Socket(port, Optional.of(netdev), dir, adapter != null ? adapter : own));
       }
       if (netdevs.isEmpty()) {
-        Dir dir = child(sysfs.deviceClass(), device);
-        sockets.add(new Socket(port, Optional.empty(), null, adapterOf(dir, sysfs)));
+        sockets.add(new Socket(port, Optional.empty(), null, own));
       }
     }
     return sockets;

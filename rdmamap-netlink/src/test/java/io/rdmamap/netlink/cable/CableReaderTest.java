@@ -116,6 +116,14 @@ class CableReaderTest {
   }
 
   @Test
+  void aPodStillSeesItsAdapter() {
+    try (FakeHost pod = FakeHost.of(HostPreset.POD)) {
+      Cable cable = CableReader.of(pod.host()).read().cables().get(0);
+      assertThat(cable.absent().keySet()).containsExactly("fec", "module");
+    }
+  }
+
+  @Test
   void aFilterAppliesBeforeAnyRead() {
     RdmaHost one = withSlowModules(netdev -> {}).narrow(DeviceFilter.only("mlx5_2"));
     assertThat(CableReader.of(one).read().cables()).hasSize(1);

@@ -8,6 +8,7 @@ import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.device.Problem;
 import io.rdmamap.health.Evidence;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthPolicy;
@@ -19,8 +20,10 @@ import io.rdmamap.netlink.cable.CableRules;
 import io.rdmamap.placement.Rails;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -77,6 +80,9 @@ public final class CablesCommand extends HostCommand {
       output.problems(evidence.problems());
       return FAILED;
     }
+    // A device that hangs is kept out of the reading, which therefore does not know of it.
+    Set<Problem> problems = new LinkedHashSet<>(cables.problems());
+    evidence.problems().stream().filter(Problem::isHang).forEach(problems::add);
     HealthReport report = policy.judge(evidence);
     Rails rails = policy.rails(evidence);
     List<Finding> findings =
@@ -98,12 +104,12 @@ public final class CablesCommand extends HostCommand {
               "findings",
               findings,
               "problems",
-              cables.problems()));
+              problems));
     } else if (evidence.inventory().devices().isEmpty()) {
       reportNoDevices(target.host(), output);
     } else {
       CablesText.print(rows, findings, interval != null, verbose, output);
-      output.problems(cables.problems());
+      output.problems(problems);
     }
     return 0;
   }

@@ -43,7 +43,7 @@ final class CablesText {
       List<CableRow> rows, List<Finding> findings, boolean timed, boolean verbose, Output output) {
     if (rows.isEmpty()) {
       output.line(
-          "No port here has a cable of its own. A virtual function uses its physical function's.");
+          "No port with a cable of its own could be read. A virtual function uses its physical function's.");
       return;
     }
     Table table =
@@ -113,7 +113,7 @@ final class CablesText {
           .forEach(
               (why, parts) ->
                   portsByLine.put(
-                      "No "
+                      "No reading of "
                           + String.join(" or ", parts)
                           + " on %s: "
                           + why.replace("%", "%%")

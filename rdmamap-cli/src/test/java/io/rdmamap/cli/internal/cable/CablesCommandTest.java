@@ -13,6 +13,7 @@ import io.rdmamap.testkit.cable.FakeCables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,13 @@ class CablesCommandTest {
         ofRdmamap("cables", "--simulate", "gpu-node", "--fault", "dead-rail", "--json").json();
     assertThat(all.at("/cables/0/state").asText()).isEqualTo("DOWN");
     assertThat(all.at("/cables/0/absent/downReason").asText()).contains("InfiniBand mode");
+  }
+
+  @Test
+  @Tag("slow")
+  void aHungAdapterIsNamed() {
+    Outcome outcome = ofRdmamap("cables", "--simulate", "roce-server", "--fault", "hung-adapter");
+    assertThat(outcome.err()).contains("warning: /sys/class/infiniband/mlx5_0");
   }
 
   @Test
