@@ -19,14 +19,18 @@ the_exporter_has_no_privilege() {
     ! exporter_pod strict . 2>refusal && grep 'hostNetwork=true' refusal
 }
 
-the_exporters_probe_passes_on_a_dead_host() {
+# The root stands for the pod's: the host's /sys, and a /dev with no RDMA node.
+the_exporter_sees_the_rails() {
   local args port
-  mapfile -t args < <(exporter -r '.spec.template.spec.containers[0].args[] | sub("\\$\\(NODE_IP\\)"; "127.0.0.1") | sub("=9879"; "=0") | select(startswith("--root") | not)')
-  start exporter "${java[@]}" -jar "$jar" "${args[@]}" --simulate laptop --fault dead-rail
+  mkdir -p pod/dev && cp -a roots/worker/sys pod || return
+  mapfile -t args < <(exporter -r '.spec.template.spec.containers[0].args[] |
+    sub("\\$\\(NODE_IP\\)"; "127.0.0.1") | sub("=9879"; "=0") | sub("--root="; "--root=pod")')
+  start exporter env RDMAMAP_ROOT=pod "${java[@]}" -jar "$jar" "${args[@]}" --timeout 60
   port=$(logged_port exporter 127.0.0.1:) &&
-    curl -fsS "http://127.0.0.1:$port$(exporter -r '.spec.template.spec.containers[0].livenessProbe.httpGet.path')"
+    curl -fsS "http://127.0.0.1:$port$(exporter -r '.spec.template.spec.containers[0].livenessProbe.httpGet.path')" &&
+    curl -fsS "http://127.0.0.1:$port/metrics" -o pod/metrics && grep '^rdma_rails_usable 8' pod/metrics
 }
 
 check "the API server takes the exporter's files, and admits its pod" the_exporter_is_admitted
 check "but for the host's network, that pod meets the strictest standard" the_exporter_has_no_privilege
-check "its arguments start a server, whose probe passes when the rails are dead" the_exporters_probe_passes_on_a_dead_host
+check "with its arguments and no device node, the exporter finds the rails usable" the_exporter_sees_the_rails
