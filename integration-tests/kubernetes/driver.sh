@@ -111,7 +111,10 @@ it_mends_its_slices() {
 
 a_dead_rail_is_withdrawn() {
   claim early mlx5_1 && is_scheduled early || return
-  for rail in mlx5_1 mlx5_2; do echo '1: DOWN' >roots/worker/sys/class/infiniband/$rail/ports/1/state; done
+  for rail in mlx5_1 mlx5_2; do
+    # In one step, so that the driver never reads an empty file.
+    echo '1: DOWN' >state && mv state roots/worker/sys/class/infiniband/$rail/ports/1/state
+  done
   prepare early | grep 'cannot be given mlx5_1/1' && retry offers 7 && retry is_unschedulable late mlx5_2
 }
 
