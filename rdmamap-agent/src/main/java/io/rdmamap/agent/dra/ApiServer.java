@@ -49,7 +49,8 @@ final class ApiServer implements Cluster {
       return step.get();
     } catch (RuntimeException e) {
       throw new RdmaException(
-          "cannot use the kubeconfig or the service account: " + cause(e).lines().findFirst().orElse(""));
+          "cannot use the kubeconfig or the service account: "
+              + cause(e).lines().findFirst().orElse(""));
     }
   }
 
