@@ -19,10 +19,11 @@ tests:
     promql_expr_test:
       - {expr: ALERTS, eval_time: 20m, exp_samples: []}
 
-  - name: a failed host names its own faults, after a minute
+  - name: a failed host names its own faults after two minutes, and one flap raises nothing
     interval: 1m
     input_series:
-      - {series: 'rdma_health_verdict{job="rdma",instance="a",verdict="failed"}', values: 0 0 1 1 0}
+      - {series: 'rdma_health_verdict{job="rdma",instance="a",verdict="failed"}', values: 0 1 1 1 0}
+      - {series: 'rdma_health_verdict{job="rdma",instance="flapped",verdict="failed"}', values: 0 0 1 1 0}
       - {series: 'rdma_health_findings{job="rdma",instance="a",rule="symbol-errors",device="mlx5_3",severity="failed"}', values: _ _ 1 1}
       - {series: 'rdma_health_findings{job="rdma",instance="a",rule="link-flap",device="mlx5_1",severity="failed"}', values: _ _ 1 1}
       - {series: 'rdma_health_findings{job="rdma",instance="a",rule="past-errors",device="mlx5_3",severity="note"}', values: 1x4}
@@ -38,13 +39,14 @@ tests:
               description: "Drain the host; its /report says what to check. Rules that fail it: link-flap (mlx5_1) symbol-errors (mlx5_3)"
       - {alertname: RdmaHostFailed, eval_time: 4m, exp_alerts: []}
 
-  - name: a dead rail with nothing declared, and a lost one of the eight declared
+  - name: a dead and a lost rail with nothing declared, and two lost of the eight declared
     interval: 1m
     input_series:
       - {series: 'rdma_health_verdict{job="rdma",instance="a",verdict="degraded"}', values: 1x10}
       - {series: 'rdma_health_findings{job="rdma",instance="a",rule="port-state",device="mlx5_0",severity="degraded"}', values: 1x10}
-      - {series: 'rdma_rails{job="rdma",instance="a"}', values: 8x10}
-      - {series: 'rdma_rails_usable{job="rdma",instance="a"}', values: 7x10}
+      - {series: 'rdma_rails{job="rdma",instance="a"}', values: 7x10}
+      - {series: 'rdma_rails_lost{job="rdma",instance="a"}', values: 1x10}
+      - {series: 'rdma_rails_usable{job="rdma",instance="a"}', values: 6x10}
       - {series: 'rdma_rails{job="rdma",instance="b"}', values: 6x10}
       - {series: 'rdma_rails_usable{job="rdma",instance="b"}', values: 6x10}
       - {series: 'rdma_rails_expected{job="rdma",instance="b"}', values: 8x10}
@@ -54,7 +56,7 @@ tests:
         exp_alerts:
           - exp_labels: {job: rdma, instance: a, severity: warning}
             exp_annotations:
-              summary: a is short of 1 RDMA rail(s)
+              summary: a is short of 2 RDMA rail(s)
               description: Run rdmamap topology on the host, to see which rails cannot be used and why.
           - exp_labels: {job: rdma, instance: b, severity: warning}
             exp_annotations:

@@ -3,9 +3,10 @@
 groups:
   - name: rdmamap
     rules:
+      # A fault of a moment fails the host for the exporter's quiet minute, and must page nobody.
       - alert: RdmaHostFailed
         expr: max without (verdict) (rdma_health_verdict{verdict="failed"}) == 1
-        for: 1m
+        for: 2m
         labels: {severity: critical}
         annotations:
           summary: "The RDMA hardware of {{ $labels.instance }} has failed"
@@ -33,9 +34,9 @@ groups:
           summary: "The RDMA health of {{ $labels.instance }} is unknown"
           description: The host shows no adapter, or something could not be read. Its /report says what.
 
-      # Against the number that was declared with --expect-ports or, failing that, the number found.
+      # Against the number that was declared with --expect-ports or, failing that, the number found or lost.
       - alert: RdmaRailsMissing
-        expr: (rdma_rails_expected or rdma_rails) - rdma_rails_usable > 0
+        expr: (rdma_rails_expected or rdma_rails + rdma_rails_lost) - rdma_rails_usable > 0
         for: 2m
         labels: {severity: warning}
         annotations:

@@ -73,7 +73,7 @@ final class HeldFindings {
 
   private Finding asPast(Finding finding) {
     String message =
-        "%s (seen earlier; it counts until it has stayed away for %s)"
+        "%s (from an earlier look; a finding counts for %s after it was last made)"
             .formatted(finding.message(), Words.time(quietTime));
     Finding.Builder past = Finding.builder(finding.rule(), finding.severity(), message);
     finding.device().ifPresent(past::device);

@@ -91,7 +91,7 @@ class HealthMonitorTest {
     assertThat(monitor.look().verdict()).isEqualTo(FAILED);
     assertThat(monitor.rails().usable()).hasSize(2);
     assertThat(monitor.report().findingsOfRule("expected-ports").get(0).message())
-        .contains("seen earlier");
+        .contains("from an earlier look");
     fake.advance(ofSeconds(2));
     assertThat(monitor.look().isReady()).isTrue();
   }

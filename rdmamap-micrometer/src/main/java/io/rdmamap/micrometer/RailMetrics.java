@@ -22,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 final class RailMetrics {
   private static final Metric RAILS =
       gauge("rdma.rails", null, "Rails that have a port, whether or not it works.");
+  private static final Metric LOST =
+      gauge(
+          "rdma.rails.lost",
+          null,
+          "Rails that have no port any more, as far as the PCI bus shows.");
   private static final Metric USABLE =
       gauge("rdma.rails.usable", null, "Rails that a job can use.");
   private static final Metric EXPECTED =
@@ -74,6 +79,7 @@ final class RailMetrics {
   static void addCounts(Rails rails, Set<String> silent, Readout readout) {
     if (!rails.areInDoubt()) {
       readout.put(RAILS, List.of(), rails.all().size());
+      readout.put(LOST, List.of(), rails.lost().size());
     }
     if (!rails.areInDoubt() || rails.inventory().problems().stream().anyMatch(Problem::isHang)) {
       long usable = rails.usable().stream().filter(id -> !silent.contains(id.device())).count();

@@ -40,6 +40,7 @@ class HealthMetersTest {
             "rdma_health_verdict{verdict=unknown}", 0.0,
             "rdma_health_ready", 1.0,
             "rdma_rails", 2.0,
+            "rdma_rails_lost", 0.0,
             "rdma_rails_usable", 2.0,
             "rdma_rails_expected", 2.0);
 

@@ -23,7 +23,7 @@ class RailMetersTest {
 
       fake.device("a").unplug();
       assertThat(rig.refreshAndScrape())
-          .containsAtLeast("rdma_rails", 1.0, "rdma_rails_usable", 0.0);
+          .containsAtLeast("rdma_rails", 1.0, "rdma_rails_lost", 1.0, "rdma_rails_usable", 0.0);
     }
   }
 

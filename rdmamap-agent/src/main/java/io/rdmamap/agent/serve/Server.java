@@ -2,7 +2,6 @@ package io.rdmamap.agent.serve;
 
 import static java.net.HttpURLConnection.HTTP_BAD_METHOD;
 import static java.net.HttpURLConnection.HTTP_ENTITY_TOO_LARGE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.util.concurrent.MoreExecutors;
@@ -51,6 +50,7 @@ final class Server {
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("rdmamap-http-%d").build());
 
+  private final Outbox outbox = new Outbox();
   private final HttpServer server;
 
   Server(InetSocketAddress address) {
@@ -95,19 +95,23 @@ final class Server {
     return exchange.getRequestMethod().equals("HEAD");
   }
 
-  private static void send(HttpExchange exchange, Page page) throws IOException {
+  private void send(HttpExchange exchange, Page page) throws IOException {
     exchange.getResponseHeaders().set("Content-Type", page.type());
     if (isHead(exchange)) {
       exchange.sendResponseHeaders(page.status(), -1);
       return;
     }
-    byte[] body = page.body().getBytes(UTF_8);
-    exchange.sendResponseHeaders(page.status(), body.length);
-    for (int at = 0; at < body.length; at += LONGEST_WRITE) {
-      exchange.getResponseBody().write(body, at, Math.min(LONGEST_WRITE, body.length - at));
+    byte[] body = outbox.begin(page.body());
+    try {
+      exchange.sendResponseHeaders(page.status(), body.length);
+      for (int at = 0; at < body.length; at += LONGEST_WRITE) {
+        exchange.getResponseBody().write(body, at, Math.min(LONGEST_WRITE, body.length - at));
+      }
+      // Closing first waits for the rest of a refused request's body.
+      exchange.getResponseBody().flush();
+    } finally {
+      outbox.end(body);
     }
-    // Closing first waits for the rest of a refused request's body.
-    exchange.getResponseBody().flush();
   }
 
   int port() {

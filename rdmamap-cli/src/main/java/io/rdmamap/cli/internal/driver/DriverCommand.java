@@ -8,6 +8,7 @@ import io.rdmamap.RdmaHost;
 import io.rdmamap.agent.dra.KubernetesDriver;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.health.PolicyOptions;
+import io.rdmamap.cli.internal.host.ShortTimeout;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
 import io.rdmamap.health.HealthPolicy;
@@ -24,6 +25,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "kubernetes-driver",
     description = "Gives this node's ports to the Kubernetes pods that claim them.",
+    defaultValueProvider = ShortTimeout.class,
     footer = {
       "%nA driver for dynamic resource allocation, in Kubernetes 1.34 or later.",
       "It runs until stopped, as its pod's service account or with $KUBECONFIG.",

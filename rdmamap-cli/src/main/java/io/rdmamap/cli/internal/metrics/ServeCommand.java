@@ -10,8 +10,10 @@ import io.rdmamap.agent.serve.Exporter;
 import io.rdmamap.cli.internal.command.HostCommand;
 import io.rdmamap.cli.internal.health.PolicyOptions;
 import io.rdmamap.cli.internal.host.DirectOption;
+import io.rdmamap.cli.internal.host.ShortTimeout;
 import io.rdmamap.cli.internal.host.Target;
 import io.rdmamap.cli.internal.output.Output;
+import io.rdmamap.device.RdmaException;
 import io.rdmamap.health.HealthPolicy;
 import io.rdmamap.watch.HealthMonitor;
 import java.net.InetSocketAddress;
@@ -20,17 +22,14 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /** {@code rdmamap serve}. */
 @Command(
     name = "serve",
     description = "Serves /metrics, /readyz, /healthz and /report over HTTP, until stopped.",
-    defaultValueProvider = ServeCommand.ShortTimeout.class,
+    defaultValueProvider = ShortTimeout.class,
     footer = {
       "%n/readyz is 200, or 503 if the host has failed or something about it is unknown.",
       "There is no authentication and no TLS.",
@@ -40,16 +39,6 @@ import picocli.CommandLine.Option;
       "  rdmamap serve --address 0.0.0.0 --root /host --expect-ports 8 --expect-rate 400",
     })
 public final class ServeCommand extends HostCommand {
-  /** A hung adapter then shows within 10 seconds, and holds up no scrape for as long. */
-  static final class ShortTimeout implements IDefaultValueProvider {
-    @Override
-    public @Nullable String defaultValue(ArgSpec argument) {
-      return argument instanceof OptionSpec option && option.longestName().equals("--timeout")
-          ? "3s"
-          : null;
-    }
-  }
-
   @Option(
       names = "--port",
       paramLabel = "N",
@@ -92,7 +81,10 @@ public final class ServeCommand extends HostCommand {
     checkArgument(port >= 0 && port <= 0xffff, "--port is from 0 to 65535, not %s", port);
     checkArgument(!address.isBlank(), "--address has an empty value");
     InetSocketAddress socket = new InetSocketAddress(address, port);
-    checkArgument(!socket.isUnresolved(), "--address: cannot resolve \"%s\"", address);
+    if (socket.isUnresolved()) {
+      // No wrong call, so that a service manager tries again once names resolve.
+      throw new RdmaException("--address: cannot resolve \"" + address + "\"");
+    }
     RdmaHost host = direct.apply(inRealTime(target), output::note);
     try (Exporter exporter =
         Exporter.open(socket, monitor(host, output), meters.builder(host), output::note)) {
