@@ -52,8 +52,12 @@ public record BitErrors(
             : lineRate(later.bitsPerSecond().orElse(0)) * elapsed.toNanos() / 1e9;
     double judged = stayedUp ? bits : 0;
     var byLane = ImmutableMap.<Integer, Double>builder();
-    int width = width(now);
-    for (Fec.Lane lane : Iterables.limit(rise.lanes(), width)) {
+    int width = Math.max(width(now), later.leastLanes().orElse(0));
+    // Without FEC nothing is repaired, so the errors that are left are all that there were.
+    boolean off = now.mode().equals(Optional.of("Off"));
+    OptionalDouble effective =
+        ratio(rise.symbolErrors(), off ? OptionalLong.empty() : rise.uncorrectableBlocks(), judged);
+    for (Fec.Lane lane : Iterables.limit(rise.lanes(), off ? 0 : width)) {
       ratio(lane.correctedBits(), lane.correctedBlocks(), judged / width)
           .ifPresent(ratio -> byLane.put(lane.lane(), ratio));
     }
@@ -61,8 +65,8 @@ public record BitErrors(
         elapsed,
         stayedUp,
         rise,
-        ratio(rise.correctedBits(), rise.correctedBlocks(), judged),
-        ratio(rise.symbolErrors(), rise.uncorrectableBlocks(), judged),
+        off ? effective : ratio(rise.correctedBits(), rise.correctedBlocks(), judged),
+        effective,
         byLane.build());
   }
 
@@ -86,7 +90,9 @@ public record BitErrors(
     return nominal * (nominal == 50 * GIGABIT || nominal > 100 * GIGABIT ? 1.0625 : 1.03125);
   }
 
-  /** mlx5 lists four lanes however wide the link is, so trailing ones that never erred are idle. */
+  /**
+   * mlx5 lists four lanes however wide the link is, so trailing ones that never erred may be idle.
+   */
   private static int width(Fec fec) {
     int width = fec.lanes().size();
     while (width % 2 == 0

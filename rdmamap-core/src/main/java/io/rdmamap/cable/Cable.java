@@ -9,6 +9,7 @@ import io.rdmamap.device.PciAddress;
 import io.rdmamap.device.PortId;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
@@ -43,6 +44,9 @@ public record Cable(
     ImmutableList<PcieErrors> pcieErrors,
     ImmutableList<Reporter> reporters,
     ImmutableMap<String, String> absent) {
+  /** More light than this, which is -20 dBm, comes from a laser and is no noise. */
+  private static final double SIGNAL_MILLIWATTS = 0.01;
+
   /** Whether a cable has a link. */
   public enum State {
     UP,
@@ -100,14 +104,23 @@ public record Cable(
    * in a QSFP28, leaves lanes over whose lasers may still be on.
    */
   public ImmutableList<Transceiver.Lane> usedLanes() {
-    long laneRate = module.map(each -> each.laneBitsPerSecond().orElse(0)).orElse(0L);
-    double needed =
-        laneRate > 0 && bitsPerSecond.isPresent()
-            ? Math.ceil((double) bitsPerSecond.getAsLong() / laneRate)
-            : Double.POSITIVE_INFINITY;
+    int needed = leastLanes().orElse(Integer.MAX_VALUE);
     return module.stream()
         .flatMap(each -> each.lanes().stream())
-        .filter(lane -> lane.enabled() && lane.lane() <= needed)
+        .filter(Transceiver.Lane::enabled)
+        .filter(lane -> lane.lane() <= needed || lane.rxMilliwatts().orElse(0) > SIGNAL_MILLIWATTS)
         .collect(toImmutableList());
+  }
+
+  /** Returns how many lanes the speed takes at least, where that is known. 40G always has four. */
+  OptionalInt leastLanes() {
+    long speed = bitsPerSecond.orElse(0);
+    long laneRate = module.map(each -> each.laneBitsPerSecond().orElse(0)).orElse(0L);
+    if (speed == 40_000_000_000L) {
+      return OptionalInt.of(4);
+    }
+    return speed > 0 && laneRate > 0
+        ? OptionalInt.of((int) Math.ceil((double) speed / laneRate))
+        : OptionalInt.empty();
   }
 }

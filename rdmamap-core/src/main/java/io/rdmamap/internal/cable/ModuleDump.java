@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
 import io.rdmamap.cable.Transceiver;
 import io.rdmamap.device.RdmaException;
@@ -15,8 +16,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,8 @@ public final class ModuleDump {
   private static final Pattern PIECE =
       Pattern.compile(
           "(?i)\\b0x(?<at>\\p{XDigit}{4}):(?<row>(?:[\\h\\v]++\\p{XDigit}{2}(?![\\w:@./-])){0,16}+)"
-              + "|\\bethtool\\h++(?:-m|--dump-module-eeprom|--module-info)\\b(?<command>\\V{0,200}+)"
+              + "|\\bethtool\\h++(?:-m|--dump-module-eeprom|--module-info)\\h++(?<netdev>(?!0x)\\S{1,64}+)"
+              + "(?<command>(?:\\h++(?:raw|hex|offset|length|page|bank|i2c)\\h++\\w{1,10}+){0,10}+)"
               + "|\\b(?<heading>(?:page|bank):\\h*+0x\\p{XDigit}{1,2})\\b");
 
   private static final Pattern CHOICE =
@@ -62,7 +66,12 @@ public final class ModuleDump {
       }
       String text = Pasted.undecorated(Decoder.decode(bytes));
       ModuleMemory memory = new ModuleDump(text).rows().orElseGet(() -> raw(bytes, text));
-      memory.dropFalsePages(ModuleLayout.of(memory).layout());
+      ModuleLayout layout = ModuleLayout.of(memory).layout();
+      if (!layout.hasItsOwnFirstPage(memory)) {
+        throw ModuleMemory.malformed(
+            "the bytes from 128 on are not page 0; keep the command line that names each page");
+      }
+      memory.dropFalsePages(layout);
       return ModuleDecoder.decode(memory);
     } catch (IOException | RdmaException e) {
       String cause = e instanceof RdmaException ? e.getMessage() : Failures.describe(e);
@@ -105,10 +114,13 @@ public final class ModuleDump {
     boolean any = false;
     int nextAt = -1;
     int shortRow = -1;
+    String netdev = null;
+    Set<String> netdevs = new LinkedHashSet<>();
     Matcher piece = PIECE.matcher(text);
     while (piece.find()) {
       if (piece.group("at") == null) {
         choose(piece.group("command"), piece.group("heading"));
+        netdev = Strings.isNullOrEmpty(piece.group("command")) ? netdev : piece.group("netdev");
         nextAt = -1;
         continue;
       }
@@ -122,6 +134,10 @@ public final class ModuleDump {
       shortRow = row.length < ROW ? piece.start() : -1;
       nextAt = at + ROW;
       any = true;
+      if (netdev != null && netdevs.add(netdev) && netdevs.size() > 1) {
+        throw ModuleMemory.malformed(
+            "it has dumps of " + String.join(" and ", netdevs) + ": give one module's");
+      }
       if (chosen.getOrDefault("bank", 0) == 0) {
         add(place(at), row, piece.start());
       }

@@ -169,6 +169,12 @@ record ModuleLayout(
     return form;
   }
 
+  /** Page 0 begins with the identifier again, which some modules leave blank. */
+  boolean hasItsOwnFirstPage(ModuleMemory memory) {
+    int id = memory.u8(ModuleMemory.PAGE);
+    return hasSecondAddress() || id == 0 || FORMS.containsKey(id);
+  }
+
   boolean hasSecondAddress() {
     return lanes == 1;
   }

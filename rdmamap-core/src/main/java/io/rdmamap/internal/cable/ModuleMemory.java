@@ -64,7 +64,7 @@ public final class ModuleMemory {
           byte[] read =
               layout.hasSecondAddress()
                   ? pager.read(SECOND_ADDRESS, 0, span.from() - ModuleLayout.DIAGNOSTICS, length)
-                  : pager.read(FIRST_ADDRESS, page, span.from() - page * PAGE, length);
+                  : readPage(pager, page, span.from() - page * PAGE, length);
           memory.put(span.from(), read);
         } catch (RdmaException e) {
           memory.note(layout.partOf(span.from()) + " cannot be read: " + e.getMessage());
@@ -73,6 +73,25 @@ public final class ModuleMemory {
     }
     memory.dropFalsePages(layout);
     return memory;
+  }
+
+  /**
+   * The ice driver takes a bit of its first eight bytes for the module's word that it has no such
+   * page, and leaves the rest zero. It answers rightly if it is asked for no more than eight.
+   */
+  private static byte[] readPage(Pager pager, int page, int offset, int length) {
+    byte[] all = pager.read(FIRST_ADDRESS, page, offset, length);
+    int piece = 8;
+    if (all.length > piece
+        && (all[2] & 4) != 0
+        && IntStream.range(piece, all.length).allMatch(at -> all[at] == 0)) {
+      for (int at = piece; at < all.length; at += piece) {
+        byte[] more =
+            pager.read(FIRST_ADDRESS, page, offset + at, Math.min(piece, all.length - at));
+        System.arraycopy(more, 0, all, at, more.length);
+      }
+    }
+    return all;
   }
 
   /** Some drivers answer for any page with page 0, and an idle bus reads as all ones. */

@@ -202,6 +202,39 @@ class ModuleDecoderTest {
   }
 
   @Test
+  void proseChoosesNoPageAndPagesOfUnknownOrMixedOriginAreRefused() {
+    ModuleImage image = qsfp28();
+    assertThat(decode("ethtool -m output, from page 2 of the ticket:\n" + image.hex()))
+        .isEqualTo(decode(image));
+    assertThat(decode(("$ sudo ethtool -m eth2 hex on\n" + image.hex()).replaceAll("\\s+", " ")))
+        .isEqualTo(decode(image));
+    assertThat(refusal(image.hex(0, 128, 0) + image.hex(512, 640, 128))).contains("are not page 0");
+    assertThat(
+            refusal(
+                "ethtool -m eth2 hex on\n"
+                    + image.hex(0, 256, 0)
+                    + "ethtool -m eth3 hex on page 3\n"
+                    + image.hex(512, 640, 128)))
+        .contains("dumps of eth2 and eth3");
+  }
+
+  /** The ice driver takes a bit of a low alarm of -10 C for the sign of a module without pages. */
+  @Test
+  void limitsSurviveADriverThatStopsAfterEightBytes() {
+    ModuleImage cold = qsfp28().bytes(514, 0xf6);
+    byte[] raw = cold.raw();
+    ModuleMemory fetched =
+        ModuleMemory.fetch(
+            (address, page, offset, length) -> {
+              int from = page * 128 + offset;
+              int given = page > 0 && (raw[from + 2] & 4) != 0 ? Math.min(8, length) : length;
+              return Arrays.copyOf(Arrays.copyOfRange(raw, from, from + given), length);
+            });
+
+    assertThat(ModuleDecoder.decode(fetched)).isEqualTo(decode(cold));
+  }
+
+  @Test
   void refusalsNameTheCause() {
     String hex = qsfp28().hex();
     assertThat(refusal("")).contains("empty");

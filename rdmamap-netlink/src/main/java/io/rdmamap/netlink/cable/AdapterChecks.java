@@ -107,12 +107,11 @@ final class AdapterChecks {
       return;
     }
     // mlx5's fw has no recovery, so one old report leaves it in error for good.
-    Severity severity =
-        !failed && !recovered
-            ? Severity.NOTE
-            : !now.healthy() && now.name().equals("fw_fatal") ? Severity.FAILED : Severity.DEGRADED;
+    boolean old = !failed && !recovered;
+    boolean fatal = !now.healthy() && now.name().equals("fw_fatal");
+    Severity severity = fatal ? Severity.FAILED : old ? Severity.NOTE : Severity.DEGRADED;
     String what =
-        severity == Severity.NOTE
+        old
             ? "is in error from an earlier report"
             : now.healthy()
                 ? "recovered from an error in the interval"

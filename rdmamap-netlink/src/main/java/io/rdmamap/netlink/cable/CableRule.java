@@ -77,8 +77,9 @@ record CableRule(String name, Probe<Cables> probe, boolean needsInterval, Consum
       return before.flatMap(all -> all.find(cable));
     }
 
+    /** Each device has a verdict of its own, so what several share counts once for each. */
     boolean isFirstToJudge(Object shared) {
-      return run.seen().add(shared);
+      return run.seen().add(List.of(cable.portId().device(), shared));
     }
 
     void skip(String why) {

@@ -39,6 +39,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CableReaderTest {
   private static final OptionalLong NONE = OptionalLong.empty();
@@ -232,6 +234,19 @@ class CableReaderTest {
     assertThat(twoLanes.rawRatioByLane()).containsExactly(1, 2e-9, 2, 2e-9);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"BaseR", "Off"})
+  void cleanLanesThatTheSpeedNeedsCountAndWithNoFecAllErrorsAreRaw(String mode) {
+    Cables later =
+        at(40, mode, new long[] {mode.equals("Off") ? 0 : 4125, 0, 0, 0}, 8250, 1_000_000_000);
+    BitErrors errors =
+        later.since(at(40, mode, new long[4], 0, 0), later.cables().get(0)).orElseThrow();
+
+    assertThat(errors.worstRawRatio().orElseThrow())
+        .isWithin(1e-12)
+        .of(mode.equals("Off") ? 2e-7 : 4e-7);
+  }
+
   private static Stream<String> valuesOf(String json, String key) {
     String list = json.replaceFirst(".*\"" + key + "\":\\{\"values\":\\[([^]]*)].*", "$1");
     return Splitter.on(',').splitToStream(list.replace("\"", ""));
@@ -243,17 +258,21 @@ class CableReaderTest {
   }
 
   private static Cables at400G(long[] bits, long nanos) {
+    return at(400, "RS", bits, 0, nanos);
+  }
+
+  private static Cables at(long gigabits, String mode, long[] bits, long symbols, long nanos) {
     var lanes =
         IntStream.range(0, 4)
             .mapToObj(i -> new Fec.Lane(i + 1, OptionalLong.of(bits[i]), NONE, NONE))
             .collect(toImmutableList());
     Fec fec =
         new Fec(
-            Optional.of("RS"),
+            Optional.of(mode),
             OptionalLong.of(Arrays.stream(bits).sum()),
             NONE,
             NONE,
-            OptionalLong.of(0),
+            OptionalLong.of(symbols),
             NONE,
             lanes);
     Cable cable =
@@ -262,7 +281,7 @@ class CableReaderTest {
             Optional.of("eth0"),
             Cable.State.UP,
             Optional.empty(),
-            OptionalLong.of(400_000_000_000L),
+            OptionalLong.of(gigabits * 1_000_000_000),
             NONE,
             NONE,
             Optional.of(fec),

@@ -27,6 +27,8 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CableRulesTest {
   private final FakeHost fake = FakeHost.of(HostPreset.ROCE_SERVER);
@@ -134,6 +136,17 @@ class CableRulesTest {
     assertThat(findings()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {40_000, 50_000})
+  void aLaneThatReceivesLightIsJudgedWhateverTheSpeed(int megabits) {
+    fake.file("/sys/class/net/eth0/speed", megabits + "\n");
+    cable.module(qsfp28().words(40, 200).raw());
+    assertOnly(findings(), "module-light", DEGRADED, "lane 4 receives");
+
+    cable.module(qsfp28().words(40, 1).raw());
+    assertThat(findings()).hasSize(megabits == 40_000 ? 1 : 0);
+  }
+
   @Test
   void aSparePortIsNotJudged() {
     try (FakeHost host =
@@ -171,7 +184,7 @@ class CableRulesTest {
   }
 
   @Test
-  void pcieErrorsCountWhenTheyRiseAndABridgeIsOneFinding() {
+  void pcieErrorsCountWhenTheyRiseAndABridgeFailsEachDeviceBeneathIt() {
     assertOnly(
         across(fake, () -> cables.pcieErrors("mlx5_0", 34)),
         "pcie-errors",
@@ -180,12 +193,10 @@ class CableRulesTest {
         "BadTLP");
     assertThat(findings()).isEmpty();
     String bridge = "/sys/bus/pci/devices/0000:10:00.0/aer_dev_fatal";
-    assertOnly(
-        across(fake, () -> fake.file(bridge, "New Name 1\nTOTAL_ERR_FATAL 1\n")),
-        "pcie-errors",
-        FAILED,
-        "0000:10:00.0",
-        "New Name");
+    List<Finding> both = across(fake, () -> fake.file(bridge, "New Name 1\nTOTAL_ERR_FATAL 1\n"));
+    assertOnly(both.subList(0, 1), "pcie-errors", FAILED, "0000:10:00.0", "New Name");
+    assertThat(both.stream().map(each -> each.severity() + " " + each.device().orElseThrow()))
+        .containsExactly("FAILED mlx5_0", "FAILED mlx5_1");
   }
 
   @Test
@@ -201,7 +212,8 @@ class CableRulesTest {
         "firmware-health",
         FAILED,
         "has not recovered");
-    assertOnly(findings(), "firmware-health", NOTE, "earlier report");
+    assertOnly(findings(), "firmware-health", FAILED, "earlier report");
+    assertThat(HealthPolicy.installed().examine(fake.host()).verdict()).isEqualTo(Verdict.FAILED);
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.rdmamap.cli.internal.cable;
 import io.rdmamap.cable.BitErrors;
 import io.rdmamap.cable.Cable;
 import io.rdmamap.cable.Cables;
+import io.rdmamap.cable.Fec;
 import io.rdmamap.cable.Transceiver;
 import io.rdmamap.cli.internal.output.Json;
 import io.rdmamap.device.PortId;
@@ -12,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
@@ -25,7 +27,8 @@ import java.util.stream.Stream;
  */
 record CableRow(Cable cable, Optional<BitErrors> errors, Severity severity, boolean dead) {
   /**
-   * Puts dead links first, and orders the rest by findings and then by the least room to any limit.
+   * Puts dead links first, then those that flapped, and orders the rest by findings and then by the
+   * least room to any limit.
    *
    * @param needed whether a port is meant to work
    */
@@ -41,10 +44,27 @@ record CableRow(Cable cable, Optional<BitErrors> errors, Severity severity, bool
                     cable.state() != Cable.State.UP && needed.test(cable.portId())))
         .sorted(
             Comparator.comparing(CableRow::dead)
+                .thenComparing(CableRow::flapped)
                 .thenComparing(CableRow::severity)
                 .reversed()
                 .thenComparingDouble(CableRow::room))
         .toList();
+  }
+
+  /** Returns whether the link is up now, but was down at some time in the interval. */
+  boolean flapped() {
+    return cable.state() == Cable.State.UP && errors.filter(each -> !each.stayedUp()).isPresent();
+  }
+
+  boolean wasReset() {
+    Function<Fec, Long> counts =
+        fec ->
+            Stream.of(fec.correctedBits(), fec.correctedBlocks(), fec.uncorrectableBlocks())
+                .filter(OptionalLong::isPresent)
+                .count();
+    return errors
+        .filter(each -> counts.apply(each.rise()) < counts.apply(cable.fec().orElseThrow()))
+        .isPresent();
   }
 
   /** A bond's members share a port, and a finding about one of them begins with its netdev. */

@@ -85,7 +85,8 @@ final class CablesText {
         new Table.Cell(
             cable.portId().toString(), row.dead() ? Output.Style.BAD : style(row.severity())),
         cable.netdev(),
-        Units.word(cable.state()) + cable.downReason().map(reason -> ": " + reason).orElse(""),
+        (row.flapped() ? "flapped" : Units.word(cable.state()))
+            + cable.downReason().map(reason -> ": " + reason).orElse(""),
         cable.module().map(module -> module.partNumber() + (module.copper() ? " (copper)" : "")),
         cable.fec().flatMap(Fec::mode),
         timed ? ratio(ratio) + margin("%+.1f", row.ratioMargin()) : counts.map(Fec::correctedBits),
@@ -119,6 +120,13 @@ final class CablesText {
                           + why.replace("%", "%%")
                           + ".",
                       name(cable)));
+      if (row.flapped()) {
+        portsByLine.put(
+            "On %s, the link was down for a time, and errors are normal while it trains.",
+            name(cable));
+      } else if (row.wasReset()) {
+        portsByLine.put("On %s, the counts were reset during the interval.", name(cable));
+      }
       cable.module().stream()
           .flatMap(module -> module.notes().stream())
           .forEach(note -> portsByLine.put("On %s, " + note.replace("%", "%%") + ".", name(cable)));
