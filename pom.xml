@@ -5,7 +5,7 @@
 
   <groupId>io.rdmamap</groupId>
   <artifactId>rdmamap-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>rdmamap</name>
@@ -42,7 +42,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2026-12-29T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
 
     <auto-value.version>1.11.1</auto-value.version>
     <guava.version>33.8.0-jre</guava.version>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.rdmamap</groupId>
     <artifactId>rdmamap-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>rdmamap-linux</artifactId>

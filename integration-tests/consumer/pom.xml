@@ -11,7 +11,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <rdmamap.version>0.2.0</rdmamap.version>
+    <rdmamap.version>0.3.0</rdmamap.version>
     <guava.version>33.8.0-jre</guava.version>
     <junit.version>6.1.3</junit.version>
   </properties>

@@ -81,7 +81,8 @@ public record Share(
    * @throws io.rdmamap.device.RdmaException as {@link JobVariables#of} does
    */
   public static Share ofPorts(Collection<PortId> ports, Rails rails, Endpoints endpoints) {
-    Rails named = rails.expecting(Expectation.none().withPorts(ports));
+    Rails named =
+        rails.all().containsAll(ports) ? rails : rails.expecting(Expectation.none().withPorts(ports));
     return of(List.of(), ports, variables(ports, named, endpoints), rails, Set.of());
   }
 
