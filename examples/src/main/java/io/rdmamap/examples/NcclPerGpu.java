@@ -1,5 +1,6 @@
 package io.rdmamap.examples;
 
+import io.rdmamap.Answer;
 import io.rdmamap.RdmaDevices;
 import io.rdmamap.RdmaHost;
 import io.rdmamap.device.PciAddress;
@@ -24,7 +25,7 @@ public final class NcclPerGpu {
   static Map<PciAddress, Map<String, String>> variables(RdmaHost host) {
     Rails rails = host.rails();
     Endpoints gids = host.endpoints(rails.inventory());
-    List<PciFunction> gpus = host.gpus();
+    List<PciFunction> gpus = Answer.of(host, RdmaHost::gpus).requireComplete();
     var assigned = Topology.ofRails(rails).assign(gpus);
     Map<PciAddress, Map<String, String>> byGpu = new LinkedHashMap<>();
     for (PciFunction gpu : gpus) {
