@@ -82,7 +82,9 @@ public record Share(
    */
   public static Share ofPorts(Collection<PortId> ports, Rails rails, Endpoints endpoints) {
     Rails named =
-        rails.all().containsAll(ports) ? rails : rails.expecting(Expectation.none().withPorts(ports));
+        rails.all().containsAll(ports)
+            ? rails
+            : rails.expecting(Expectation.none().withPorts(ports));
     return of(List.of(), ports, variables(ports, named, endpoints), rails, Set.of());
   }
 
