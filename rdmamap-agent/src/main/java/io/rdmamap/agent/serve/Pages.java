@@ -7,17 +7,16 @@ import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 import io.rdmamap.agent.serve.Server.Page;
 import io.rdmamap.health.Finding;
 import io.rdmamap.health.HealthReport;
+import io.rdmamap.internal.text.Printable;
 import io.rdmamap.json.RdmaJson;
 import io.rdmamap.micrometer.RdmaMetrics;
 import io.rdmamap.watch.HealthMonitor;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** What each path answers. Only the metrics read the host, so nothing else can wait for it. */
 record Pages(HealthMonitor monitor, RdmaMetrics metrics) {
   private static final String PROMETHEUS = "text/plain; version=0.0.4; charset=utf-8";
   private static final String PATHS = "/metrics\n/readyz\n/healthz\n/report\n";
-  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   Page get(String path) {
     return switch (path) {
@@ -35,7 +34,7 @@ record Pages(HealthMonitor monitor, RdmaMetrics metrics) {
     StringBuilder text = new StringBuilder(status.verdict() + "\n");
     for (Finding reason : status.report().reasons()) {
       // A finding quotes the host, which must not add a line or move a terminal's cursor.
-      text.append(UNPRINTABLE.matcher(reason.toString()).replaceAll("?")).append('\n');
+      text.append(Printable.escape(reason.toString())).append('\n');
     }
     return Page.text(status.isReady() ? HTTP_OK : HTTP_UNAVAILABLE, text.toString());
   }
