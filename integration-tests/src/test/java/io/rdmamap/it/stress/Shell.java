@@ -47,12 +47,19 @@ final class Shell {
     return new Outcome(script, process.exitValue(), text(out), text(err));
   }
 
-  /** Each jar takes a descriptor, so those of the test tools are left out. */
+  /**
+   * Each jar takes a descriptor, so those of the test tools and of the Kubernetes driver are left
+   * out.
+   */
   private static String classPath() {
     return Splitter.on(':')
         .splitToStream(System.getProperty("java.class.path"))
         .filter(
             entry -> !entry.matches(".*/(junit|jqwik|truth|opentest|hamcrest|surefire)[^/]*jar"))
+        .filter(
+            entry ->
+                !entry.matches(
+                    ".*/(io/(grpc|netty|fabric8|perfmark)|org/snakeyaml|org/yaml|com/google/(protobuf|api|android))/.*"))
         .collect(joining(":"));
   }
 
