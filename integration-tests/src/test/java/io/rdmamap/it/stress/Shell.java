@@ -47,19 +47,14 @@ final class Shell {
     return new Outcome(script, process.exitValue(), text(out), text(err));
   }
 
-  /**
-   * Each jar takes a descriptor, so those of the test tools and of the Kubernetes driver are left
-   * out.
-   */
+  /** Each jar takes a descriptor, so only those that these scripts need are given. */
   private static String classPath() {
+    String needed =
+        "(rdmamap|guava|failureaccess|jna|jimfs|jackson-(core|databind|annotations)-2|micrometer"
+            + "|HdrHistogram|prometheus|picocli|slf4j)";
     return Splitter.on(':')
         .splitToStream(System.getProperty("java.class.path"))
-        .filter(
-            entry -> !entry.matches(".*/(junit|jqwik|truth|opentest|hamcrest|surefire)[^/]*jar"))
-        .filter(
-            entry ->
-                !entry.matches(
-                    ".*/(io/(grpc|netty|fabric8|perfmark)|org/snakeyaml|org/yaml|com/google/(protobuf|api|android))/.*"))
+        .filter(entry -> !entry.endsWith(".jar") || entry.matches(".*/" + needed + "[^/]*"))
         .collect(joining(":"));
   }
 
