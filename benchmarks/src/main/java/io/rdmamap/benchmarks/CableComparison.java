@@ -12,7 +12,7 @@ import java.util.Locale;
 /** A read of the cables that {@code suites/cables} makes, in turn with the tools that show them. */
 public final class CableComparison {
   private static final int PORTS = 8;
-  private static final int WARM_UP = 300;
+  private static final int WARM_UP = 100;
   private static final int TURNS = 15;
 
   /** One shell runs them all, so that the JVM's slow start of a process does not count. */
