@@ -72,7 +72,7 @@ class CablesKernelTest {
     String session =
         ROOT.sh(
             "for p in '0 offset 0' '0 offset 128' '1 offset 128' '2 offset 128' '0x10 offset 128' '0x11 offset 128';"
-                + " do c=\"ethtool -m simeth0 hex on i2c 0x50 page $p length 128 i2c 0x50\"; echo \"# $c\"; $c; done");
+                + " do c=\"ethtool -m simeth0 hex on i2c 0x50 page $p length 128\"; echo \"# $c\"; $c; done");
     assertThat(read().module())
         .hasValue(
             CableReader.decodeModule(
