@@ -127,7 +127,10 @@ public final class DeviceReader {
     PortState state =
         Objects.requireNonNullElse(dir.parse("state", Parser.PORT_STATE), PortState.UNKNOWN);
     GidReader table = new GidReader(dir, layer, nodeType);
-    List<GidEntry> gids = devices.isBrief() ? table.readEnough(state) : table.readAll();
+    List<GidEntry> gids =
+        devices.depth() == GidReader.Depth.ALL
+            ? table.readAll()
+            : table.readSome(devices.depth(), state);
     Long mask = dir.parse("cap_mask", Parser.UNSIGNED);
     PortRoles roles = netdevs.roles(device);
     Set<String> names = netdevs.all(device, id, dir, layer, gids);

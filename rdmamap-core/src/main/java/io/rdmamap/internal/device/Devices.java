@@ -19,16 +19,16 @@ public final class Devices {
   private final Sysfs sysfs;
   private final DeviceFilter filter;
   private final PciTree pciTree;
-  private final boolean brief;
+  private final GidReader.Depth depth;
 
   /** Creates a finder that never opens what the filter leaves out. */
   public Devices(Sysfs sysfs, DeviceFilter filter) {
-    this(sysfs, filter, false);
+    this(sysfs, filter, GidReader.Depth.ALL);
   }
 
-  /** As above; if brief, GID tables are read only until they show whether a port is usable. */
-  public Devices(Sysfs sysfs, DeviceFilter filter, boolean brief) {
-    this.brief = brief;
+  /** As above; it reads only so much of each GID table. */
+  public Devices(Sysfs sysfs, DeviceFilter filter, GidReader.Depth depth) {
+    this.depth = depth;
     this.sysfs = sysfs;
     this.filter = filter;
     this.pciTree = new PciTree(sysfs);
@@ -105,11 +105,11 @@ public final class Devices {
 
   /** Returns a finder with a look of its own, for another thread. */
   Devices anew() {
-    return new Devices(sysfs.anew(), filter, brief);
+    return new Devices(sysfs.anew(), filter, depth);
   }
 
-  boolean isBrief() {
-    return brief;
+  GidReader.Depth depth() {
+    return depth;
   }
 
   DeviceFilter filter() {

@@ -26,6 +26,15 @@ public final class GidReader {
   /** Opening the table's folder pays from about this many slots. */
   private static final int MANY = 8;
 
+  /** How much of a table a caller needs. */
+  public enum Depth {
+    ALL,
+    /** Up to the first routable GID on RoCE, and the first of any kind elsewhere. */
+    UNTIL_USABLE,
+    /** The first few slots, which name the port's own netdev. */
+    START
+  }
+
   private final Dir port;
   private final LinkLayer layer;
   private final boolean infiniBand;
@@ -49,12 +58,10 @@ public final class GidReader {
     return read(Integer.MAX_VALUE, false);
   }
 
-  /**
-   * Reads until it is known whether a job can use the port: up to the first routable GID on RoCE,
-   * and the first of any kind elsewhere. No GID helps a port that is down.
-   */
-  List<GidEntry> readEnough(PortState state) {
-    return read(state.equals(PortState.DOWN) ? MANY : Integer.MAX_VALUE, layer.isKnown());
+  /** No GID helps a port that is down, so its table is never searched. */
+  List<GidEntry> readSome(Depth depth, PortState state) {
+    boolean searched = depth == Depth.UNTIL_USABLE && !state.equals(PortState.DOWN);
+    return read(searched ? Integer.MAX_VALUE : MANY, layer.isKnown());
   }
 
   private List<GidEntry> read(int mostSlots, boolean untilUsable) {

@@ -11,6 +11,7 @@ import io.rdmamap.internal.call.Supervisor;
 import io.rdmamap.internal.deadline.Timekeeper;
 import io.rdmamap.internal.device.DeviceReader;
 import io.rdmamap.internal.device.Devices;
+import io.rdmamap.internal.device.GidReader;
 import io.rdmamap.internal.device.NetdevMapper;
 import io.rdmamap.internal.device.TimedInventory;
 import io.rdmamap.internal.fs.Looks;
@@ -31,7 +32,16 @@ public final class Ports {
    * use the port. The rails come out the same, while GIDs and upper netdevs may be missing.
    */
   public static Inventory briefInventory(RdmaHost host) {
-    Devices look = new Devices(Sysfs.at(host.root()), host.filter(), true);
+    return inventory(host, GidReader.Depth.UNTIL_USABLE);
+  }
+
+  /** As {@link RdmaHost#inventory}, with too few GIDs to tell whether a job can use a port. */
+  public static Inventory hardware(RdmaHost host) {
+    return inventory(host, GidReader.Depth.START);
+  }
+
+  private static Inventory inventory(RdmaHost host, GidReader.Depth depth) {
+    Devices look = new Devices(Sysfs.at(host.root()), host.filter(), depth);
     return supervisor(host) instanceof Timekeeper keeper
         ? TimedInventory.read(look, look.all(), keeper)
         : DeviceReader.read(look, look.all());

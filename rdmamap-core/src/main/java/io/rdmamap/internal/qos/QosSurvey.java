@@ -12,6 +12,7 @@ import io.rdmamap.device.RdmaException;
 import io.rdmamap.device.RdmaPort;
 import io.rdmamap.internal.device.DeviceReader;
 import io.rdmamap.internal.device.Devices;
+import io.rdmamap.internal.device.GidReader;
 import io.rdmamap.internal.device.NetdevMapper;
 import io.rdmamap.internal.fs.Dir;
 import io.rdmamap.internal.fs.Sysfs;
@@ -68,7 +69,7 @@ public final class QosSurvey {
 
   /** Returns the netdevs that {@link #ofPorts} asks about, without reading whole GID tables. */
   public static Set<String> netdevs(Path root, DeviceFilter filter) {
-    Devices devices = new Devices(Sysfs.at(root), filter, /* brief= */ true);
+    Devices devices = new Devices(Sysfs.at(root), filter, GidReader.Depth.UNTIL_USABLE);
     QosSource silent = netdev -> NetdevQos.builder(netdev).build();
     return ofPorts(root, filter, DeviceReader.read(devices, devices.all()), silent)
         .netdevs()

@@ -79,7 +79,7 @@ public final class CableReader {
    * Reads the ports that the host's filter keeps. What fails or hangs costs only its own values.
    */
   public Cables read() {
-    return read(Ports.briefInventory(host));
+    return read(Ports.hardware(host));
   }
 
   /** As {@link #read()}, for an inventory of the host that the caller has already. */

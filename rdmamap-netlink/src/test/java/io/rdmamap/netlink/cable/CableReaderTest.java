@@ -247,6 +247,18 @@ class CableReaderTest {
         .of(mode.equals("Off") ? 2e-7 : 4e-7);
   }
 
+  @Test
+  void aPortWithNoAddressCostsNoSearchOfItsGidTable() {
+    try (FakeHost bare = FakeHost.builder().mlx5Roce("mlx5_0", "eth0").addresses("eth0").build()) {
+      bare.log().clear();
+
+      assertThat(CableReader.of(bare.host()).read().cables().get(0).module()).isPresent();
+      assertThat(bare.log().under("gids").reads().size()).isAtMost(10);
+      bare.host().inventory();
+      assertThat(bare.log().under("gids").reads().size()).isGreaterThan(100);
+    }
+  }
+
   private static Stream<String> valuesOf(String json, String key) {
     String list = json.replaceFirst(".*\"" + key + "\":\\{\"values\":\\[([^]]*)].*", "$1");
     return Splitter.on(',').splitToStream(list.replace("\"", ""));
