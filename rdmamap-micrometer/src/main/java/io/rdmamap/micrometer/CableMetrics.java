@@ -35,7 +35,7 @@ final class CableMetrics {
   private static final String CELSIUS = "celsius";
 
   private static final Metric BITS =
-      counter("rdma.cable.fec.corrected.bits", null, "Bits that FEC repaired.", keys());
+      counter("rdma.cable.fec.corrected.errors", null, "Bits that FEC repaired.", keys());
   private static final Metric BLOCKS =
       counter("rdma.cable.fec.corrected.blocks", null, "Blocks that FEC repaired.", keys());
   private static final Metric LOST =
@@ -45,7 +45,7 @@ final class CableMetrics {
       counter("rdma.cable.fec.symbol.errors", null, "Symbols still wrong after FEC.", keys());
   private static final Metric LANE_BITS =
       counter(
-          "rdma.cable.lane.corrected.bits",
+          "rdma.cable.lane.corrected.errors",
           null,
           "Bits that FEC repaired on one lane.",
           keys("lane"));

@@ -242,7 +242,7 @@ class CablesKernelTest {
     eth.parameter("module_ms", 300);
     try (RdmaMetrics metrics = RdmaMetrics.builder(HOST).timeLimit(Duration.ofMinutes(1)).build()) {
       metrics.bindTo(registry);
-      assertThat(registry.find("rdma.cable.fec.corrected.bits").functionCounter()).isNotNull();
+      assertThat(registry.find("rdma.cable.fec.corrected.errors").functionCounter()).isNotNull();
       assertThat(registry.find("rdma.cable.module.temperature").gauge()).isNull();
       await(
           "the module",
