@@ -31,7 +31,7 @@ public final class GidReader {
     ALL,
     /** Up to the first routable GID on RoCE, and the first of any kind elsewhere. */
     UNTIL_USABLE,
-    /** The first few slots, which name the port's own netdev. */
+    /** The first slot, which names the port's own netdev. */
     START
   }
 
@@ -60,8 +60,8 @@ public final class GidReader {
 
   /** No GID helps a port that is down, so its table is never searched. */
   List<GidEntry> readSome(Depth depth, PortState state) {
-    boolean searched = depth == Depth.UNTIL_USABLE && !state.equals(PortState.DOWN);
-    return read(searched ? Integer.MAX_VALUE : MANY, layer.isKnown());
+    int most = depth == Depth.START ? 1 : state.equals(PortState.DOWN) ? MANY : Integer.MAX_VALUE;
+    return read(most, layer.isKnown());
   }
 
   private List<GidEntry> read(int mostSlots, boolean untilUsable) {
@@ -72,13 +72,14 @@ public final class GidReader {
     }
     int[] slots;
     try {
-      slots = gids.numbersOrThrow();
+      // Listing a table of 1,024 slots costs more than all else that is read of a port.
+      slots = mostSlots == 1 && gids.has("0") ? new int[] {0} : gids.numbersOrThrow();
     } catch (IOException e) {
       gids.reportUnlistable(e);
       return entries;
     }
     // The kernel has a file for every slot, so a gap shows a partial copy.
-    whole = slots.length == 0 || slots[slots.length - 1] == slots.length - 1;
+    whole = mostSlots > 1 && (slots.length == 0 || slots[slots.length - 1] == slots.length - 1);
     Dir types = infiniBand || iwarp ? null : port.dir("gid_attrs/types");
     Dir netdevs = infiniBand ? null : port.dir("gid_attrs/ndevs");
     int count = Math.min(slots.length, mostSlots);
